@@ -1,0 +1,137 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "cisoid/array.hpp"
+
+namespace cisoid {
+
+/// The arrays that a fused function writes its results into; see out().
+struct Out {
+  std::vector<Array> arrays;
+};
+
+/// As a fused function's last argument, names one existing array for each of its results. Each has
+/// its result's shape and device, and a dtype of the same or a wider kind. They may overlap the
+/// arguments, but not each other.
+template <std::same_as<Array>... Arrays>
+[[nodiscard]] Out out(const Arrays&... arrays) {
+  return {{arrays...}};
+}
+
+namespace detail {
+
+// Calls the user's function, and lists the arrays in what it returned, to be rebound to results.
+using FusedBody = std::function<std::vector<Array*>()>;
+
+void run_fused(const FusedBody& body, const Out* out);
+std::string explain_fused(const FusedBody& body);
+Array traced_argument(const Array& x);
+std::vector<Array> traced_argument(const std::vector<Array>& arrays);
+
+template <typename T>
+decltype(auto) pass_argument(T&& argument) {
+  using Plain = std::remove_cvref_t<T>;
+  if constexpr (std::is_same_v<Plain, Array> || std::is_same_v<Plain, std::vector<Array>>) {
+    return traced_argument(argument);
+  } else {
+    return std::forward<T>(argument);
+  }
+}
+
+template <typename T>
+void list_arrays(T& result, std::vector<Array*>& arrays) {
+  if constexpr (std::is_same_v<T, Array>) {
+    arrays.push_back(&result);
+  } else if constexpr (std::is_same_v<T, std::vector<Array>>) {
+    for (Array& array : result) arrays.push_back(&array);
+  } else if constexpr (requires { result.arrays(); }) {
+    auto members = result.arrays();
+    list_arrays(members, arrays);
+  } else {
+    static_assert(
+        requires { std::tuple_size<T>::value; },
+        "a fused function returns an Array, or a vector, tuple or pair of them");
+    std::apply([&](auto&... parts) { (list_arrays(parts, arrays), ...); }, result);
+  }
+}
+
+}  // namespace detail
+
+/// What fuse returns.
+template <typename Function>
+class Fused {
+ public:
+  explicit Fused(Function function) : function_(std::move(function)) {}
+
+  /// Takes the function's arguments, and optionally out(...) after them.
+  template <typename... Arguments>
+  auto operator()(Arguments&&... arguments) const {
+    constexpr std::size_t count = sizeof...(Arguments);
+    auto all = std::forward_as_tuple(std::forward<Arguments>(arguments)...);
+    if constexpr ((std::is_same_v<std::remove_cvref_t<Arguments>, Out> || ...)) {
+      const Out& out = std::get<count - 1>(all);
+      return trace(all, std::make_index_sequence<count - 1>(),
+                   [&](const auto& body) { detail::run_fused(body, &out); });
+    } else {
+      return trace(all, std::make_index_sequence<count>(),
+                   [](const auto& body) { detail::run_fused(body, nullptr); });
+    }
+  }
+
+  /// The plan for these arguments, as text: its kernels and its temporary arrays. The plan is not
+  /// run.
+  template <typename... Arguments>
+  [[nodiscard]] std::string explain(Arguments&&... arguments) const {
+    std::string text;
+    auto all = std::forward_as_tuple(std::forward<Arguments>(arguments)...);
+    trace(all, std::index_sequence_for<Arguments...>(),
+          [&](const auto& body) { text = detail::explain_fused(body); });
+    return text;
+  }
+
+ private:
+  template <typename Tuple, std::size_t... I, typename Finish>
+  auto trace(Tuple& arguments, std::index_sequence<I...> /*used*/, const Finish& finish) const {
+    const auto call = [&] { return function_(detail::pass_argument(std::get<I>(arguments))...); };
+    std::optional<decltype(call())> result;
+    finish(detail::FusedBody([&] {
+      std::vector<Array*> arrays;
+      detail::list_arrays(result.emplace(call()), arrays);
+      return arrays;
+    }));
+    return std::move(result).value();
+  }
+
+  mutable Function function_;
+};
+
+/// A function that gives what `function` gives, up to rounding, in as few passes over memory as the
+/// planner can find.
+///
+/// `function` runs on every call, on traced arrays, which have shapes but no values yet. It may
+/// capture arrays and numbers, call other fused functions, write to arrays that it made, and return
+/// an Array or a vector, tuple or pair of them. Reading a traced value, writing to an outside
+/// array, and using a traced array after the call each throw TraceError.
+///
+///     auto match = fuse([](const Array& x, const Array& h) { return abs(ifft(fft(x) * conj(h)));
+///     }); Array y = match(pulses, spectrum);  // one kernel match(pulses, spectrum, out(y));    //
+///     the same, into y
+template <typename Function>
+[[nodiscard]] Fused<Function> fuse(Function function) {
+  return Fused<Function>(std::move(function));
+}
+
+/// fused.explain(arguments...).
+template <typename Function, typename... Arguments>
+[[nodiscard]] std::string explain(const Fused<Function>& fused, Arguments&&... arguments) {
+  return fused.explain(std::forward<Arguments>(arguments)...);
+}
+
+}  // namespace cisoid

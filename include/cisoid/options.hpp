@@ -1,0 +1,68 @@
+// The types that fields of options structs are made of.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace cisoid {
+
+/// None, one number or several: `.axes = 0` and `.axes = {-2, -1}` both compile. Empty braces mean
+/// none; an empty std::vector means an empty list.
+template <typename T>
+class OptionalList {
+ public:
+  OptionalList() = default;
+  OptionalList(std::nullopt_t /*none*/) {}
+  OptionalList(T value) : values_(std::vector<T>{value}) {}
+  OptionalList(std::initializer_list<T> values) : values_(values) {}
+  OptionalList(std::vector<T> values) : values_(std::move(values)) {}
+
+  [[nodiscard]] bool has_value() const { return values_.has_value(); }
+  [[nodiscard]] const std::vector<T>& value() const { return values_.value(); }
+
+ private:
+  std::optional<std::vector<T>> values_;
+};
+
+using Axes = OptionalList<int>;
+using Lengths = OptionalList<std::int64_t>;
+
+/// Specialised for each enumeration that has SciPy's spellings: `argument` names the option, and
+/// `names` lists the enumerators in order.
+template <typename Enum>
+struct ChoiceNames;
+
+namespace detail {
+std::size_t find_choice(std::string_view argument, std::string_view text,
+                        std::span<const std::string_view> names);
+}
+
+/// An enumerator or its name: `.mode = Mode::same` or `.mode = "same"`. An unknown name throws
+/// std::invalid_argument.
+template <typename Enum>
+class Choice {
+ public:
+  constexpr Choice(Enum value) : value_(value) {}
+  template <std::convertible_to<std::string_view> Text>
+  Choice(const Text& text)
+      : value_(static_cast<Enum>(
+            detail::find_choice(ChoiceNames<Enum>::argument, text, ChoiceNames<Enum>::names))) {}
+
+  constexpr operator Enum() const { return value_; }
+  [[nodiscard]] constexpr std::string_view name() const {
+    return ChoiceNames<Enum>::names[static_cast<std::size_t>(value_)];
+  }
+
+ private:
+  Enum value_;
+};
+
+}  // namespace cisoid

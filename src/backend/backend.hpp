@@ -1,0 +1,91 @@
+// What a device provides: memory, ordering and the primitives.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "backend/primitives.hpp"
+#include "cisoid/device.hpp"
+#include "core/buffer.hpp"
+
+namespace cisoid::backend {
+
+// One element of any dtype, in its first bytes.
+struct alignas(16) ScalarBytes {
+  std::array<std::byte, 16> bytes{};
+};
+
+// What changes between runs of one plan.
+struct Bindings {
+  std::span<void* const> buffers;  // By Access::buffer.
+  std::span<const ScalarBytes> scalars;
+};
+
+struct Description {
+  std::string text;                  // How the back end runs it, for explain.
+  int kernels = 1;                   // Launches or parallel passes, a library's transform as one.
+  std::int64_t temporary_bytes = 0;  // Array-sized work space; small tables do not count.
+};
+
+// A primitive made ready for one device. Many threads may run it at once.
+class Executable {
+ public:
+  virtual ~Executable() = default;
+
+  // Queues the work on the current stream; on the CPU, does it.
+  virtual void run(const Bindings& bindings) const = 0;
+  [[nodiscard]] virtual Description describe() const = 0;
+  // The memory that it keeps alive while a plan is cached.
+  [[nodiscard]] virtual std::int64_t footprint_bytes() const = 0;
+};
+
+// Counts the bytes that a back end has handed out.
+class MemoryUse {
+ public:
+  void add(std::int64_t bytes) {
+    const std::int64_t now = in_use_ += bytes;
+    std::int64_t peak = peak_;
+    while (now > peak && !peak_.compare_exchange_weak(peak, now)) {
+    }
+  }
+  void remove(std::int64_t bytes) { in_use_ -= bytes; }
+  void reset_peak() { peak_ = in_use_.load(); }
+  [[nodiscard]] std::int64_t in_use() const { return in_use_; }
+  [[nodiscard]] std::int64_t peak() const { return peak_; }
+
+ private:
+  std::atomic<std::int64_t> in_use_ = 0;
+  std::atomic<std::int64_t> peak_ = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // At least one byte, aligned to 64 or more, and counted in memory_use. Throws OutOfMemory.
+  virtual std::shared_ptr<core::Buffer> allocate(std::int64_t bytes) = 0;
+  // Memory that is someone else's. `producer` may be null, for the current stream.
+  virtual std::shared_ptr<core::Buffer> adopt(void* data, const Stream* producer,
+                                              std::shared_ptr<const void> owner) = 0;
+
+  // Both are ordered on the current stream, and have finished with the host's memory on return.
+  virtual void upload(void* destination, const void* host, std::int64_t bytes) = 0;
+  virtual void download(void* host, const void* source, std::int64_t bytes) = 0;
+
+  virtual std::unique_ptr<Executable> prepare(const Primitive& primitive) = 0;
+
+  virtual void synchronize() = 0;
+  // Hands pooled memory that is not in use back to the system.
+  virtual void trim() = 0;
+  // Fills in description, total_bytes and free_bytes.
+  virtual DeviceInfo info() = 0;
+
+  MemoryUse memory_use;
+};
+
+}  // namespace cisoid::backend

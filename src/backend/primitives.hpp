@@ -1,0 +1,74 @@
+// The five things that a back end computes. None knows anything about signals.
+//
+// Where programs have the shape (rows..., n), they share the row axes, of which there is at least
+// one. The planner has already merged the axes that can be merged.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "backend/program.hpp"
+
+namespace cisoid::backend {
+
+// Runs a program for its stores. The last axis is the densest in the first store.
+struct Map {
+  Program program;
+};
+
+// Each is a reducer in math/reducers.hpp, which gives `finish` these inputs:
+enum class Reduction : std::uint8_t {
+  sum,      // 0: the sum, as wide_type of the operand.
+  product,  // 0: the mantissa, as wide_type of the operand. 1: the int64 exponent; 0 for integers.
+  minimum,  // 0: the extreme. 1: its int64 position among the reduced points, in row-major order.
+  maximum,
+};
+
+// float64, complex128, uint64 for the unsigned integers, and int64 for the others and for bool.
+DType wide_type(DType dtype);
+
+struct Reduce {
+  Reduction reduction = Reduction::sum;
+  Program load;    // (kept..., reduced...), with at least one axis of each sort.
+  Program finish;  // (kept...)
+};
+
+// The inclusive running sum along each row.
+struct Scan {
+  Program load;   // (rows..., n)
+  Program store;  // (rows..., n). Input 0 is the sum so far, as wide_type of load's result.
+};
+
+// Transforms each row of one or two operands. With `middle`, it combines the spectra and transforms
+// that the other way. No transform is scaled, and n may be any length from 1 up.
+struct Spectral {
+  DType dtype = complex64;  // Or complex128: the type of every input that a program is handed.
+  bool inverse = false;     // Whether the first transform's exponent is positive.
+  // (rows..., n). Each result is of dtype or of its real type. Two only with `middle`.
+  std::vector<Program> loads;
+  // (rows..., n), in natural order. Input k is the spectrum of loads[k]; the result is of dtype.
+  std::optional<Program> middle;
+  Program store;  // (rows..., n). Input 0 is the last transform's output.
+};
+
+// y[j] = sum over i of x[i] * taps[j * down + offset - i * up], in each row, where x and taps are
+// zero outside their lengths. A NaN may spread further along its row than that sum says.
+struct Polyphase {
+  Program load;          // (rows..., samples). The result is floating-point, real or complex.
+  Program store;         // (rows..., outputs). Input 0 is y, of the same type as x.
+  int taps_buffer = -1;  // Contiguous and aligned. Of x's type, or of its real type.
+  DType taps_dtype = float32;
+  std::int64_t taps = 1;
+  std::int64_t up = 1;  // up and down may have a common factor.
+  std::int64_t down = 1;
+  std::int64_t offset = 0;  // Not negative.
+};
+
+using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase>;
+
+// The type of what a program hands back to its primitive.
+inline DType result_dtype(const Program& program) { return program.code[program.result].dtype; }
+
+}  // namespace cisoid::backend

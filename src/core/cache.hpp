@@ -1,0 +1,90 @@
+// Caches that are bounded in bytes, safe across threads and fork, and emptied by clear_caches.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+
+namespace cisoid::core {
+
+// A mutex that no other thread holds at the moment of a fork, so the child can take it. Make one
+// with `new` and keep it for the life of the process. Never take one while holding another.
+class ForkSafeMutex : public std::mutex {
+ public:
+  ForkSafeMutex();
+};
+
+// Builds a cache key from the bytes of numbers and enumerators.
+class Key {
+ public:
+  template <typename... Parts>
+  explicit Key(const Parts&... parts) {
+    (add(parts), ...);
+  }
+
+  template <typename T>
+    requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  void add(T part) {
+    bytes_.append(reinterpret_cast<const char*>(&part), sizeof part);
+  }
+
+  template <typename Range>
+    requires requires(const Range& range) { range.data(), range.size(); }
+  void add(const Range& range) {
+    add(range.size());
+    bytes_.append(reinterpret_cast<const char*>(range.data()), range.size() * sizeof *range.data());
+  }
+
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+template <typename T>
+struct Sized {
+  std::shared_ptr<T> value;
+  std::int64_t bytes;
+};
+
+// Evicts what was least recently used. Make one with `new` and keep it for the life of the process.
+class Cache {
+ public:
+  explicit Cache(std::int64_t limit_bytes);
+
+  // The value under a key, or else the Sized<T> that make() returns. No lock is held during make(),
+  // so two threads may both make a value. One larger than the limit is returned but not kept.
+  template <typename T, typename Make>
+  std::shared_ptr<const T> get(const Key& key, const Make& make) {
+    if (auto found = find(key.bytes())) return std::static_pointer_cast<const T>(found);
+    const auto made = make();
+    insert(key.bytes(), made.value, made.bytes);
+    return made.value;
+  }
+
+  void clear();
+  static void clear_all();
+
+ private:
+  struct Entry {
+    std::string key;
+    std::shared_ptr<const void> value;
+    std::int64_t bytes;
+  };
+
+  std::shared_ptr<const void> find(const std::string& key);
+  void insert(const std::string& key, std::shared_ptr<const void> value, std::int64_t bytes);
+
+  ForkSafeMutex mutex_;
+  std::int64_t limit_bytes_;
+  std::int64_t bytes_ = 0;
+  std::list<Entry> newest_first_;
+  std::unordered_map<std::string_view, std::list<Entry>::iterator> index_;
+};
+
+}  // namespace cisoid::core

@@ -1,0 +1,212 @@
+// Every operation of backend/op.hpp: the complex ones here, and the real ones by inclusion.
+#pragma once
+
+#include "math/numbers.hpp"
+#include "math/real_functions.hpp"
+
+namespace cisoid::math {
+
+template <Float T>
+CISOID_INLINE Complex<T> make_complex(T re, T im) {
+  return {re, im};
+}
+template <Float T>
+CISOID_INLINE T real(Complex<T> z) {
+  return z.re;
+}
+template <Float T>
+CISOID_INLINE T imag(Complex<T> z) {
+  return z.im;
+}
+template <Float T>
+CISOID_INLINE Complex<T> conj(Complex<T> z) {
+  return {z.re, -z.im};
+}
+template <Float T>
+CISOID_INLINE Complex<T> negative(Complex<T> z) {
+  return {-z.re, -z.im};
+}
+template <Float T>
+CISOID_INLINE Complex<T> rint(Complex<T> z) {
+  return {rint(z.re), rint(z.im)};
+}
+template <Float T>
+CISOID_INLINE T abs(Complex<T> z) {
+  return hypot(z.re, z.im);
+}
+
+template <Float T>
+CISOID_INLINE Complex<T> ldexp(Complex<T> z, Int64 exponent) {
+  return {ldexp(z.re, exponent), ldexp(z.im, exponent)};
+}
+
+template <Float T>
+CISOID_INLINE Complex<T> divide(Complex<T> a, T b) {
+  return {a.re / b, a.im / b};
+}
+
+// Smith's method, which squares nothing. Operands near the top of the range are halved, so that its
+// sums stay finite.
+template <Float T>
+CISOID_INLINE Complex<T> divide(Complex<T> a, Complex<T> b) {
+  if (b.re == 0 && b.im == 0) return divide(a, T{0});
+  if (isinf(abs(a.re) + abs(a.im)) || isinf(abs(b.re) + abs(b.im))) {
+    a = a * T{0.5};
+    b = b * T{0.5};
+  }
+  if (abs(b.re) < abs(b.im)) {
+    a = {a.im, -a.re};
+    b = {b.im, -b.re};
+  }
+  const T ratio = b.im / b.re;
+  return divide(Complex<T>{a.re + a.im * ratio, a.im - a.re * ratio}, b.re + b.im * ratio);
+}
+
+template <Float T>
+CISOID_INLINE Complex<T> sign(Complex<T> z) {
+  const T magnitude = abs(z);
+  return magnitude == 0 ? Complex<T>{0, 0} : divide(z, magnitude);
+}
+
+template <Float T>
+CISOID_INLINE Complex<T> times_i(Complex<T> z) {
+  return {-z.im, z.re};
+}
+template <Float T>
+CISOID_INLINE Complex<T> over_i(Complex<T> z) {
+  return {z.im, -z.re};
+}
+
+template <Float T>
+inline Complex<T> sqrt(Complex<T> z) {
+  if (isinf(z.im)) return {abs(z.im), z.im};
+  if (z.re == 0 && z.im == 0) return {0, z.im};
+  // Scaling by a square keeps abs(z) + abs(z.re) finite and clear of the subnormals.
+  const T root_of_scale = abs(z.re) + abs(z.im) > 1 ? T{0.5} : T{0x1p30};
+  const Complex<T> w = z * (root_of_scale * root_of_scale);
+  const T large = sqrt((abs(w) + abs(w.re)) / 2) / root_of_scale;
+  const T small = abs(z.im) / (2 * large);
+  if (z.re >= 0) return {large, copysign(small, z.im)};
+  return {small, copysign(large, z.im)};
+}
+
+template <Float T>
+CISOID_INLINE Complex<T> exp(Complex<T> z) {
+  const T magnitude = exp(z.re);
+  return {magnitude * cos(z.im), z.im == 0 ? z.im : magnitude * sin(z.im)};
+}
+
+template <Float T>
+inline Complex<T> expm1(Complex<T> z) {
+  const T half_sine = sin(z.im / 2);
+  return {expm1(z.re) * cos(z.im) - 2 * half_sine * half_sine, exp(z).im};
+}
+
+template <Float T>
+inline Complex<T> log(Complex<T> z) {
+  const T large = maximum(abs(z.re), abs(z.im));
+  const T small = minimum(abs(z.re), abs(z.im));
+  // Near the unit circle abs(z) has lost the digits that the logarithm is made of.
+  const bool near_one = large > T{0.5} && large < 2;
+  return {near_one ? log1p((large - 1) * (large + 1) + small * small) / 2 : log(abs(z)),
+          arctan2(z.im, z.re)};
+}
+
+template <Float T>
+inline Complex<T> log2(Complex<T> z) {
+  return log(z) * static_cast<T>(1.4426950408889634074);
+}
+template <Float T>
+inline Complex<T> log10(Complex<T> z) {
+  return log(z) * static_cast<T>(0.43429448190325182765);
+}
+
+template <Float T>
+inline Complex<T> log1p(Complex<T> z) {
+  if (abs(z.re) + abs(z.im) > T{0.5}) return log(Complex<T>{z.re + 1, z.im});
+  return {log1p(z.re * (2 + z.re) + z.im * z.im) / 2, arctan2(z.im, z.re + 1)};
+}
+
+// Small whole exponents multiply, as in NumPy, so that their results are exact where they can be.
+template <Float T>
+inline Complex<T> power(Complex<T> base, Complex<T> exponent) {
+  if (exponent.im == 0 && exponent.re == rint(exponent.re) && abs(exponent.re) < 100) {
+    Complex<T> result = {1, 0};
+    for (int rest = static_cast<int>(abs(exponent.re)); rest != 0; rest >>= 1) {
+      if ((rest & 1) != 0) result = result * base;
+      base = base * base;
+    }
+    return exponent.re < 0 ? divide(Complex<T>{1, 0}, result) : result;
+  }
+  if (base.re == 0 && base.im == 0 && exponent.re > 0) return {0, 0};
+  return exp(exponent * log(base));
+}
+
+template <Float T>
+inline Complex<T> sinh(Complex<T> z) {
+  if (z.im == 0) return {sinh(z.re), z.im};
+  return {sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im)};
+}
+
+template <Float T>
+inline Complex<T> cosh(Complex<T> z) {
+  if (z.im == 0) return {cosh(z.re), z.im * copysign(T{1}, z.re)};
+  return {cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im)};
+}
+
+// This and the inverse functions use the identities in Kahan's "Branch cuts for complex elementary
+// functions".
+template <Float T>
+inline Complex<T> tanh(Complex<T> z) {
+  if (abs(z.re) > 22)
+    return {copysign(T{1}, z.re), 4 * sin(z.im) * cos(z.im) * exp(-2 * abs(z.re))};
+  const T tangent = tan(z.im);
+  const T secant_squared = 1 + tangent * tangent;
+  const T s = sinh(z.re);
+  return divide(Complex<T>{secant_squared * sqrt(1 + s * s) * s, tangent},
+                1 + secant_squared * s * s);
+}
+
+template <Float T>
+inline Complex<T> sin(Complex<T> z) {
+  return over_i(sinh(times_i(z)));
+}
+template <Float T>
+inline Complex<T> cos(Complex<T> z) {
+  return cosh(times_i(z));
+}
+template <Float T>
+inline Complex<T> tan(Complex<T> z) {
+  return over_i(tanh(times_i(z)));
+}
+
+template <Float T>
+inline Complex<T> arcsin(Complex<T> z) {
+  const Complex<T> a = sqrt(Complex<T>{1 - z.re, -z.im});
+  const Complex<T> b = sqrt(Complex<T>{1 + z.re, z.im});
+  return {arctan2(z.re, a.re * b.re - a.im * b.im), arcsinh(a.re * b.im - a.im * b.re)};
+}
+
+template <Float T>
+inline Complex<T> arccos(Complex<T> z) {
+  const Complex<T> a = sqrt(Complex<T>{1 - z.re, -z.im});
+  const Complex<T> b = sqrt(Complex<T>{1 + z.re, z.im});
+  return {2 * arctan2(a.re, b.re), arcsinh(b.re * a.im - b.im * a.re)};
+}
+
+template <Float T>
+inline Complex<T> arctan(Complex<T> z) {
+  const T height = abs(z.im);
+  const T distance_to_pole = hypot(z.re, 1 - height);
+  return {arctan2(2 * z.re, (1 - height) * (1 + height) - z.re * z.re) / 2,
+          copysign(log1p(4 * (height / distance_to_pole) / distance_to_pole) / 4, z.im)};
+}
+
+template <Float T>
+inline Complex<T> sinc(Complex<T> z) {
+  if (z.im == 0) return {sinc(z.re), 0};
+  const Complex<T> angle = z * static_cast<T>(pi);
+  return divide(sin(angle), angle);
+}
+
+}  // namespace cisoid::math

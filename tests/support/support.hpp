@@ -1,0 +1,61 @@
+// What every test needs: a fixture for each device, seeded noise and error measures.
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <complex>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cisoid/array.hpp"
+
+namespace cisoid::test {
+
+using Exact = std::complex<long double>;
+using Values = std::vector<std::complex<double>>;
+
+// Runs once on each device that CISOID_DEVICE allows: the one it names, or else all.
+class DeviceTest : public testing::TestWithParam<Device> {
+ protected:
+  [[nodiscard]] static Device device() { return GetParam(); }
+};
+
+std::vector<Device> test_devices();
+std::string device_label(const testing::TestParamInfo<Device>& info);
+
+#define CISOID_DEVICE_SUITE(Suite)                                                              \
+  class Suite : public cisoid::test::DeviceTest {};                                             \
+  INSTANTIATE_TEST_SUITE_P(EveryDevice, Suite, testing::ValuesIn(cisoid::test::test_devices()), \
+                           cisoid::test::device_label)
+
+// Values of a dtype on a device, converted on the host. The default shape is 1-D.
+Array make(const Values& values, DType dtype, Device device, std::optional<Shape> shape = {});
+
+// Standard normal floats, integers from -100 (or 0) to 100, or random bools; the same for a seed.
+Array noise(const Shape& shape, DType dtype, Device device, std::uint64_t seed = 1);
+
+// The elements in row-major order.
+Values values_of(const Array& x);
+
+// The promised accuracy: 2e-6 in single precision and 1e-14 in double.
+double epsilon(DType dtype);
+
+// |got - expected| / |expected|, or |got| if that is zero. Infinite if the sizes differ, and NaN,
+// which passes no comparison, if either holds a NaN.
+double relative_l2_error(const Array& got, const std::vector<Exact>& expected);
+double relative_l2_error(const Array& got, const Values& expected);
+double relative_l2_error(const Array& got, const Array& expected);
+
+// A file under $CISOID_DATA, if it is there. A test without its file calls GTEST_SKIP.
+std::optional<std::filesystem::path> data_file(const std::string& relative_path);
+
+}  // namespace cisoid::test
+
+// Expects a statement to throw an Error whose message contains a text.
+#define EXPECT_ERROR(statement, Error, text)         \
+  EXPECT_THAT([&] { static_cast<void>(statement); }, \
+              testing::ThrowsMessage<Error>(testing::HasSubstr(text)))
