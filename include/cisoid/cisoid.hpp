@@ -16,5 +16,6 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/matlab.hpp"
 #include "cisoid/reduction.hpp"
+#include "cisoid/resample.hpp"
 #include "cisoid/stream.hpp"
 #include "cisoid/windows.hpp"

@@ -1,0 +1,74 @@
+// Changes of sample rate, each as scipy.signal's function of the same name.
+//
+// Each returns a new array on x's device. Taps and windows may be on the CPU while x is on a GPU.
+// Bad arguments throw std::invalid_argument.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "cisoid/array.hpp"
+#include "cisoid/options.hpp"
+#include "cisoid/windows.hpp"
+
+namespace cisoid {
+
+struct UpfirdnOptions {
+  int axis = -1;
+};
+
+/// Puts up - 1 zeros between samples, filters with the 1-D taps h, and keeps every down-th output:
+/// y[j] = sum over i of x[i] * h[j * down - i * up].
+///
+/// n samples give ceil(((n - 1) * up + h.size()) / down), of NumPy's common type of h, x and
+/// float32.
+///
+///     upfirdn(array({1.0, 10.0}), array({6.0, 4.0, 2.0}), 2)  // [6, 60, 4, 40, 2, 20]
+[[nodiscard]] Array upfirdn(const Array& h, const Array& x, std::int64_t up = 1,
+                            std::int64_t down = 1, const UpfirdnOptions& options = {});
+
+struct ResamplePolyOptions {
+  int axis = 0;
+  /// The window that the low-pass filter is designed with, or that filter's 1-D taps.
+  std::variant<Window, Array> window = Window("kaiser", {5.0});
+};
+
+/// Resamples by up / down through a low-pass filter whose delay is removed. x is taken to be zero
+/// beyond its ends.
+///
+/// n samples give ceil(n * up / down). With a designed filter, a floating-point x keeps its type,
+/// any other gives float64, and up and down in lowest terms are at most 2^20. With taps, the type
+/// is upfirdn's. If up equals down, the result is a copy of x.
+///
+///     resample_poly(audio, 147, 160)  // from 48000 Hz to 44100 Hz
+[[nodiscard]] Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
+                                  const ResamplePolyOptions& options = {});
+
+/// Whether an array holds a signal or its fft.
+enum class Domain { time, freq };
+
+template <>
+struct ChoiceNames<Domain> {
+  static constexpr std::string_view argument = "domain";
+  static constexpr std::string_view names[] = {"time", "freq"};
+};
+
+struct ResampleOptions {
+  int axis = 0;
+  /// Weights for x's spectrum: a window centred on zero frequency, or one for each bin in fft's
+  /// order.
+  std::optional<std::variant<Window, Array>> window{};
+  Choice<Domain> domain = Domain::time;
+};
+
+/// Resamples a periodic signal to num samples, by cutting its spectrum or padding that with zeros.
+///
+/// The result is real for a real signal and otherwise complex: single precision for float32 and
+/// complex64, double for every other type.
+///
+///     resample(array({1.0, -1.0}), 4)  // [1, 0, -1, 0]
+[[nodiscard]] Array resample(const Array& x, std::int64_t num, const ResampleOptions& options = {});
+
+}  // namespace cisoid
