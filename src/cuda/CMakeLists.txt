@@ -1,0 +1,1 @@
+target_sources(cisoid PRIVATE absent.cpp)

@@ -1,0 +1,36 @@
+// The GPU back end of a build that had no CUDA toolkit.
+#include "core/check.hpp"
+#include "cuda/backend.hpp"
+
+namespace cisoid {
+namespace {
+
+[[noreturn]] void refuse(int index) {
+  core::fail<DeviceError>(name(Device::cuda(index)),
+                          "this build has no GPU support; use the cpu device, or build again with "
+                          "the CUDA toolkit installed");
+}
+
+}  // namespace
+
+int cuda::device_count() { return 0; }
+backend::Backend& cuda::backend(int index) { refuse(index); }
+
+Device cuda::locate(const void* /*address*/, std::optional<Device> claimed) {
+  return claimed.value_or(Device::cpu());
+}
+
+void cuda::trim_started_devices() {}
+std::shared_ptr<CUstream_st> cuda::create_stream(int device) { refuse(device); }
+void cuda::synchronize_stream(int device, CUstream_st* /*stream*/) { refuse(device); }
+
+std::shared_ptr<cuda::StreamVisit> cuda::enter_stream(const Stream& stream) {
+  refuse(stream.device().index());
+}
+
+void cuda::leave_stream(const std::shared_ptr<StreamVisit>& /*visit*/) noexcept {}
+Stream cuda::current_stream(int device) { refuse(device); }
+
+void clear_disk_cache() {}
+
+}  // namespace cisoid

@@ -1,0 +1,17 @@
+// Arranging a program's axes as the primitives want them: few, long, and with the dense one last.
+#pragma once
+
+#include <vector>
+
+#include "backend/primitives.hpp"
+
+namespace cisoid::graph {
+
+void arrange_map(backend::Program& program);
+
+// Gives programs over one set of rows the shape (rows..., n), where n is along `axis`.
+void arrange_rows(const std::vector<backend::Program*>& programs, int axis);
+
+void arrange_reduction(backend::Reduce& reduce, const std::vector<int>& reduced_axes);
+
+}  // namespace cisoid::graph

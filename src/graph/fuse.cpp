@@ -1,0 +1,39 @@
+#include "cisoid/fuse.hpp"
+
+#include "graph/formula.hpp"
+#include "graph/trace.hpp"
+
+namespace cisoid::detail {
+namespace {
+
+std::vector<Array> values_at(const std::vector<Array*>& handles) {
+  std::vector<Array> arrays;
+  arrays.reserve(handles.size());
+  for (const Array* handle : handles) arrays.push_back(*handle);
+  return arrays;
+}
+
+}  // namespace
+
+void run_fused(const FusedBody& body, const Out* out) {
+  std::vector<Array*> handles;
+  const graph::Body traced = [&] { return values_at(handles = body()); };
+  if (out != nullptr) graph::formulas_into("fuse", out->arrays, traced);
+  const std::vector<Array> results = out != nullptr ? out->arrays : graph::formulas(traced);
+  for (std::size_t k = 0; k < handles.size(); ++k) *handles[k] = results[k];
+}
+
+std::string explain_fused(const FusedBody& body) {
+  return graph::explain([&] { return values_at(body()); });
+}
+
+Array traced_argument(const Array& x) { return graph::Trace::current()->mark(x); }
+
+std::vector<Array> traced_argument(const std::vector<Array>& arrays) {
+  std::vector<Array> marked;
+  marked.reserve(arrays.size());
+  for (const Array& x : arrays) marked.push_back(traced_argument(x));
+  return marked;
+}
+
+}  // namespace cisoid::detail
