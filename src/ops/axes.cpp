@@ -1,0 +1,53 @@
+#include "ops/axes.hpp"
+
+#include "cisoid/elementwise.hpp"
+#include "cisoid/manipulation.hpp"
+#include "graph/formula.hpp"
+#include "ops/operands.hpp"
+
+namespace cisoid::ops {
+
+Array positions(std::int64_t length, Device device) {
+  return graph::iota({length}, 0, length < (1 << 29) ? int32 : int64, device);
+}
+
+Array along(const Array& line, int axis, int ndim) {
+  Shape shape(ndim, 1);
+  shape[axis] = line.size();
+  return reshape(line, shape);
+}
+
+Array select(const Array& x, const Array& line, int axis) {
+  Shape shape = x.shape();
+  shape[axis] = line.size();
+  return graph::gather(x, broadcast_to(along(as_type(line, int64), axis, x.ndim()), shape), axis);
+}
+
+Array embed(const Array& x, const Shape& before, const Shape& shape) {
+  if (x.size() == 0) return graph::constant(0, x.dtype(), shape, x.device());
+  return graph::pad_zeros(x, before, shape);
+}
+
+Array extend(const Array& x, int axis, std::int64_t length) {
+  if (x.shape()[axis] == length) return x;
+  Shape shape = x.shape();
+  shape[axis] = length;
+  return embed(x, Shape(shape.size()), shape);
+}
+
+Array rotate(const Array& x, const Shape& shifts) {
+  if (x.size() == 0) return copy(x);
+  return graph::formula([&] {
+    Array result = x;
+    for (int axis = 0; axis < x.ndim(); ++axis) {
+      const std::int64_t n = x.shape()[axis];
+      const std::int64_t shift = (shifts[axis] % n + n) % n;
+      if (shift == 0) continue;
+      const Array source = positions(n, x.device()) - shift;
+      result = select(result, where(source < 0, source + n, source), axis);
+    }
+    return copy(result);
+  });
+}
+
+}  // namespace cisoid::ops

@@ -1,0 +1,241 @@
+#include "cisoid/fft.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cisoid/elementwise.hpp"
+#include "cisoid/manipulation.hpp"
+#include "core/check.hpp"
+#include "core/dtypes.hpp"
+#include "graph/formula.hpp"
+#include "ops/axes.hpp"
+#include "ops/operands.hpp"
+
+namespace cisoid {
+namespace {
+
+enum class Kind { forward, inverse, real_forward, real_inverse };
+
+bool is_real(Kind kind) { return kind == Kind::real_forward || kind == Kind::real_inverse; }
+
+// One axis of a transform, and its length there.
+struct Stage {
+  int axis;
+  std::int64_t n;
+};
+
+// `halved` says that x holds only the bins of non-negative frequency on this axis.
+std::int64_t default_length(std::string_view function, const Array& x, int axis, bool halved) {
+  const std::int64_t points = x.shape()[axis];
+  const std::int64_t n = halved ? 2 * (points - 1) : points;
+  if (n < 1) {
+    core::fail(function,
+               "axis {} of shape {} is too short to transform; give a length of at least 1", axis,
+               core::format_shape(x.shape()));
+  }
+  return n;
+}
+
+double scale_of(const std::vector<Stage>& stages, Norm norm, bool inverse) {
+  double points = 1;
+  for (const Stage& stage : stages) points *= static_cast<double>(stage.n);
+  if (norm == Norm::ortho) return 1 / std::sqrt(points);
+  return inverse == (norm == Norm::backward) ? 1 / points : 1;
+}
+
+Array transform_stage(const Array& x, Stage stage, bool inverse) {
+  return graph::transform(ops::extend(x, stage.axis, stage.n), stage.axis, inverse);
+}
+
+// A bin and its mirror image add up to twice the real part of either. So the missing half of the
+// spectrum stays zero, and every bin that has a mirror image counts double.
+Array real_from_bins(const Array& bins, Stage stage, double scale) {
+  const Array k =
+      ops::along(ops::positions(bins.shape()[stage.axis], bins.device()), stage.axis, bins.ndim());
+  const Array unpaired = stage.n % 2 == 0 ? k == 0 || k == stage.n / 2 : k == 0;
+  const Array once = graph::constant(scale, core::real_type(bins.dtype()), k.shape(), k.device());
+  // The imaginary parts of DC and Nyquist must not add even their rounding errors.
+  const Array weighted = where(unpaired, real(bins), bins) * where(unpaired, once, 2 * scale);
+  return real(transform_stage(weighted, stage, true));
+}
+
+// An inverse takes the axes in the opposite order, so that its first transform can fuse with the
+// last of a forward one.
+Array forward_stages(Array x, const std::vector<Stage>& stages, bool halve, double scale) {
+  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
+    x = transform_stage(x, *stage, false);
+    if (halve && stage == stages.rbegin()) x = copy(slice(x, {0, stage->n / 2 + 1}, stage->axis));
+  }
+  return scale == 1 ? x : x * scale;
+}
+
+Array inverse_stages(Array x, const std::vector<Stage>& stages, bool halved, double scale) {
+  for (const Stage& stage : stages) {
+    if (halved && &stage == &stages.back()) return real_from_bins(x, stage, scale);
+    x = transform_stage(x, stage, true);
+  }
+  return scale == 1 ? x : x * scale;
+}
+
+Array transform(std::string_view function, Kind kind, const Array& x, std::vector<Stage> stages,
+                Norm norm) {
+  if (kind == Kind::real_forward) core::check_real(function, x);
+  if (stages.empty()) {
+    if (is_real(kind)) core::fail(function, "there must be at least one axis to transform");
+    return astype(x, core::complex_type(x.dtype()));
+  }
+  Shape shape = x.shape();
+  for (const Stage& stage : stages) shape[stage.axis] = stage.n;
+  core::check_shape(function, shape);
+  std::ranges::sort(stages.begin(), stages.end() - (is_real(kind) ? 1 : 0), {}, &Stage::axis);
+
+  Array used = x;
+  for (const Stage& stage : stages) {
+    const bool halved = kind == Kind::real_inverse && &stage == &stages.back();
+    used = slice(used, {0, halved ? stage.n / 2 + 1 : stage.n}, stage.axis);
+  }
+  const bool inverse = kind == Kind::inverse || kind == Kind::real_inverse;
+  return graph::formula([&] {
+    return (inverse ? inverse_stages : forward_stages)(
+        ops::as_type(used, core::inexact_type(x.dtype())), stages, is_real(kind),
+        scale_of(stages, norm, inverse));
+  });
+}
+
+Array transform_1d(std::string_view function, Kind kind, const Array& x,
+                   const FftOptions& options) {
+  const int axis = core::check_axis(function, x, options.axis);
+  const std::int64_t n = options.n ? core::check_length(function, "n", *options.n)
+                                   : default_length(function, x, axis, kind == Kind::real_inverse);
+  return transform(function, kind, x, {{axis, n}}, options.norm);
+}
+
+Array transform_nd(std::string_view function, Kind kind, const Array& x, const FftnOptions& options,
+                   const Axes& default_axes = {}) {
+  const Axes& given = options.axes.has_value() ? options.axes : default_axes;
+  std::vector<int> axes = core::check_axes(function, x.ndim(), given);
+  if (options.s.has_value()) {
+    const auto spare = std::ssize(axes) - std::ssize(options.s.value());
+    if (spare < 0 || (spare > 0 && given.has_value())) {
+      core::fail(function, "s is {}, but must have one length for each of the {} axes",
+                 core::format_shape(options.s.value()), axes.size());
+    }
+    axes.erase(axes.begin(), axes.begin() + spare);
+  }
+
+  std::vector<Stage> stages;
+  for (std::size_t k = 0; k < axes.size(); ++k) {
+    const bool has_length = options.s.has_value() && options.s.value()[k] != -1;
+    const bool halved =
+        kind == Kind::real_inverse && k + 1 == axes.size() && !options.s.has_value();
+    stages.push_back(
+        {axes[k], has_length ? core::check_length(function, "a length in s", options.s.value()[k])
+                             : default_length(function, x, axes[k], halved)});
+  }
+  return transform(function, kind, x, std::move(stages), options.norm);
+}
+
+Array shift_halves(std::string_view function, const Array& x, const Axes& axes, int direction) {
+  Shape shifts(x.ndim());
+  for (const int axis : core::check_axes(function, x.ndim(), axes)) {
+    shifts[axis] = direction * (x.shape()[axis] / 2);
+  }
+  return ops::rotate(x, shifts);
+}
+
+Array frequencies(std::string_view function, std::int64_t n, bool one_sided,
+                  const FrequencyOptions& options) {
+  core::check_length(function, "n", n);
+  if (options.d == 0) core::fail(function, "the sample spacing d must not be 0");
+  if (!is_inexact(options.dtype)) {
+    core::fail<DTypeError>(function, "dtype is {}, but must be floating-point",
+                           name(options.dtype));
+  }
+  return graph::formula([&] {
+    Array k = ops::positions(one_sided ? n / 2 + 1 : n,
+                             options.device ? *options.device : default_device());
+    if (!one_sided) k = where(k < (n + 1) / 2, k, k - n);
+    return ops::as_type(k / (static_cast<double>(n) * options.d), options.dtype);
+  });
+}
+
+}  // namespace
+
+Array fft(const Array& x, const FftOptions& options) {
+  return transform_1d("fft", Kind::forward, x, options);
+}
+
+Array ifft(const Array& x, const FftOptions& options) {
+  return transform_1d("ifft", Kind::inverse, x, options);
+}
+
+Array rfft(const Array& x, const FftOptions& options) {
+  return transform_1d("rfft", Kind::real_forward, x, options);
+}
+
+Array irfft(const Array& x, const FftOptions& options) {
+  return transform_1d("irfft", Kind::real_inverse, x, options);
+}
+
+Array fft2(const Array& x, const FftnOptions& options) {
+  return transform_nd("fft2", Kind::forward, x, options, {-2, -1});
+}
+
+Array ifft2(const Array& x, const FftnOptions& options) {
+  return transform_nd("ifft2", Kind::inverse, x, options, {-2, -1});
+}
+
+Array rfft2(const Array& x, const FftnOptions& options) {
+  return transform_nd("rfft2", Kind::real_forward, x, options, {-2, -1});
+}
+
+Array irfft2(const Array& x, const FftnOptions& options) {
+  return transform_nd("irfft2", Kind::real_inverse, x, options, {-2, -1});
+}
+
+Array fftn(const Array& x, const FftnOptions& options) {
+  return transform_nd("fftn", Kind::forward, x, options);
+}
+
+Array ifftn(const Array& x, const FftnOptions& options) {
+  return transform_nd("ifftn", Kind::inverse, x, options);
+}
+
+Array rfftn(const Array& x, const FftnOptions& options) {
+  return transform_nd("rfftn", Kind::real_forward, x, options);
+}
+
+Array irfftn(const Array& x, const FftnOptions& options) {
+  return transform_nd("irfftn", Kind::real_inverse, x, options);
+}
+
+Array fftshift(const Array& x, const ShiftOptions& options) {
+  return shift_halves("fftshift", x, options.axes, 1);
+}
+
+Array ifftshift(const Array& x, const ShiftOptions& options) {
+  return shift_halves("ifftshift", x, options.axes, -1);
+}
+
+Array fftfreq(std::int64_t n, const FrequencyOptions& options) {
+  return frequencies("fftfreq", n, false, options);
+}
+
+Array rfftfreq(std::int64_t n, const FrequencyOptions& options) {
+  return frequencies("rfftfreq", n, true, options);
+}
+
+std::int64_t next_fast_len(std::int64_t target) {
+  core::check_length("next_fast_len", "target", target);
+  std::int64_t best = 2 * target;
+  for (std::int64_t fives = 1; fives < best; fives *= 5) {
+    for (std::int64_t odd = fives; odd < best; odd *= 3) {
+      std::int64_t length = odd;
+      while (length < target) length *= 2;
+      best = std::min(best, length);
+    }
+  }
+  return best;
+}
+
+}  // namespace cisoid

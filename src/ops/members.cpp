@@ -1,0 +1,77 @@
+// The members of Array that write, move or hand out its elements.
+#include "cisoid/elementwise.hpp"
+#include "core/check.hpp"
+#include "graph/memory.hpp"
+#include "ops/operands.hpp"
+
+namespace cisoid {
+
+void Array::assign(const Operand& source) {
+  core::check_writable("assign", *this);
+  ops::deliver("assign", {.out = *this}, [&] {
+    if (const Scalar* number = source.scalar()) {
+      ops::check_scalar("assign", *number, dtype());
+      return graph::constant(*number, dtype(), shape(), device());
+    }
+    Array values = *source.array();
+    core::check_same_device("assign", *this, values);
+    ops::check_cast("assign", values.dtype(), dtype());
+    while (values.ndim() > ndim() && values.shape().front() == 1) values = values[0];
+    return ops::stretch("assign", ops::as_type(values, dtype()), shape());
+  });
+}
+
+Array& Array::operator+=(const Operand& other) {
+  add(*this, other, {.out = *this});
+  return *this;
+}
+
+Array& Array::operator-=(const Operand& other) {
+  subtract(*this, other, {.out = *this});
+  return *this;
+}
+
+Array& Array::operator*=(const Operand& other) {
+  multiply(*this, other, {.out = *this});
+  return *this;
+}
+
+Array& Array::operator/=(const Operand& other) {
+  divide(*this, other, {.out = *this});
+  return *this;
+}
+
+Array Array::to(Device device) const {
+  return device == this->device() ? *this : graph::transfer(*this, device);
+}
+
+void Array::copy_to_host(void* destination, DType dtype) const {
+  ops::check_cast("copy_to_host", this->dtype(), dtype);
+  if (destination == nullptr && size() != 0) core::fail("copy_to_host", "the destination is null");
+  graph::download("copy_to_host", *this, destination, dtype);
+}
+
+void Array::check_single() const {
+  if (size() != 1) {
+    core::fail("item", "shape {} has {} elements, not 1; index it, or use to_vector",
+               core::format_shape(shape()), size());
+  }
+}
+
+void* Array::expose(std::optional<DType> dtype, std::optional<int> ndim, bool for_writing) const {
+  const std::string_view function = ndim ? "view" : "data";
+  if (dtype && *dtype != this->dtype()) {
+    core::fail<DTypeError>(function, "the array is {}, not {}; convert it with astype",
+                           name(this->dtype()), name(*dtype));
+  }
+  if (ndim && *ndim != this->ndim()) {
+    core::fail(function, "shape {} has {} axes, not {}", core::format_shape(shape()), this->ndim(),
+               *ndim);
+  }
+  if (for_writing && !is_writable()) {
+    core::fail(function, "the array is read-only; ask for a const type, or copy it");
+  }
+  return graph::expose(function, *this, for_writing ? core::Use::write : core::Use::read);
+}
+
+}  // namespace cisoid

@@ -1,0 +1,73 @@
+// Functions that are built on a running sum.
+#include <cmath>
+
+#include "cisoid/elementwise.hpp"
+#include "cisoid/manipulation.hpp"
+#include "cisoid/reduction.hpp"
+#include "core/check.hpp"
+#include "graph/formula.hpp"
+#include "ops/accumulation.hpp"
+#include "ops/axes.hpp"
+
+namespace cisoid {
+
+Array cumsum(const Array& x, const CumsumOptions& options) {
+  const int axis = options.axis ? core::check_axis("cumsum", x, *options.axis) : 0;
+  const DType dtype = ops::check_total_type("cumsum", x, options.dtype);
+  return graph::formula([&] {
+    return ops::as_type(graph::scan(ops::terms(options.axis ? x : ravel(x), dtype), axis), dtype);
+  });
+}
+
+Array unwrap(const Array& p, const UnwrapOptions& options) {
+  core::check_real("unwrap", p);
+  const int axis = core::check_axis("unwrap", p, options.axis);
+  if (!(options.period > 0) || std::isinf(options.period)) {
+    core::fail("unwrap", "period is {}, but must be positive and finite", options.period);
+  }
+  const DType dtype = core::inexact_type(p.dtype());
+  if (p.shape()[axis] < 2) return astype(p, dtype);
+
+  return graph::formula([&] {
+    // Steps are judged in p's own precision, so that a step of its pi is exactly half a turn.
+    const Array phase = ops::as_type(p, dtype);
+    const Array step = slice(phase, {1}, axis) - slice(phase, {0, -1}, axis);
+    const Array nearest_turns = sign(step) * ceil(abs(step) / options.period - 0.5);
+    const Array jumps =
+        where(abs(step) < options.discont.value_or(options.period / 2), 0, nearest_turns);
+
+    // Whole numbers add exactly in floating point, and unlike integers they carry a NaN on.
+    Shape before(p.ndim());
+    before[axis] = 1;
+    const Array turns = graph::scan(ops::embed(jumps, before, p.shape()), axis);
+    return ops::as_type(phase - turns * options.period, dtype);
+  });
+}
+
+std::vector<Array> nonzero(const Array& x) {
+  if (graph::is_tracing()) {
+    core::fail<TraceError>("nonzero", "its length depends on the data; call it outside fuse");
+  }
+  if (x.ndim() == 0) core::fail("nonzero", "a 0-D array has no indices; reshape it to (1,)");
+  const auto count =
+      graph::formula([&] { return sum(ops::as_type(x, bool_)); }).item<std::int64_t>();
+
+  return graph::formulas([&] {
+    std::vector<Array> indices(x.ndim());
+    if (count == 0) {
+      for (Array& none : indices) none = graph::constant(0, int64, {0}, x.device());
+      return indices;
+    }
+    const Array found = ravel(ops::as_type(x, bool_));
+    const Array rank = where(found, graph::scan(found, 0) - 1, -1);
+    Array flat = graph::scatter(graph::iota({x.size()}, 0, int64, x.device()), rank, count);
+    for (int axis = x.ndim() - 1; axis > 0; --axis) {
+      indices[axis] = flat % x.shape()[axis];
+      flat = floor_divide(flat, x.shape()[axis]);
+    }
+    indices[0] = flat;
+    return indices;
+  });
+}
+
+}  // namespace cisoid
