@@ -92,7 +92,7 @@ struct FreqzOptions {
 };
 
 struct FrequencyResponse {
-  Array w;  ///< The frequencies: float32 if h is complex64, else float64. Given ones are kept.
+  Array w;  ///< The frequencies, as float64.
   Array h;
 
   /// Lets a fused function return this struct.

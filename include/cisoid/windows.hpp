@@ -85,4 +85,7 @@ struct TukeyOptions {
 /// sigma, which SciPy calls std, is the standard deviation in samples. It must not be 0.
 [[nodiscard]] Array gaussian(std::int64_t M, double sigma, const WindowOptions& options = {});
 
+/// The Dolph-Chebyshev window, whose side lobes are all `at` dB down (up to 3000). Its peak is 1.
+[[nodiscard]] Array chebwin(std::int64_t M, double at, const WindowOptions& options = {});
+
 }  // namespace cisoid

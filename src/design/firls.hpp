@@ -17,13 +17,16 @@ struct Band {
   double start_amplitude;
   double stop_amplitude;
   double weight;
-  bool relative = false;  // The weight is divided by (f / 2)^2, and start is above 0.
+  bool relative = false;  // Divides the weight by (f / 2)^2. Needs odd symmetry, and start > 0.
 };
 
 // Pairs up a caller's edges and amplitudes, and checks them. No weights means all 1.
 std::vector<Band> make_bands(std::string_view function, const std::vector<double>& edges,
                              const std::vector<double>& amplitudes,
                              const std::vector<double>& weights, double nyquist);
+
+// Whether the bands leave no gap between them, and have one constant weight.
+bool is_seamless(const std::vector<Band>& bands);
 
 // With t[k] = k - (numtaps - 1) / 2, the amplitude at f is the sum of taps[k] cos(pi f t[k]) for
 // even symmetry, and of taps[k] sin(pi f t[k]) for odd.

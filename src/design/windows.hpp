@@ -16,6 +16,9 @@ inline constexpr std::int64_t max_length = std::int64_t{1} << 30;
 void check_length(std::string_view function, std::string_view argument, std::int64_t length,
                   std::int64_t least);
 
+// Refuses a value that is not finite and above 0.
+void check_positive(std::string_view function, std::string_view argument, double value);
+
 // A periodic window, one that is not `symmetric`, is the symmetric one of length + 1 less its last
 // value.
 std::vector<double> window_values(std::string_view function, const Window& window,

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace cisoid::design {
+
+using MatrixEntry = std::function<long double(std::int64_t row, std::int64_t column)>;
+
+// Solves Q x = b for a finite, symmetric, positive semi-definite Q, which may be singular to
+// working precision. Directions that Q cannot tell from 0 are left out of x, as in a minimum-norm
+// solution.
+std::vector<double> solve_semidefinite(const MatrixEntry& q, const std::vector<long double>& b);
+
+}  // namespace cisoid::design
