@@ -15,11 +15,13 @@ namespace cisoid::signal {
 // The longest filter that a resampler designs for itself.
 inline constexpr std::int64_t max_designed_taps = (std::int64_t{20} << 20) + 1;
 
+// Refuses taps that are not 1-D, are empty, or are on a GPU other than x's.
+void check_taps(std::string_view function, const Array& x, const Array& taps);
+
 // y[j] = sum over i of x[i] * taps[j * down + offset - i * up], for j < outputs, as a new array.
 //
 // The rates are positive, the offset is not negative, and the axis is counted from the front; it
-// may be empty. `taps` is checked to be 1-D and not empty, and may be on the CPU while x is on a
-// GPU. The result has NumPy's common type of x, taps and float32.
+// may be empty. It calls check_taps. The result has NumPy's common type of x, taps and float32.
 Array polyphase_filter(std::string_view function, const Array& x, const Array& taps, int axis,
                        const graph::PolyphaseRates& rates);
 

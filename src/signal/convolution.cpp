@@ -1,0 +1,135 @@
+#include "cisoid/convolution.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "cisoid/creation.hpp"
+#include "cisoid/elementwise.hpp"
+#include "cisoid/manipulation.hpp"
+#include "core/check.hpp"
+#include "core/layout.hpp"
+#include "graph/formula.hpp"
+#include "graph/nodes.hpp"
+#include "signal/convolve.hpp"
+#include "signal/methods.hpp"
+#include "signal/operands.hpp"
+
+namespace cisoid {
+namespace {
+
+using signal::Second;
+using signal::Span;
+
+// The outputs that a mode keeps on one axis.
+Span mode_span(Mode mode, int axis, std::int64_t in1_length, std::int64_t in2_length) {
+  if (mode == Mode::full) return {axis, 0, in1_length + in2_length - 1};
+  if (mode == Mode::same) return {axis, (in2_length - 1) / 2, in1_length};
+  const auto [shorter, longer] = std::minmax(in1_length, in2_length);
+  return {axis, shorter - 1, longer - shorter + 1};
+}
+
+std::vector<Span> check_linear(std::string_view function, const Array& in1, const Array& in2,
+                               Mode mode) {
+  const auto refuse = [&](std::string_view reason) {
+    core::fail(function, "in1 has shape {} and in2 has shape {}, but {}",
+               core::format_shape(in1.shape()), core::format_shape(in2.shape()), reason);
+  };
+  if (in1.ndim() != in2.ndim()) refuse("they must have equally many axes; see expand_dims");
+  if (in1.size() == 0 || in2.size() == 0) refuse("neither may be empty");
+  if (mode == Mode::valid && !std::ranges::equal(in1.shape(), in2.shape(), std::less_equal()) &&
+      !std::ranges::equal(in2.shape(), in1.shape(), std::less_equal())) {
+    refuse("in mode \"valid\" one must be at least as long as the other on every axis");
+  }
+  std::vector<Span> spans;
+  spans.reserve(in1.ndim());
+  for (int axis = 0; axis < in1.ndim(); ++axis) {
+    spans.push_back(mode_span(mode, axis, in1.shape()[axis], in2.shape()[axis]));
+  }
+  return spans;
+}
+
+// Integers go through the exact linear convolution, with a period of `a` repeated to wrap round.
+Array circular_integers(std::string_view function, const Array& a, const Array& b,
+                        const std::vector<Span>& spans, Second second) {
+  std::vector<PadWidth> widths(a.ndim(), {0, 0});
+  Array taps = b;
+  for (const Span& span : spans) {
+    if (second == Second::conjugated) {
+      widths[span.axis].after = span.length - 1;
+      taps = flip(taps, span.axis);
+    } else {
+      widths[span.axis].before = span.length - 1;
+    }
+  }
+  const Array repeated = spans.empty() ? a : pad(a, widths, {.mode = PadMode::wrap});
+  return signal::convolve_spans(function, repeated, taps, spans);
+}
+
+Array circular(std::string_view function, Array a, Array b, const Axes& given_axes, Second second) {
+  const Device device = signal::common_device(function, a, b);
+  const int ndim = std::max(a.ndim(), b.ndim());
+  std::vector<int> axes = core::check_axes(function, ndim, given_axes);
+  std::ranges::sort(axes);
+  while (a.ndim() < ndim) a = expand_dims(a, 0);
+  while (b.ndim() < ndim) b = expand_dims(b, 0);
+
+  std::vector<Span> spans;
+  std::vector<signal::Period> periods;
+  for (const int axis : axes) {
+    const std::int64_t n = a.shape()[axis];
+    if (b.shape()[axis] != n) {
+      core::fail(function, "shapes {} and {} differ on axis {}; pad the shorter, or set axes",
+                 core::format_shape(a.shape()), core::format_shape(b.shape()), axis);
+    }
+    if (n == 1) continue;
+    spans.push_back({axis, n - 1, n});
+    periods.push_back({axis, n});
+  }
+  const Shape shape = signal::result_shape(function, a, b, spans);
+  const DType dtype = signal::convolution_type(a.dtype(), b.dtype());
+
+  return graph::formula([&] {
+    if (core::element_count(shape) == 0) return graph::constant(0, dtype, shape, device);
+    const Array x = a.to(device);
+    const Array y = b.to(device);
+    if (dtype == int64) return circular_integers(function, x, y, spans, second);
+    return signal::multiply_spectra(signal::at_precision(x, dtype), signal::at_precision(y, dtype),
+                                    periods, second);
+  });
+}
+
+}  // namespace
+
+Array convolve(const Array& in1, const Array& in2, const ConvolveOptions& options) {
+  const std::vector<Span> spans = check_linear("convolve", in1, in2, options.mode);
+  return signal::convolve_spans("convolve", in1, in2, spans, options.method);
+}
+
+Array correlate(const Array& in1, const Array& in2, const ConvolveOptions& options) {
+  const std::vector<Span> spans = check_linear("correlate", in1, in2, options.mode);
+  const Device device = signal::common_device("correlate", in1, in2);
+  return graph::formula([&] {
+    const Array reversed = flip(in2.to(device));
+    const Array taps = is_complex(in2.dtype()) ? conj(reversed) : reversed;
+    return signal::convolve_spans("correlate", in1, taps, spans, options.method);
+  });
+}
+
+Array correlation_lags(std::int64_t in1_len, std::int64_t in2_len, const LagsOptions& options) {
+  core::check_length("correlation_lags", "in1_len", in1_len);
+  core::check_length("correlation_lags", "in2_len", in2_len);
+  const Span span = mode_span(options.mode, 0, in1_len, in2_len);
+  core::check_shape("correlation_lags", {span.length});
+  const std::int64_t first = span.start - (in2_len - 1);
+  return arange(first, first + span.length, {.device = options.device});
+}
+
+Array circular_convolve(const Array& in1, const Array& in2, const CircularOptions& options) {
+  return circular("circular_convolve", in1, in2, options.axes, Second::as_is);
+}
+
+Array circular_correlate(const Array& in1, const Array& in2, const CircularOptions& options) {
+  return circular("circular_correlate", in1, in2, options.axes, Second::conjugated);
+}
+
+}  // namespace cisoid

@@ -1,0 +1,160 @@
+#include "cisoid/resample.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "cisoid/creation.hpp"
+#include "cisoid/elementwise.hpp"
+#include "cisoid/fft.hpp"
+#include "cisoid/manipulation.hpp"
+#include "core/check.hpp"
+#include "core/dtypes.hpp"
+#include "core/layout.hpp"
+#include "design/firwin.hpp"
+#include "design/windows.hpp"
+#include "graph/formula.hpp"
+#include "signal/operands.hpp"
+#include "signal/polyphase.hpp"
+
+namespace cisoid {
+namespace {
+
+// The zero crossings on each side of the centre of resample_poly's own filter.
+constexpr std::int64_t zero_crossings = 10;
+
+void check_rates(std::string_view function, std::int64_t up, std::int64_t down) {
+  if (up < 1 || down < 1) {
+    core::fail(function, "up and down must be at least 1, but are {} and {}", up, down);
+  }
+}
+
+// resample_poly's low-pass filter for rates in lowest terms, with a gain of `up`.
+Array designed_taps(const Array& x, std::int64_t up, std::int64_t down, const Window& window) {
+  constexpr std::string_view function = "resample_poly";
+  constexpr std::int64_t max_rate = (signal::max_designed_taps - 1) / (2 * zero_crossings);
+  const std::int64_t rate = std::max(up, down);
+  if (rate > max_rate) {
+    core::fail(function,
+               "the ratio is {}/{} in lowest terms, and a filter is designed only for terms up to "
+               "{}; round the ratio, pass your own taps as the window, or use resample",
+               up, down, max_rate);
+  }
+  const core::Key key(function, up, down, window.name(), window.parameters());
+  const DType dtype = core::real_type(core::inexact_type(x.dtype()));
+  return signal::cached_taps(key, dtype, x.device(), [&] {
+    std::vector<double> taps = design::firwin(function, 2 * zero_crossings * rate + 1,
+                                              {1.0 / static_cast<double>(rate)}, window);
+    for (double& tap : taps) tap *= static_cast<double>(up);
+    return taps;
+  });
+}
+
+void check_weights(const Array& x, std::int64_t n, const Array& weights) {
+  if (weights.shape() != Shape{n}) {
+    core::fail("resample", "the window must have one weight for each of {} bins, but has shape {}",
+               n, core::format_shape(weights.shape()));
+  }
+  if (!weights.device().is_cpu()) core::check_same_device("resample", x, weights);
+}
+
+// resample's weight for each of n bins, in fft's order and x's precision.
+Array bin_weights(const Array& x, std::int64_t n, const std::variant<Window, Array>& window) {
+  const DType dtype = core::real_type(core::complex_type(x.dtype()));
+  if (const Array* given = std::get_if<Array>(&window)) {
+    return signal::at_precision(given->to(x.device()), dtype);
+  }
+  const auto& named = std::get<Window>(window);
+  const core::Key key(std::string_view("resample"), n, named.name(), named.parameters());
+  return signal::cached_taps(key, dtype, x.device(), [&] {
+    std::vector<double> weights = design::window_values("resample", named, n, false);
+    std::ranges::rotate(weights, weights.end() - n / 2);
+    return weights;
+  });
+}
+
+// The spectrum, on the last axis, with one bin multiplied by a factor.
+Array scale_bin(const Array& spectrum, std::int64_t bin, double factor) {
+  const Array bins = arange(spectrum.shape().back(), {.device = spectrum.device()});
+  return where(bins == bin, spectrum * factor, spectrum);
+}
+
+// Where the shorter length is even, its Nyquist bin stands for two bins of the longer one: they are
+// summed on the way down, and share it equally on the way up.
+
+Array resample_real(const Array& rows, std::int64_t num, const std::optional<Array>& weights) {
+  const std::int64_t n = rows.shape().back();
+  const std::int64_t shorter = std::min(n, num);
+  const Slice kept{0, shorter / 2 + 1};
+  Array spectrum = slice(rfft(rows, {.norm = Norm::forward}), kept);
+  if (weights) spectrum = spectrum * ((*weights + roll(flip(*weights), 1)) * 0.5)[kept];
+  if (shorter % 2 == 0 && n != num) spectrum = scale_bin(spectrum, shorter / 2, num < n ? 2 : 0.5);
+  return irfft(spectrum, {.n = num, .norm = Norm::forward});
+}
+
+Array resample_spectrum(Array spectrum, std::int64_t num, const std::optional<Array>& weights) {
+  const std::int64_t n = spectrum.shape().back();
+  const std::int64_t half = std::min(n, num) / 2;
+  const int last = spectrum.ndim() - 1;
+  if (weights) spectrum = spectrum * *weights;
+  if (n % 2 == 0 && n <= num) spectrum = scale_bin(spectrum, half, 0.5);
+  const Array positive = signal::excerpt(slice(spectrum, {0, half + 1}), {{last, 0, num}});
+  const Array negative = signal::excerpt(slice(spectrum, {n - half}), {{last, half - num, num}});
+  return ifft((positive + negative) * (1.0 / static_cast<double>(n)), {.norm = Norm::forward});
+}
+
+}  // namespace
+
+Array upfirdn(const Array& h, const Array& x, std::int64_t up, std::int64_t down,
+              const UpfirdnOptions& options) {
+  check_rates("upfirdn", up, down);
+  const int axis = core::check_axis("upfirdn", x, options.axis);
+  const std::int64_t outputs =
+      signal::upfirdn_length("upfirdn", x.shape()[axis], h.size(), up, down);
+  return signal::polyphase_filter("upfirdn", x, h, axis, {up, down, 0, outputs});
+}
+
+Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
+                    const ResamplePolyOptions& options) {
+  constexpr std::string_view function = "resample_poly";
+  check_rates(function, up, down);
+  const int axis = core::check_axis(function, x, options.axis);
+  const Array* given = std::get_if<Array>(&options.window);
+  if (given != nullptr) signal::check_taps(function, x, *given);
+  if (up == down) return copy(x);
+
+  const std::int64_t divisor = std::gcd(up, down);
+  up /= divisor;
+  down /= divisor;
+  const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
+  const auto filter = [&](const Array& taps) {
+    const std::int64_t delay = (taps.size() - 1) / 2;
+    return signal::polyphase_filter(function, x, taps, axis, {up, down, delay, outputs});
+  };
+  if (given == nullptr) return filter(designed_taps(x, up, down, std::get<Window>(options.window)));
+  return graph::formula([&] { return filter(*given) * up; });
+}
+
+Array resample(const Array& x, std::int64_t num, const ResampleOptions& options) {
+  const int axis = core::check_axis("resample", x, options.axis);
+  const std::int64_t n = core::check_length("resample", "the length of x", x.shape()[axis]);
+  Shape shape = x.shape();
+  shape[axis] = core::check_length("resample", "num", num);
+  core::check_shape("resample", shape);
+  if (options.window && std::holds_alternative<Array>(*options.window)) {
+    check_weights(x, n, std::get<Array>(*options.window));
+  }
+
+  return graph::formula([&] {
+    std::optional<Array> weights;
+    if (options.window) weights = bin_weights(x, n, *options.window);
+    const Array rows = moveaxis(x, axis, -1);
+    const Array y =
+        options.domain == Domain::freq
+            ? resample_spectrum(astype(rows, core::complex_type(x.dtype())), num, weights)
+        : is_complex(x.dtype()) ? resample_spectrum(fft(rows), num, weights)
+                                : resample_real(rows, num, weights);
+    return moveaxis(y, -1, axis);
+  });
+}
+
+}  // namespace cisoid
