@@ -1,0 +1,16 @@
+find_package(hwy 1.0.3 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
+target_sources(cisoid PRIVATE ${sources} ${kernels})
+target_link_libraries(cisoid PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
+
+# None of these flags changes a value; they let the compiler put plain loops on vectors.
+set(vectorize -fno-math-errno -fno-trapping-math -ftree-vectorize
+  $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# Element-wise arithmetic rounds every step, so that z * conj(z) is real on every machine.
+set_source_files_properties(${kernels} TARGET_DIRECTORY cisoid
+  PROPERTIES COMPILE_OPTIONS "${vectorize};-ffp-contract=off")
+set_source_files_properties(kernels/signal.cpp TARGET_DIRECTORY cisoid
+  PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -1,0 +1,72 @@
+#include "cpu/backend.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <utility>
+
+#include "cpu/kernels.hpp"
+#include "cpu/memory.hpp"
+#include "cpu/parallel.hpp"
+#include "cpu/primitives.hpp"
+
+namespace cisoid::cpu {
+namespace {
+
+// Memory that lasts as long as its owner.
+template <typename Owner>
+class HostBuffer final : public core::Buffer {
+ public:
+  HostBuffer(void* data, Owner owner) : Buffer(data), owner_(std::move(owner)) {}
+
+ private:
+  Owner owner_;
+};
+
+class CpuBackend final : public backend::Backend {
+ public:
+  CpuBackend() { stop_threads_before_fork(); }
+
+  std::shared_ptr<core::Buffer> allocate(int64_t bytes) override {
+    Block block(bytes, &memory_use);
+    void* data = block.data();
+    return std::make_shared<HostBuffer<Block>>(data, std::move(block));
+  }
+
+  std::shared_ptr<core::Buffer> adopt(void* data, const Stream* /*producer*/,
+                                      std::shared_ptr<const void> owner) override {
+    return std::make_shared<HostBuffer<std::shared_ptr<const void>>>(data, std::move(owner));
+  }
+
+  void upload(void* destination, const void* host, int64_t bytes) override {
+    if (bytes > 0) std::memcpy(destination, host, bytes);
+  }
+  void download(void* host, const void* source, int64_t bytes) override {
+    upload(host, source, bytes);
+  }
+
+  std::unique_ptr<backend::Executable> prepare(const backend::Primitive& primitive) override {
+    return std::visit([](const auto& one) { return cpu::prepare(one); }, primitive);
+  }
+
+  void synchronize() override {}
+  void trim() override { trim_pool(); }
+
+  DeviceInfo info() override {
+    const int threads = max_threads();
+    return {.description =
+                fmt::format("{}, {} thread{}", vector_set(), threads, threads == 1 ? "" : "s"),
+            .total_bytes = total_memory_bytes(),
+            .free_bytes = free_memory_bytes()};
+  }
+};
+
+}  // namespace
+
+backend::Backend& backend() {
+  // Never destroyed, since arrays may outlive the library's static objects.
+  static CpuBackend* const instance = new CpuBackend;
+  return *instance;
+}
+
+}  // namespace cisoid::cpu

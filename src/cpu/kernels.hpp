@@ -1,0 +1,100 @@
+// The innermost loops. Each lookup returns the code for the best vector set that the machine has.
+#pragma once
+
+#include <string_view>
+
+#include "backend/primitives.hpp"
+#include "cpu/planes.hpp"
+#include "math/numbers.hpp"
+
+namespace cisoid::cpu {
+
+// Such as "AVX2".
+std::string_view vector_set();
+
+// The result overlaps no operand. See `granule`.
+using ComputeKernel = void (*)(Planes result, const Planes* operands, int64_t count);
+
+// `second` is the type of the second operand, or of the first if there is no other.
+ComputeKernel apply_kernel(backend::Op op, DType first, DType second);
+ComputeKernel cast_kernel(DType to, DType from);
+
+// Pairs point (row, i), at row * pitch + i in planes, with element row * row_stride + i * stride.
+struct Walk {
+  int64_t rows;
+  int64_t count;
+  int64_t pitch;
+  int64_t row_stride;
+  int64_t stride;
+};
+
+// Memory has any alignment, and complex numbers are interleaved there.
+using MoveKernel = void (*)(Planes planes, std::byte* memory, const Walk& walk);
+MoveKernel load_kernel(DType dtype);
+MoveKernel store_kernel(DType dtype);
+
+// Writes `first` plus each point's element number, as int32 or int64.
+using IndexKernel = void (*)(Planes planes, int64_t first, const Walk& walk);
+IndexKernel index_kernel(DType dtype);
+
+// Reducers of math/reducers.hpp side by side: each of their two members has its planes.
+struct Accumulators {
+  Planes leading;
+  Planes trailing;
+};
+
+// Accumulator i takes points (row, i), whose positions are `position` plus their element numbers.
+using PushKernel = void (*)(Accumulators, Planes values, int64_t position, const Walk& walk);
+
+struct ReduceKernels {
+  void (*reset)(Accumulators, int64_t count);
+  PushKernel push;
+  // Accumulator i takes number `offset + i` of the others.
+  void (*merge)(Accumulators, Accumulators others, int64_t offset, int64_t count);
+  void (*finish)(Accumulators, Planes first, Planes second, int64_t count);
+};
+ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype);
+
+// Sum number `row` runs along its row. The walk's strides apply to both `values` and `sums`.
+using ScanKernel = void (*)(Accumulators, Planes values, Planes sums, const Walk& walk);
+ScanKernel scan_kernel(DType dtype);
+
+// A larger prime factor is cheaper by Bluestein's method.
+inline constexpr int largest_radix = 61;
+
+template <typename T>
+struct Matrix {
+  Parts<T> parts{};
+  int64_t pitch = 0;
+};
+
+// The outputs that `filter` computes together, and the vectors in a row of its operands.
+inline constexpr int filter_outputs = 4;
+inline constexpr int filter_vectors = 2;
+
+// Spans and widths are multiples of `lanes`.
+template <typename T>
+struct SignalKernels {
+  int lanes;
+  // One Stockham pass: to[(group * radix + k) * span + q] is bin k of the transform over j of
+  // from[(group + j * groups) * span + q], times a twiddle. `roots` holds the radix's own roots of
+  // unity, then radix - 1 twiddles for each group but the first. One group may work in place.
+  void (*pass)(Parts<T> from, Parts<T> to, int radix, int64_t groups, int64_t span,
+               const math::Complex<T>* roots);
+  // to = from * factors * row_factors[row], where either factor may be null.
+  void (*multiply)(Matrix<T> from, Matrix<T> to, int64_t rows, int64_t width, Matrix<T> factors,
+                   const math::Complex<T>* row_factors);
+  // Row r of y becomes, or grows by, the sum over k of taps[k * filter_outputs + r] * row k of x.
+  void (*filter)(const T* x, const T* taps, int64_t length, T* y, bool add);
+  // May read a granule past the end of both.
+  T (*dot)(const T* a, const T* b, int64_t length);
+};
+
+template <typename T>
+SignalKernels<T> signal_kernels();
+template <>
+SignalKernels<float> signal_kernels();
+template <>
+SignalKernels<double> signal_kernels();
+
+}  // namespace cisoid::cpu

@@ -1,0 +1,244 @@
+// Loads and stores between memory and planes, compiled for each vector set.
+#include <algorithm>
+#include <cstring>
+
+#include "cpu/kernels.hpp"
+#include "cpu/kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/moves.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h comes first.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cisoid::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Moves elements of `Width` numbers of type T, which only has to be of the right size.
+template <typename T, int Width, bool Store>
+struct Mover {
+  using D = hn::ScalableTag<T>;
+  using V = hn::Vec<D>;
+  static constexpr int64_t lanes = hn::MaxLanes(D());
+  static constexpr int64_t element_bytes = Width * sizeof(T);
+  static constexpr int block_lanes = 16 / sizeof(T);
+
+  T* planes[2];
+  std::byte* memory;
+
+  [[nodiscard]] HWY_INLINE T* address(int64_t element) const {
+    return reinterpret_cast<T*>(memory + element * element_bytes);
+  }
+
+  HWY_INLINE void one(int64_t point, int64_t element) const {
+    CISOID_UNROLL
+    for (int part = 0; part < Width; ++part) {
+      std::byte* place = memory + element * element_bytes + part * sizeof(T);
+      if constexpr (Store) {
+        std::memcpy(place, planes[part] + point, sizeof(T));
+      } else {
+        std::memcpy(planes[part] + point, place, sizeof(T));
+      }
+    }
+  }
+
+  // A vector of points and the elements from `element` up, in that order or reversed.
+  template <bool Reversed>
+  HWY_INLINE void vector(int64_t point, int64_t element) const {
+    const D d;
+    V v[2];
+    if constexpr (!Store && Width == 2) hn::LoadInterleaved2(d, address(element), v[0], v[1]);
+    if constexpr (!Store && Width == 1) v[0] = hn::LoadU(d, address(element));
+    CISOID_UNROLL
+    for (int part = 0; part < Width; ++part) {
+      if constexpr (Store) v[part] = hn::LoadU(d, planes[part] + point);
+      if constexpr (Reversed) v[part] = hn::Reverse(d, v[part]);
+      if constexpr (!Store) hn::StoreU(v[part], d, planes[part] + point);
+    }
+    if constexpr (Store && Width == 2) hn::StoreInterleaved2(v[0], v[1], d, address(element));
+    if constexpr (Store && Width == 1) hn::StoreU(v[0], d, address(element));
+  }
+
+  // Here and below, a last vector that would stick out overlaps the one before it.
+  template <bool Reversed>
+  HWY_INLINE void dense(Walk walk) const {
+    const int64_t last = walk.count - lanes;
+    for (int64_t row = 0; row < walk.rows; ++row) {
+      const int64_t point = row * walk.pitch;
+      const int64_t element = row * walk.row_stride - (Reversed ? lanes - 1 : 0);
+      for (int64_t i = 0; i < last; i += lanes) {
+        vector<Reversed>(point + i, element + (Reversed ? -i : i));
+      }
+      vector<Reversed>(point + last, element + (Reversed ? -last : last));
+    }
+  }
+
+  HWY_INLINE void repeated(Walk walk) const {
+    const D d;
+    const int64_t last = walk.count - lanes;
+    for (int64_t row = 0; row < walk.rows; ++row) {
+      CISOID_UNROLL
+      for (int part = 0; part < Width; ++part) {
+        T value;
+        std::memcpy(&value, memory + row * walk.row_stride * element_bytes + part * sizeof(T),
+                    sizeof(T));
+        T* line = planes[part] + row * walk.pitch;
+        for (int64_t i = 0; i < last; i += lanes) hn::StoreU(hn::Set(d, value), d, line + i);
+        hn::StoreU(hn::Set(d, value), d, line + last);
+      }
+    }
+  }
+
+#if HWY_TARGET != HWY_SCALAR
+  // The 16-byte blocks of a vector lie `step` numbers apart.
+  template <typename Tag>
+  static HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const T* from, int64_t step) {
+    if constexpr (hn::MaxLanes(Tag()) == block_lanes) {
+      return hn::LoadU(d, from);
+    } else {
+      const hn::Half<Tag> half;
+      constexpr int64_t blocks = hn::MaxLanes(half) / block_lanes;
+      return hn::Combine(d, load_blocks(half, from + blocks * step, step),
+                         load_blocks(half, from, step));
+    }
+  }
+
+  template <typename Tag>
+  static HWY_INLINE void store_blocks(hn::Vec<Tag> v, Tag d, T* to, int64_t step) {
+    if constexpr (hn::MaxLanes(Tag()) == block_lanes) {
+      hn::StoreU(v, d, to);
+    } else {
+      const hn::Half<Tag> half;
+      constexpr int64_t blocks = hn::MaxLanes(half) / block_lanes;
+      store_blocks(hn::LowerHalf(half, v), half, to, step);
+      store_blocks(hn::UpperHalf(half, v), half, to + blocks * step, step);
+    }
+  }
+
+  static HWY_INLINE void transpose_blocks(V* v) {
+    const D d;
+    constexpr int half = block_lanes / 2;
+    CISOID_UNROLL
+    for (int round = 1; round < block_lanes; round *= 2) {
+      V mixed[block_lanes];
+      CISOID_UNROLL
+      for (int k = 0; k < half; ++k) {
+        mixed[2 * k] = hn::InterleaveLower(d, v[k], v[k + half]);
+        mixed[2 * k + 1] = hn::InterleaveUpper(d, v[k], v[k + half]);
+      }
+      CISOID_UNROLL
+      for (int k = 0; k < block_lanes; ++k) v[k] = mixed[k];
+    }
+  }
+
+  // Memory is contiguous from row to row. The transposition separates the parts as well.
+  HWY_INLINE void transposed(Walk walk) const {
+    const D d;
+    constexpr int rows_at_once = block_lanes / Width;
+    const int64_t step = walk.stride * Width;
+    for (int64_t next = 0; next < walk.count; next += lanes) {
+      const int64_t i = std::min(next, walk.count - lanes);
+      for (int64_t next_row = 0; next_row < walk.rows; next_row += rows_at_once) {
+        const int64_t row = std::min(next_row, walk.rows - rows_at_once);
+        T* const corner = address(row + i * walk.stride);
+        const int64_t point = row * walk.pitch + i;
+        V v[block_lanes];
+        CISOID_UNROLL
+        for (int k = 0; k < block_lanes; ++k) {
+          v[k] = Store ? hn::LoadU(d, planes[k % Width] + point + k / Width * walk.pitch)
+                       : load_blocks(d, corner + k * step, block_lanes * step);
+        }
+        transpose_blocks(v);
+        CISOID_UNROLL
+        for (int k = 0; k < block_lanes; ++k) {
+          if constexpr (Store) {
+            store_blocks(v[k], d, corner + k * step, block_lanes * step);
+          } else {
+            hn::StoreU(v[k], d, planes[k % Width] + point + k / Width * walk.pitch);
+          }
+        }
+      }
+    }
+  }
+#endif
+
+  HWY_INLINE void run(Walk walk) const {
+    if (walk.count == walk.pitch && walk.row_stride == walk.count * walk.stride) {
+      walk.count *= walk.rows;
+      walk.rows = 1;
+    }
+    if (lanes > 1 && walk.count >= lanes) {
+      if (walk.stride == 1) return dense<false>(walk);
+      if (!Store && walk.stride == 0) return repeated(walk);
+#if HWY_TARGET != HWY_SCALAR
+      if constexpr (sizeof(T) >= 4) {
+        if (walk.stride == -1) return dense<true>(walk);
+        if (walk.row_stride == 1 && walk.rows * Width >= block_lanes) return transposed(walk);
+      }
+#endif
+    }
+    for (int64_t row = 0; row < walk.rows; ++row) {
+      for (int64_t i = 0; i < walk.count; ++i) {
+        one(row * walk.pitch + i, row * walk.row_stride + i * walk.stride);
+      }
+    }
+  }
+};
+
+template <typename T, int Width, bool Store>
+void move(Planes planes, std::byte* memory, const Walk& walk) {
+  const Mover<T, Width, Store> mover{
+      {reinterpret_cast<T*>(planes.re), reinterpret_cast<T*>(planes.im)}, memory};
+  mover.run(walk);
+}
+
+template <bool Store>
+MoveKernel move_of(DType dtype) {
+  if (dtype == complex64) return move<float, 2, Store>;
+  switch (itemsize(dtype)) {
+    case 1: return move<std::uint8_t, 1, Store>;
+    case 2: return move<std::uint16_t, 1, Store>;
+    case 4: return move<float, 1, Store>;
+    case 8: return move<double, 1, Store>;
+    default: return move<double, 2, Store>;
+  }
+}
+
+MoveKernel find_move(DType dtype, bool store) {
+  return store ? move_of<true>(dtype) : move_of<false>(dtype);
+}
+
+// T is unsigned, so that an index may wrap in padding.
+template <typename T>
+void count_up(Planes planes, int64_t first, const Walk& walk) {
+  const auto [rows, count, pitch, row_stride, stride] = walk;
+  for (int64_t row = 0; row < rows; ++row) {
+    T* line = reinterpret_cast<T*>(planes.re) + row * pitch;
+    auto index = static_cast<T>(first + row * row_stride);
+    for (int64_t i = 0; i < count; ++i, index += static_cast<T>(stride)) line[i] = index;
+  }
+}
+
+IndexKernel find_index(DType dtype) {
+  return dtype == int32 ? count_up<std::uint32_t> : count_up<std::uint64_t>;
+}
+
+}  // namespace
+}  // namespace cisoid::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cisoid::cpu {
+
+HWY_EXPORT(find_move);
+HWY_EXPORT(find_index);
+
+MoveKernel load_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, false); }
+MoveKernel store_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, true); }
+IndexKernel index_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_index)(dtype); }
+
+}  // namespace cisoid::cpu
+#endif

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cpu/parallel.hpp"
+#include "cpu/primitives.hpp"
+#include "cpu/routine.hpp"
+
+namespace cisoid::cpu {
+namespace {
+
+// An axis other than `inner` along which a load is contiguous while it strides along `inner`.
+int transposed_axis(const backend::Program& program, int inner) {
+  for (const backend::Instruction& instruction : program.code) {
+    if (instruction.opcode != backend::Opcode::load) continue;
+    const Strides& strides = instruction.access.index.strides;
+    if (std::abs(strides[inner]) <= 1) continue;
+    for (int axis = 0; axis < std::ssize(strides); ++axis) {
+      if (std::abs(strides[axis]) == 1 && program.shape[axis] > 1) return axis;
+    }
+  }
+  return no_axis;
+}
+
+// The outer and the inner sweep of a whole block.
+std::pair<Sweep, Sweep> choose_sweeps(const backend::Program& program) {
+  const Shape& shape = program.shape;
+  const int last = static_cast<int>(shape.size()) - 1;
+  constexpr int64_t short_axis = 8;
+  constexpr int64_t square_side = 32;
+  const int inner = shape[last] >= short_axis ? last : choose_axis(program, 0, last + 1, granule);
+  int outer = inner == last ? transposed_axis(program, inner) : last;
+  int64_t width = block_points;
+  if (outer == no_axis) {
+    outer = choose_axis(program, 0, last, short_axis);
+  } else {
+    width = block_points / std::min(shape[outer], square_side) / granule * granule;
+  }
+  const Sweep across = {inner, std::min(shape[inner], width)};
+  return {rows_of_block(shape, outer, across), across};
+}
+
+class MapPass final : public backend::Executable {
+ public:
+  MapPass(const backend::Program& program, const std::pair<Sweep, Sweep>& sweeps)
+      : outer_(sweeps.first),
+        inner_(sweeps.second),
+        routine_(program, outer_.count == 1 ? no_axis : outer_.axis, inner_.axis),
+        grid_(program.shape, 0, std::ssize(program.shape), outer_, inner_) {}
+
+  void run(const backend::Bindings& bindings) const override {
+    struct Worker {
+      Evaluator evaluator;
+      std::vector<int64_t> origin;
+    };
+    const Shape& shape = routine_.program().shape;
+    Team<Worker> team(threads_for(routine_.cost() * core::element_count(shape)), [&] {
+      return Worker{{routine_, bindings}, std::vector<int64_t>(shape.size())};
+    });
+    team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) {
+      grid_.locate(cell, worker.origin);
+      worker.evaluator.run_block({worker.origin.data(), clipped(outer_, shape, worker.origin),
+                                  clipped(inner_, shape, worker.origin)});
+    });
+  }
+
+  [[nodiscard]] backend::Description describe() const override {
+    return {fmt::format("{}, blocks of {} x {}", vector_set(), outer_.count, inner_.count)};
+  }
+  [[nodiscard]] int64_t footprint_bytes() const override { return routine_.footprint_bytes(); }
+
+ private:
+  Sweep outer_;
+  Sweep inner_;
+  Routine routine_;
+  Grid grid_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::Executable> prepare(const backend::Map& map) {
+  return std::make_unique<MapPass>(map.program, choose_sweeps(map.program));
+}
+
+}  // namespace cisoid::cpu

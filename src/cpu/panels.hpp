@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cpu/memory.hpp"
+#include "cpu/planes.hpp"
+
+namespace cisoid::cpu {
+
+// Pairs of planes, each of `points` numbers and a granule to spare.
+template <typename T>
+class Panels {
+ public:
+  Panels() = default;
+  Panels(int64_t count, int64_t points, bool is_counted = false)
+      : plane_(plane_length(points)),
+        block_(is_counted ? counted_block(bytes(count, points)) : Block(bytes(count, points))) {}
+
+  Parts<T> operator[](int64_t number) const {
+    T* const first = block_.data<T>() + 2 * number * plane_;
+    return {first, first + plane_};
+  }
+
+  [[nodiscard]] int64_t bytes() const { return block_.bytes(); }
+  // Saturates, at a size that no allocation can meet.
+  static int64_t bytes(int64_t count, int64_t points) {
+    int64_t total = 0;
+    const bool overflows =
+        __builtin_mul_overflow(plane_length(points), 2 * count * int64_t{sizeof(T)}, &total);
+    return overflows ? INT64_MAX : total;
+  }
+
+ private:
+  // An odd number of cache lines, so that planes of a round size do not share cache sets.
+  static int64_t plane_length(int64_t points) {
+    constexpr int64_t line = cache_line_bytes / sizeof(T);
+    return round_up(points, 2 * granule) + 5 * line;
+  }
+
+  int64_t plane_ = 0;
+  Block block_;
+};
+
+}  // namespace cisoid::cpu

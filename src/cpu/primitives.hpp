@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+#include "backend/backend.hpp"
+
+namespace cisoid::cpu {
+
+std::unique_ptr<backend::Executable> prepare(const backend::Map& map);
+std::unique_ptr<backend::Executable> prepare(const backend::Reduce& reduce);
+std::unique_ptr<backend::Executable> prepare(const backend::Scan& scan);
+std::unique_ptr<backend::Executable> prepare(const backend::Spectral& spectral);
+std::unique_ptr<backend::Executable> prepare(const backend::Polyphase& polyphase);
+
+}  // namespace cisoid::cpu

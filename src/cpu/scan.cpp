@@ -1,0 +1,105 @@
+// Running sums. Each row is summed in order by one thread, a block of several rows at a time.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cpu/parallel.hpp"
+#include "cpu/primitives.hpp"
+#include "cpu/routine.hpp"
+#include "cpu/wide_planes.hpp"
+
+namespace cisoid::cpu {
+namespace {
+
+struct Blocking {
+  Sweep rows;
+  Sweep along;
+  bool is_across;  // Whether the inner sweep is across the rows.
+
+  [[nodiscard]] Routine routine(const backend::Program& program) const {
+    return {program, rows.axis, along.axis};
+  }
+};
+
+Blocking choose_blocking(const backend::Program& load) {
+  const Shape& shape = load.shape;
+  const int last = static_cast<int>(shape.size()) - 1;
+  const int axis = choose_axis(load, 0, last, granule);
+  if (shape[axis] >= granule && backend::is_denser(load, axis, last)) {
+    const Sweep rows = {axis, std::min<int64_t>(shape[axis], 128)};
+    return {rows, rows_of_block(shape, last, rows), true};
+  }
+  const Sweep along = {last, std::min(shape[last], block_points)};
+  return {rows_of_block(shape, axis, along), along, false};
+}
+
+class ScanPass final : public backend::Executable {
+ public:
+  explicit ScanPass(const backend::Scan& scan)
+      : blocking_(choose_blocking(scan.load)),
+        load_(blocking_.routine(scan.load)),
+        store_(blocking_.routine(scan.store)),
+        grid_(scan.load.shape, 0, blocking_.along.axis, blocking_.rows),
+        reset_(reduce_kernels(backend::Reduction::sum, result_dtype(scan.load)).reset),
+        scan_(scan_kernel(result_dtype(scan.load))) {}
+
+  void run(const backend::Bindings& bindings) const override {
+    const Shape& shape = load_.program().shape;
+    const double work = (load_.cost() + store_.cost() + 4) * core::element_count(shape);
+    Team<Worker> team(threads_for(work), [&] {
+      return Worker{{load_, bindings},
+                    {store_, bindings},
+                    std::vector<int64_t>(shape.size()),
+                    {3, block_points}};
+    });
+    team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) { scan_rows(worker, cell); });
+  }
+
+  [[nodiscard]] backend::Description describe() const override {
+    return {fmt::format("{}, blocks of {} x {}", vector_set(), blocking_.rows.count,
+                        blocking_.along.count)};
+  }
+  [[nodiscard]] int64_t footprint_bytes() const override {
+    return load_.footprint_bytes() + store_.footprint_bytes();
+  }
+
+ private:
+  struct Worker {
+    Evaluator load;
+    Evaluator store;
+    std::vector<int64_t> origin;
+    WidePlanes planes;  // The accumulators, then the sums.
+  };
+
+  void scan_rows(Worker& worker, int64_t cell) const {
+    const Shape& shape = load_.program().shape;
+    std::vector<int64_t>& origin = worker.origin;
+    grid_.locate(cell, origin);
+    const Sweep rows = clipped(blocking_.rows, shape, origin);
+    const Planes sums = worker.planes[2];
+    reset_(worker.planes.accumulators(), rows.count);
+    for (origin.back() = 0; origin.back() < shape.back(); origin.back() += blocking_.along.count) {
+      const Sweep along = clipped(blocking_.along, shape, origin);
+      const bool across = blocking_.is_across;
+      const Tile tile = {origin.data(), across ? along : rows, across ? rows : along};
+      scan_(worker.planes.accumulators(), worker.load.run_block(tile), sums,
+            {rows.count, along.count, 0, across ? 1 : tile.pitch, across ? tile.pitch : 1});
+      worker.store.run_block(tile, {&sums, 1});
+    }
+  }
+
+  Blocking blocking_;
+  Routine load_;
+  Routine store_;
+  Grid grid_;
+  decltype(ReduceKernels::reset) reset_;
+  ScanKernel scan_;
+};
+
+}  // namespace
+
+std::unique_ptr<backend::Executable> prepare(const backend::Scan& scan) {
+  return std::make_unique<ScanPass>(scan);
+}
+
+}  // namespace cisoid::cpu
