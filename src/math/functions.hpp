@@ -62,10 +62,15 @@ CISOID_INLINE Complex<T> divide(Complex<T> a, Complex<T> b) {
   return divide(Complex<T>{a.re + a.im * ratio, a.im - a.re * ratio}, b.re + b.im * ratio);
 }
 
+// Powers of two first bring z to where its magnitude neither overflows nor is subnormal.
 template <Float T>
 CISOID_INLINE Complex<T> sign(Complex<T> z) {
-  const T magnitude = abs(z);
-  return magnitude == 0 ? Complex<T>{0, 0} : divide(z, magnitude);
+  if (isinf(z.re) != isinf(z.im)) {
+    return isinf(z.re) ? Complex<T>{sign(z.re), 0} : Complex<T>{0, sign(z.im)};
+  }
+  const Complex<T> w = z * (abs(z.re) + abs(z.im) > 1 ? T{0.5} : T{0x1p60});
+  const T magnitude = abs(w);
+  return magnitude == 0 ? Complex<T>{0, 0} : divide(w, magnitude);
 }
 
 template <Float T>
@@ -90,26 +95,50 @@ inline Complex<T> sqrt(Complex<T> z) {
   return {small, copysign(large, z.im)};
 }
 
+// Up to here the real exp, sinh and cosh are finite.
+template <Float T>
+inline constexpr T exp_limit = is_same<T, float> ? 88 : 709;
+
+// e^x * factor, which may be finite where e^x is not.
+template <Float T>
+CISOID_INLINE Complex<T> exp_times(T x, Complex<T> factor) {
+  const T root = exp(x / 2);
+  return factor * root * root;
+}
+
 template <Float T>
 CISOID_INLINE Complex<T> exp(Complex<T> z) {
+  const Complex<T> phasor = {cos(z.im), sin(z.im)};
+  if (abs(z.re) > exp_limit<T> && z.im != 0) {
+    return isinf(z.re) && z.re < 0 ? Complex<T>{0, 0} : exp_times(z.re, phasor);
+  }
   const T magnitude = exp(z.re);
-  return {magnitude * cos(z.im), z.im == 0 ? z.im : magnitude * sin(z.im)};
+  return {magnitude * phasor.re, z.im == 0 ? z.im : magnitude * phasor.im};
 }
 
 template <Float T>
 inline Complex<T> expm1(Complex<T> z) {
+  const Complex<T> whole = exp(z);
+  if (abs(z.re) > 1) return {whole.re - 1, whole.im};
   const T half_sine = sin(z.im / 2);
-  return {expm1(z.re) * cos(z.im) - 2 * half_sine * half_sine, exp(z).im};
+  return {expm1(z.re) * cos(z.im) - 2 * half_sine * half_sine, whole.im};
+}
+
+// log(abs(z)), without abs(z): that may overflow or be subnormal, and near the unit circle it has
+// lost the digits that the logarithm is made of.
+template <Float T>
+inline T log_magnitude(Complex<T> z) {
+  const T large = maximum(abs(z.re), abs(z.im));
+  const T small = minimum(abs(z.re), abs(z.im));
+  if (large == 0 || isinf(z)) return log(abs(z));
+  if (large > T{0.5} && large < 2) return log1p((large - 1) * (large + 1) + small * small) / 2;
+  const T ratio = small / large;
+  return log(large) + log1p(ratio * ratio) / 2;
 }
 
 template <Float T>
 inline Complex<T> log(Complex<T> z) {
-  const T large = maximum(abs(z.re), abs(z.im));
-  const T small = minimum(abs(z.re), abs(z.im));
-  // Near the unit circle abs(z) has lost the digits that the logarithm is made of.
-  const bool near_one = large > T{0.5} && large < 2;
-  return {near_one ? log1p((large - 1) * (large + 1) + small * small) / 2 : log(abs(z)),
-          arctan2(z.im, z.re)};
+  return {log_magnitude(z), arctan2(z.im, z.re)};
 }
 
 template <Float T>
@@ -145,12 +174,16 @@ inline Complex<T> power(Complex<T> base, Complex<T> exponent) {
 template <Float T>
 inline Complex<T> sinh(Complex<T> z) {
   if (z.im == 0) return {sinh(z.re), z.im};
+  if (abs(z.re) > exp_limit<T>) {
+    return exp_times(abs(z.re), Complex<T>{sign(z.re) * cos(z.im) / 2, sin(z.im) / 2});
+  }
   return {sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im)};
 }
 
 template <Float T>
 inline Complex<T> cosh(Complex<T> z) {
   if (z.im == 0) return {cosh(z.re), z.im * copysign(T{1}, z.re)};
+  if (abs(z.re) > exp_limit<T>) return sinh(z) * sign(z.re);
   return {cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im)};
 }
 
@@ -180,8 +213,21 @@ inline Complex<T> tan(Complex<T> z) {
   return over_i(tanh(times_i(z)));
 }
 
+// Whether 1 is lost beside z squared. The inverse functions then take their asymptotic forms, which
+// cannot overflow.
+template <Float T>
+CISOID_INLINE bool is_far(Complex<T> z) {
+  return abs(z.re) > T{0x1p30} || abs(z.im) > T{0x1p30};
+}
+
+template <Float T>
+CISOID_INLINE T far_arcsin_imag(Complex<T> z) {
+  return copysign(log_magnitude(z) + static_cast<T>(0.69314718055994530942), z.im);
+}
+
 template <Float T>
 inline Complex<T> arcsin(Complex<T> z) {
+  if (is_far(z)) return {arctan2(z.re, abs(z.im)), far_arcsin_imag(z)};
   const Complex<T> a = sqrt(Complex<T>{1 - z.re, -z.im});
   const Complex<T> b = sqrt(Complex<T>{1 + z.re, z.im});
   return {arctan2(z.re, a.re * b.re - a.im * b.im), arcsinh(a.re * b.im - a.im * b.re)};
@@ -189,6 +235,7 @@ inline Complex<T> arcsin(Complex<T> z) {
 
 template <Float T>
 inline Complex<T> arccos(Complex<T> z) {
+  if (is_far(z)) return {arctan2(abs(z.im), z.re), -far_arcsin_imag(z)};
   const Complex<T> a = sqrt(Complex<T>{1 - z.re, -z.im});
   const Complex<T> b = sqrt(Complex<T>{1 + z.re, z.im});
   return {2 * arctan2(a.re, b.re), arcsinh(b.re * a.im - b.im * a.re)};
@@ -196,17 +243,24 @@ inline Complex<T> arccos(Complex<T> z) {
 
 template <Float T>
 inline Complex<T> arctan(Complex<T> z) {
+  if (is_far(z)) {
+    const T tail = isinf(z) ? copysign(T{0}, z.im) : z.im / abs(z) / abs(z);
+    return {isnan(z.re) ? z.re : copysign(static_cast<T>(pi / 2), z.re), tail};
+  }
   const T height = abs(z.im);
-  const T distance_to_pole = hypot(z.re, 1 - height);
-  return {arctan2(2 * z.re, (1 - height) * (1 + height) - z.re * z.re) / 2,
-          copysign(log1p(4 * (height / distance_to_pole) / distance_to_pole) / 4, z.im)};
+  const T to_pole = hypot(z.re, 1 - height);
+  const T imag = to_pole < T{0.25} ? (log(hypot(z.re, 1 + height)) - log(to_pole)) / 2
+                                   : log1p(4 * height / (to_pole * to_pole)) / 4;
+  return {arctan2(2 * z.re, (1 - height) * (1 + height) - z.re * z.re) / 2, copysign(imag, z.im)};
 }
 
+// As for a real number, whole numbers are taken off before pi comes in.
 template <Float T>
 inline Complex<T> sinc(Complex<T> z) {
   if (z.im == 0) return {sinc(z.re), 0};
-  const Complex<T> angle = z * static_cast<T>(pi);
-  return divide(sin(angle), angle);
+  const T whole = rint(z.re);
+  const Complex<T> sine = sin(Complex<T>{z.re - whole, z.im} * static_cast<T>(pi));
+  return divide(is_odd(whole) ? negative(sine) : sine, z * static_cast<T>(pi));
 }
 
 }  // namespace cisoid::math

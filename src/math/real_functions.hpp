@@ -278,14 +278,18 @@ CISOID_INLINE T right_shift(T x, T count) {
   return static_cast<T>(x >> count);
 }
 
+template <Float T>
+CISOID_INLINE bool is_odd(T whole) {
+  return whole != 2 * rint(whole / 2);
+}
+
 // Whole numbers are taken off x before it meets pi, so the zeros are exact.
 template <Float T>
 CISOID_INLINE T sinc(T x) {
   if (x == 0) return 1;
   const T whole = rint(x);
-  const bool odd = whole != 2 * rint(whole / 2);
   const T sine = sin(static_cast<T>(pi) * (x - whole));
-  return sine == 0 ? T{0} : (odd ? -sine : sine) / (static_cast<T>(pi) * x);
+  return sine == 0 ? T{0} : (is_odd(whole) ? -sine : sine) / (static_cast<T>(pi) * x);
 }
 
 }  // namespace cisoid::math

@@ -23,16 +23,11 @@ Array select(const Array& x, const Array& line, int axis) {
   return graph::gather(x, broadcast_to(along(as_type(line, int64), axis, x.ndim()), shape), axis);
 }
 
-Array embed(const Array& x, const Shape& before, const Shape& shape) {
-  if (x.size() == 0) return graph::constant(0, x.dtype(), shape, x.device());
-  return graph::pad_zeros(x, before, shape);
-}
-
 Array extend(const Array& x, int axis, std::int64_t length) {
   if (x.shape()[axis] == length) return x;
   Shape shape = x.shape();
   shape[axis] = length;
-  return embed(x, Shape(shape.size()), shape);
+  return graph::pad_zeros(x, Shape(shape.size()), shape);
 }
 
 Array rotate(const Array& x, const Shape& shifts) {

@@ -16,9 +16,6 @@ Array along(const Array& line, int axis, int ndim);
 // x at the positions that a 1-D integer array names along an axis.
 Array select(const Array& x, const Array& line, int axis);
 
-// graph::pad_zeros, for an x that may be empty.
-Array embed(const Array& x, const Shape& before, const Shape& shape);
-
 // x with zeros appended along an axis, up to a length that is at least its own.
 Array extend(const Array& x, int axis, std::int64_t length);
 

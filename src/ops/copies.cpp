@@ -38,14 +38,13 @@ Array join(std::string_view function, const std::vector<Array>& arrays, int axis
     core::check_shape(function, shape);
     dtype = ops::value_preserving_type(dtype, x.dtype());
   }
-  if (core::element_count(shape) == 0) return graph::constant(0, dtype, shape, first.device());
 
   return graph::formula([&] {
     const Strides strides = core::contiguous_strides(shape);
     std::vector<graph::Piece> pieces;
     std::int64_t offset = 0;
     for (const Array& x : arrays) {
-      if (x.size() != 0) pieces.push_back({ops::as_type(x, dtype), {x.shape(), strides, offset}});
+      pieces.push_back({ops::as_type(x, dtype), {x.shape(), strides, offset}});
       offset += x.shape()[axis] * strides[axis];
     }
     return graph::assemble(shape, pieces);
@@ -69,10 +68,10 @@ Array pad_sources(PadMode mode, std::int64_t n, PadWidth width, Device device) {
 Array pad_constant(const Array& x, const Shape& before, const Shape& shape, const Scalar& value) {
   ops::check_scalar("pad", value, x.dtype());
   return graph::formula([&] {
-    Array padded = ops::embed(x, before, shape);
+    Array padded = graph::pad_zeros(x, before, shape);
     if (value.value() == 0.0 && !std::signbit(value.value().real())) return padded;
     const Array inside =
-        ops::embed(graph::constant(true, bool_, x.shape(), x.device()), before, shape);
+        graph::pad_zeros(graph::constant(true, bool_, x.shape(), x.device()), before, shape);
     return where(inside, padded, graph::constant(value, x.dtype(), shape, x.device()));
   });
 }

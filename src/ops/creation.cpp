@@ -59,13 +59,7 @@ void check_strides(const Shape& shape, const Strides& strides) {
 Array wrap_memory(void* data, DType dtype, const Shape& shape, const WrapOptions& options,
                   bool writable) {
   check_memory("wrap", data, shape);
-  if (options.strides) {
-    check_strides(shape, *options.strides);
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-      const bool broadcast = shape[axis] > 1 && (*options.strides)[axis] == 0;
-      if (broadcast) writable = false;
-    }
-  }
+  if (options.strides) check_strides(shape, *options.strides);
   return graph::adopt(data, dtype, shape, options, writable);
 }
 

@@ -7,7 +7,6 @@
 #include "core/check.hpp"
 #include "graph/formula.hpp"
 #include "ops/accumulation.hpp"
-#include "ops/axes.hpp"
 
 namespace cisoid {
 
@@ -39,7 +38,7 @@ Array unwrap(const Array& p, const UnwrapOptions& options) {
     // Whole numbers add exactly in floating point, and unlike integers they carry a NaN on.
     Shape before(p.ndim());
     before[axis] = 1;
-    const Array turns = graph::scan(ops::embed(jumps, before, p.shape()), axis);
+    const Array turns = graph::scan(graph::pad_zeros(jumps, before, p.shape()), axis);
     return ops::as_type(phase - turns * options.period, dtype);
   });
 }
