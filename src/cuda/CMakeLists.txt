@@ -1,1 +1,25 @@
-target_sources(cisoid PRIVATE absent.cpp)
+if(NOT CUDAToolkit_FOUND)
+  target_sources(cisoid PRIVATE absent.cpp)
+  return()
+endif()
+
+# Kernels are compiled at run time, so their text goes into the library.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+  kernels/* ${PROJECT_SOURCE_DIR}/src/math/*)
+set(embedded_headers "")
+foreach(header ${headers})
+  file(READ ${PROJECT_SOURCE_DIR}/src/${header} text)
+  string(APPEND embedded_headers "{\"${header}\", R\"header(${text})header\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${header})
+endforeach()
+configure_file(embedded_headers.cpp.in embedded_headers.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/absent\\.cpp$")
+add_library(cisoid_cuda OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
+set_target_properties(cisoid_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(cisoid_cuda PRIVATE CISOID_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+target_include_directories(cisoid_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(cisoid_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(cisoid_cuda PRIVATE fmt::fmt)
+target_sources(cisoid PRIVATE $<TARGET_OBJECTS:cisoid_cuda>)

@@ -1,0 +1,111 @@
+#include "cuda/backend.hpp"
+
+#include <array>
+#include <atomic>
+
+#include "core/cache.hpp"
+#include "core/check.hpp"
+#include "cuda/memory.hpp"
+#include "cuda/primitives.hpp"
+
+namespace cisoid::cuda {
+namespace {
+
+class GpuBackend final : public backend::Backend {
+ public:
+  explicit GpuBackend(int index) : gpu(index), memory(gpu, memory_use) {}
+
+  std::shared_ptr<core::Buffer> allocate(std::int64_t bytes) override {
+    return memory.allocate(bytes);
+  }
+
+  std::shared_ptr<core::Buffer> adopt(void* data, const Stream* producer,
+                                      std::shared_ptr<const void> owner) override {
+    return memory.adopt(data, producer, std::move(owner));
+  }
+
+  void upload(void* destination, const void* host, std::int64_t bytes) override {
+    memory.upload(destination, host, bytes);
+  }
+  void download(void* host, const void* source, std::int64_t bytes) override {
+    memory.download(host, source, bytes);
+  }
+
+  std::unique_ptr<backend::Executable> prepare(const backend::Primitive& primitive) override {
+    return std::visit([&](const auto& which) { return cuda::prepare(memory, which); }, primitive);
+  }
+
+  void synchronize() override { memory.synchronize(); }
+  void trim() override { memory.trim(); }
+
+  DeviceInfo info() override {
+    const ContextScope scope(gpu);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(driver().cuMemGetInfo(&free, &total), "asking for the free memory");
+    return {fmt::format("{} (sm_{})", gpu.model, gpu.architecture),
+            static_cast<std::int64_t>(total), static_cast<std::int64_t>(free)};
+  }
+
+  Gpu gpu;
+  Memory memory;
+};
+
+constexpr int max_gpus = 64;
+// Never destroyed, since arrays may outlive the library's static objects.
+std::array<std::atomic<GpuBackend*>, max_gpus> started;
+
+GpuBackend& start(int index) {
+  check_not_forked();
+  if (index < 0 || index >= std::min(device_count(), max_gpus)) {
+    core::fail<DeviceError>(name(Device::cuda(index)),
+                            "there is no such GPU ({}); use another device",
+                            has_driver() ? fmt::format("the driver reports {}", device_count())
+                                         : "no NVIDIA driver is installed");
+  }
+  if (started[index] == nullptr) {
+    static std::mutex starting;
+    const std::lock_guard lock(starting);
+    if (started[index] == nullptr) started[index] = new GpuBackend(index);
+  }
+  return *started[index];
+}
+
+}  // namespace
+
+backend::Backend& backend(int index) { return start(index); }
+
+void trim_started_devices() {
+  if (is_forked_child()) return;
+  for (GpuBackend* backend : started) {
+    if (backend != nullptr) backend->trim();
+  }
+}
+
+std::shared_ptr<CUstream_st> create_stream(int device) {
+  const Gpu& gpu = start(device).gpu;
+  const ContextScope scope(gpu);
+  CUstream stream = nullptr;
+  check(driver().cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "making a stream");
+  return {stream, [&gpu](CUstream finished) {
+            if (is_forked_child()) return;
+            const ContextScope context(gpu);
+            driver().cuStreamDestroy(finished);
+          }};
+}
+
+void synchronize_stream(int device, CUstream_st* stream) {
+  start(device).memory.synchronize(stream);
+}
+
+std::shared_ptr<StreamVisit> enter_stream(const Stream& stream) {
+  auto visit = std::make_shared<StreamVisit>(start(stream.device().index()).gpu, stream);
+  visit->begin_on_this_thread();
+  return visit;
+}
+
+void leave_stream(const std::shared_ptr<StreamVisit>& visit) noexcept { visit->end(); }
+
+Stream current_stream(int device) { return start(device).memory.visit().stream(); }
+
+}  // namespace cisoid::cuda

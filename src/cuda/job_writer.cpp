@@ -1,0 +1,281 @@
+#include "cuda/job_writer.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/layout.hpp"
+
+namespace cisoid::cuda {
+
+using backend::Access;
+using backend::Affine;
+using backend::Instruction;
+using backend::no_value;
+using backend::Opcode;
+using backend::Program;
+
+std::string_view type_name(DType dtype) {
+  constexpr std::string_view names[] = {
+      "bool",          "signed char",    "short",          "int",    "Int64",
+      "unsigned char", "unsigned short", "unsigned",       "UInt64", "float",
+      "double",        "Complex<float>", "Complex<double>"};
+  return names[static_cast<int>(dtype)];
+}
+
+bool fits_32_bits(const std::vector<const Program*>& programs, std::int64_t overhang) {
+  constexpr double limit = 0x1p30;
+  return std::ranges::all_of(programs, [&](const Program* program) {
+    const Shape& shape = program->shape;
+    auto largest = static_cast<double>(core::element_count(shape) + overhang);
+    backend::for_each_affine(*program, [&](const Affine& index) {
+      double reach =
+          std::abs(static_cast<double>(index.offset)) +
+          std::abs(static_cast<double>(index.strides.back())) * static_cast<double>(overhang);
+      for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        reach += std::abs(static_cast<double>(index.strides[axis])) *
+                 static_cast<double>(shape[axis] - 1);
+      }
+      largest = std::max(largest, reach);
+    });
+    const auto note_bounds = [&](const Access& access) {
+      for (const backend::Bound& bound : access.bounds)
+        largest = std::max(largest, static_cast<double>(bound.size));
+    };
+    for (const Instruction& instruction : program->code) note_bounds(instruction.access);
+    for (const backend::Store& store : program->stores) note_bounds(store.access);
+    return largest < limit;
+  });
+}
+
+bool is_vector_access(const Access& access, DType dtype, int run) {
+  const Strides& strides = access.index.strides;
+  const int vector_bytes = std::min(16, run * itemsize(dtype));
+  const int elements = vector_bytes / itemsize(dtype);
+  const std::int64_t lowest = access.index.offset - (strides.back() < 0 ? run - 1 : 0);
+  return run > 1 && access.bounds.empty() && access.extra == no_value &&
+         access.predicate == no_value && std::abs(strides.back()) == 1 &&
+         access.alignment >= vector_bytes && lowest % elements == 0 &&
+         std::all_of(strides.begin(), strides.end() - 1,
+                     [&](std::int64_t stride) { return stride % elements == 0; });
+}
+
+// In the text, `p` is the first lane's point, `l` a lane, `d` its distance, and `vN` instruction
+// N's lanes.
+class JobWriter::ProgramWriter {
+ public:
+  ProgramWriter(JobWriter& job, const Program& program, int run)
+      : job_(job), program_(program), run_(run) {}
+
+  std::string body() && {
+    for (std::size_t value = 0; value < program_.code.size(); ++value)
+      write_instruction(fmt::format("v{}", value), program_.code[value]);
+    for (const backend::Store& store : program_.stores) write_store(store);
+    if (program_.result != no_value) line("return v{};", program_.result);
+    return std::move(text_);
+  }
+
+ private:
+  // An affine index, as its value in the first lane and what a lane's distance adds to that.
+  struct Line {
+    std::string first;
+    std::string further;
+  };
+
+  template <typename... Values>
+  void line(fmt::format_string<Values...> format, Values&&... values) {
+    text_ += "    " + fmt::format(format, std::forward<Values>(values)...) + "\n";
+  }
+
+  static std::string term(const std::string& stride, std::string_view coordinate) {
+    if (stride == "0") return "";
+    if (stride == "1" || stride == "-1")
+      return fmt::format(" {} {}", stride == "1" ? '+' : '-', coordinate);
+    return fmt::format(" + {} * {}", stride, coordinate);
+  }
+
+  Line line_of(const Affine& index) {
+    const auto known = std::ranges::find(lines_, index, &std::pair<Affine, Line>::first);
+    if (known != lines_.end()) return known->second;
+    std::string sum = job_.unnamed_index(index.offset);
+    std::string stride;
+    for (std::size_t axis = 0; axis < index.strides.size(); ++axis) {
+      const std::int64_t step = index.strides[axis];
+      stride = std::abs(step) <= 1 ? std::to_string(step) : job_.unnamed_index(step);
+      sum += term(stride, fmt::format("p[{}]", axis));
+    }
+    const Line result{fmt::format("i{}", lines_.size()), term(stride, "d")};
+    line("const Index {} = {};", result.first, sum);
+    lines_.emplace_back(index, result);
+    return result;
+  }
+
+  // The conditions for touching memory, each with " && " before it.
+  std::string conditions(const Access& access) {
+    std::string text;
+    for (const backend::Bound& bound : access.bounds) {
+      const Line index = line_of(bound.index);
+      text += fmt::format(" && inside<Index>({}{}, {})", index.first, index.further,
+                          job_.unnamed_index(bound.size));
+    }
+    if (access.predicate != no_value) text += fmt::format(" && v{}[l]", access.predicate);
+    return text;
+  }
+
+  // Declares the first lane's address, and returns it as a Line.
+  Line address(const Access& access, DType dtype) {
+    const Line index = line_of(access.index);
+    const std::string buffer = fmt::format("buffer{}", job_.arguments_.words.size());
+    job_.buffer(buffer, type_name(dtype), access.buffer);
+    line("auto* const {0}_first = {0} + {1};", buffer, index.first);
+    return {
+        buffer + "_first",
+        index.further + (access.extra == no_value ? "" : fmt::format(" + v{}[l]", access.extra))};
+  }
+
+  std::string expression(const Instruction& instruction) {
+    const std::string_view type = type_name(instruction.dtype);
+    const Access& access = instruction.access;
+    switch (instruction.opcode) {
+      case Opcode::input: return fmt::format("in{}[l]", instruction.slot);
+      case Opcode::scalar: return job_.unnamed_scalar(instruction.dtype, instruction.slot);
+      case Opcode::zero: return "{}";
+      case Opcode::index: {
+        const Line index = line_of(access.index);
+        return fmt::format("static_cast<{}>({}{})", type, index.first, index.further);
+      }
+      case Opcode::inside: return "true" + conditions(access);
+      case Opcode::load: {
+        const Line place = address(access, instruction.dtype);
+        return fmt::format("mask(d){} ? read<{}>({}{}) : math::cast<{}>(0)", conditions(access),
+                           std::min(access.alignment, itemsize(instruction.dtype)), place.first,
+                           place.further, type);
+      }
+      case Opcode::cast:
+        return fmt::format("math::cast<{}>(v{}[l])", type, instruction.operands[0]);
+      case Opcode::apply: break;
+    }
+    const backend::OpInfo& op = backend::info(instruction.op);
+    return fmt::format("math::{}(v{}[l])", op.name,
+                       fmt::join(std::span(instruction.operands).first(op.operands), "[l], v"));
+  }
+
+  void write_instruction(const std::string& name, const Instruction& instruction) {
+    const Access& access = instruction.access;
+    if (instruction.opcode == Opcode::load && is_vector_access(access, instruction.dtype, run_)) {
+      line("const auto {} = load_runs<{}>({}, L(), mask);", name, access.index.strides.back(),
+           address(access, instruction.dtype).first);
+    } else {
+      line("CISOID_VALUE({}, {}, {});", name, type_name(instruction.dtype),
+           expression(instruction));
+    }
+  }
+
+  void write_store(const backend::Store& store) {
+    const DType dtype = program_.code[store.value].dtype;
+    const Line place = address(store.access, dtype);
+    if (is_vector_access(store.access, dtype, run_) && store.access.index.strides.back() == 1) {
+      line("store_runs({}, L(), mask, v{});", place.first, store.value);
+    } else {
+      line("CISOID_EACH_LANE(if (mask(d){}) write<{}>({}{}, v{}[l]));", conditions(store.access),
+           std::min(store.access.alignment, itemsize(dtype)), place.first, place.further,
+           store.value);
+    }
+  }
+
+  JobWriter& job_;
+  const Program& program_;
+  int run_;
+  std::vector<std::pair<Affine, Line>> lines_;
+  std::string text_;
+};
+
+JobWriter::JobWriter(bool narrow) { type("Index", narrow ? "int" : "Int64"); }
+
+void JobWriter::constant(std::string_view name, std::int64_t value) {
+  declarations_ += fmt::format("  static constexpr int {} = {};\n", name, value);
+}
+
+void JobWriter::type(std::string_view name, std::string_view definition) {
+  declarations_ += fmt::format("  using {} = {};\n", name, definition);
+}
+
+// Every field starts a word. One that is narrower takes the word's low bytes.
+Word JobWriter::field(std::string_view type, std::string_view name, std::int64_t value) {
+  declarations_ += fmt::format("  alignas(8) {} {};\n", type, name);
+  arguments_.words.push_back(value);
+  return static_cast<Word>(arguments_.words.size()) - 1;
+}
+
+Word JobWriter::index(std::string_view name, std::int64_t value) {
+  return field("Index", name, value);
+}
+
+Word JobWriter::pointer(std::string_view name, std::string_view element) {
+  return field(fmt::format("{}*", element), name, 0);
+}
+
+void JobWriter::buffer(std::string_view name, std::string_view element, int slot) {
+  arguments_.buffers.push_back({pointer(name, element), slot});
+}
+
+std::string JobWriter::unnamed_index(std::int64_t value) {
+  std::string name = fmt::format("n{}", arguments_.words.size());
+  index(name, value);
+  return name;
+}
+
+std::string JobWriter::unnamed_scalar(DType dtype, int slot) {
+  if (arguments_.words.size() % 2 != 0) unnamed_index(0);
+  const std::string name = fmt::format("scalar{}", arguments_.words.size());
+  arguments_.scalars.push_back({static_cast<Word>(arguments_.words.size()), slot});
+  declarations_ += fmt::format("  Aligned<{}, 16> {};\n", type_name(dtype), name);
+  arguments_.words.resize(arguments_.words.size() + 2);
+  return name + ".value";
+}
+
+void JobWriter::locator(std::string_view name, std::span<const std::int64_t> lengths,
+                        int first_axis) {
+  methods_ += fmt::format(
+      "\n  template <typename Point>\n  CISOID_INLINE void {}(Index flat, Point& p) const {{\n",
+      name);
+  for (std::size_t axis = lengths.size() - 1; axis > 0; --axis) {
+    methods_ += fmt::format("    p[{}] = take_remainder(flat, {});\n", first_axis + axis,
+                            unnamed_index(lengths[axis]));
+  }
+  methods_ += fmt::format("    p[{}] = flat;\n  }}\n", first_axis);
+}
+
+void JobWriter::program(std::string_view name, const Program& program, int inputs, int run) {
+  std::string parameters = "L, const auto& p, auto mask";
+  for (int slot = 0; slot < inputs; ++slot) parameters += fmt::format(", const auto& in{}", slot);
+  methods_ +=
+      fmt::format("\n  template <typename L>\n  CISOID_INLINE auto {}({}) const {{\n{}  }}\n", name,
+                  parameters, ProgramWriter(*this, program, run).body());
+}
+
+Kernel JobWriter::build(Memory& memory, std::string_view header, std::string_view entry,
+                        const BlockShape& block) && {
+  constant("threads", block.threads);
+  if (arguments_.words.size() % 2 != 0) unnamed_index(0);
+  const std::string source =
+      fmt::format(R"(#include "cuda/kernels/{0}.cuh"
+
+namespace cisoid::kernels {{
+
+struct Job {{
+{1}{2}}};
+static_assert(sizeof(Job) == {3});
+
+}}  // namespace cisoid::kernels
+
+CISOID_KERNEL({4}, cisoid::kernels::Job, {5}, {6})
+)",
+                  header, declarations_, methods_, arguments_.words.size() * sizeof(std::int64_t),
+                  entry, block.threads, block.per_multiprocessor);
+  return {memory, load_kernel(memory.gpu(), source, std::string(entry)), std::move(arguments_),
+          block};
+}
+
+}  // namespace cisoid::cuda

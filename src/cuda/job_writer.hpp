@@ -1,0 +1,65 @@
+// Writes the one piece of a kernel that is generated: the struct `Job`.
+//
+// A template in kernels/ takes a Job as its argument. The Job's constants specialise the template,
+// its fields carry the lengths, strides, addresses and scalars, and its methods are the programs.
+// Only strides of 0, 1 and -1 are written into the text, so a kernel serves arrays of any length.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backend/program.hpp"
+#include "cuda/kernel.hpp"
+
+namespace cisoid::cuda {
+
+std::string_view type_name(DType dtype);
+
+// Whether 32 bits hold every index of some programs, even `overhang` points past either end of the
+// last axis. 64-bit index arithmetic takes two or three times the instructions.
+bool fits_32_bits(const std::vector<const backend::Program*>& programs, std::int64_t overhang);
+
+// Whether an access can move `run` neighbours on the last axis as one aligned vector.
+bool is_vector_access(const backend::Access& access, DType dtype, int run);
+
+class JobWriter {
+ public:
+  // The kernel's type Index is int if `narrow`, and otherwise 64 bits wide.
+  explicit JobWriter(bool narrow);
+
+  void constant(std::string_view name, std::int64_t value);
+  void type(std::string_view name, std::string_view definition);
+  // A field of type Index.
+  Word index(std::string_view name, std::int64_t value = 0);
+  // A pointer that is set at each launch, or that is one of the bindings' buffers.
+  Word pointer(std::string_view name, std::string_view element);
+  void buffer(std::string_view name, std::string_view element, int slot);
+
+  // A method (flat, point) that sets point[first_axis...] from a row-major count over some lengths.
+  void locator(std::string_view name, std::span<const std::int64_t> lengths, int first_axis = 0);
+
+  // A method (spread, point, mask, inputs...) that runs a program on a thread's lanes and returns
+  // its result. With a run above 1, every first lane lies at a multiple of it.
+  void program(std::string_view name, const backend::Program& program, int inputs, int run = 1);
+
+  // Compiles kernels/`header`.cuh, whose template `entry` is the kernel.
+  Kernel build(Memory& memory, std::string_view header, std::string_view entry,
+               const BlockShape& block) &&;
+
+ private:
+  class ProgramWriter;
+
+  Word field(std::string_view type, std::string_view name, std::int64_t value);
+  // These add a field with a made-up name, and return the name.
+  std::string unnamed_index(std::int64_t value);
+  std::string unnamed_scalar(DType dtype, int slot);
+
+  std::string declarations_;
+  std::string methods_;
+  Arguments arguments_;
+};
+
+}  // namespace cisoid::cuda

@@ -1,0 +1,41 @@
+#include "cuda/kernel.hpp"
+
+#include <cstring>
+#include <limits>
+
+#include "core/check.hpp"
+
+namespace cisoid::cuda {
+
+void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
+                    std::initializer_list<Setting> settings) const {
+  check_not_forked();
+  if (blocks > std::numeric_limits<std::int32_t>::max()) {
+    core::fail("cuda", "the job needs {} blocks, more than one launch allows; split it", blocks);
+  }
+  std::vector<std::int64_t> words = arguments_.words;
+  for (const auto& [word, slot] : arguments_.buffers)
+    words[word] = reinterpret_cast<std::intptr_t>(bindings.buffers[slot]);
+  for (const auto& [word, slot] : arguments_.scalars) {
+    std::memcpy(&words[word], bindings.scalars[slot].bytes.data(), sizeof(backend::ScalarBytes));
+  }
+  for (const Setting& setting : settings) words[setting.word] = setting.value;
+
+  const ContextScope scope(memory_->gpu());
+  void* argument = words.data();
+  check(driver().cuLaunchKernel(loaded_->function, static_cast<unsigned>(blocks), 1, 1,
+                                block_.threads, 1, 1, static_cast<unsigned>(block_.shared_bytes),
+                                memory_->stream(), &argument, nullptr),
+        "launching a kernel");
+}
+
+std::string Kernel::describe() const {
+  return fmt::format("{} threads a block, {} registers, {} bytes shared", block_.threads,
+                     loaded_->registers, block_.shared_bytes);
+}
+
+std::int64_t Kernel::footprint_bytes() const {
+  return loaded_->bytes + 32 * std::ssize(arguments_.words);
+}
+
+}  // namespace cisoid::cuda

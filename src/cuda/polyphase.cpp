@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/layout.hpp"
+#include "cuda/primitives.hpp"
+#include "cuda/tiling.hpp"
+
+namespace cisoid::cuda {
+namespace {
+
+using backend::Polyphase;
+using core::ceil_div;
+
+constexpr int warp_size = 32;
+constexpr int window_step = 4;
+// Keeps the tiles' index arithmetic far inside 64 bits. Larger rates would not fill a tile anyway.
+constexpr std::int64_t largest_tiled_rate = 1 << 20;
+
+// The names are those of kernels/polyphase.cuh.
+struct Tiles {
+  int group;
+  int depth;
+  int warps;
+  std::int64_t period_outputs;
+  std::int64_t period_samples;
+  std::int64_t blocks_per_period;
+  std::int64_t window;
+  std::int64_t segment;  // The samples that a block needs of one period.
+  std::int64_t shared_bytes;
+
+  [[nodiscard]] int periods() const { return warp_size * depth; }
+};
+
+Tiles lay_out(const Polyphase& filter, int group, int depth) {
+  const int usual_warps = 8;
+  const std::int64_t common = std::gcd(filter.up, filter.down);
+  const std::int64_t repeats =
+      std::max<std::int64_t>(1, std::int64_t{usual_warps} * group / (filter.up / common));
+  Tiles tiles{};
+  tiles.group = group;
+  tiles.depth = depth;
+  tiles.period_outputs = repeats * (filter.up / common);
+  tiles.period_samples = repeats * (filter.down / common);
+  const std::int64_t groups = ceil_div(tiles.period_outputs, group);
+  tiles.blocks_per_period = ceil_div(groups, usual_warps * 3 / 2);
+  tiles.warps = static_cast<int>(ceil_div(groups, tiles.blocks_per_period));
+  tiles.window =
+      window_step *
+      ceil_div(((group - 1) * filter.down + filter.taps - 1) / filter.up + 1, window_step);
+  tiles.segment =
+      ceil_div(std::int64_t{tiles.warps - 1} * group * filter.down, filter.up) + tiles.window;
+  const std::int64_t pitch = std::max(tiles.segment, std::int64_t{tiles.warps} * group) | 1;
+  tiles.shared_bytes = std::min(pitch, largest_tiled_rate) * tiles.periods() *
+                       itemsize(backend::result_dtype(filter.load));
+  return tiles;
+}
+
+// The largest tiles that leave room for several blocks on a multiprocessor, or failing that for
+// two.
+std::optional<Tiles> choose_tiles(const Gpu& gpu, const Polyphase& filter) {
+  if (std::max(filter.up, filter.down) > largest_tiled_rate) return std::nullopt;
+  for (const std::int64_t budget : {56 << 10, 112 << 10}) {
+    for (const auto& [group, depth] :
+         {std::pair(8, 2), {8, 1}, {4, 1}, {2, 1}}) {
+      const Tiles tiles = lay_out(filter, group, depth);
+      const bool mostly_full =
+          2 * filter.store.shape.back() >= tiles.periods() * tiles.period_outputs;
+      if (mostly_full && tiles.shared_bytes <= std::min(budget, gpu.shared_bytes_per_block))
+        return tiles;
+    }
+  }
+  return std::nullopt;
+}
+
+// The parts of the job that both filtering kernels have.
+void write_rows(JobWriter& job, const Polyphase& filter) {
+  job.type("Sample", type_name(backend::result_dtype(filter.load)));
+  job.constant("rank", std::ssize(filter.load.shape));
+  job.index("samples", filter.load.shape.back());
+  job.index("outputs", filter.store.shape.back());
+  job.locator("locate_row", row_axes(filter.load));
+  job.program("load", filter.load, 0);
+  job.program("store", filter.store, 1);
+}
+
+// The parts that say where each group's window lies. Returns the word of the bank's address.
+Word write_windows(JobWriter& job, const Polyphase& filter, const Tiles& tiles) {
+  // Output 0's first sample is floor((offset - taps + up) / up).
+  const std::int64_t start = filter.offset - filter.taps + filter.up;
+  const std::int64_t phase = (start % filter.up + filter.up) % filter.up;
+  job.type("Tap", type_name(filter.taps_dtype));
+  job.constant("group", tiles.group);
+  job.index("up", filter.up);
+  job.index("down", filter.down);
+  job.index("window", tiles.window);
+  job.index("start_phase", phase);
+  job.index("start_sample", (start - phase) / filter.up);
+  return job.pointer("bank", "Tap");
+}
+
+class TiledPolyphase final : public backend::Executable {
+ public:
+  TiledPolyphase(Memory& memory, const Polyphase& filter, const Tiles& tiles) : tiles_(tiles) {
+    const std::int64_t period_batches =
+        ceil_div(filter.store.shape.back(), tiles.periods() * tiles.period_outputs);
+    const std::int64_t padded_outputs = tiles.blocks_per_period * tiles.warps * tiles.group;
+    blocks_ = core::element_count(row_axes(filter.load)) * period_batches * tiles.blocks_per_period;
+    bank_entries_ = padded_outputs * tiles.window;
+    bank_bytes_ = bank_entries_ * itemsize(filter.taps_dtype);
+
+    JobWriter bank(false);
+    bank_in_bank_job_ = write_windows(bank, filter, tiles);
+    bank.index("entries", bank_entries_);
+    bank.index("offset", filter.offset);
+    bank.index("tap_count", filter.taps);
+    bank.buffer("taps", "const Tap", filter.taps_buffer);
+    bank_kernel_ = std::move(bank).build(memory, "polyphase", "polyphase_bank", {block_threads});
+
+    // Tiles hang over both ends of a row.
+    const std::int64_t last_sample =
+        (period_batches * tiles.periods() + 2) * tiles.period_samples + filter.offset / filter.up;
+    const std::int64_t overhang =
+        std::max({last_sample - filter.load.shape.back(), filter.taps / filter.up,
+                  (tiles.periods() + 2) * tiles.period_outputs}) +
+        2 * tiles.segment + 512;
+    JobWriter job(fits_32_bits({&filter.load, &filter.store}, overhang) &&
+                  padded_outputs * filter.down < (1 << 30) && bank_entries_ < (1 << 30));
+    bank_in_job_ = write_windows(job, filter, tiles);
+    const std::int64_t values_in_flight =
+        96 / itemsize(backend::result_dtype(filter.load)) * 1;
+    const std::int64_t load_lanes =
+        ceil_div(ceil_div(tiles.segment, warp_size), ceil_div(tiles.segment, 6 * warp_size));
+    const std::int64_t rows_per_warp = ceil_div(tiles.periods(), tiles.warps);
+    job.constant("depth", tiles.depth);
+    job.constant("warps", tiles.warps);
+    job.constant("window_step", window_step);
+    job.constant("load_lanes", load_lanes);
+    job.constant("rows_in_flight",
+                 ceil_div(rows_per_warp, ceil_div(rows_per_warp * load_lanes, values_in_flight)));
+    job.index("period_outputs", tiles.period_outputs);
+    job.index("period_samples", tiles.period_samples);
+    job.index("blocks_per_period", tiles.blocks_per_period);
+    job.index("period_batches", period_batches);
+    job.index("segment", tiles.segment);
+    job.index("pitch", tiles.segment | 1);
+    write_rows(job, filter);
+    kernel_ = std::move(job).build(
+        memory, "polyphase", "polyphase",
+        {tiles.warps * warp_size, tiles.shared_bytes, 1});
+  }
+
+  void run(const backend::Bindings& bindings) const override {
+    const auto bank = kernel_->memory().allocate(bank_bytes_);
+    bank_kernel_->launch(bindings, ceil_div(bank_entries_, block_threads),
+                         {{bank_in_bank_job_, bank.get()}});
+    kernel_->launch(bindings, blocks_, {{bank_in_job_, bank.get()}});
+  }
+
+  [[nodiscard]] backend::Description describe() const override {
+    return {fmt::format("{} x {} outputs a thread, from a table of {} bytes; {}", tiles_.depth,
+                        tiles_.group, bank_bytes_, kernel_->describe())};
+  }
+
+  [[nodiscard]] std::int64_t footprint_bytes() const override {
+    return kernel_->footprint_bytes() + bank_kernel_->footprint_bytes();
+  }
+
+ private:
+  std::optional<Kernel> kernel_;
+  std::optional<Kernel> bank_kernel_;
+  Tiles tiles_;
+  std::int64_t blocks_;
+  std::int64_t bank_entries_;
+  std::int64_t bank_bytes_;
+  Word bank_in_job_;
+  Word bank_in_bank_job_;
+};
+
+Prepared prepare_direct(Memory& memory, const Polyphase& filter) {
+  const std::int64_t terms = std::min(ceil_div(filter.taps, filter.up), filter.load.shape.back());
+  const int team_size = terms >= 4 * warp_size ? warp_size : 1;
+  const std::int64_t total_outputs = core::element_count(filter.store.shape);
+  const std::int64_t last_position = filter.store.shape.back() * filter.down + filter.offset;
+
+  JobWriter job(fits_32_bits({&filter.load, &filter.store}, block_threads) &&
+                std::max({last_position, filter.taps, filter.up}) < (1 << 30));
+  job.constant("team_size", team_size);
+  job.index("total_outputs", total_outputs);
+  job.index("up", filter.up);
+  job.index("down", filter.down);
+  job.index("offset", filter.offset);
+  job.index("tap_count", filter.taps);
+  job.buffer("taps", fmt::format("const {}", type_name(filter.taps_dtype)), filter.taps_buffer);
+  write_rows(job, filter);
+  const BlockShape block{block_threads, team_size == 1 ? 0 : block_threads * accumulator_bytes};
+  return std::make_unique<SingleLaunch>(
+      std::move(job).build(memory, "polyphase_direct", "polyphase_direct", block),
+      ceil_div(total_outputs, block_threads / team_size),
+      team_size == 1 ? "a thread for each output" : "a warp for each output");
+}
+
+}  // namespace
+
+Prepared prepare(Memory& memory, const Polyphase& filter) {
+  const std::optional<Tiles> tiles = choose_tiles(memory.gpu(), filter);
+  if (!tiles) return prepare_direct(memory, filter);
+  return std::make_unique<TiledPolyphase>(memory, filter, *tiles);
+}
+
+}  // namespace cisoid::cuda

@@ -1,0 +1,49 @@
+// How threads share out the points of a program.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "backend/program.hpp"
+#include "cuda/job_writer.hpp"
+
+namespace cisoid::cuda {
+
+inline constexpr int block_threads = 256;
+// The largest accumulator of math/reducers.hpp.
+inline constexpr std::int64_t accumulator_bytes = 32;
+
+// `width` neighbouring threads take width * lanes neighbouring points on the last axis.
+struct Tiling {
+  int run = 1;  // Neighbours that a thread moves as one vector.
+  int lanes = 1;
+  int width = 1;
+  std::int64_t tiles_per_row = 0;
+  std::int64_t tiles = 0;
+
+  [[nodiscard]] int points() const { return width * lanes; }
+};
+
+// Tiles the axes from first_axis on. Each thread aims to have bytes_in_flight of its widest operand
+// on their way from memory.
+Tiling choose_tiling(const backend::Program& program, int first_axis, int widest,
+                     int bytes_in_flight);
+
+// Adds the constants, fields and locate_tile method that map.cuh and reduce.cuh read.
+void write_tiling(JobWriter& job, const Tiling& tiling, const backend::Program& program,
+                  int first_axis);
+
+// The size of the teams of kernels/team.cuh, for `jobs` outputs or rows that could each keep
+// `useful` threads busy.
+int choose_team_size(const Gpu& gpu, std::int64_t jobs, std::int64_t useful, bool interleaved);
+
+// Into how many shares to cut each of `blocks` blocks' work of `steps` steps, to fill the card.
+std::int64_t choose_splits(const Gpu& gpu, std::int64_t blocks, std::int64_t steps);
+
+// The axes of a (rows..., n) program but the last.
+std::span<const std::int64_t> row_axes(const backend::Program& program);
+
+// Whether neighbouring rows are closer in memory than neighbouring points of a row.
+bool has_dense_columns(const backend::Program& program);
+
+}  // namespace cisoid::cuda
