@@ -27,6 +27,15 @@ class DeviceTest : public testing::TestWithParam<Device> {
 std::vector<Device> test_devices();
 std::string device_label(const testing::TestParamInfo<Device>& info);
 
+// Skipped unless CISOID_DEVICE allows a GPU.
+class GpuTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (gpu().is_cpu()) GTEST_SKIP() << "needs a GPU";
+  }
+  [[nodiscard]] static Device gpu() { return test_devices().back(); }
+};
+
 #define CISOID_DEVICE_SUITE(Suite)                                                              \
   class Suite : public cisoid::test::DeviceTest {};                                             \
   INSTANTIATE_TEST_SUITE_P(EveryDevice, Suite, testing::ValuesIn(cisoid::test::test_devices()), \

@@ -1,0 +1,13 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+add_executable(cisoid_tool arguments.cpp commands.cpp design.cpp main.cpp)
+file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(cisoid_tool PROPERTIES
+  OUTPUT_NAME cisoid
+  INSTALL_RPATH $ORIGIN/${libraries_from_tool})
+target_link_libraries(cisoid_tool PRIVATE
+  cisoid::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# The tool spends its time in the library, and optimising these two headers is slow.
+set_source_files_properties(arguments.cpp commands.cpp PROPERTIES COMPILE_OPTIONS -O0)

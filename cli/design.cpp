@@ -1,0 +1,61 @@
+#include "design.hpp"
+
+#include <charconv>
+#include <sstream>
+
+#include "cisoid/filter_design.hpp"
+
+namespace cisoid::cli {
+namespace {
+
+// "hann" or "kaiser,8".
+Window parse_window(const std::string& text) {
+  std::istringstream fields(text);
+  std::string name;
+  std::getline(fields, name, ',');
+  std::vector<double> parameters;
+  for (std::string field; std::getline(fields, field, ',');) {
+    const char* end = field.data() + field.size();
+    const auto [stop, error] = std::from_chars(field.data(), end, parameters.emplace_back());
+    if (error != std::errc() || stop != end) {
+      throw UsageError("--window takes a name and then numbers, as in kaiser,8, not " + text);
+    }
+  }
+  return {name, parameters};
+}
+
+Design design_by_window(const DesignArguments& arguments, double rate) {
+  if (!arguments.numtaps && !arguments.ripple) {
+    throw UsageError("design needs --numtaps N, or --ripple DB --width F");
+  }
+  const Choice<BandType> type = arguments.band_type;
+  std::int64_t numtaps = arguments.numtaps.value_or(0);
+  std::optional<double> beta;
+  if (arguments.ripple) {
+    const KaiserOrder order = kaiserord(*arguments.ripple, *arguments.width / (rate / 2));
+    // A symmetric filter of even length has no gain at the Nyquist frequency.
+    const bool passes_nyquist = type == BandType::highpass || type == BandType::bandstop;
+    numtaps = passes_nyquist ? order.numtaps | 1 : order.numtaps;
+    beta = order.beta;
+  } else if (arguments.width) {
+    beta = kaiser_beta(kaiser_atten(numtaps, *arguments.width / (rate / 2)));
+  }
+  const Window window = beta ? Window("kaiser", {*beta}) : parse_window(arguments.window);
+  return {firwin(numtaps, arguments.cutoffs,
+                 {.window = window, .pass_zero = type, .fs = rate, .device = Device::cpu()}),
+          "firwin", beta};
+}
+
+}  // namespace
+
+Design design_filter(const DesignArguments& arguments, double rate) {
+  if (!arguments.band_type.empty()) return design_by_window(arguments, rate);
+  if (arguments.bands.empty()) {
+    throw UsageError("design needs --lowpass, --highpass, --bandpass, --bandstop or --bands");
+  }
+  return {firls(*arguments.numtaps, arguments.bands, arguments.desired,
+                {.weight = arguments.weight, .fs = rate, .device = Device::cpu()}),
+          "firls"};
+}
+
+}  // namespace cisoid::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "arguments.hpp"
+#include "cisoid/array.hpp"
+
+namespace cisoid::cli {
+
+struct Design {
+  Array taps;          // float64, on the CPU.
+  std::string method;  // SciPy's name for it.
+  std::optional<double> kaiser_beta{};
+};
+
+Design design_filter(const DesignArguments& arguments, double rate);
+
+}  // namespace cisoid::cli

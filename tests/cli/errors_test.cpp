@@ -1,0 +1,120 @@
+#include <algorithm>
+
+#include "cli/tool.hpp"
+#include "io/bytes.hpp"
+
+namespace cisoid::test {
+namespace {
+
+using Cases = std::vector<std::pair<std::string, std::string>>;  // A line, and what it must say.
+
+class Errors : public ToolTest {
+ protected:
+  void SetUp() override {
+    save("in.npy", noise({4000}, float32, Device::cpu()));
+    scratch.put("in.wav", wav_bytes(hex("00 40 00 c0")));
+    scratch.put("out.npy", "old");
+    scratch.put("out.wav", "old");
+  }
+
+  void expect_one_line(const Outcome& outcome, int status, const std::string& text) const {
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, testing::StartsWith("cisoid: "));
+    EXPECT_THAT(outcome.err, testing::HasSubstr(text));
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    EXPECT_EQ(bytes_of(scratch / "out.npy"), "old");
+    EXPECT_EQ(bytes_of(scratch / "out.wav"), "old");
+  }
+
+  void expect_failures(int status, const Cases& cases) const {
+    const auto before = scratch.names();
+    for (const auto& [line, text] : cases) {
+      SCOPED_TRACE(line);
+      expect_one_line(run(line), status, text);
+      EXPECT_EQ(scratch.names(), before);
+    }
+  }
+};
+INSTANTIATE_TEST_SUITE_P(EveryDevice, Errors, testing::ValuesIn(test_devices()), device_label);
+
+TEST_P(Errors, ABadFileIsNamedWithTheCause) {
+  scratch.put("empty.wav", "");
+  scratch.put("text.wav", "a shopping list");
+  scratch.put("silent.wav", wav_bytes(""));
+  scratch.put("huge.npy", npy_bytes(npy_header("<f8", "(1000000000000,)"), ""));
+  save("complex.npy", noise({4}, complex64, Device::cpu()));
+  save("cube.npy", noise({2, 2, 2}, float32, Device::cpu()));
+  expect_failures(
+      1, {{"hilbert absent.wav out.npy", "absent.wav: cannot open: No such file"},
+          {"hilbert empty.wav out.npy --json", "empty.wav: the file is empty"},
+          {"hilbert text.wav out.npy", "text.wav: not a WAV file"},
+          {"envelope silent.wav out.npy", "silent.wav: the file holds no samples"},
+          {"envelope huge.npy out.npy", "huge.npy: the file is cut short"},
+          {"envelope complex.npy out.npy --explain", "complex.npy: hilbert: "},
+          {"envelope in.npy out.npy --axis 1", "in.npy: --axis 1 is out of range"},
+          {"envelope cube.npy out.wav --in-rate 8000 --explain", "out.wav: WAV holds 1 or 2 axes"},
+          {"correlate in.npy cube.npy out.npy", "in.npy and cube.npy: correlate: "},
+          {"correlate in.npy absent.npy out.npy", "absent.npy: cannot open"},
+          {"hilbert in.npy out.mp3", "out.mp3: unknown type"},
+          {"hilbert in.npy absent/out.npy", "absent/out.npy: cannot write"}});
+  expect_one_line(run("hilbert", {"two\nlines.wav", "out.npy"}), 1, "two?lines.wav: cannot open");
+}
+
+TEST_P(Errors, ValuesThatCannotWorkSayWhy) {
+  expect_failures(1,
+                  {{"resample in.npy out.npy --rate 100",
+                    "in.npy: the file carries no sample rate; give --in-rate"},
+                   {"envelope in.npy out.wav", "which out.wav needs; give --in-rate"},
+                   {"envelope in.wav out.npy --in-rate 100", "in.wav: the file says 8000 Hz"},
+                   {"resample in.wav out.wav --rate 3141.59265358979", "--up P --down Q"},
+                   {"resample in.wav out.wav --rate 1e300", "--up P --down Q"},
+                   {"resample in.wav out.wav --up 1000000000000", "in.wav: resample_poly: "},
+                   {"design out.wav --lowpass 0.5 --numtaps 5", "out.wav: WAV needs a sample rate"},
+                   {"design out.npy --lowpass 4000 --numtaps 5", "firwin: "},
+                   {"design out.npy --highpass 0.5 --numtaps 4", "firwin: "},
+                   {"hilbert in.npy out.npy --device gpu", "gpu"},
+                   {"hilbert in.npy out.npy --device cuda:99", "cuda"}});
+}
+
+TEST_P(Errors, ABadCommandLineExitsWithTwo) {
+  expect_failures(
+      2, {{"", "no command"},
+          {"hilbret in.npy out.npy", "unknown command or option hilbret"},
+          {"hilbert in.npy", "OUT is required"},
+          {"hilbert in.npy out.npy third.npy", "third.npy"},
+          {"hilbert in.npy out.npy --quick", "--quick"},
+          {"--quick hilbert in.npy out.npy", "--quick"},
+          {"hilbert in.npy out.npy --axis last", "--axis"},
+          {"hilbert in.npy out.npy --out-format int16", "only to a .wav output"},
+          {"resample in.wav out.wav", "--rate HZ, or --up P --down Q"},
+          {"resample in.wav out.wav --rate 4000 --up 2", "excludes"},
+          {"resample in.wav out.wav --rate nan", "positive"},
+          {"resample in.wav out.wav --rate 44.1k", "44.1k"},
+          {"resample in.wav out.wav --down 0", "positive"},
+          {"resample in.wav out.wav --up 1.5", "--up"},
+          {"correlate in.npy in.npy out.npy --mode circular", "full,same,valid"},
+          {"correlate in.npy in.npy out.npy --axis 0", "--axis"},
+          {"--axis 0 correlate in.npy in.npy out.npy", "--axis does not apply to correlate"},
+          {"design --numtaps 5", "--lowpass"},
+          {"design --lowpass 0.5", "--numtaps"},
+          {"design --lowpass 0.5 --highpass 0.1 --numtaps 5", "excludes"},
+          {"design --lowpass 0.5 --ripple 60", "--width"},
+          {"design --lowpass 0.5 --numtaps 5 --window kaiser,wide", "--window"},
+          {"design --bands 0,1 --numtaps 5", "--desired"}});
+}
+
+TEST_P(Errors, AWriteThatRunsOutOfRoomLeavesTheOldFile) {
+  const auto before = scratch.names();
+  for (const std::string output : {"out.npy", "out.wav"}) {
+    const Outcome outcome =
+        run_process({"sh", "-c", "ulimit -f 2 && exec \"$@\"", "sh", program("cisoid"), "envelope",
+                     "in.npy", output, "--in-rate", "8000", "--device", "cpu"},
+                    scratch / ".");
+    expect_one_line(outcome, 1, output + ": cannot write");
+  }
+  EXPECT_EQ(scratch.names(), before);
+}
+
+}  // namespace
+}  // namespace cisoid::test

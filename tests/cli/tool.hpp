@@ -1,0 +1,51 @@
+// A fixture that runs the tool in an empty folder, once for each device.
+#pragma once
+
+#include <iterator>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "cisoid/cisoid.hpp"
+#include "cisoid/io.hpp"
+#include "cli/process.hpp"
+#include "support/support.hpp"
+
+namespace cisoid::test {
+
+class ToolTest : public DeviceTest {
+ protected:
+  // The words of a line that has no quotes, then more that are taken as they are.
+  [[nodiscard]] Outcome run(const std::string& line,
+                            const std::vector<std::string>& more = {}) const {
+    std::vector<std::string> words = {"env", "CISOID_DEVICE=" + name(device()), program("cisoid")};
+    std::istringstream stream(line);
+    for (std::string word; stream >> word;) words.push_back(word);
+    words.insert(words.end(), more.begin(), more.end());
+    return run_process(words, scratch / ".");
+  }
+
+  // Expects success and no warning. Returns the standard output.
+  std::string succeed(const std::string& line, const std::vector<std::string>& more = {}) const {
+    const Outcome outcome = run(line, more);
+    EXPECT_EQ(outcome.status, 0) << line;
+    EXPECT_EQ(outcome.err, "") << line;
+    return outcome.out;
+  }
+
+  void save(const std::string& file, const Array& x, const io::WriteOptions& options = {}) const {
+    io::write(scratch / file, x, options);
+  }
+
+  [[nodiscard]] io::Recording load(const std::string& file) const {
+    return io::read(scratch / file, {.device = Device::cpu()});
+  }
+
+  Scratch scratch;
+};
+
+#define CISOID_TOOL_SUITE(Suite)    \
+  class Suite : public ToolTest {}; \
+  INSTANTIATE_TEST_SUITE_P(EveryDevice, Suite, testing::ValuesIn(test_devices()), device_label)
+
+}  // namespace cisoid::test
