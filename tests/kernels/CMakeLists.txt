@@ -1,0 +1,77 @@
+# A test of each GPU kernel. Like any suite it runs on the devices that the machine has. Where there
+# is a CUDA toolkit it also runs on the emulator, which takes the place of CUDA's libraries.
+cisoid_add_tests(kernels)
+
+find_program(host_compiler g++)
+find_library(fftw fftw3)
+if(NOT CUDAToolkit_FOUND OR NOT host_compiler OR NOT fftw)
+  add_test(NAME kernels_emulated COMMAND ${CMAKE_COMMAND} -E echo "Skipped: needs CUDA, g++ and FFTW")
+  set_tests_properties(kernels_emulated PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+  return()
+endif()
+
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/emulator)
+set(intrinsics ${CMAKE_CURRENT_SOURCE_DIR}/emulator/intrinsics.hpp)
+set(flags -std=c++20 -g1 -fPIC -fno-strict-aliasing -fno-sanitize-recover=all
+  -fsanitize=address,alignment,signed-integer-overflow)
+list(JOIN flags " " flag_text)
+
+# Precompiled, since it is most of a small kernel's compile time.
+add_custom_command(OUTPUT ${folder}/intrinsics.hpp.gch DEPENDS ${intrinsics}
+  COMMAND ${CMAKE_COMMAND} -E copy ${intrinsics} ${folder}/intrinsics.hpp
+  COMMAND ${host_compiler} ${flags} -w -x c++-header ${folder}/intrinsics.hpp -o ${folder}/intrinsics.hpp.gch)
+
+add_library(cisoid_emulator SHARED emulator/cufft.cpp emulator/driver.cpp emulator/launcher.cpp
+  emulator/nvrtc.cpp ${folder}/intrinsics.hpp.gch)
+set_target_properties(cisoid_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
+target_include_directories(cisoid_emulator PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(cisoid_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(cisoid_emulator PRIVATE ${fftw} ${CMAKE_DL_LIBS})
+target_compile_definitions(cisoid_emulator PRIVATE
+  CISOID_HOST_COMPILE="${host_compiler} ${flag_text} -shared -include '${folder}/intrinsics.hpp'"
+  CISOID_HOST_LINK="'${folder}/libcisoid_emulator.so'")
+
+file(STRINGS ${CUDAToolkit_LIBRARY_DIR}/../include/cufft.h cufft_version REGEX "define CUFFT_VER_MAJOR")
+string(REGEX MATCH "[0-9]+" cufft_version "${cufft_version}")
+file(MAKE_DIRECTORY ${folder})
+foreach(name libcuda.so.1 libnvrtc.so.${CUDAToolkit_VERSION_MAJOR} libcufft.so.${cufft_version})
+  file(CREATE_LINK libcisoid_emulator.so ${folder}/${name} SYMBOLIC)
+endforeach()
+
+execute_process(COMMAND ${host_compiler} -print-file-name=libasan.so
+  OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(CONFIGURE OUTPUT ${folder}/emulate CONTENT [[#!/bin/sh
+# Runs a program with the emulator as its GPU.
+export CISOID_DEVICE=cuda CISOID_EMULATOR_DIR="@folder@/kernels" CISOID_CACHE_DIR="@folder@/kernels/cache"
+export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0
+LD_LIBRARY_PATH="@folder@:$LD_LIBRARY_PATH" LD_PRELOAD="@asan@" exec "$@"
+]] @ONLY)
+file(CHMOD ${folder}/emulate FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+
+add_test(NAME emulator_reset COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kernels)
+set_tests_properties(emulator_reset PROPERTIES FIXTURES_SETUP emulator)
+
+# Each half of the suite runs with threads in order, and then, on the kernels that are by now
+# compiled, in reverse order and with a small card's shared memory.
+foreach(shard 0 1)
+  set(sharding GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
+  add_test(NAME kernels_emulated_${shard} COMMAND ${folder}/emulate $<TARGET_FILE:kernels_tests>)
+  set_tests_properties(kernels_emulated_${shard} PROPERTIES ENVIRONMENT "${sharding}"
+    FIXTURES_REQUIRED emulator FIXTURES_SETUP generated_kernels)
+  add_test(NAME kernels_emulated_reversed_${shard} COMMAND ${folder}/emulate $<TARGET_FILE:kernels_tests>)
+  set_tests_properties(kernels_emulated_reversed_${shard} PROPERTIES
+    ENVIRONMENT "${sharding};CISOID_EMULATOR_ORDER=reverse" FIXTURES_REQUIRED generated_kernels)
+endforeach()
+add_test(NAME kernels_emulated_small_card COMMAND ${folder}/emulate $<TARGET_FILE:kernels_tests>
+  --gtest_filter=*Spectral*:*Polyphase*)
+set_tests_properties(kernels_emulated_small_card PROPERTIES
+  ENVIRONMENT CISOID_EMULATOR_SHARED_KIB=64 FIXTURES_REQUIRED generated_kernels)
+
+add_executable(nvrtc_check nvrtc_check.cpp)
+target_link_libraries(nvrtc_check PRIVATE CUDA::nvrtc GTest::gtest_main)
+foreach(architecture sm_75 sm_90 sm_120)
+  add_test(NAME nvrtc_${architecture} COMMAND nvrtc_check --gtest_filter=*/${architecture})
+  set_tests_properties(nvrtc_${architecture} PROPERTIES
+    ENVIRONMENT CISOID_EMULATOR_DIR=${folder}/kernels FIXTURES_REQUIRED generated_kernels
+    DEPENDS kernels_emulated_small_card)
+endforeach()

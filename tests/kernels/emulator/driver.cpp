@@ -1,0 +1,173 @@
+// Stands in for libcuda: one small GPU whose memory is the host's and whose streams run at once.
+#include <cuda.h>
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "kernels/emulator/launcher.hpp"
+
+// NOLINTBEGIN(performance-no-int-to-ptr): the driver's addresses are integers.
+namespace {
+
+constexpr std::size_t total_bytes = std::size_t{4} << 30;
+
+struct Allocations {
+  std::mutex mutex;
+  std::map<CUdeviceptr, std::size_t> sizes;
+  std::size_t bytes = 0;
+};
+
+Allocations& allocations() {
+  static auto* const all = new Allocations;
+  return *all;
+}
+
+int shared_bytes_per_block() {
+  const char* kibibytes = std::getenv("CISOID_EMULATOR_SHARED_KIB");
+  return (kibibytes == nullptr ? 227 : std::atoi(kibibytes)) << 10;
+}
+
+template <typename T, typename Value>
+CUresult answer(T* destination, Value value) {
+  *destination = static_cast<T>(value);
+  return CUDA_SUCCESS;
+}
+
+template <typename Handle>
+CUresult new_handle(Handle* handle) {
+  return answer(handle, ::operator new(1));
+}
+
+CUresult delete_handle(void* handle) {
+  ::operator delete(handle);
+  return CUDA_SUCCESS;
+}
+
+}  // namespace
+
+CUresult cuInit(unsigned) { return CUDA_SUCCESS; }
+CUresult cuGetErrorString(CUresult, const char** text) {
+  return answer(text, "the emulator refused");
+}
+CUresult cuDeviceGetCount(int* count) { return answer(count, 1); }
+CUresult cuDeviceGet(CUdevice* device, int index) { return answer(device, index); }
+
+CUresult cuDeviceGetName(char* name, int size, CUdevice) {
+  std::strncpy(name, "emulator", size);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return answer(value, 9);
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return answer(value, 0);
+    // So few that small tests reach the geometries of a full card.
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return answer(value, 1);
+    case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN:
+      return answer(value, shared_bytes_per_block());
+    default: return CUDA_ERROR_INVALID_VALUE;
+  }
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) { return new_handle(context); }
+CUresult cuCtxPushCurrent(CUcontext) { return CUDA_SUCCESS; }
+CUresult cuCtxPopCurrent(CUcontext*) { return CUDA_SUCCESS; }
+CUresult cuCtxSynchronize() { return CUDA_SUCCESS; }
+
+CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
+  const std::lock_guard lock(allocations().mutex);
+  *free = total_bytes - allocations().bytes;
+  return answer(total, total_bytes);
+}
+
+CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps*) { return new_handle(pool); }
+CUresult cuMemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void*) { return CUDA_SUCCESS; }
+CUresult cuMemPoolTrimTo(CUmemoryPool, std::size_t) { return CUDA_SUCCESS; }
+
+// Of the exact size, for AddressSanitizer, and all NaN.
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t bytes, CUmemoryPool, CUstream) {
+  const std::lock_guard lock(allocations().mutex);
+  void* memory = nullptr;
+  if (bytes > total_bytes - allocations().bytes || posix_memalign(&memory, 256, bytes) != 0)
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = reinterpret_cast<CUdeviceptr>(std::memset(memory, 0xff, bytes));
+  allocations().sizes[*address] = bytes;
+  allocations().bytes += bytes;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream) {
+  const std::lock_guard lock(allocations().mutex);
+  allocations().bytes -= allocations().sizes.extract(address).mapped();
+  std::free(reinterpret_cast<void*>(address));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr destination, const void* source, std::size_t bytes,
+                           CUstream) {
+  std::memcpy(reinterpret_cast<void*>(destination), source, bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyDtoHAsync(void* destination, CUdeviceptr source, std::size_t bytes, CUstream) {
+  std::memcpy(destination, reinterpret_cast<const void*>(source), bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** answers,
+                                CUdeviceptr address) {
+  const std::lock_guard lock(allocations().mutex);
+  const auto after = allocations().sizes.upper_bound(address);
+  const bool on_device = after != allocations().sizes.begin() &&
+                         address < std::prev(after)->first + std::prev(after)->second;
+  for (unsigned k = 0; k < count; ++k) {
+    *static_cast<unsigned*>(answers[k]) =
+        attributes[k] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE && on_device ? CU_MEMORYTYPE_DEVICE : 0;
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream* stream, unsigned) { return new_handle(stream); }
+CUresult cuStreamDestroy(CUstream stream) { return delete_handle(stream); }
+CUresult cuStreamSynchronize(CUstream) { return CUDA_SUCCESS; }
+CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { return CUDA_SUCCESS; }
+CUresult cuEventCreate(CUevent* event, unsigned) { return new_handle(event); }
+CUresult cuEventDestroy(CUevent event) { return delete_handle(event); }
+CUresult cuEventRecord(CUevent, CUstream) { return CUDA_SUCCESS; }
+CUresult cuEventQuery(CUevent) { return CUDA_SUCCESS; }
+
+// A binary is the path of a shared library; see nvrtc.cpp.
+CUresult cuModuleLoadData(CUmodule* module, const void* binary) {
+  *module = static_cast<CUmodule>(dlopen(static_cast<const char*>(binary), RTLD_NOW));
+  return *module == nullptr ? CUDA_ERROR_INVALID_IMAGE : CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  return dlclose(module) == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  *function = static_cast<CUfunction>(dlsym(module, name));
+  return *function == nullptr ? CUDA_ERROR_NOT_FOUND : CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) { return CUDA_SUCCESS; }
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute, CUfunction) {
+  return answer(value, 0);
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
+                        unsigned, unsigned, unsigned shared_bytes, CUstream, void** arguments,
+                        void**) {
+  if (blocks == 0 || threads > 1024 || static_cast<int>(shared_bytes) > shared_bytes_per_block())
+    return CUDA_ERROR_INVALID_VALUE;
+  const auto kernel = reinterpret_cast<cisoid::emulator::KernelFunction>(function);
+  return cisoid::emulator::launch(kernel, arguments[0], blocks, static_cast<int>(threads),
+                                  shared_bytes)
+             ? CUDA_SUCCESS
+             : CUDA_ERROR_LAUNCH_FAILED;
+}
+// NOLINTEND(performance-no-int-to-ptr)

@@ -1,0 +1,112 @@
+#include "kernels/emulator/launcher.hpp"
+
+#include <ucontext.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "kernels/emulator/intrinsics.hpp"
+
+namespace cisoid::emulator {
+namespace {
+
+constexpr std::size_t stack_bytes = std::size_t{128} << 10;
+
+struct Fibre {
+  ucontext_t context{};
+  std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(stack_bytes);
+  bool finished = false;
+};
+
+struct Block {
+  KernelFunction kernel = nullptr;
+  const void* argument = nullptr;
+  unsigned index = 0;
+  int thread = 0;
+  std::vector<unsigned char> shared;
+  std::vector<Fibre> fibres = std::vector<Fibre>(1024);
+  ucontext_t scheduler{};
+  bool uses_fibres = false;
+  bool stray_barrier = false;
+};
+
+Block& block() {
+  static auto* const running = new Block;
+  return *running;
+}
+
+void run_fibre() {
+  block().kernel(block().argument);
+  block().fibres[block().thread].finished = true;
+}
+
+bool run_block(int threads, bool reversed) {
+  Block& b = block();
+  for (int thread = 0; b.uses_fibres && thread < threads; ++thread) {
+    Fibre& fibre = b.fibres[thread];
+    getcontext(&fibre.context);
+    fibre.context.uc_stack = {fibre.stack.get(), 0, stack_bytes};
+    fibre.context.uc_link = &b.scheduler;
+    fibre.finished = false;
+    makecontext(&fibre.context, run_fibre, 0);
+  }
+  for (;;) {
+    for (int k = 0; k < threads; ++k) {
+      b.thread = reversed ? threads - 1 - k : k;
+      if (b.uses_fibres) {
+        swapcontext(&b.scheduler, &b.fibres[b.thread].context);
+      } else {
+        b.kernel(b.argument);
+      }
+    }
+    if (!b.uses_fibres) return !b.stray_barrier;
+    const auto finished = std::count_if(b.fibres.begin(), b.fibres.begin() + threads,
+                                        [](const Fibre& fibre) { return fibre.finished; });
+    if (finished != 0) return finished == threads;
+  }
+}
+
+}  // namespace
+
+bool launch(KernelFunction kernel, const void* argument, unsigned blocks, int threads,
+            std::size_t shared_bytes) {
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const char* order = std::getenv("CISOID_EMULATOR_ORDER");
+  const bool reversed = order != nullptr && std::string_view(order) == "reverse";
+  Block& b = block();
+  b.kernel = kernel;
+  b.argument = argument;
+  b.uses_fibres = shared_bytes != 0;
+  b.stray_barrier = false;
+  for (unsigned k = 0; k < blocks; ++k) {
+    b.index = reversed ? blocks - 1 - k : k;
+    // Of the exact size, for AddressSanitizer, and all NaN.
+    b.shared = std::vector<unsigned char>(shared_bytes, 0xff);
+    if (!run_block(threads, reversed)) return false;
+  }
+  return true;
+}
+
+}  // namespace cisoid::emulator
+
+namespace cisoid::kernels {
+
+int thread_index() { return emulator::block().thread; }
+unsigned block_index() { return emulator::block().index; }
+void* shared_bytes() { return emulator::block().shared.data(); }
+
+void barrier() {
+  emulator::Block& b = emulator::block();
+  if (b.uses_fibres) {
+    swapcontext(&b.fibres[b.thread].context, &b.scheduler);
+  } else {
+    b.stray_barrier = true;
+  }
+}
+
+}  // namespace cisoid::kernels

@@ -1,0 +1,48 @@
+#include "kernels/reference.hpp"
+
+namespace cisoid::test {
+namespace {
+
+CISOID_DEVICE_SUITE(PolyphaseKernel);
+
+auto resampled(std::int64_t up, std::int64_t down, int axis = -1) {
+  return [=](const Array& x) { return resample_poly(x, up, down, {.axis = axis}); };
+}
+
+auto filtered(std::int64_t up, std::int64_t down) {
+  return [=](const Array& h, const Array& x) { return upfirdn(h, x, up, down); };
+}
+
+TEST_P(PolyphaseKernel, TilesAudioRatios) {
+  EXPECT_TRUE(matches_reference(resampled(160, 147), noise({2, 30001}, float32, device())));
+  EXPECT_TRUE(matches_reference(resampled(147, 160, 0), noise({12001, 2}, float32, device())));
+}
+
+TEST_P(PolyphaseKernel, TilesSmallRatios) {
+  EXPECT_TRUE(matches_reference(resampled(1, 8), noise({50001}, complex64, device())));
+  EXPECT_TRUE(matches_reference(resampled(3, 2), noise({9001}, float64, device())));
+  EXPECT_TRUE(matches_reference(resampled(5, 1), noise({2001}, complex128, device())));
+}
+
+TEST_P(PolyphaseKernel, TilesComplexTapsAndCommonFactors) {
+  EXPECT_TRUE(matches_reference(filtered(4, 6), noise({29}, complex64, device()),
+                                noise({15001}, complex64, device(), 2)));
+  EXPECT_TRUE(matches_reference(filtered(7, 1), noise({2}, float32, device()),
+                                noise({3000}, float32, device(), 2)));
+}
+
+TEST_P(PolyphaseKernel, FiltersShortRowsDirectly) {
+  EXPECT_TRUE(matches_reference(resampled(3, 2), noise({41, 50}, float32, device())));
+}
+
+TEST_P(PolyphaseKernel, FiltersLongTapsDirectly) {
+  EXPECT_TRUE(matches_reference(resampled(1, 100), noise({2, 9001}, complex64, device())));
+}
+
+TEST_P(PolyphaseKernel, CountsPast32Bits) {
+  EXPECT_TRUE(matches_reference(filtered(65537, 65536), noise({70000}, float64, device()),
+                                noise({40000}, float64, device(), 2)));
+}
+
+}  // namespace
+}  // namespace cisoid::test
