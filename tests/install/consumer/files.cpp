@@ -1,0 +1,4 @@
+#include <cisoid/io.hpp>
+#include <iostream>
+
+int main() { std::cout << cisoid::io::read("taps.npy").samples; }
