@@ -27,6 +27,11 @@ std::string explain_fused(const FusedBody& body) {
   return graph::explain([&] { return values_at(body()); });
 }
 
+void run_untraced(const std::function<void()>& calls) {
+  const graph::Untraced eager;
+  calls();
+}
+
 Array traced_argument(const Array& x) { return graph::Trace::current()->mark(x); }
 
 std::vector<Array> traced_argument(const std::vector<Array>& arrays) {

@@ -1,0 +1,39 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+
+# Sets `result` to what a line of Python prints.
+function(ask_python result code)
+  execute_process(COMMAND ${Python_EXECUTABLE} -c "${code}" OUTPUT_VARIABLE output
+    OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "CISOID_PYTHON needs: ${Python_EXECUTABLE} -m pip install nanobind numpy")
+  endif()
+  set(${result} ${output} PARENT_SCOPE)
+endfunction()
+ask_python(nanobind_DIR "import nanobind; print(nanobind.cmake_dir())")
+ask_python(numpy_headers "import numpy; print(numpy.get_include())")
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(cisoid_python NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sources})
+target_include_directories(cisoid_python SYSTEM PRIVATE ${numpy_headers})
+target_link_libraries(cisoid_python PRIVATE cisoid fmt::fmt)
+set_target_properties(cisoid_python PROPERTIES
+  OUTPUT_NAME _core
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid
+  INSTALL_RPATH $ORIGIN)
+find_package(fmt REQUIRED)
+
+# With links to the sources beside the module, PYTHONPATH=build/python imports the package.
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cisoid/*)
+list(FILTER entries EXCLUDE REGEX __pycache__)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid)
+foreach(entry ${entries})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${entry} ${CMAKE_CURRENT_BINARY_DIR}/${entry} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  # A wheel holds no links, so the library goes in once, under the name that the module asks for.
+  install(TARGETS cisoid_python LIBRARY DESTINATION cisoid COMPONENT python)
+  install(PROGRAMS $<TARGET_FILE:cisoid> RENAME $<TARGET_SONAME_FILE_NAME:cisoid>
+    DESTINATION cisoid COMPONENT python)
+endif()

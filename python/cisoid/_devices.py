@@ -1,0 +1,88 @@
+"""Devices, streams and caches. A device of None is the default one."""
+
+from typing import NamedTuple
+
+from cisoid import _core
+from cisoid._core import Device, Stream
+from cisoid._typing import DeviceLike
+
+
+class DeviceInfo(NamedTuple):
+    """What `device_info` reports."""
+
+    description: str
+    """The GPU's model, or the CPU's vector set and thread count."""
+    total_bytes: int
+    free_bytes: int
+    in_use_bytes: int
+    """Held by this library's arrays and tables."""
+    peak_bytes: int
+    """The most that in_use_bytes has been since `reset_peak_bytes`."""
+
+
+def default_device() -> Device:
+    """The device that CISOID_DEVICE names; without that, the first GPU, or else the CPU.
+
+    >>> cs.zeros(1).device == cs.default_device()
+    True
+    """
+    return _core.default_device()
+
+
+def available_devices() -> list[Device]:
+    """The CPU, then every GPU.
+
+    >>> cs.available_devices()[0]
+    Device('cpu')
+    """
+    return list(_core.available_devices())
+
+
+def device_info(device: DeviceLike = None) -> DeviceInfo:
+    """A device's description and memory.
+
+    >>> cs.device_info("cpu").total_bytes > 0
+    True
+    """
+    return DeviceInfo(*_core.device_info(device))
+
+
+def reset_peak_bytes(device: DeviceLike = None) -> None:
+    """Starts a new measurement of `device_info(device).peak_bytes`.
+
+    >>> cs.reset_peak_bytes()
+    """
+    _core.reset_peak_bytes(device)
+
+
+def synchronize(device: DeviceLike = None) -> None:
+    """Waits for all work on a device, and raises DeviceError if any of it faulted.
+
+    >>> cs.synchronize()
+    """
+    _core.synchronize(device)
+
+
+def current_stream(device: DeviceLike = None) -> Stream:
+    """The stream that this thread's calls go to: CUDA's default, outside any `with stream:`.
+
+    >>> cs.current_stream().handle
+    0
+    """
+    return _core.current_stream(device)
+
+
+def clear_caches() -> None:
+    """Drops the cached plans, kernels and tables, and hands pooled memory back to the system.
+
+    >>> cs.clear_caches()
+    """
+    _core.clear_caches()
+
+
+def clear_disk_cache() -> None:
+    """Deletes the compiled kernels on disk.
+
+    >>> cs.clear_disk_cache()  # doctest: +SKIP
+    """
+    _core.clear_disk_cache()

@@ -1,0 +1,22 @@
+"""The exceptions that Python and NumPy have no class for."""
+
+
+class DTypeError(TypeError, ValueError):
+    """A function does not take this element type.
+
+    NumPy and SciPy raise TypeError for that in some places and ValueError in others, so it is both.
+    """
+
+    __module__ = "cisoid"
+
+
+class TraceError(RuntimeError):
+    """A fused function read a traced value, wrote to an outside array or kept a traced array."""
+
+    __module__ = "cisoid"
+
+
+class DeviceError(RuntimeError):
+    """A GPU is absent or unusable, or reported a fault."""
+
+    __module__ = "cisoid"

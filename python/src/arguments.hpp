@@ -1,0 +1,126 @@
+// The types that a bound function's parameters may have, and what each takes from Python.
+//
+//   Array               an Array, a DLPack producer, or host data: a NumPy array, list or number
+//   Unmoved             the same, but host data stays on the CPU; for taps and windows
+//   Operand             the same as Array, but a Python number stays a number
+//   OutOptions          None, or the array to write into, which is then returned
+//   Device              a Device or its name, which makes the results Arrays. None is the call's
+//                       device, or the CPU if the results are going to NumPy
+//   DType               whatever numpy.dtype takes
+//   Scalar, bool, int, std::int64_t, double, std::complex<double>, std::string, Choice<Enum>
+//   std::optional<T>    None or a T
+//   std::vector<T>      a sequence of T, or one T
+//   OptionalList<T>     the same, or None; Axes and Lengths are these
+//   std::pair<A, B>     a sequence of two
+//
+// To add a type, specialise Parser. It runs with the GIL held.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <complex>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "call.hpp"
+#include "cisoid/elementwise.hpp"
+#include "cisoid/options.hpp"
+
+namespace cisoid::python {
+
+struct Unmoved {
+  Array array;
+};
+
+// Raises TypeError: "fft: n must be an integer, not float".
+[[noreturn]] void refuse(const Call& call, const Argument& argument, std::string_view expected);
+
+// Whether an object has items to iterate over. Strings and 0-D arrays do not count.
+bool is_sequence(nb::handle object);
+
+// Whether an object is a Python number, which has no width of its own. NumPy's scalars do.
+bool is_plain_number(nb::handle object);
+
+template <typename T>
+struct Parser {
+  static T parse(Call& call, const Argument& argument);
+};
+
+template <typename T>
+T parse(Call& call, const Argument& argument) {
+  return Parser<T>::parse(call, argument);
+}
+
+// clang-format off
+template <> Array Parser<Array>::parse(Call&, const Argument&);
+template <> Unmoved Parser<Unmoved>::parse(Call&, const Argument&);
+template <> Operand Parser<Operand>::parse(Call&, const Argument&);
+template <> OutOptions Parser<OutOptions>::parse(Call&, const Argument&);
+template <> Device Parser<Device>::parse(Call&, const Argument&);
+template <> DType Parser<DType>::parse(Call&, const Argument&);
+template <> Scalar Parser<Scalar>::parse(Call&, const Argument&);
+template <> bool Parser<bool>::parse(Call&, const Argument&);
+template <> int Parser<int>::parse(Call&, const Argument&);
+template <> std::int64_t Parser<std::int64_t>::parse(Call&, const Argument&);
+template <> double Parser<double>::parse(Call&, const Argument&);
+template <> std::complex<double> Parser<std::complex<double>>::parse(Call&, const Argument&);
+template <> std::string Parser<std::string>::parse(Call&, const Argument&);
+// clang-format on
+
+// The text of a string, or the repr of anything else, so that every bad choice is a ValueError.
+std::string choice_text(nb::handle object);
+
+template <typename Enum>
+struct Parser<Choice<Enum>> {
+  static Choice<Enum> parse(Call& call, const Argument& argument) {
+    try {
+      return choice_text(argument.object);
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(std::string(call.function()) + ": " + error.what());
+    }
+  }
+};
+
+template <typename T>
+struct Parser<std::optional<T>> {
+  static std::optional<T> parse(Call& call, const Argument& argument) {
+    if (argument.object.is_none()) return std::nullopt;
+    return Parser<T>::parse(call, argument);
+  }
+};
+
+template <typename T>
+struct Parser<std::vector<T>> {
+  static std::vector<T> parse(Call& call, const Argument& argument) {
+    if (!is_sequence(argument.object)) return {Parser<T>::parse(call, argument)};
+    std::vector<T> values;
+    for (const nb::handle item : nb::tuple(argument.object)) {
+      values.push_back(Parser<T>::parse(call, {item, argument.name}));
+    }
+    return values;
+  }
+};
+
+template <typename T>
+struct Parser<OptionalList<T>> {
+  static OptionalList<T> parse(Call& call, const Argument& argument) {
+    if (argument.object.is_none()) return std::nullopt;
+    return Parser<std::vector<T>>::parse(call, argument);
+  }
+};
+
+template <typename First, typename Second>
+struct Parser<std::pair<First, Second>> {
+  static std::pair<First, Second> parse(Call& call, const Argument& argument) {
+    const nb::tuple items = is_sequence(argument.object) ? nb::tuple(argument.object) : nb::tuple();
+    if (items.size() != 2) refuse(call, argument, "a pair");
+    return {Parser<First>::parse(call, {items_of(items)[0], argument.name}),
+            Parser<Second>::parse(call, {items_of(items)[1], argument.name})};
+  }
+};
+
+}  // namespace cisoid::python

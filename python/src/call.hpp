@@ -1,0 +1,96 @@
+// One call from Python: the device that it runs on, and the way its arrays come in and go out.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "cisoid/array.hpp"
+
+namespace cisoid::detail {
+// Runs `calls` eagerly, even inside a fused function.
+void run_untraced(const std::function<void()>& calls);
+}  // namespace cisoid::detail
+
+namespace cisoid::python {
+
+namespace nb = nanobind;
+
+// The items of a list or a tuple.
+inline std::span<PyObject* const> items_of(nb::handle sequence) {
+  return {PySequence_Fast_ITEMS(sequence.ptr()),
+          static_cast<std::size_t>(PySequence_Fast_GET_SIZE(sequence.ptr()))};
+}
+
+inline bool is_list_or_tuple(nb::handle object) {
+  return PyList_Check(object.ptr()) || PyTuple_Check(object.ptr());
+}
+
+// The array in a cisoid.Array, or null for any other object.
+const Array* array_in(nb::handle object);
+
+// Marks the time in which this thread is inside a fused function.
+class Tracing {
+ public:
+  Tracing() { ++depth(); }
+  Tracing(const Tracing&) = delete;
+  Tracing& operator=(const Tracing&) = delete;
+  ~Tracing() { --depth(); }
+
+  static bool is_active() { return depth() != 0; }
+
+ private:
+  static int& depth();
+};
+
+struct Argument {
+  nb::handle object;
+  std::string_view name;
+};
+
+enum class Returns {
+  like_arguments,  // NumPy arrays if every argument is host data, and no device is named.
+  arrays,          // Always cisoid.Array.
+};
+
+class Call {
+ public:
+  Call(std::string_view function, std::span<PyObject* const> arguments, Returns returns);
+
+  [[nodiscard]] std::string_view function() const { return function_; }
+  [[nodiscard]] bool returns_numpy() const { return returns_numpy_; }
+
+  // The one that was named; else that of the arguments that are not host data; else the default.
+  Device device();
+  void choose_device(Device device);
+
+  // An Array or a DLPack producer where it is, or host data on the call's device.
+  Array input(const Argument& argument);
+  // The same, but host data stays on the CPU.
+  Array unmoved_input(const Argument& argument);
+
+  // The array to write a result into. The results are taken to be the outputs, in order.
+  Array output(const Argument& argument);
+
+  nb::object result(const Array& x);
+
+ private:
+  struct Output {
+    nb::handle object;
+    bool is_staged;  // It is NumPy's, and the library writes to a stand-in.
+  };
+
+  void note_device_of(nb::handle object);
+
+  std::string_view function_;
+  bool returns_numpy_;
+  std::optional<Device> device_;
+  std::vector<Output> outputs_;
+  std::size_t result_count_ = 0;
+};
+
+}  // namespace cisoid::python

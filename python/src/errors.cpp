@@ -1,0 +1,35 @@
+// The library's exceptions as Python's. nanobind maps the standard ones: invalid_argument to
+// ValueError, out_of_range to IndexError, overflow_error to OverflowError and bad_alloc to
+// MemoryError.
+#include "call.hpp"
+#include "cisoid/error.hpp"
+#include "modules.hpp"
+
+namespace cisoid::python {
+namespace {
+
+// The Python class is never released, since an error may be raised at any time.
+template <typename Error>
+void translate_to(nb::object python_class) {
+  nb::register_exception_translator(
+      [](const std::exception_ptr& thrown, void* type) {
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const Error& error) {
+          PyErr_SetString(static_cast<PyObject*>(type), error.what());
+        }
+      },
+      python_class.release().ptr());
+}
+
+}  // namespace
+
+void bind_errors(nb::module_& /*module*/) {
+  const nb::module_ errors = nb::module_::import_("cisoid._errors");
+  translate_to<DTypeError>(errors.attr("DTypeError"));
+  translate_to<TraceError>(errors.attr("TraceError"));
+  translate_to<DeviceError>(errors.attr("DeviceError"));
+  translate_to<AxisError>(nb::module_::import_("numpy.exceptions").attr("AxisError"));
+}
+
+}  // namespace cisoid::python

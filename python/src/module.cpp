@@ -1,0 +1,23 @@
+#include "modules.hpp"
+#include "numpy.hpp"
+
+NB_MODULE(_core, module) {
+  using namespace cisoid::python;
+  // Other libraries may still hold our arrays when the interpreter ends, and that is no fault.
+  nb::set_leak_warnings(false);
+  import_numpy();
+
+  bind_errors(module);
+  bind_devices(module);
+  bind_array(module);
+  bind_creation(module);
+
+  const auto add_submodule = [&](const char* name, void (*bind)(nb::module_&)) {
+    nb::module_ submodule = module.def_submodule(name);
+    bind(submodule);
+  };
+  add_submodule("fft", bind_fft);
+  add_submodule("signal", bind_signal);
+  add_submodule("windows", bind_windows);
+  add_submodule("matlab", bind_matlab);
+}

@@ -1,0 +1,21 @@
+// The parts of the extension module. Each is in the file of its name.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "cisoid/array.hpp"
+
+namespace cisoid::python {
+
+void bind_errors(nanobind::module_& module);
+void bind_devices(nanobind::module_& module);
+nanobind::class_<Array> bind_array(nanobind::module_& module);
+void bind_creation(nanobind::module_& module);
+
+// These fill _core.fft, _core.signal, _core.windows and _core.matlab.
+void bind_fft(nanobind::module_& module);
+void bind_signal(nanobind::module_& module);
+void bind_windows(nanobind::module_& module);
+void bind_matlab(nanobind::module_& module);
+
+}  // namespace cisoid::python
