@@ -210,6 +210,7 @@ class Partitioner {
     }
     // A user's other operands must be ready before the primitive runs.
     Region region = grow(std::move(roots), [&](const Region& so_far, NodeId id) {
+      if (result_.owner[id] != no_node) return false;  // It is in a later transform's middle.
       return std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
         return so_far.contains(input) || newest_primitive_[input] < primitive;
       });

@@ -69,6 +69,16 @@ TEST_P(Plans, ABroadcastOperandIsTransformedOnce) {
   EXPECT_THAT(plan, StartsWith("2 kernels, 8192 bytes of temporary arrays"));
 }
 
+TEST_P(Plans, AMiddleReadsAnEarlierPrimitivesResult) {
+  const Array x = noise({4, 64}, complex128, device());
+  const auto formula = [](const Array& a) {
+    const Array weights = cumsum(a, {1});
+    return ifft(fft(a) * weights);
+  };
+  EXPECT_THAT(explain(fuse(formula), x), HasSubstr("fused spectral"));
+  EXPECT_LT(max(abs(fuse(formula)(x) - formula(x))).item<double>(), 1e-12);
+}
+
 TEST_P(Plans, ExplainRunsNothing) {
   const Array huge = broadcast_to(ones({}, {complex64, device()}), {1 << 24, 4096});
   EXPECT_THAT(explain(fuse([](const Array& a) { return fft(a); }), huge), StartsWith("1 kernel"));
