@@ -30,7 +30,7 @@ int main() try {
   for (int k = 1; k <= 128; ++k) host.push_back(make_cuComplex(0, 1) + k);
   thrust::device_vector<cuComplex> values(host.begin(), host.end());
 
-  // A cuComplex overflows at the 35th factor. scaled_prod takes them all, from the same memory.
+  // A cuComplex overflows at the 34th factor. scaled_prod takes them all, from the same memory.
   std::cout << "first 8, by CUB: " << cub_product(values.data().get(), 8) << '\n';
   std::cout << "all 128: " << cs::scaled_prod(cs::wrap(values)).value() << '\n';
 } catch (const std::exception& error) {

@@ -83,6 +83,10 @@ template <typename Container>
 [[nodiscard]] Array wrap(Container& values, const WrapOptions& options = {}) {
   const Shape shape{static_cast<std::int64_t>(values.size())};
   if constexpr (std::is_pointer_v<decltype(values.data())>) {
+    // An empty container has no address to tell where it lies.
+    if (shape[0] == 0 && !options.device) {
+      return wrap(values.data(), shape, {.device = Device::cpu()});
+    }
     return wrap(values.data(), shape, options);
   } else {
     return wrap(values.data().get(), shape, options);

@@ -120,9 +120,9 @@ class Fused {
 /// an Array or a vector, tuple or pair of them. Reading a traced value, writing to an outside
 /// array, and using a traced array after the call each throw TraceError.
 ///
-///     auto match = fuse([](const Array& x, const Array& h) { return abs(ifft(fft(x) * conj(h)));
-///     }); Array y = match(pulses, spectrum);  // one kernel match(pulses, spectrum, out(y));    //
-///     the same, into y
+///     auto match = fuse([](const Array& x, const Array& h) { return ifft(fft(x) * conj(h)); });
+///     Array y = match(pulses, spectrum);  // one kernel
+///     match(pulses, spectrum, out(y));    // the same, into y
 template <typename Function>
 [[nodiscard]] Fused<Function> fuse(Function function) {
   return Fused<Function>(std::move(function));

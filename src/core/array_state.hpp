@@ -23,8 +23,8 @@ struct ArrayState {
   bool writable = true;
   std::shared_ptr<core::Buffer> buffer{};  // One of buffer and value is set, unless it is empty.
   std::shared_ptr<TracedValue> value{};
-  std::uint64_t trace =
-      0;  // The trace that it belongs to, or 0. A fused argument keeps its buffer.
+  // The trace that it belongs to, or 0. A fused argument keeps its buffer.
+  std::uint64_t trace = 0;
 
   static const ArrayState& of(const Array& x) { return *x.state_; }
   static Array make(ArrayState state) {

@@ -53,8 +53,8 @@ std::shared_ptr<const void> Cache::find(const std::string& key) {
 void Cache::insert(const std::string& key, std::shared_ptr<const void> value, std::int64_t bytes) {
   bytes += static_cast<std::int64_t>(key.size() + sizeof(Entry));
   if (bytes > limit_bytes_) return;
-  std::list<Entry>
-      evicted;  // Destroyed after the lock is released: values take locks of their own.
+  // Destroyed after the lock is released: values take locks of their own.
+  std::list<Entry> evicted;
   const std::lock_guard lock(mutex_);
   if (index_.contains(key)) return;
   while (bytes_ + bytes > limit_bytes_) {

@@ -40,8 +40,8 @@ struct Arguments {
 struct BlockShape {
   int threads = 256;
   std::int64_t shared_bytes = 0;
-  int per_multiprocessor =
-      1;  // The compiler keeps to the registers that let this many run at once.
+  // The compiler keeps to the registers that let this many run at once.
+  int per_multiprocessor = 1;
 };
 
 class Kernel {

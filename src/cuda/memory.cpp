@@ -161,8 +161,8 @@ void Memory::hold(std::shared_ptr<const void> owner) {
 }
 
 void Memory::release_owners() {
-  std::list<HeldOwner>
-      done;  // Destroyed after the lock is released, since an owner may hold arrays.
+  // Destroyed after the lock is released, since an owner may hold arrays.
+  std::list<HeldOwner> done;
   const std::lock_guard lock(held_mutex_);
   for (auto held = held_.begin(); held != held_.end();) {
     const auto candidate = held++;

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/layout.hpp"

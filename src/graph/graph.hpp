@@ -66,8 +66,8 @@ inline constexpr NodeId no_node = -1;
 
 struct Output {
   NodeId node;
-  NodeId destination =
-      no_node;  // A leaf to write to, in place of a new array. `node` has no users.
+  // A leaf to write to, in place of a new array. `node` then has no users.
+  NodeId destination = no_node;
 };
 
 struct Graph {

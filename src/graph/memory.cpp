@@ -84,6 +84,8 @@ Array adopt(void* data, DType dtype, const Shape& shape, const WrapOptions& opti
     core::fail("wrap", "the memory is on {}, but the stream is on {}", name(device),
                name(producer->device()));
   }
+  // The CPU's work is not queued, so it cannot wait later.
+  if (producer != nullptr && device.is_cpu()) producer->synchronize();
   writable = writable && has_distinct_elements(layout);
   return ArrayState::make({dtype, device, std::move(layout), writable,
                            backend_for(device).adopt(data, producer, options.owner)});

@@ -4,6 +4,8 @@
 #include <fftw3.h>
 #include <hwy/targets.h>
 
+#include <numbers>
+
 #include "cisoid/cisoid.hpp"
 #include "support/support.hpp"
 
@@ -40,7 +42,17 @@ std::vector<Exact> fftw_along_rows(const Array& x) {
 }
 
 TEST_P(VectorSet, IsTheOneInUse) {
-  EXPECT_THAT(device_info(cpu).description, testing::StartsWith(hwy::TargetName(GetParam())));
+  const std::string target = hwy::TargetName(GetParam());
+  EXPECT_THAT(device_info(cpu).description,
+              testing::StartsWith(target.starts_with("AVX3") ? "AVX-512" : target));
+}
+
+TEST_P(VectorSet, SinusoidsPeakAtExactlyOne) {
+  for (const DType dtype : {float32, float64}) {
+    const Array half_turns = astype(arange(33, {.device = cpu}) * std::numbers::pi, dtype);
+    EXPECT_TRUE(all(abs(cos(half_turns)) == 1).item<bool>());
+    EXPECT_TRUE(all(abs(sin(half_turns + std::numbers::pi / 2)) == 1).item<bool>());
+  }
 }
 
 TEST_P(VectorSet, TransformsAgreeWithFftw) {

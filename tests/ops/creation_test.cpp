@@ -186,6 +186,11 @@ TEST_P(Memory, RefusesBadAccess) {
   EXPECT_ERROR(wrap(static_cast<float*>(nullptr), {1}), std::invalid_argument, "pointer is null");
 }
 
+TEST(HostMemory, AnEmptyContainerIsOnTheCpu) {
+  std::vector<float> none;
+  EXPECT_EQ(wrap(none).device(), Device::cpu());
+}
+
 TEST(HostMemory, WrapHoldsItsOwnerWhileAViewLives) {
   auto values = std::make_shared<std::vector<std::complex<double>>>(2, 5i);
   const std::weak_ptr<void> watch = values;

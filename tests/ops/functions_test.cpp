@@ -141,7 +141,7 @@ const Function functions[] = {
     CISOID_BOTH(cosh, std::cosh(x)),
     CISOID_BOTH(tanh, std::tanh(x)),
     CISOID_BOTH(abs, std::abs(x)),
-    CISOID_BOTH(angle, std::arg(x)),
+    CISOID_BOTH(angle, std::arg(Exact(x))),
     CISOID_BOTH(negative, -x),
     CISOID_BOTH(real, std::real(x)),
     CISOID_BOTH(imag, std::imag(x)),

@@ -54,13 +54,18 @@ HWY_INLINE Attempt<T> exponential(Vector<T> x) {
 }
 
 // Highway's reduction of the angle is good to a few units in the last place, but beside a zero of
-// the function only if it has fused multiply-adds, and then not very close to it.
+// the function only if it has fused multiply-adds, and then not very close to it. Nor are its
+// peaks exactly 1, which people notice.
 template <bool Cosine, typename T>
 HWY_INLINE Attempt<T> sinusoid(Vector<T> x) {
   const hn::ScalableTag<T> d;
-  const Vector<T> y = Cosine ? hn::Cos(d, x) : hn::Sin(d, x);
+  const auto at_origin = hn::Eq(x, hn::Zero(d));
+  const Vector<T> y =
+      Cosine ? hn::IfThenElse(at_origin, hn::Set(d, T{1}), hn::Cos(d, x)) : hn::Sin(d, x);
+  const auto below_peak = hn::Lt(hn::Abs(y), hn::Set(d, 1 - 2 * std::numeric_limits<T>::epsilon()));
   const auto clear_of_zero = hn::Ge(hn::Abs(y), hn::Abs(x) * hn::Set(d, T{0x1p-20}));
-  return {y, y, hn::And(within<T>(x, -30000, 30000), clear_of_zero)};
+  const auto good = hn::And(within<T>(x, -30000, 30000), hn::And(clear_of_zero, below_peak));
+  return {y, y, hn::Or(good, at_origin)};
 }
 
 template <Op Name, typename Number, typename T = math::RealOf<Number>>
@@ -150,7 +155,8 @@ PushKernel find_push(backend::Reduction reduction, DType dtype) {
 }
 
 const char* target_name() {
-  return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+  const char* name = hwy::TargetName(HWY_TARGET);
+  return std::string_view(name).starts_with("AVX3") ? "AVX-512" : name;
 }
 
 }  // namespace
