@@ -47,6 +47,51 @@ struct ConvolveOptions {
 [[nodiscard]] Array correlate(const Array& in1, const Array& in2,
                               const ConvolveOptions& options = {});
 
+struct FftconvolveOptions {
+  Choice<Mode> mode = Mode::full;
+  Axes axes{};  ///< Default: all. The operands broadcast on the others, in every mode.
+};
+
+/// convolve over chosen axes, by the fastest method. Integers are converted to float64, unless the
+/// convolution is a plain product. An empty operand gives a result of shape (0,).
+///
+///     fftconvolve(array({{1.0, 2.0}}), array({{1.0, 0.0}, {0.0, 1.0}}), {.axes = 1})
+///     // [[1, 2, 0], [0, 1, 2]]
+[[nodiscard]] Array fftconvolve(const Array& in1, const Array& in2,
+                                const FftconvolveOptions& options = {});
+
+/// The same as fftconvolve, which cuts a long operand into frames wherever that is faster.
+[[nodiscard]] Array oaconvolve(const Array& in1, const Array& in2,
+                               const FftconvolveOptions& options = {});
+
+/// What lies beyond an image's edges: a constant, the image again, or its mirror image. `circular`
+/// and `symmetric` are the long spellings of `wrap` and `symm`.
+enum class Boundary { fill, wrap, symm, circular, symmetric };
+
+template <>
+struct ChoiceNames<Boundary> {
+  static constexpr std::string_view argument = "boundary";
+  static constexpr std::string_view names[] = {"fill", "wrap", "symm", "circular", "symmetric"};
+};
+
+struct Convolve2dOptions {
+  Choice<Mode> mode = Mode::full;
+  Choice<Boundary> boundary = Boundary::fill;  ///< Of in1.
+  Scalar fillvalue = 0;                        ///< For `fill`. The result's type must hold it.
+};
+
+/// convolve of two matrices, with a choice of boundary.
+///
+///     convolve2d(array({{1, 2, 3}}), array({{1, 10}}), {.mode = "same", .boundary = "wrap"})
+///     // [[31, 12, 23]]
+[[nodiscard]] Array convolve2d(const Array& in1, const Array& in2,
+                               const Convolve2dOptions& options = {});
+
+/// correlate of two matrices. Where in2's length is even, mode `same` starts one output later than
+/// correlate's.
+[[nodiscard]] Array correlate2d(const Array& in1, const Array& in2,
+                                const Convolve2dOptions& options = {});
+
 struct LagsOptions {
   Choice<Mode> mode = Mode::full;
   std::optional<Device> device{};
@@ -57,8 +102,8 @@ struct LagsOptions {
                                      const LagsOptions& options = {});
 
 struct CircularOptions {
-  Axes
-      axes{};  ///< Default: all. The operands have equal lengths on these, and broadcast on others.
+  /// Default: all. The operands have equal lengths on these, and broadcast on others.
+  Axes axes{};
 };
 
 /// y[k] = sum over i of in1[i] * in2[(k - i) mod n], on each of the axes.

@@ -37,6 +37,13 @@ struct FftOptions {
 /// Nyquist.
 [[nodiscard]] Array irfft(const Array& x, const FftOptions& options = {});
 
+/// The real spectrum of a signal with Hermitian symmetry, from its first half. n is as irfft's.
+///
+///     hfft(array({1.0, 2.0, 3.0}))  // [8, -2, 0, -2]
+[[nodiscard]] Array hfft(const Array& x, const FftOptions& options = {});
+/// The inverse of hfft: n / 2 + 1 samples. Complex input throws DTypeError.
+[[nodiscard]] Array ihfft(const Array& x, const FftOptions& options = {});
+
 struct FftnOptions {
   Lengths s{};  ///< The length on each axis; -1 keeps x's own.
   /// Default: the last two for the 2-D functions; otherwise all, or as many last ones as s has.
@@ -53,6 +60,10 @@ struct FftnOptions {
 /// The last of the axes is the one that is halved.
 [[nodiscard]] Array rfftn(const Array& x, const FftnOptions& options = {});
 [[nodiscard]] Array irfftn(const Array& x, const FftnOptions& options = {});
+[[nodiscard]] Array hfft2(const Array& x, const FftnOptions& options = {});
+[[nodiscard]] Array ihfft2(const Array& x, const FftnOptions& options = {});
+[[nodiscard]] Array hfftn(const Array& x, const FftnOptions& options = {});
+[[nodiscard]] Array ihfftn(const Array& x, const FftnOptions& options = {});
 
 struct ShiftOptions {
   Axes axes{};  ///< Default: all.

@@ -48,6 +48,27 @@ struct FirwinOptions {
 [[nodiscard]] Array firwin(std::int64_t numtaps, const OptionalList<double>& cutoff,
                            const FirwinOptions& options = {});
 
+struct Firwin2Options {
+  /// The points at which the response is sampled, more than numtaps. Default: one more than the
+  /// least power of two that is not under numtaps.
+  std::optional<std::int64_t> nfreqs{};
+  std::optional<Window> window = "hamming";  ///< nullopt applies none.
+  bool antisymmetric = false;
+  double fs = 2;
+  DType dtype = float64;
+  std::optional<Device> device{};  ///< Default: default_device().
+};
+
+/// A linear-phase filter whose gain follows straight lines through the points (freq, gain). freq
+/// rises from 0 to fs / 2; a frequency between those may appear twice, for a step.
+///
+/// The gain must be 0 where the symmetry forces it: at 0 if the filter is antisymmetric, and at
+/// fs / 2 if it is symmetric with an even numtaps or antisymmetric with an odd one.
+///
+///     firwin2(101, {0, 0.5, 1}, {1, 1, 0})
+[[nodiscard]] Array firwin2(std::int64_t numtaps, const std::vector<double>& freq,
+                            const std::vector<double>& gain, const Firwin2Options& options = {});
+
 struct FirlsOptions {
   std::vector<double> weight{};  ///< One for each band. Default: all 1.
   double fs = 2;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <variant>
 
 #include "cisoid/array.hpp"
@@ -15,8 +16,36 @@
 
 namespace cisoid {
 
+/// What a signal is taken to be beyond its ends. Each comment shows how 1 2 5 goes on.
+enum class Extension {
+  constant,       ///< cval cval cval
+  wrap,           ///< 1 2 5
+  edge,           ///< 5 5 5
+  smooth,         ///< 8 11 14: the line through the nearest two samples.
+  symmetric,      ///< 5 2 1
+  reflect,        ///< 2 1 2
+  antisymmetric,  ///< -5 -2 -1
+  antireflect,    ///< 8 9 10: turned about the end sample.
+  line,           ///< 7 9 11: the line through the first sample and the last.
+  // Only resample_poly takes these. Each row has its statistic subtracted, and added back after.
+  mean,
+  median,  ///< For real signals.
+  minimum,
+  maximum,
+};
+
+template <>
+struct ChoiceNames<Extension> {
+  static constexpr std::string_view argument = "mode or padtype";
+  static constexpr std::string_view names[] = {
+      "constant",    "wrap", "edge", "smooth", "symmetric", "reflect", "antisymmetric",
+      "antireflect", "line", "mean", "median", "minimum",   "maximum"};
+};
+
 struct UpfirdnOptions {
   int axis = -1;
+  Choice<Extension> mode = Extension::constant;
+  Scalar cval = 0;  ///< For mode `constant`.
 };
 
 /// Puts up - 1 zeros between samples, filters with the 1-D taps h, and keeps every down-th output:
@@ -33,10 +62,11 @@ struct ResamplePolyOptions {
   int axis = 0;
   /// The window that the low-pass filter is designed with, or that filter's 1-D taps.
   std::variant<Window, Array> window = Window("kaiser", {5.0});
+  Choice<Extension> padtype = Extension::constant;
+  std::optional<Scalar> cval{};  ///< Only for padtype `constant`. Default: 0.
 };
 
-/// Resamples by up / down through a low-pass filter whose delay is removed. x is taken to be zero
-/// beyond its ends.
+/// Resamples by up / down through a low-pass filter whose delay is removed.
 ///
 /// n samples give ceil(n * up / down). With a designed filter, a floating-point x keeps its type,
 /// any other gives float64, and up and down in lowest terms are at most 2^20. With taps, the type
@@ -70,5 +100,18 @@ struct ResampleOptions {
 ///
 ///     resample(array({1.0, -1.0}), 4)  // [1, 0, -1, 0]
 [[nodiscard]] Array resample(const Array& x, std::int64_t num, const ResampleOptions& options = {});
+
+struct TimedSamples {
+  Array x;
+  Array t;  ///< float64.
+
+  /// Lets a fused function return this struct.
+  auto arrays() { return std::tie(x, t); }
+};
+
+/// The same, with the time of each new sample. t holds x's evenly spaced times, of which the first
+/// two are read.
+[[nodiscard]] TimedSamples resample(const Array& x, std::int64_t num, const Array& t,
+                                    const ResampleOptions& options = {});
 
 }  // namespace cisoid

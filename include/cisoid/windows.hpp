@@ -6,11 +6,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cisoid/array.hpp"
+#include "cisoid/options.hpp"
 
 namespace cisoid {
 
@@ -19,12 +22,16 @@ namespace cisoid {
 ///     firwin(31, 0.2, {.window = "hann"});  firwin(31, 0.2, {.window = Window("kaiser", {5.0})})
 class Window {
  public:
+  /// As the exponential window's `center`, stands for the middle at any length.
+  static constexpr double middle = std::numeric_limits<double>::infinity();
+
   /// Takes the name of a function below, or one of SciPy's short forms, and that function's
-  /// parameters in order. Throws std::invalid_argument for an unknown name or bad parameters.
+  /// parameters in order. A name that ends in "_symmetric" or "_periodic" gives that form wherever
+  /// the window is used. Throws std::invalid_argument for an unknown name or bad parameters.
   Window(const std::string& name, std::vector<double> parameters = {});
   Window(const char* name) : Window(std::string(name)) {}
 
-  /// The full name, even if a short form was given.
+  /// The full name, even if a short form was given, with any suffix.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// With defaults filled in.
   [[nodiscard]] const std::vector<double>& parameters() const { return parameters_; }
@@ -59,6 +66,14 @@ struct WindowOptions {
 [[nodiscard]] Array bartlett(std::int64_t M, const WindowOptions& options = {});
 /// sin(pi (k + 1/2) / M).
 [[nodiscard]] Array cosine(std::int64_t M, const WindowOptions& options = {});
+/// The main lobe of a sinc.
+[[nodiscard]] Array lanczos(std::int64_t M, const WindowOptions& options = {});
+/// The cubic B-spline.
+[[nodiscard]] Array parzen(std::int64_t M, const WindowOptions& options = {});
+/// Half a period of a cosine, convolved with itself.
+[[nodiscard]] Array bohman(std::int64_t M, const WindowOptions& options = {});
+/// A blend of bartlett and hann.
+[[nodiscard]] Array barthann(std::int64_t M, const WindowOptions& options = {});
 
 // These are sums of cosines.
 
@@ -69,6 +84,23 @@ struct WindowOptions {
 [[nodiscard]] Array blackmanharris(std::int64_t M, const WindowOptions& options = {});
 [[nodiscard]] Array nuttall(std::int64_t M, const WindowOptions& options = {});
 [[nodiscard]] Array flattop(std::int64_t M, const WindowOptions& options = {});
+/// alpha + (1 - alpha) cos(pi t) for t from -1 to 1.
+[[nodiscard]] Array general_hamming(std::int64_t M, double alpha,
+                                    const WindowOptions& options = {});
+/// The sum of a[k] cos(pi k t) for t from -1 to 1.
+[[nodiscard]] Array general_cosine(std::int64_t M, const std::vector<double>& a,
+                                   const WindowOptions& options = {});
+
+struct TaylorOptions {
+  int nbar = 4;      ///< One more than the side lobes that are held level, from 1 to 4096.
+  double sll = 30;   ///< Their level, from 0 to 3000 dB down.
+  bool norm = true;  ///< Makes the peak 1. False makes the mean 1.
+  bool sym = true;
+  DType dtype = float64;
+  std::optional<Device> device{};
+};
+
+[[nodiscard]] Array taylor(std::int64_t M, const TaylorOptions& options = {});
 
 struct TukeyOptions {
   double alpha = 0.5;  ///< The part that is tapered: 0 or less is boxcar, and 1 or more is hann.
@@ -87,5 +119,51 @@ struct TukeyOptions {
 
 /// The Dolph-Chebyshev window, whose side lobes are all `at` dB down (up to 3000). Its peak is 1.
 [[nodiscard]] Array chebwin(std::int64_t M, double at, const WindowOptions& options = {});
+
+/// exp(-|k / sig|^(2 p) / 2), k samples from the middle. sig must not be 0.
+[[nodiscard]] Array general_gaussian(std::int64_t M, double p, double sig,
+                                     const WindowOptions& options = {});
+
+/// The MDCT's window: w[k]^2 + w[k + M / 2]^2 = 1. M must be even, and the window symmetric.
+[[nodiscard]] Array kaiser_bessel_derived(std::int64_t M, double beta,
+                                          const WindowOptions& options = {});
+
+struct ExponentialOptions {
+  std::optional<double> center{};  ///< Default: the middle, which a symmetric window must keep.
+  double tau = 1;                  ///< Not 0.
+  bool sym = true;
+  DType dtype = float64;
+  std::optional<Device> device{};
+};
+
+/// exp(-|k - center| / tau).
+[[nodiscard]] Array exponential(std::int64_t M, const ExponentialOptions& options = {});
+
+/// How dpss scales: to unit energy, spelt "2"; or so that the first window's peak is 1. For an even
+/// length that peak lies between two samples, and is estimated or interpolated.
+enum class DpssNorm { energy, approximate, subsample };
+
+template <>
+struct ChoiceNames<DpssNorm> {
+  static constexpr std::string_view argument = "norm";
+  static constexpr std::string_view names[] = {"2", "approximate", "subsample"};
+};
+
+struct DpssOptions {
+  std::optional<std::int64_t> Kmax{};  ///< How many windows, from 1 to M. Default: one, as 1-D.
+  bool sym = true;
+  std::optional<Choice<DpssNorm>> norm{};  ///< Default: `energy` with Kmax, else `approximate`.
+  DType dtype = float64;
+  std::optional<Device> device{};
+};
+
+struct DpssWindows {
+  Array windows;  ///< Of shape (Kmax, M), or (M,).
+  Array ratios;   ///< Each window's share of energy in the band; of shape (Kmax,), or ().
+};
+
+/// The Slepian sequences, which have the most energy within NW / M cycles a sample of zero
+/// frequency. NW lies strictly between 0 and M / 2.
+[[nodiscard]] DpssWindows dpss(std::int64_t M, double NW, const DpssOptions& options = {});
 
 }  // namespace cisoid

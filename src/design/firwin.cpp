@@ -50,7 +50,8 @@ std::vector<double> design::firwin(std::string_view function, std::int64_t numta
     for (std::size_t i = 0; i < edges.size(); i += 2) {
       ideal += ideal_lowpass(edges[i + 1], t) - ideal_lowpass(edges[i], t);
     }
-    taps[k] = taps[numtaps - 1 - k] = taps[k] * ideal;
+    taps[k] *= ideal;
+    if (t > 0) taps[numtaps - 1 - k] *= ideal;
   }
   if (!scale) return taps;
 

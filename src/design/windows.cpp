@@ -1,154 +1,135 @@
+// The table of windows: their names, and the parameters and lengths that each takes.
 #include "design/windows.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 #include <optional>
-#include <span>
 #include <utility>
 
 #include "core/check.hpp"
-#include "design/special.hpp"
+#include "design/dpss.hpp"
+#include "design/window_shapes.hpp"
 
 namespace cisoid::design {
 namespace {
 
-// Each of the next functions fills a symmetric window of two values or more.
-using Samples = std::span<double>;
-using Parameters = std::span<const double>;
+using shapes::Parameters;
 
-// value(k) gives the first half and any middle. Mirroring it makes the symmetry exact.
-template <typename Value>
-void mirror(Samples w, const Value& value) {
-  for (std::size_t k = 0; 2 * k < w.size(); ++k) {
-    w[k] = w[w.size() - 1 - k] = value(static_cast<double>(k));
-  }
-}
+constexpr std::string_view symmetric_suffix = "_symmetric";
+constexpr std::string_view periodic_suffix = "_periodic";
 
-double length_of(Samples w) { return static_cast<double>(w.size()); }
-double middle_of(Samples w) { return (length_of(w) - 1) / 2; }
-
-void boxcar(Samples w, Parameters /*none*/) { std::ranges::fill(w, 1.0); }
-
-void triang(Samples w, Parameters /*none*/) {
-  const double odd = static_cast<double>(w.size() % 2);
-  mirror(w, [&](double k) { return (2 * k + 1 + odd) / (length_of(w) + odd); });
-}
-
-void bartlett(Samples w, Parameters /*none*/) {
-  mirror(w, [&](double k) { return k / middle_of(w); });
-}
-
-void cosine(Samples w, Parameters /*none*/) {
-  mirror(w, [&](double k) { return sin_pi((k + 0.5) / length_of(w)); });
-}
-
-void cosine_sum(Samples w, std::initializer_list<double> weights) {
-  mirror(w, [&](double k) {
-    double sum = 0;
-    double harmonic = 0;
-    for (const double weight : weights) {
-      sum += weight * cos_pi(harmonic++ * (middle_of(w) - k) / middle_of(w));
-    }
-    return sum;
-  });
-}
-
-void hann(Samples w, Parameters /*none*/) { cosine_sum(w, {0.5, 0.5}); }
-void hamming(Samples w, Parameters /*none*/) { cosine_sum(w, {0.54, 0.46}); }
-void blackman(Samples w, Parameters /*none*/) { cosine_sum(w, {0.42, 0.5, 0.08}); }
-void blackmanharris(Samples w, Parameters /*none*/) {
-  cosine_sum(w, {0.35875, 0.48829, 0.14128, 0.01168});
-}
-void nuttall(Samples w, Parameters /*none*/) {
-  cosine_sum(w, {0.3635819, 0.4891775, 0.1365995, 0.0106411});
-}
-void flattop(Samples w, Parameters /*none*/) {
-  cosine_sum(w, {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368});
-}
-
-void tukey(Samples w, Parameters alpha) {
-  const double taper = std::min(alpha[0], 1.0) * middle_of(w);
-  mirror(w, [&](double k) { return k < taper ? 0.5 - 0.5 * cos_pi(k / taper) : 1.0; });
-}
-
-void kaiser(Samples w, Parameters beta) {
-  const KaiserShape shape(std::abs(beta[0]));
-  mirror(w, [&](double k) { return shape((middle_of(w) - k) / middle_of(w)); });
-}
-
-void gaussian(Samples w, Parameters sigma) {
-  mirror(w, [&](double k) {
-    const double deviations = (middle_of(w) - k) / sigma[0];
-    return std::exp(-0.5 * deviations * deviations);
-  });
-}
-
-// The coefficients of the Chebyshev polynomial T_n(x0 cos u) as a sum of cosines. With
-// r = 1 - 1 / x0^2, they are 1 at k = 0 and otherwise n times the sum over j from 1 to k of
-// C(k - 1, j - 1) C(n - k - 1, j - 1) r^j / j. No term is negative and few matter, so this is
-// more accurate than the usual inverse transform.
-void chebwin(Samples w, Parameters attenuation) {
-  const double n = length_of(w) - 1;
-  const double root = std::tanh(std::acosh(std::pow(10.0, std::abs(attenuation[0]) / 20)) / n);
-  const double r = root * root;
-  mirror(w, [&](double k) {
-    if (k == 0) return 1.0;
-    double sum = 0;
-    double term = n * r;
-    for (double j = 1; term > 1e-17 * sum; ++j) {
-      sum += term;
-      term *= r * (k - j) * (n - k - j) / (j * (j + 1));
-    }
-    return sum;
-  });
-  const double peak = std::ranges::max(w);
-  for (double& value : w) value /= peak;
-}
+bool is_finite(double value) { return std::isfinite(value); }
+bool is_scale(double value) { return std::isfinite(value) && value != 0; }
 
 struct Parameter {
   std::string_view name;
   std::optional<double> fallback{};
-  bool (*is_allowed)(double) = [](double /*value*/) { return true; };
+  bool (*is_allowed)(double) = is_finite;
   std::string_view rule = "finite";
+};
+
+// A window as it is asked for.
+struct Request {
+  std::string_view function;
+  Parameters parameters;
+  std::int64_t length;
+  bool symmetric;
 };
 
 struct Family {
   std::vector<std::string_view> names;  // The full one comes first.
-  void (*fill)(Samples, Parameters);
+  void (*fill)(shapes::Samples, Parameters);
   std::vector<Parameter> parameters{};
+  void (*check)(const Request&) = nullptr;  // For a window that lacks some lengths or forms.
+  bool last_parameter_repeats = false;
 };
 
+void check_exponential(const Request& request) {
+  if (request.symmetric && request.parameters[0] != Window::middle) {
+    core::fail(request.function,
+               "center is {}, but a symmetric exponential window takes none; make it periodic",
+               request.parameters[0]);
+  }
+}
+
+void check_derived(const Request& request) {
+  if (!request.symmetric || request.length % 2 != 0) {
+    core::fail(request.function,
+               "a Kaiser-Bessel derived window must be symmetric and of even length, not {} and "
+               "of length {}",
+               request.symmetric ? "symmetric" : "periodic", request.length);
+  }
+}
+
+void check_dpss(const Request& request) {
+  check_bandwidth(request.function, request.length, request.parameters[0]);
+}
+
 const std::vector<Family>& families() {
+  constexpr std::string_view not_zero = "finite and not 0";
   static const auto* const table = new std::vector<Family>{
-      {{"bartlett", "bart", "brt"}, bartlett},
-      {{"blackman", "black", "blk"}, blackman},
-      {{"blackmanharris", "blackharr", "bkh"}, blackmanharris},
-      {{"boxcar", "box", "ones", "rect", "rectangular"}, boxcar},
+      {{"barthann", "brthan", "bth"}, shapes::barthann},
+      {{"bartlett", "bart", "brt"}, shapes::bartlett},
+      {{"blackman", "black", "blk"}, shapes::blackman},
+      {{"blackmanharris", "blackharr", "bkh"}, shapes::blackmanharris},
+      {{"bohman", "bman", "bmn"}, shapes::bohman},
+      {{"boxcar", "box", "ones", "rect", "rectangular"}, shapes::boxcar},
       {{"chebwin", "cheb"},
-       chebwin,
+       shapes::chebwin,
        {{"at", {}, [](double at) { return std::abs(at) <= 3000; }, "at most 3000 dB"}}},
-      {{"cosine", "halfcosine"}, cosine},
-      {{"flattop", "flat", "flt"}, flattop},
-      {{"gaussian", "gauss", "gss"},
-       gaussian,
-       {{"sigma", {}, [](double sigma) { return sigma != 0; }, "finite and not 0"}}},
-      {{"hamming", "hamm", "ham"}, hamming},
-      {{"hann", "han"}, hann},
-      {{"kaiser", "ksr"}, kaiser, {{"beta"}}},
-      {{"nuttall", "nutl", "nut"}, nuttall},
-      {{"triang", "triangle", "tri"}, triang},
-      {{"tukey", "tuk"}, tukey, {{"alpha", 0.5}}},
+      {{"cosine", "halfcosine"}, shapes::cosine},
+      {{"dpss"}, shapes::dpss, {{"NW"}}, check_dpss},
+      {{"exponential", "poisson"},
+       shapes::exponential,
+       {{"center", Window::middle, [](double k) { return is_finite(k) || k == Window::middle; }},
+        {"tau", 1, is_scale, not_zero}},
+       check_exponential},
+      {{"flattop", "flat", "flt"}, shapes::flattop},
+      {{"gaussian", "gauss", "gss"}, shapes::gaussian, {{"sigma", {}, is_scale, not_zero}}},
+      {.names = {"general_cosine", "general cosine"},
+       .fill = shapes::general_cosine,
+       .parameters = {{"a"}},
+       .last_parameter_repeats = true},
+      {{"general_gaussian", "general gaussian", "general_gauss", "general gauss", "ggs"},
+       shapes::general_gaussian,
+       {{"p"}, {"sig", {}, is_scale, not_zero}}},
+      {{"general_hamming", "general hamming"}, shapes::general_hamming, {{"alpha"}}},
+      {{"hamming", "hamm", "ham"}, shapes::hamming},
+      {{"hann", "han"}, shapes::hann},
+      {{"kaiser", "ksr"}, shapes::kaiser, {{"beta"}}},
+      {{"kaiser_bessel_derived", "kaiser bessel derived", "kbd"},
+       shapes::kaiser_bessel_derived,
+       {{"beta"}},
+       check_derived},
+      {{"lanczos", "sinc"}, shapes::lanczos},
+      {{"nuttall", "nutl", "nut"}, shapes::nuttall},
+      {{"parzen", "parz", "par"}, shapes::parzen},
+      {{"taylor", "taylorwin"},
+       shapes::taylor,
+       {{"nbar", 4, [](double n) { return n >= 1 && n <= 4096 && n == std::rint(n); },
+         "a whole number from 1 to 4096"},
+        {"sll", 30, [](double level) { return level >= 0 && level <= 3000; }, "from 0 to 3000 dB"},
+        {"norm", 1}}},
+      {{"triang", "triangle", "tri"}, shapes::triang},
+      {{"tukey", "tuk"}, shapes::tukey, {{"alpha", 0.5}}},
   };
   return *table;
 }
 
+std::string_view suffix_of(std::string_view name) {
+  for (const std::string_view suffix : {symmetric_suffix, periodic_suffix}) {
+    if (name.ends_with(suffix)) return suffix;
+  }
+  return {};
+}
+
 const Family& find_family(std::string_view name) {
+  const std::string_view stem = name.substr(0, name.size() - suffix_of(name).size());
   std::vector<std::string_view> known;
   for (const Family& family : families()) {
-    if (std::ranges::count(family.names, name) != 0) return family;
+    if (std::ranges::count(family.names, stem) != 0) return family;
     known.push_back(family.names.front());
   }
   core::fail("window", "'{}' is not one of {}", name, fmt::join(known, ", "));
@@ -175,8 +156,13 @@ void check_positive(std::string_view function, std::string_view argument, double
 std::vector<double> window_values(std::string_view function, const Window& window,
                                   std::int64_t length, bool symmetric) {
   check_length(function, "the window's length", length, 0);
+  const Family& family = find_family(window.name());
+  if (const std::string_view suffix = suffix_of(window.name()); !suffix.empty()) {
+    symmetric = suffix == symmetric_suffix;
+  }
+  if (family.check != nullptr) family.check({function, window.parameters(), length, symmetric});
   std::vector<double> values(symmetric ? length : length + 1, 1.0);
-  if (length > 1) find_family(window.name()).fill(values, window.parameters());
+  if (length > 1) family.fill(values, window.parameters());
   values.resize(length);
   return values;
 }
@@ -186,20 +172,21 @@ std::vector<double> window_values(std::string_view function, const Window& windo
 cisoid::Window::Window(const std::string& name, std::vector<double> parameters)
     : parameters_(std::move(parameters)) {
   const design::Family& family = design::find_family(name);
-  name_ = family.names.front();
-  if (parameters_.size() > family.parameters.size()) {
+  const std::size_t count = family.parameters.size();
+  name_ = fmt::format("{}{}", family.names.front(), design::suffix_of(name));
+  if (parameters_.size() > count && !family.last_parameter_repeats) {
     core::fail(name_, "the parameters ({}) are too many; this window takes {}",
-               fmt::join(parameters_, ", "), family.parameters.size());
+               fmt::join(parameters_, ", "), count);
   }
-  for (std::size_t i = 0; i < family.parameters.size(); ++i) {
-    const design::Parameter& parameter = family.parameters[i];
+  for (std::size_t i = 0; i < std::max(count, parameters_.size()); ++i) {
+    const design::Parameter& parameter = family.parameters[std::min(i, count - 1)];
     if (i == parameters_.size()) {
       if (!parameter.fallback) {
         core::fail(name_, "this window needs its parameter {}", parameter.name);
       }
       parameters_.push_back(*parameter.fallback);
     }
-    if (!std::isfinite(parameters_[i]) || !parameter.is_allowed(parameters_[i])) {
+    if (!parameter.is_allowed(parameters_[i])) {
       core::fail(name_, "{} is {}, but must be {}", parameter.name, parameters_[i], parameter.rule);
     }
   }

@@ -135,6 +135,31 @@ Array transform_nd(std::string_view function, Kind kind, const Array& x, const F
   return transform(function, kind, x, std::move(stages), options.norm);
 }
 
+// A Hermitian transform is the real one of the other direction, with the complex side conjugated.
+template <typename Options>
+Options with_opposite_norm(Options options) {
+  if (options.norm != Norm::ortho) {
+    options.norm = options.norm == Norm::backward ? Norm::forward : Norm::backward;
+  }
+  return options;
+}
+
+Array hermitian_forward(std::string_view function, const Array& x, const FftnOptions& options,
+                        const Axes& default_axes = {}) {
+  return graph::formula([&] {
+    return transform_nd(function, Kind::real_inverse, conj(x), with_opposite_norm(options),
+                        default_axes);
+  });
+}
+
+Array hermitian_inverse(std::string_view function, const Array& x, const FftnOptions& options,
+                        const Axes& default_axes = {}) {
+  return graph::formula([&] {
+    return conj(
+        transform_nd(function, Kind::real_forward, x, with_opposite_norm(options), default_axes));
+  });
+}
+
 Array shift_halves(std::string_view function, const Array& x, const Axes& axes, int direction) {
   Shape shifts(x.ndim());
   for (const int axis : core::check_axes(function, x.ndim(), axes)) {
@@ -177,6 +202,18 @@ Array irfft(const Array& x, const FftOptions& options) {
   return transform_1d("irfft", Kind::real_inverse, x, options);
 }
 
+Array hfft(const Array& x, const FftOptions& options) {
+  return graph::formula([&] {
+    return transform_1d("hfft", Kind::real_inverse, conj(x), with_opposite_norm(options));
+  });
+}
+
+Array ihfft(const Array& x, const FftOptions& options) {
+  return graph::formula([&] {
+    return conj(transform_1d("ihfft", Kind::real_forward, x, with_opposite_norm(options)));
+  });
+}
+
 Array fft2(const Array& x, const FftnOptions& options) {
   return transform_nd("fft2", Kind::forward, x, options, {-2, -1});
 }
@@ -207,6 +244,22 @@ Array rfftn(const Array& x, const FftnOptions& options) {
 
 Array irfftn(const Array& x, const FftnOptions& options) {
   return transform_nd("irfftn", Kind::real_inverse, x, options);
+}
+
+Array hfft2(const Array& x, const FftnOptions& options) {
+  return hermitian_forward("hfft2", x, options, {-2, -1});
+}
+
+Array ihfft2(const Array& x, const FftnOptions& options) {
+  return hermitian_inverse("ihfft2", x, options, {-2, -1});
+}
+
+Array hfftn(const Array& x, const FftnOptions& options) {
+  return hermitian_forward("hfftn", x, options);
+}
+
+Array ihfftn(const Array& x, const FftnOptions& options) {
+  return hermitian_inverse("ihfftn", x, options);
 }
 
 Array fftshift(const Array& x, const ShiftOptions& options) {

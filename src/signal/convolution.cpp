@@ -1,17 +1,18 @@
 #include "cisoid/convolution.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
+#include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "graph/formula.hpp"
 #include "graph/nodes.hpp"
 #include "signal/convolve.hpp"
 #include "signal/methods.hpp"
+#include "signal/modes.hpp"
 #include "signal/operands.hpp"
 
 namespace cisoid {
@@ -19,34 +20,6 @@ namespace {
 
 using signal::Second;
 using signal::Span;
-
-// The outputs that a mode keeps on one axis.
-Span mode_span(Mode mode, int axis, std::int64_t in1_length, std::int64_t in2_length) {
-  if (mode == Mode::full) return {axis, 0, in1_length + in2_length - 1};
-  if (mode == Mode::same) return {axis, (in2_length - 1) / 2, in1_length};
-  const auto [shorter, longer] = std::minmax(in1_length, in2_length);
-  return {axis, shorter - 1, longer - shorter + 1};
-}
-
-std::vector<Span> check_linear(std::string_view function, const Array& in1, const Array& in2,
-                               Mode mode) {
-  const auto refuse = [&](std::string_view reason) {
-    core::fail(function, "in1 has shape {} and in2 has shape {}, but {}",
-               core::format_shape(in1.shape()), core::format_shape(in2.shape()), reason);
-  };
-  if (in1.ndim() != in2.ndim()) refuse("they must have equally many axes; see expand_dims");
-  if (in1.size() == 0 || in2.size() == 0) refuse("neither may be empty");
-  if (mode == Mode::valid && !std::ranges::equal(in1.shape(), in2.shape(), std::less_equal()) &&
-      !std::ranges::equal(in2.shape(), in1.shape(), std::less_equal())) {
-    refuse("in mode \"valid\" one must be at least as long as the other on every axis");
-  }
-  std::vector<Span> spans;
-  spans.reserve(in1.ndim());
-  for (int axis = 0; axis < in1.ndim(); ++axis) {
-    spans.push_back(mode_span(mode, axis, in1.shape()[axis], in2.shape()[axis]));
-  }
-  return spans;
-}
 
 // Integers go through the exact linear convolution, with a period of `a` repeated to wrap round.
 Array circular_integers(std::string_view function, const Array& a, const Array& b,
@@ -98,15 +71,42 @@ Array circular(std::string_view function, Array a, Array b, const Axes& given_ax
   });
 }
 
+Array convolve_axes(std::string_view function, const Array& in1, const Array& in2,
+                    const FftconvolveOptions& options) {
+  signal::check_equal_dimensions(function, in1, in2);
+  std::vector<int> axes = core::check_axes(function, in1.ndim(), options.axes);
+  if (axes.empty() && options.axes.has_value()) {
+    core::fail(function, "axes is empty; name at least one, or leave it out for all");
+  }
+  const DType dtype = result_type(core::inexact_type(in1.dtype()), core::inexact_type(in2.dtype()));
+  if (in1.size() == 0 || in2.size() == 0) {
+    return empty({0}, {dtype, signal::common_device(function, in1, in2)});
+  }
+
+  std::ranges::sort(axes);
+  std::vector<Span> spans;
+  std::vector<int> summed;  // On the other axes one operand has one sample, and only scales.
+  for (const int axis : axes) {
+    spans.push_back(signal::mode_span(options.mode, axis, in1.shape()[axis], in2.shape()[axis]));
+    if (in1.shape()[axis] > 1 && in2.shape()[axis] > 1) summed.push_back(axis);
+  }
+  if (options.mode == Mode::valid) signal::check_nested(function, in1, in2, summed);
+  if (summed.empty()) return signal::convolve_spans(function, in1, in2, spans);
+  return graph::formula([&] {
+    return signal::convolve_spans(function, signal::at_precision(in1, dtype),
+                                  signal::at_precision(in2, dtype), spans);
+  });
+}
+
 }  // namespace
 
 Array convolve(const Array& in1, const Array& in2, const ConvolveOptions& options) {
-  const std::vector<Span> spans = check_linear("convolve", in1, in2, options.mode);
+  const std::vector<Span> spans = signal::check_linear("convolve", in1, in2, options.mode);
   return signal::convolve_spans("convolve", in1, in2, spans, options.method);
 }
 
 Array correlate(const Array& in1, const Array& in2, const ConvolveOptions& options) {
-  const std::vector<Span> spans = check_linear("correlate", in1, in2, options.mode);
+  const std::vector<Span> spans = signal::check_linear("correlate", in1, in2, options.mode);
   const Device device = signal::common_device("correlate", in1, in2);
   return graph::formula([&] {
     const Array reversed = flip(in2.to(device));
@@ -115,10 +115,18 @@ Array correlate(const Array& in1, const Array& in2, const ConvolveOptions& optio
   });
 }
 
+Array fftconvolve(const Array& in1, const Array& in2, const FftconvolveOptions& options) {
+  return convolve_axes("fftconvolve", in1, in2, options);
+}
+
+Array oaconvolve(const Array& in1, const Array& in2, const FftconvolveOptions& options) {
+  return convolve_axes("oaconvolve", in1, in2, options);
+}
+
 Array correlation_lags(std::int64_t in1_len, std::int64_t in2_len, const LagsOptions& options) {
   core::check_length("correlation_lags", "in1_len", in1_len);
   core::check_length("correlation_lags", "in2_len", in2_len);
-  const Span span = mode_span(options.mode, 0, in1_len, in2_len);
+  const Span span = signal::mode_span(options.mode, 0, in1_len, in2_len);
   core::check_shape("correlation_lags", {span.length});
   const std::int64_t first = span.start - (in2_len - 1);
   return arange(first, first + span.length, {.device = options.device});

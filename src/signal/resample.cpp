@@ -13,6 +13,7 @@
 #include "design/firwin.hpp"
 #include "design/windows.hpp"
 #include "graph/formula.hpp"
+#include "signal/extension.hpp"
 #include "signal/operands.hpp"
 #include "signal/polyphase.hpp"
 
@@ -108,9 +109,14 @@ Array upfirdn(const Array& h, const Array& x, std::int64_t up, std::int64_t down
               const UpfirdnOptions& options) {
   check_rates("upfirdn", up, down);
   const int axis = core::check_axis("upfirdn", x, options.axis);
+  if (signal::is_statistic(options.mode)) {
+    core::fail("upfirdn", "mode {} is only for resample_poly; use constant, with that as cval",
+               options.mode.name());
+  }
   const std::int64_t outputs =
       signal::upfirdn_length("upfirdn", x.shape()[axis], h.size(), up, down);
-  return signal::polyphase_filter("upfirdn", x, h, axis, {up, down, 0, outputs});
+  return signal::filter_extended("upfirdn", x, h, axis, {up, down, 0, outputs},
+                                 {options.mode, options.cval});
 }
 
 Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
@@ -120,18 +126,21 @@ Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
   const int axis = core::check_axis(function, x, options.axis);
   const Array* given = std::get_if<Array>(&options.window);
   if (given != nullptr) signal::check_taps(function, x, *given);
+  if (options.cval && options.padtype != Extension::constant) {
+    core::fail(function, "cval is only for padtype constant, not {}", options.padtype.name());
+  }
   if (up == down) return copy(x);
 
   const std::int64_t divisor = std::gcd(up, down);
   up /= divisor;
   down /= divisor;
   const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
-  const auto filter = [&](const Array& taps) {
-    const std::int64_t delay = (taps.size() - 1) / 2;
-    return signal::polyphase_filter(function, x, taps, axis, {up, down, delay, outputs});
-  };
-  if (given == nullptr) return filter(designed_taps(x, up, down, std::get<Window>(options.window)));
-  return graph::formula([&] { return filter(*given) * up; });
+  const Array taps =
+      given != nullptr ? *given : designed_taps(x, up, down, std::get<Window>(options.window));
+  const std::int64_t delay = (taps.size() - 1) / 2;
+  return signal::filter_extended(function, x, taps, axis, {up, down, delay, outputs},
+                                 {options.padtype, options.cval.value_or(0)},
+                                 given != nullptr ? up : 1);
 }
 
 Array resample(const Array& x, std::int64_t num, const ResampleOptions& options) {
@@ -155,6 +164,24 @@ Array resample(const Array& x, std::int64_t num, const ResampleOptions& options)
                                 : resample_real(rows, num, weights);
     return moveaxis(y, -1, axis);
   });
+}
+
+TimedSamples resample(const Array& x, std::int64_t num, const Array& t,
+                      const ResampleOptions& options) {
+  core::check_real("resample", t);
+  if (t.ndim() != 1 || t.size() < 2) {
+    core::fail("resample", "t has shape {}, but must be 1-D with two times or more",
+               core::format_shape(t.shape()));
+  }
+  if (!t.device().is_cpu()) core::check_same_device("resample", x, t);
+  const std::int64_t n = x.shape()[core::check_axis("resample", x, options.axis)];
+  const std::vector<Array> results = graph::formulas([&] {
+    const Array y = resample(x, num, options);
+    const Array first = astype(t[Slice{0, 2}].to(x.device()), float64);
+    const Array step = (first[1] - first[0]) * (static_cast<double>(n) / static_cast<double>(num));
+    return std::vector<Array>{y, first[0] + step * arange(num, {float64, x.device()})};
+  });
+  return {results[0], results[1]};
 }
 
 }  // namespace cisoid

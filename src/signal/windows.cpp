@@ -1,7 +1,11 @@
 #include "cisoid/windows.hpp"
 
+#include <cmath>
+
 #include "cisoid/creation.hpp"
+#include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
+#include "design/dpss.hpp"
 #include "design/windows.hpp"
 #include "signal/designed.hpp"
 
@@ -49,6 +53,22 @@ Array cosine(std::int64_t M, const WindowOptions& options) {
   return make_window("cosine", M, options);
 }
 
+Array lanczos(std::int64_t M, const WindowOptions& options) {
+  return make_window("lanczos", M, options);
+}
+
+Array parzen(std::int64_t M, const WindowOptions& options) {
+  return make_window("parzen", M, options);
+}
+
+Array bohman(std::int64_t M, const WindowOptions& options) {
+  return make_window("bohman", M, options);
+}
+
+Array barthann(std::int64_t M, const WindowOptions& options) {
+  return make_window("barthann", M, options);
+}
+
 Array hann(std::int64_t M, const WindowOptions& options) { return make_window("hann", M, options); }
 
 Array hamming(std::int64_t M, const WindowOptions& options) {
@@ -85,6 +105,51 @@ Array gaussian(std::int64_t M, double sigma, const WindowOptions& options) {
 
 Array chebwin(std::int64_t M, double at, const WindowOptions& options) {
   return make_window({"chebwin", {at}}, M, options);
+}
+
+Array general_hamming(std::int64_t M, double alpha, const WindowOptions& options) {
+  return make_window({"general_hamming", {alpha}}, M, options);
+}
+
+Array general_cosine(std::int64_t M, const std::vector<double>& a, const WindowOptions& options) {
+  return make_window({"general_cosine", a}, M, options);
+}
+
+Array taylor(std::int64_t M, const TaylorOptions& options) {
+  const Window window("taylor",
+                      {static_cast<double>(options.nbar), options.sll, options.norm ? 1.0 : 0.0});
+  return make_window(window, M, {options.sym, options.dtype, options.device});
+}
+
+Array general_gaussian(std::int64_t M, double p, double sig, const WindowOptions& options) {
+  return make_window({"general_gaussian", {p, sig}}, M, options);
+}
+
+Array kaiser_bessel_derived(std::int64_t M, double beta, const WindowOptions& options) {
+  return make_window({"kaiser_bessel_derived", {beta}}, M, options);
+}
+
+Array exponential(std::int64_t M, const ExponentialOptions& options) {
+  if (options.center && !std::isfinite(*options.center)) {
+    core::fail("exponential", "center is {}, but must be finite", *options.center);
+  }
+  return make_window({"exponential", {options.center.value_or(Window::middle), options.tau}}, M,
+                     {options.sym, options.dtype, options.device});
+}
+
+DpssWindows dpss(std::int64_t M, double NW, const DpssOptions& options) {
+  design::check_length("dpss", "M", M, 0);
+  const std::int64_t count = options.Kmax.value_or(1);
+  const DpssNorm norm =
+      options.norm.value_or(options.Kmax ? DpssNorm::energy : DpssNorm::approximate);
+  design::Slepians slepians;
+  const Array windows = signal::designed_array("dpss", options.dtype, options.device, [&] {
+    slepians = design::dpss("dpss", M, NW, count, options.sym, norm);
+    return std::move(slepians.values);
+  });
+  const Array ratios = array(slepians.ratios, {options.dtype, options.device});
+  if (!options.Kmax) return {windows, ratios[0]};
+  return {reshape(windows, {count, M}), ratios};
 }
 
 }  // namespace cisoid

@@ -6,6 +6,7 @@
 
 #include "checks.hpp"
 #include "cisoid/elementwise.hpp"
+#include "cisoid/filter_design.hpp"
 #include "cisoid/fuse.hpp"
 
 namespace cisoid::test {
@@ -21,13 +22,22 @@ struct Case {
 };
 
 std::vector<Case> every_window() {
-  const auto with = [](auto function, double parameter) {
+  const auto with = [](auto function, const auto& parameter) {
     return [=](std::int64_t m, const WindowOptions& options) {
       return function(m, parameter, options);
     };
   };
   const auto tapered = [](std::int64_t m, const WindowOptions& options) {
     return tukey(m, {0.9, options.sym, options.dtype, options.device});
+  };
+  const auto flattened = [](std::int64_t m, const WindowOptions& options) {
+    return general_gaussian(m, 1.5, 2, options);
+  };
+  const auto decaying = [](std::int64_t m, const WindowOptions& options) {
+    return exponential(m, {{}, 3, options.sym, options.dtype, options.device});
+  };
+  const auto levelled = [](std::int64_t m, const WindowOptions& options) {
+    return taylor(m, {3, 35, true, options.sym, options.dtype, options.device});
   };
   return {
       {"boxcar", boxcar, {1, 1, 1}, {1, 1, 1, 1}},
@@ -37,6 +47,39 @@ std::vector<Case> every_window() {
        cosine,
        {0.258819045102521, 0.707106781186548, 0.965925826289068},
        {0.222520933956314, 0.623489801858734, 0.900968867902419, 1}},
+      {"lanczos",
+       lanczos,
+       {0, 0.504551152427105, 0.935489283788639},
+       {0, 0.413496671566344, 0.826993343132688, 1}},
+      {"parzen",
+       parzen,
+       {0.009259259259259, 0.25, 0.861111111111111},
+       {0.005830903790087, 0.157434402332362, 0.650145772594752, 1}},
+      {"bohman",
+       bohman,
+       {0, 0.179123893706284, 0.834311452257686},
+       {0, 0.108997781044229, 0.608997781044229, 1}},
+      {"barthann", barthann, {0, 0.35857354213752, 0.87942645786248}, {0, 0.27, 0.73, 1}},
+      {{"general_hamming", {0.7}},
+       with(general_hamming, 0.7),
+       {0.4, 0.607294901687516, 0.942705098312484},
+       {0.4, 0.55, 0.85, 1}},
+      {{"general_cosine", {0.5, 0.3, 0.2}},
+       with(general_cosine, Reals{0.5, 0.3, 0.2}),
+       {0.4, 0.245491502812526, 0.804508497187474},
+       {0.4, 0.25, 0.55, 1}},
+      {{"general_gaussian", {1.5, 2}},
+       flattened,
+       {0.37660345071088, 0.809824679342079, 0.992217938260244},
+       {0.184981399907304, 0.606530659712633, 0.939413062813476, 1}},
+      {{"exponential", {Window::middle, 3}},
+       decaying,
+       {0.434598208507078, 0.606530659712633, 0.846481724890614},
+       {0.367879441171442, 0.513417119032592, 0.716531310573789, 1}},
+      {{"taylor", {3, 35}},
+       levelled,
+       {0.256260329679637, 0.630412847557932, 0.95436752681519},
+       {0.240109976316359, 0.539068206334077, 0.86870263874445, 1}},
       {"hann", hann, {0, 0.345491502812526, 0.904508497187474}, {0, 0.25, 0.75, 1}},
       {"hamming", hamming, {0.08, 0.397852182587524, 0.912147817412476}, {0.08, 0.31, 0.77, 1}},
       {"blackman", blackman, {0, 0.20077014326253, 0.849229856737469}, {0, 0.13, 0.63, 1}},
@@ -156,7 +199,7 @@ TEST(WindowSpec, ExpandsShortNamesAndDefaults) {
 
 TEST(WindowSpec, RefusesBadArguments) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
-  EXPECT_ERROR(Window("hanning"), std::invalid_argument, "'hanning' is not one of bartlett, ");
+  EXPECT_ERROR(Window("hanning"), std::invalid_argument, "'hanning' is not one of barthann, ");
   EXPECT_ERROR(Window("kaiser"), std::invalid_argument, "kaiser: this window needs its parameter");
   EXPECT_ERROR(Window("hann", {1}), std::invalid_argument, "hann: the parameters (1) are too many");
   EXPECT_ERROR(kaiser(8, nan), std::invalid_argument, "kaiser: beta is nan");
@@ -166,6 +209,41 @@ TEST(WindowSpec, RefusesBadArguments) {
   EXPECT_ERROR(hann(std::int64_t{1} << 40), std::invalid_argument, "over the limit of 2^30");
   EXPECT_ERROR(hann(8, {.dtype = int16}), DTypeError, "hann: dtype is int16");
   EXPECT_ERROR(get_window("hann", 0), std::invalid_argument, "get_window: Nx is 0");
+}
+
+TEST(WindowNames, MayFixTheSymmetry) {
+  EXPECT_EQ(Window("han_periodic").name(), "hann_periodic");
+  EXPECT_EQ(reals_of(get_window("hann_symmetric", 5)), reals_of(hann(5)));
+  EXPECT_EQ(reals_of(get_window("hann_periodic", 4, {.fftbins = false})), (Reals{0, 0.5, 1, 0.5}));
+
+  const Reals ideal = reals_of(firwin(4, 0.5, {.window = "boxcar", .scale = false}));
+  EXPECT_THAT(reals_of(firwin(4, 0.5, {.window = "hann_periodic", .scale = false})),
+              is_near({0, ideal[1] / 2, ideal[2], ideal[3] / 2}));
+}
+
+TEST(KaiserBesselDerived, IsPowerComplementary) {
+  EXPECT_THAT(reals_of(kaiser_bessel_derived(6, 4)),
+              is_near(mirrored({0.220478761237243, 0.707106781186548, 0.975391775566767}, 6)));
+  const Reals w = reals_of(kaiser_bessel_derived(2048, 12));
+  for (int k = 0; k < 1024; ++k) EXPECT_NEAR(w[k] * w[k] + w[k + 1024] * w[k + 1024], 1, 1e-15);
+  EXPECT_ERROR(kaiser_bessel_derived(5, 4), std::invalid_argument, "of length 5");
+  EXPECT_ERROR(get_window({"kbd", {4}}, 6), std::invalid_argument, "not periodic");
+}
+
+TEST(Exponential, TakesACentreOnlyIfPeriodic) {
+  EXPECT_THAT(reals_of(exponential(3, {0, 1 / std::numbers::ln2, false})), is_near({1, 0.5, 0.25}));
+  EXPECT_ERROR(exponential(3, {.center = 0}), std::invalid_argument, "center is 0");
+  EXPECT_ERROR(exponential(3, {.tau = 0}), std::invalid_argument, "tau is 0");
+}
+
+TEST(Taylor, HoldsItsFirstSideLobesAtTheirLevel) {
+  // With so many level lobes the textbook's products overflow.
+  const Values w = values_of(taylor(2001, {.nbar = 600, .sll = 60, .norm = false}));
+  EXPECT_NEAR(gain_at(w, 0), 2001, 1e-9);
+  double highest = 0;
+  for (int k = 400; k < 600; ++k) highest = std::max(highest, gain_at(w, k * 2e-5));
+  EXPECT_NEAR(20 * std::log10(2001 / highest), 60, 0.01);
+  EXPECT_ERROR(taylor(9, {.nbar = 0}), std::invalid_argument, "nbar is 0");
 }
 
 }  // namespace

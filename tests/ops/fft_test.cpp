@@ -116,6 +116,25 @@ TEST_P(Fft, RandomViewsAxesAndLengths) {
   }
 }
 
+TEST_P(Fft, HermitianSignals) {
+  const Array z = transpose(noise({4, 3}, complex128, device()));
+  for (const int64_t n : {6, 7}) {
+    Table spectrum = real_inverse_dft(table_of(conj(z)), 1, n);
+    for (Exact& value : spectrum.values) value *= n;
+    expect_matches(hfft(z, {.n = n}), spectrum, float64);
+
+    const Array x = noise({3, n}, float32, device());
+    expect_matches(ihfft(x), dft(table_of(x), 1, n, true, n / 2 + 1), complex64);
+    expect_matches(ihfft2(x), dft(dft(table_of(x), 1, n, true, n / 2 + 1), 0, 3, true), complex64);
+    for (const char* norm : {"backward", "ortho", "forward"}) {
+      const FftnOptions options{.s = {3, n}, .norm = norm};
+      expect_matches(hfft2(ihfftn(x, options), options), table_of(x), float32);
+    }
+  }
+  expect_matches(hfftn(z, {.norm = "forward"}), table_of(hfft2(z) / 18), float64);
+  EXPECT_ERROR(ihfft(z), DTypeError, "ihfft: the input is complex128");
+}
+
 TEST_P(Fft, DefaultAxesAndLengths) {
   const Array x = noise({3, 4, 6}, float64, device());
   const Table last_two = dft(dft(table_of(x), 2, 6, false), 1, 4, false);

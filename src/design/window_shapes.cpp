@@ -1,0 +1,197 @@
+#include "design/window_shapes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include "cisoid/windows.hpp"
+#include "design/dpss.hpp"
+#include "design/special.hpp"
+
+namespace cisoid::design::shapes {
+namespace {
+
+// value(k) gives the first half and any middle. Mirroring it makes the symmetry exact.
+template <typename Value>
+void mirror(Samples w, const Value& value) {
+  for (std::size_t k = 0; 2 * k < w.size(); ++k) {
+    w[k] = w[w.size() - 1 - k] = value(static_cast<double>(k));
+  }
+}
+
+double length_of(Samples w) { return static_cast<double>(w.size()); }
+double middle_of(Samples w) { return (length_of(w) - 1) / 2; }
+
+void cosine_sum(Samples w, std::initializer_list<double> weights) { general_cosine(w, weights); }
+
+// The weight of the m-th cosine in a Taylor window, whose first nbar - 1 nulls lie where a
+// Chebyshev window's do, stretched to meet those of a sinc. The two products of the textbook
+// formula overflow apart, so their factors are taken in pairs.
+double taylor_weight(double m, double nbar, double a) {
+  const double stretch = nbar * nbar / (a * a + (nbar - 0.5) * (nbar - 0.5));
+  long double weight = std::fmod(m, 2) == 0 ? -1 : 1;
+  for (int k = 1; k < nbar; ++k) {
+    weight *= 1 - m * m / (stretch * (a * a + (k - 0.5) * (k - 0.5)));
+    if (k != m) weight /= 1 - m * m / (k * k);
+  }
+  return static_cast<double>(weight);
+}
+
+}  // namespace
+
+void boxcar(Samples w, Parameters /*none*/) { std::ranges::fill(w, 1.0); }
+
+void triang(Samples w, Parameters /*none*/) {
+  const double odd = static_cast<double>(w.size() % 2);
+  mirror(w, [&](double k) { return (2 * k + 1 + odd) / (length_of(w) + odd); });
+}
+
+void bartlett(Samples w, Parameters /*none*/) {
+  mirror(w, [&](double k) { return k / middle_of(w); });
+}
+
+void cosine(Samples w, Parameters /*none*/) {
+  mirror(w, [&](double k) { return sin_pi((k + 0.5) / length_of(w)); });
+}
+
+void lanczos(Samples w, Parameters /*none*/) {
+  mirror(w, [&](double k) {
+    const double t = (middle_of(w) - k) / middle_of(w);
+    return t == 0 ? 1.0 : sin_pi(t) / (std::numbers::pi * t);
+  });
+}
+
+void parzen(Samples w, Parameters /*none*/) {
+  mirror(w, [&](double k) {
+    const double t = 2 * (middle_of(w) - k) / length_of(w);
+    return middle_of(w) <= 2 * k ? 1 - 6 * t * t * (1 - t) : 2 * std::pow(1 - t, 3);
+  });
+}
+
+void bohman(Samples w, Parameters /*none*/) {
+  mirror(w, [&](double k) {
+    const double t = k / middle_of(w);
+    return sin_pi(t) / std::numbers::pi - t * cos_pi(t);
+  });
+}
+
+void barthann(Samples w, Parameters /*none*/) {
+  mirror(w, [&](double k) {
+    const double t = k / middle_of(w);
+    return 0.24 * t + 0.38 * (1 - cos_pi(t));
+  });
+}
+
+void general_cosine(Samples w, Parameters weights) {
+  mirror(w, [&](double k) {
+    double sum = 0;
+    double harmonic = 0;
+    for (const double weight : weights) {
+      sum += weight * cos_pi(harmonic++ * (middle_of(w) - k) / middle_of(w));
+    }
+    return sum;
+  });
+}
+
+void general_hamming(Samples w, Parameters alpha) { cosine_sum(w, {alpha[0], 1 - alpha[0]}); }
+void hann(Samples w, Parameters /*none*/) { cosine_sum(w, {0.5, 0.5}); }
+void hamming(Samples w, Parameters /*none*/) { cosine_sum(w, {0.54, 0.46}); }
+void blackman(Samples w, Parameters /*none*/) { cosine_sum(w, {0.42, 0.5, 0.08}); }
+void blackmanharris(Samples w, Parameters /*none*/) {
+  cosine_sum(w, {0.35875, 0.48829, 0.14128, 0.01168});
+}
+void nuttall(Samples w, Parameters /*none*/) {
+  cosine_sum(w, {0.3635819, 0.4891775, 0.1365995, 0.0106411});
+}
+void flattop(Samples w, Parameters /*none*/) {
+  cosine_sum(w, {0.21557895, 0.41663158, 0.277263158, 0.083578947, 0.006947368});
+}
+
+void tukey(Samples w, Parameters alpha) {
+  const double taper = std::min(alpha[0], 1.0) * middle_of(w);
+  mirror(w, [&](double k) { return k < taper ? 0.5 - 0.5 * cos_pi(k / taper) : 1.0; });
+}
+
+void kaiser(Samples w, Parameters beta) {
+  const KaiserShape shape(std::abs(beta[0]));
+  mirror(w, [&](double k) { return shape((middle_of(w) - k) / middle_of(w)); });
+}
+
+void gaussian(Samples w, Parameters sigma) {
+  mirror(w, [&](double k) {
+    const double deviations = (middle_of(w) - k) / sigma[0];
+    return std::exp(-0.5 * deviations * deviations);
+  });
+}
+
+// The coefficients of the Chebyshev polynomial T_n(x0 cos u) as a sum of cosines. With
+// r = 1 - 1 / x0^2, they are 1 at k = 0 and otherwise n times the sum over j from 1 to k of
+// C(k - 1, j - 1) C(n - k - 1, j - 1) r^j / j. No term is negative and few matter, so this is
+// more accurate than the usual inverse transform.
+void chebwin(Samples w, Parameters attenuation) {
+  const double n = length_of(w) - 1;
+  const double root = std::tanh(std::acosh(std::pow(10.0, std::abs(attenuation[0]) / 20)) / n);
+  const double r = root * root;
+  mirror(w, [&](double k) {
+    if (k == 0) return 1.0;
+    double sum = 0;
+    double term = n * r;
+    for (double j = 1; term > 1e-17 * sum; ++j) {
+      sum += term;
+      term *= r * (k - j) * (n - k - j) / (j * (j + 1));
+    }
+    return sum;
+  });
+  const double peak = std::ranges::max(w);
+  for (double& value : w) value /= peak;
+}
+
+void general_gaussian(Samples w, Parameters p_and_sig) {
+  mirror(w, [&](double k) {
+    return std::exp(-0.5 * std::pow(std::abs((middle_of(w) - k) / p_and_sig[1]), 2 * p_and_sig[0]));
+  });
+}
+
+void exponential(Samples w, Parameters center_and_tau) {
+  const double center = center_and_tau[0] == Window::middle ? middle_of(w) : center_and_tau[0];
+  double k = 0;
+  for (double& value : w) value = std::exp(-std::abs(k++ - center) / center_and_tau[1]);
+}
+
+void taylor(Samples w, Parameters nbar_sll_and_norm) {
+  const double nbar = nbar_sll_and_norm[0];
+  const double a = std::acosh(std::pow(10.0, nbar_sll_and_norm[1] / 20)) / std::numbers::pi;
+  std::vector<double> weights{1};
+  for (int m = 1; m < nbar; ++m) weights.push_back(taylor_weight(m, nbar, a));
+  const auto value = [&](double offset) {
+    double sum = 0;
+    double harmonic = 0;
+    for (const double weight : weights)
+      sum += weight * cos_pi(2 * harmonic++ * offset / length_of(w));
+    return sum;
+  };
+  const double scale = nbar_sll_and_norm[2] != 0 ? value(0) : 1;
+  mirror(w, [&](double k) { return value(middle_of(w) - k) / scale; });
+}
+
+void kaiser_bessel_derived(Samples w, Parameters beta) {
+  std::vector<double> parent(w.size() / 2 + 1);
+  kaiser(parent, beta);
+  const long double total = std::accumulate(parent.begin(), parent.end(), 0.0L);
+  long double sum = 0;
+  mirror(w, [&](double k) {
+    sum += parent[static_cast<std::size_t>(k)];
+    return static_cast<double>(std::sqrt(sum / total));
+  });
+}
+
+void dpss(Samples w, Parameters half_bandwidth) {
+  const Slepians first =
+      design::dpss("dpss", std::ssize(w), half_bandwidth[0], 1, true, DpssNorm::approximate);
+  std::ranges::copy(first.values, w.begin());
+}
+
+}  // namespace cisoid::design::shapes
