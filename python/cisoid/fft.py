@@ -1,0 +1,521 @@
+"""Fourier transforms of any length, as `scipy.fft`.
+
+float32 and complex64 are transformed in single precision, and every other type in double. No input
+is overwritten, whatever `overwrite_x` allows. `workers` is checked but sets nothing, since the
+CPU's threads are set by OMP_NUM_THREADS.
+
+This module is also a back end for SciPy: `scipy.fft.set_backend(cisoid.fft)`.
+"""
+
+import operator
+import os
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+from cisoid import _core
+from cisoid._namespace import device_for
+from cisoid._typing import ArrayLike, AxesLike, DeviceLike, DTypeLike, Result
+
+__all__ = [
+    "fft",
+    "fft2",
+    "fftfreq",
+    "fftn",
+    "fftshift",
+    "hfft",
+    "hfft2",
+    "hfftn",
+    "ifft",
+    "ifft2",
+    "ifftn",
+    "ifftshift",
+    "ihfft",
+    "ihfft2",
+    "ihfftn",
+    "irfft",
+    "irfft2",
+    "irfftn",
+    "next_fast_len",
+    "rfft",
+    "rfft2",
+    "rfftfreq",
+    "rfftn",
+]
+
+_Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
+
+__ua_domain__ = "numpy.scipy.fft"
+
+
+def __ua_function__(
+    method: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
+    """Serves one call of SciPy's. Functions and types that are not here go to its next back end."""
+    x = args[0] if args else kwargs.get("x")
+    is_foreign_type = getattr(getattr(x, "dtype", None), "char", None) in ("e", "g", "G", "O")
+    if method.__name__ not in __all__ or is_foreign_type:
+        return NotImplemented
+    return globals()[method.__name__](*args, **kwargs)
+
+
+def _check_execution(function: str, workers: int | None, plan: None) -> None:
+    if plan is not None:
+        raise NotImplementedError(f"{function}: plans are made and cached for you; leave plan out")
+    if workers is not None:
+        cores = os.cpu_count() or 1
+        if operator.index(workers) == 0 or workers < -cores:
+            raise ValueError(
+                f"{function}: workers is {workers}, but must be from {-cores} up, and not 0"
+            )
+
+
+def fft(
+    x: ArrayLike,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """The discrete Fourier transform along one axis.
+
+    `x` is cut or padded with zeros to `n` points. `norm` says which direction is divided by n:
+    "backward" (the default) or "forward"; "ortho" divides both by its square root.
+
+    >>> print(cs.fft.fft([1, 2 + 1j, 3, 4]))
+    [10.+1.j -1.+2.j -2.-1.j -3.-2.j]
+    """
+    _check_execution("fft", workers, plan)
+    return _core.fft.fft(x, n, axis, norm)
+
+
+def ifft(
+    x: ArrayLike,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """The inverse of `fft`, with the same arguments.
+
+    >>> print(cs.fft.ifft([4 + 4j, 8j], n=2))
+    [2.+6.j 2.-2.j]
+    """
+    _check_execution("ifft", workers, plan)
+    return _core.fft.ifft(x, n, axis, norm)
+
+
+def rfft(
+    x: ArrayLike,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """The `n // 2 + 1` bins of non-negative frequency in the `fft` of a real signal.
+
+    >>> print(abs(cs.fft.rfft([4, 4, 1, 0])))
+    [9. 5. 1.]
+    """
+    _check_execution("rfft", workers, plan)
+    return _core.fft.rfft(x, n, axis, norm)
+
+
+def irfft(
+    x: ArrayLike,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """The real inverse of `rfft`.
+
+    `n` is the output's length, by default `2 * (bins - 1)`, so an odd one must be given. The
+    imaginary parts at DC and Nyquist are ignored.
+
+    >>> print(cs.fft.irfft([10, -2 + 2j, -2]))
+    [1. 2. 3. 4.]
+    """
+    _check_execution("irfft", workers, plan)
+    return _core.fft.irfft(x, n, axis, norm)
+
+
+def hfft(
+    x: ArrayLike,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """The real spectrum of a signal with Hermitian symmetry, from its first half.
+
+    `n` is the output's length, as in `irfft`.
+
+    >>> print(cs.fft.hfft([1, 2 + 1j, 5]))
+    [10. -2.  2. -6.]
+    """
+    _check_execution("hfft", workers, plan)
+    return _core.fft.hfft(x, n, axis, norm)
+
+
+def ihfft(
+    x: ArrayLike,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """The inverse of `hfft`: `n // 2 + 1` samples from a real spectrum.
+
+    >>> print(cs.fft.ihfft([10, -2, 2, -6]).real)
+    [1. 2. 5.]
+    """
+    _check_execution("ihfft", workers, plan)
+    return _core.fft.ihfft(x, n, axis, norm)
+
+
+def fft2(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = (-2, -1),
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`fftn` over the last two axes by default.
+
+    >>> print(cs.fft.fft2([[1, 2], [3, 10]]).real)
+    [[ 16.  -8.]
+     [-10.   6.]]
+    """
+    _check_execution("fft2", workers, plan)
+    if axes is None:
+        return fftn(x, s, None, norm)
+    return _core.fft.fft2(x, s, axes, norm)
+
+
+def fftn(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`fft` over several axes.
+
+    `s` holds the length on each, where -1 keeps that of `x`. `axes` defaults to all, or to as many
+    last ones as `s` has.
+
+    >>> cs.fft.fftn(np.ones((2, 3, 5))).shape
+    (2, 3, 5)
+    """
+    _check_execution("fftn", workers, plan)
+    return _core.fft.fftn(x, s, axes, norm)
+
+
+def ifft2(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = (-2, -1),
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`ifftn` over the last two axes by default.
+
+    >>> print(cs.fft.ifft2([[1, 2], [3, 10]]).real)
+    [[ 4.  -2. ]
+     [-2.5  1.5]]
+    """
+    _check_execution("ifft2", workers, plan)
+    if axes is None:
+        return ifftn(x, s, None, norm)
+    return _core.fft.ifft2(x, s, axes, norm)
+
+
+def ifftn(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`ifft` over several axes.
+
+    `s` holds the length on each, where -1 keeps that of `x`. `axes` defaults to all, or to as many
+    last ones as `s` has.
+
+    >>> cs.fft.ifftn(np.ones((2, 3, 5))).shape
+    (2, 3, 5)
+    """
+    _check_execution("ifftn", workers, plan)
+    return _core.fft.ifftn(x, s, axes, norm)
+
+
+def rfft2(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = (-2, -1),
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`rfftn` over the last two axes by default.
+
+    >>> print(cs.fft.rfft2([[1, 2], [3, 10]]).real)
+    [[ 16.  -8.]
+     [-10.   6.]]
+    """
+    _check_execution("rfft2", workers, plan)
+    if axes is None:
+        return rfftn(x, s, None, norm)
+    return _core.fft.rfft2(x, s, axes, norm)
+
+
+def rfftn(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`rfft` over several axes. The last of them is halved.
+
+    `s` holds the length on each, where -1 keeps that of `x`. `axes` defaults to all, or to as many
+    last ones as `s` has.
+
+    >>> cs.fft.rfftn(np.ones((2, 3, 5))).shape
+    (2, 3, 3)
+    """
+    _check_execution("rfftn", workers, plan)
+    return _core.fft.rfftn(x, s, axes, norm)
+
+
+def irfft2(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = (-2, -1),
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`irfftn` over the last two axes by default.
+
+    >>> print(cs.fft.irfft2([[1, 2], [3, 10]]))
+    [[ 4.  -2. ]
+     [-2.5  1.5]]
+    """
+    _check_execution("irfft2", workers, plan)
+    if axes is None:
+        return irfftn(x, s, None, norm)
+    return _core.fft.irfft2(x, s, axes, norm)
+
+
+def irfftn(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`irfft` over several axes. The last of them is the halved one.
+
+    `s` holds the length on each, where -1 keeps that of `x`. `axes` defaults to all, or to as many
+    last ones as `s` has.
+
+    >>> cs.fft.irfftn(np.ones((2, 3, 5))).shape
+    (2, 3, 8)
+    """
+    _check_execution("irfftn", workers, plan)
+    return _core.fft.irfftn(x, s, axes, norm)
+
+
+def hfft2(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = (-2, -1),
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`hfftn` over the last two axes by default.
+
+    >>> print(cs.fft.hfft2([[1, 2], [3, 10]]))
+    [[ 16.  -8.]
+     [-10.   6.]]
+    """
+    _check_execution("hfft2", workers, plan)
+    if axes is None:
+        return hfftn(x, s, None, norm)
+    return _core.fft.hfft2(x, s, axes, norm)
+
+
+def hfftn(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`hfft` over several axes. The last of them is the halved one.
+
+    `s` holds the length on each, where -1 keeps that of `x`. `axes` defaults to all, or to as many
+    last ones as `s` has.
+
+    >>> cs.fft.hfftn(np.ones((2, 3, 5))).shape
+    (2, 3, 8)
+    """
+    _check_execution("hfftn", workers, plan)
+    return _core.fft.hfftn(x, s, axes, norm)
+
+
+def ihfft2(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = (-2, -1),
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`ihfftn` over the last two axes by default.
+
+    >>> print(cs.fft.ihfft2([[1, 2], [3, 10]]).real)
+    [[ 4.  -2. ]
+     [-2.5  1.5]]
+    """
+    _check_execution("ihfft2", workers, plan)
+    if axes is None:
+        return ihfftn(x, s, None, norm)
+    return _core.fft.ihfft2(x, s, axes, norm)
+
+
+def ihfftn(
+    x: ArrayLike,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    plan: None = None,
+) -> Result:
+    """`ihfft` over several axes. The last of them is halved.
+
+    `s` holds the length on each, where -1 keeps that of `x`. `axes` defaults to all, or to as many
+    last ones as `s` has.
+
+    >>> cs.fft.ihfftn(np.ones((2, 3, 5))).shape
+    (2, 3, 3)
+    """
+    _check_execution("ihfftn", workers, plan)
+    return _core.fft.ihfftn(x, s, axes, norm)
+
+
+def fftshift(x: ArrayLike, axes: AxesLike = None) -> Result:
+    """Moves zero frequency to the centre of the axes, by default of all.
+
+    >>> print(cs.fft.fftshift([0, 1, 2, -2, -1]))
+    [-2 -1  0  1  2]
+    """
+    return _core.fft.fftshift(x, axes)
+
+
+def ifftshift(x: ArrayLike, axes: AxesLike = None) -> Result:
+    """The inverse of `fftshift`.
+
+    >>> print(cs.fft.ifftshift([-2, -1, 0, 1, 2]))
+    [ 0  1  2 -2 -1]
+    """
+    return _core.fft.ifftshift(x, axes)
+
+
+def fftfreq(
+    n: SupportsIndex,
+    d: float = 1.0,
+    *,
+    xp: ModuleType | None = None,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """The frequency of each bin of an n-point `fft`, for samples that are `d` apart.
+
+    The result is a NumPy array, unless `device` is named or `xp` is `cisoid`.
+
+    >>> print(cs.fft.fftfreq(4, d=0.125))
+    [ 0.  2. -4. -2.]
+    """
+    return _core.fft.fftfreq(n, d, dtype, device_for("fftfreq", xp, device))
+
+
+def rfftfreq(
+    n: SupportsIndex,
+    d: float = 1.0,
+    *,
+    xp: ModuleType | None = None,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """The frequency of each bin of an n-point `rfft`, for samples that are `d` apart.
+
+    The result is a NumPy array, unless `device` is named or `xp` is `cisoid`.
+
+    >>> print(cs.fft.rfftfreq(4, d=0.125))
+    [0. 2. 4.]
+    """
+    return _core.fft.rfftfreq(n, d, dtype, device_for("rfftfreq", xp, device))
+
+
+def next_fast_len(target: SupportsIndex, real: bool = False) -> int:
+    """The smallest length from `target` up with no prime factor above 5.
+
+    Such lengths are the fast ones here, whether or not the transform is `real`.
+
+    >>> cs.fft.next_fast_len(97)
+    100
+    """
+    return _core.fft.next_fast_len(target)

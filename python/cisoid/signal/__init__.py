@@ -1,0 +1,53 @@
+"""Filtering, resampling and filter design, as `scipy.signal`."""
+
+from cisoid.signal import windows
+from cisoid.signal._analytic import envelope, hilbert, hilbert2
+from cisoid.signal._convolution import (
+    circular_convolve,
+    circular_correlate,
+    convolve,
+    convolve2d,
+    correlate,
+    correlate2d,
+    correlation_lags,
+    fftconvolve,
+    oaconvolve,
+)
+from cisoid.signal._design import (
+    firls,
+    firwin,
+    firwin2,
+    freqz,
+    kaiser_atten,
+    kaiser_beta,
+    kaiserord,
+)
+from cisoid.signal._resampling import resample, resample_poly, upfirdn
+from cisoid.signal.windows import get_window
+
+__all__ = [
+    "circular_convolve",
+    "circular_correlate",
+    "convolve",
+    "convolve2d",
+    "correlate",
+    "correlate2d",
+    "correlation_lags",
+    "envelope",
+    "fftconvolve",
+    "firls",
+    "firwin",
+    "firwin2",
+    "freqz",
+    "get_window",
+    "hilbert",
+    "hilbert2",
+    "kaiser_atten",
+    "kaiser_beta",
+    "kaiserord",
+    "oaconvolve",
+    "resample",
+    "resample_poly",
+    "upfirdn",
+    "windows",
+]

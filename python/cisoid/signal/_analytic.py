@@ -1,0 +1,53 @@
+"""Analytic signals and envelopes."""
+
+from typing import Literal, SupportsIndex
+
+from cisoid import _core
+from cisoid._typing import ArrayLike, AxesLike, Result
+
+
+def hilbert(x: ArrayLike, N: SupportsIndex | None = None, axis: SupportsIndex = -1) -> Result:
+    """The analytic signal of a real one: `x` plus i times its Hilbert transform.
+
+    `x` is first cut or padded with zeros to `N` samples. float32 gives complex64, and every other
+    type complex128.
+
+    >>> print(cs.signal.hilbert([1, 2, 3, 4]))
+    [1.+1.j 2.-1.j 3.-1.j 4.+1.j]
+    """
+    return _core.signal.hilbert(x, N, axis)
+
+
+def hilbert2(x: ArrayLike, N: AxesLike = None, axes: AxesLike = (-2, -1)) -> Result:
+    """The single-quadrant analytic signal over two axes. `N` is one length, or one for each.
+
+    For an outer product it is the outer product of the factors' analytic signals, so unlike SciPy
+    1.18's it keeps the Nyquist bins.
+
+    >>> print(cs.signal.hilbert2([[1, 2], [3, 4]]).real)
+    [[1. 2.]
+     [3. 4.]]
+    """
+    return _core.signal.hilbert2(x, N, axes)
+
+
+def envelope(
+    z: ArrayLike,
+    bp_in: tuple[int | None, int | None] = (1, None),
+    *,
+    n_out: int | None = None,
+    squared: bool = False,
+    residual: Literal["lowpass", "all"] | None = "lowpass",
+    axis: SupportsIndex = -1,
+) -> Result:
+    """The envelope of one band of a signal, and the residual, stacked on a new first axis.
+
+    The band is the bins from `bp_in[0]` up to `bp_in[1]`, which is left out; None is the spectrum's
+    end. The residual is the signal below that band for "lowpass", or outside it for "all". With
+    `residual=None` the envelope comes alone. Both are resampled to `n_out` samples.
+
+    >>> print(cs.signal.envelope([5, 3, 1, 3]))
+    [[2. 2. 2. 2.]
+     [3. 3. 3. 3.]]
+    """
+    return _core.signal.envelope(z, bp_in, n_out, squared, residual, axis)

@@ -1,0 +1,154 @@
+"""FIR filter design and frequency responses.
+
+Filters are designed in double precision. They come back as NumPy arrays, unless an argument is an
+Array or `device` is named.
+"""
+
+import contextlib
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, Literal, SupportsIndex
+
+from cisoid import _core
+from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, Result
+from cisoid.signal.windows import _WindowLike
+
+
+def firwin(
+    numtaps: int,
+    cutoff: ArrayLike,
+    *,
+    width: float | None = None,
+    window: _WindowLike = "hamming",
+    pass_zero: bool | Literal["lowpass", "highpass", "bandpass", "bandstop"] = True,
+    scale: bool = True,
+    fs: float | None = None,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """A linear-phase filter by the window method.
+
+    The cutoffs rise between 0 and `fs / 2`, which is 1 by default, and the bands between them pass
+    and stop in turn; `pass_zero` says whether the first passes. A transition's `width` picks a
+    Kaiser window in place of `window`. `scale` makes the gain 1 in the first pass band.
+
+    >>> print(cs.signal.firwin(3, 0.5).round(4))
+    [0.0462 0.9076 0.0462]
+    """
+    fs = 2 if fs is None else fs
+    return _core.signal.firwin(numtaps, cutoff, width, window, pass_zero, scale, fs, dtype, device)
+
+
+def firwin2(
+    numtaps: int,
+    freq: ArrayLike,
+    gain: ArrayLike,
+    *,
+    nfreqs: int | None = None,
+    window: _WindowLike | None = "hamming",
+    antisymmetric: bool = False,
+    fs: float | None = None,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """A linear-phase filter whose gain follows straight lines through the points (freq, gain).
+
+    `freq` rises from 0 to `fs / 2`, which is 1 by default; a frequency given twice is a step. The
+    lines are sampled at `nfreqs` points, transformed and windowed.
+
+    >>> print(cs.signal.firwin2(3, [0, 1], [1, 0], window=None).round(4))
+    [0.2134 0.5    0.2134]
+    """
+    fs = 2 if fs is None else fs
+    return _core.signal.firwin2(
+        numtaps, freq, gain, nfreqs, window, antisymmetric, fs, dtype, device
+    )
+
+
+def firls(
+    numtaps: int,
+    bands: ArrayLike,
+    desired: ArrayLike,
+    *,
+    weight: ArrayLike | None = None,
+    fs: float | None = None,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """The symmetric filter with the least weighted squared error. `numtaps` may be even.
+
+    `bands` holds pairs of edges up to `fs / 2`, which is 1 by default; `desired` holds the gain at
+    each edge, and `weight` one number for each band.
+
+    >>> print(cs.signal.firls(3, [0, 0.4, 0.6, 1], [1, 1, 0, 0]).round(4))
+    [0.3067 0.5    0.3067]
+    """
+    fs = 2 if fs is None else fs
+    return _core.signal.firls(numtaps, bands, desired, weight, fs, dtype, device)
+
+
+def kaiserord(ripple: float, width: float) -> tuple[int, float]:
+    """The length and beta of a Kaiser window that keeps a filter's ripple `ripple` dB down.
+
+    `width` is the transition's, as a fraction of the Nyquist frequency.
+
+    >>> numtaps, beta = cs.signal.kaiserord(65, 0.048)
+    >>> numtaps, round(beta, 3)
+    (167, 6.204)
+    """
+    return _core.signal.kaiserord(ripple, width)
+
+
+def kaiser_beta(a: float) -> float:
+    """The Kaiser window's beta for an attenuation of `a` dB.
+
+    >>> round(cs.signal.kaiser_beta(65), 3)
+    6.204
+    """
+    return _core.signal.kaiser_beta(a)
+
+
+def kaiser_atten(numtaps: int, width: float) -> float:
+    """The attenuation in dB of a Kaiser filter whose transition is `width` times Nyquist.
+
+    >>> round(cs.signal.kaiser_atten(167, 0.048), 1)
+    65.1
+    """
+    return _core.signal.kaiser_atten(numtaps, width)
+
+
+def freqz(
+    b: ArrayLike,
+    a: ArrayLike = 1,
+    worN: SupportsIndex | ArrayLike | None = 512,
+    whole: bool = False,
+    plot: Callable[[Any, Any], object] | None = None,
+    fs: float = 2 * math.pi,
+    include_nyquist: bool = False,
+) -> tuple[Result, Result]:
+    """The frequencies `w`, and the response `h` there of the filter B(z) / A(z).
+
+    `worN` is the frequencies, or an integer count of them from 0 towards `fs / 2`, or towards `fs`
+    if `whole`. Coefficients run along the first axis. `plot`, if given, is called with `w` and `h`.
+
+    >>> w, h = cs.signal.freqz([1, 1], worN=2, fs=8)
+    >>> print(w, abs(h).round(3))
+    [0. 2.] [2.    1.414]
+    """
+    denominator = None if isinstance(a, int) and a == 1 else a
+    w, h = _core.signal.freqz(
+        b, denominator, _count_or_frequencies(worN), whole, fs, include_nyquist
+    )
+    if plot is not None:
+        plot(w, h)
+    return w, h
+
+
+def _count_or_frequencies(worN: Any) -> ArrayLike:
+    if worN is None:
+        return 512
+    if getattr(worN, "ndim", 0) == 0:
+        with contextlib.suppress(TypeError):
+            return operator.index(worN)
+    return worN.real if isinstance(worN, complex) and worN.imag == 0 else worN
