@@ -32,6 +32,7 @@
 #include "arguments.hpp"
 #include "call.hpp"
 #include "cisoid/cisoid.hpp"
+#include "numpy.hpp"
 
 namespace cisoid::python {
 
@@ -39,6 +40,8 @@ template <typename T>
 nb::object to_python(Call& call, const T& value) {
   if constexpr (std::is_same_v<T, Array>) {
     return call.result(value);
+  } else if constexpr (std::is_same_v<T, DType>) {
+    return dtype_to_python(value);
   } else if constexpr (std::is_same_v<T, std::string>) {
     return nb::str(value.data(), value.size());
   } else if constexpr (requires { value.has_value(); }) {

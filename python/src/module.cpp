@@ -9,8 +9,14 @@ NB_MODULE(_core, module) {
 
   bind_errors(module);
   bind_devices(module);
-  bind_array(module);
+  nb::class_<cisoid::Array> array = bind_array(module);
+  bind_operators(array);
+  bind_indexing(array);
   bind_creation(module);
+  bind_manipulation(module);
+  bind_elementwise(module);
+  bind_reduction(module);
+  bind_fuse(module);
 
   const auto add_submodule = [&](const char* name, void (*bind)(nb::module_&)) {
     nb::module_ submodule = module.def_submodule(name);

@@ -10,7 +10,13 @@ namespace cisoid::python {
 void bind_errors(nanobind::module_& module);
 void bind_devices(nanobind::module_& module);
 nanobind::class_<Array> bind_array(nanobind::module_& module);
+void bind_operators(nanobind::class_<Array>& array);
+void bind_indexing(nanobind::class_<Array>& array);
 void bind_creation(nanobind::module_& module);
+void bind_manipulation(nanobind::module_& module);
+void bind_elementwise(nanobind::module_& module);
+void bind_reduction(nanobind::module_& module);
+void bind_fuse(nanobind::module_& module);
 
 // These fill _core.fft, _core.signal, _core.windows and _core.matlab.
 void bind_fft(nanobind::module_& module);

@@ -1,0 +1,235 @@
+"""The methods of Array that are calls of the package's functions. _core.pyi declares them."""
+
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+
+from cisoid import _elementwise, _manipulation, _printing, _reduction
+from cisoid._core import Array, Device
+from cisoid._creation import array, asarray
+from cisoid._typing import ArrayLike
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# NumPy's ufuncs that go by another name here.
+_RENAMED = {"absolute": "abs", "conjugate": "conj"}
+
+
+def _method(function: _Function) -> _Function:
+    setattr(Array, function.__name__, function)
+    return function
+
+
+def _property(function: _Function) -> _Function:
+    setattr(Array, function.__name__, property(function))
+    return function
+
+
+def _adopt(module: object, names: str) -> None:
+    for name in names.split():
+        setattr(Array, name, getattr(module, name))
+
+
+_adopt(_manipulation, "astype copy ravel squeeze swapaxes take")
+_adopt(_reduction, "all any argmax argmin cumsum max mean min nonzero prod std sum var")
+
+
+@_property
+def T(self: Array) -> Array:
+    """A view with the axes reversed."""
+    return _manipulation.transpose(self)
+
+
+def _read_only(part: Array) -> Array:
+    """In NumPy, writing to x.real changes x. Here it would change only a copy, so it is refused."""
+    return _manipulation.broadcast_to(part, part.shape)
+
+
+@_property
+def real(self: Array) -> Array:
+    """The real part: of a complex array, a read-only copy."""
+    return _read_only(_elementwise.real(self)) if self.dtype.kind == "c" else self
+
+
+@_property
+def imag(self: Array) -> Array:
+    """The imaginary part, as a read-only copy."""
+    return _read_only(_elementwise.imag(self))
+
+
+@_method
+def conj(self: Array) -> Array:
+    """The complex conjugate."""
+    return _elementwise.conj(self)
+
+
+@_method
+def conjugate(self: Array) -> Array:
+    """The complex conjugate."""
+    return _elementwise.conj(self)
+
+
+@_method
+def clip(
+    self: Array,
+    min: ArrayLike | None = None,
+    max: ArrayLike | None = None,
+    out: ArrayLike | None = None,
+) -> Array:
+    """The elements limited to a range. A limit of None leaves that side open."""
+    return _elementwise.clip(self, min, max, out)
+
+
+@_method
+def reshape(self: Array, *shape: Any) -> Array:
+    """As `cisoid.reshape`, given a shape or its lengths."""
+    return _manipulation.reshape(self, shape[0] if len(shape) == 1 else shape)
+
+
+@_method
+def transpose(self: Array, *axes: Any) -> Array:
+    """As `cisoid.transpose`, given the axes together or one by one."""
+    return _manipulation.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+
+
+@_method
+def flatten(self: Array) -> Array:
+    """A copy on one axis, in row-major order."""
+    return self.copy().ravel()
+
+
+@_method
+def fill(self: Array, value: complex) -> None:
+    """Sets every element."""
+    self[...] = value
+
+
+@_method
+def to(self: Array, device: Device | str) -> Array:
+    """These elements if they are on the device already, otherwise a copy there."""
+    return asarray(self, device=device)
+
+
+@_method
+def tolist(self: Array) -> Any:
+    """The values as nested lists of Python numbers. Waits for them."""
+    return np.asarray(self).tolist()
+
+
+@_method
+def item(self: Array) -> Any:
+    """The only element, as a Python number. Waits for it."""
+    if self.size != 1:
+        raise ValueError(f"item: shape {self.shape} has {self.size} elements, not 1; index it")
+    return np.asarray(self).item()
+
+
+def _number(x: Array, wanted: str) -> Any:
+    if x.size != 1:
+        raise TypeError(f"{wanted}: shape {x.shape} has {x.size} elements, not 1; index it")
+    return x.item()
+
+
+@_method
+def __bool__(self: Array) -> bool:
+    if self.size != 1:
+        raise ValueError(f"bool: shape {self.shape} has no one truth value; use any() or all()")
+    return bool(self.item())
+
+
+@_method
+def __int__(self: Array) -> int:
+    return int(_number(self, "int"))
+
+
+@_method
+def __float__(self: Array) -> float:
+    return float(_number(self, "float"))
+
+
+@_method
+def __complex__(self: Array) -> complex:
+    return complex(_number(self, "complex"))
+
+
+@_method
+def __index__(self: Array) -> int:
+    if self.ndim != 0 or self.dtype.kind not in "iu":
+        raise TypeError(f"index: a {self.dtype} array of shape {self.shape} is not one integer")
+    return operator.index(self.item())
+
+
+@_method
+def __pos__(self: Array) -> Array:
+    return self.copy()
+
+
+@_method
+def __divmod__(self: Array, other: ArrayLike) -> tuple[Array, Array]:
+    return self // other, self % other
+
+
+@_method
+def __len__(self: Array) -> int:
+    if self.ndim == 0:
+        raise TypeError("len: a 0-D array has no length")
+    return self.shape[0]
+
+
+@_method
+def __iter__(self: Array) -> Iterator[Array]:
+    return (self[k] for k in range(len(self)))
+
+
+@_method
+def __contains__(self: Array, value: ArrayLike) -> bool:
+    return bool(_elementwise.equal(self, value).any())
+
+
+@_method
+def __repr__(self: Array) -> str:
+    return _printing.representation(self)
+
+
+@_method
+def __str__(self: Array) -> str:
+    return _printing.text(self)
+
+
+@_method
+def __format__(self: Array, format_spec: str) -> str:
+    return format(_number(self, "format"), format_spec) if format_spec else str(self)
+
+
+@_method
+def __copy__(self: Array) -> Array:
+    return self.copy()
+
+
+@_method
+def __deepcopy__(self: Array, memo: Any) -> Array:
+    return self.copy()
+
+
+def unpickle(values: ArrayLike, device: str) -> Array:
+    """Stored pickles name this function, so it must keep its name and its module."""
+    return array(values, device=device)
+
+
+@_method
+def __reduce__(self: Array) -> tuple[Any, ...]:
+    return unpickle, (np.asarray(self), str(self.device))
+
+
+@_method
+def __array_ufunc__(self: Array, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+    """Makes `numpy_array * x` and `numpy.abs(x)` run here, on x's device."""
+    name = _RENAMED.get(ufunc.__name__, ufunc.__name__)
+    if method != "__call__" or not hasattr(_elementwise, name) or kwargs.keys() - {"out"}:
+        raise TypeError(
+            f"{ufunc.__name__}: NumPy cannot do this call on a cisoid.Array; "
+            "fetch its values with numpy.asarray"
+        )
+    return getattr(_elementwise, name)(*inputs, *kwargs.get("out", ()))

@@ -1,0 +1,59 @@
+// The compiled half of fuse. It sees flat lists of arrays, which _fuse.py picks out and puts back.
+#include "binding.hpp"
+#include "modules.hpp"
+
+namespace cisoid::python {
+namespace {
+
+using Arrays = std::vector<Array>;
+
+// A Python function from a list of Arrays to a list of Arrays, to be called without the GIL.
+auto fused(nb::handle body) {
+  return fuse([body](const Arrays& traced) {
+    const nb::gil_scoped_acquire locked;
+    const Tracing tracing;
+    nb::list arguments;
+    for (const Array& x : traced) arguments.append(x);
+    Arrays results;
+    for (const nb::handle result : body(arguments)) results.push_back(nb::cast<Array>(result));
+    return results;
+  });
+}
+
+nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outputs) {
+  // Only the outermost call has values to hand to NumPy.
+  const bool may_give_numpy = arguments.size() != 0 && !Tracing::is_active();
+  PyObject* const objects[] = {arguments.ptr(), outputs.ptr()};
+  Call call("fuse", objects, may_give_numpy ? Returns::like_arguments : Returns::arrays);
+  const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
+  Out out;
+  if (!outputs.is_none()) {
+    for (const nb::handle output : outputs) out.arrays.push_back(call.output({output, "out"}));
+  }
+  Arrays results;
+  {
+    const nb::gil_scoped_release unlocked;
+    results = outputs.is_none() ? fused(body)(inputs) : fused(body)(inputs, out);
+  }
+  return to_python(call, results);
+}
+
+nb::object explain_fused(nb::handle body, const nb::list& arguments) {
+  Call call("explain", items_of(arguments), Returns::arrays);
+  const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
+  std::string text;
+  {
+    const nb::gil_scoped_release unlocked;
+    text = fused(body).explain(inputs);
+  }
+  return to_python(call, text);
+}
+
+}  // namespace
+
+void bind_fuse(nb::module_& module) {
+  module.def("run_fused", run_fused, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("explain_fused", explain_fused);
+}
+
+}  // namespace cisoid::python
