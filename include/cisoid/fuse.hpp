@@ -32,6 +32,8 @@ using FusedBody = std::function<std::vector<Array*>()>;
 
 void run_fused(const FusedBody& body, const Out* out);
 std::string explain_fused(const FusedBody& body);
+// Runs `calls` eagerly, even inside a fused function.
+void run_untraced(const std::function<void()>& calls);
 Array traced_argument(const Array& x);
 std::vector<Array> traced_argument(const std::vector<Array>& arrays);
 

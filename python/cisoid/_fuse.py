@@ -13,12 +13,14 @@ from cisoid import _core
 from cisoid._core import Array
 
 
-def _is_input(value: Any) -> bool:
+def _is_numbers(value: Any) -> bool:
     if type(value) is list:
-        while type(value) is list and value:
-            value = value[0]
-        return isinstance(value, numbers.Number | np.bool_)
-    return hasattr(type(value), "__dlpack__")
+        return bool(value) and _is_numbers(value[0])
+    return isinstance(value, numbers.Number | np.bool_)
+
+
+def _is_input(value: Any) -> bool:
+    return _is_numbers(value) if type(value) is list else hasattr(type(value), "__dlpack__")
 
 
 def _is_result(value: Any) -> bool:

@@ -71,10 +71,14 @@ Array Call::unmoved_input(const Argument& argument) {
   if (const Array* x = array_in(argument.object)) return *x;
   if (is_dlpack_producer(argument.object)) return import_dlpack(function_, argument.object);
   if (holds_arrays(argument.object)) {
+    if (++nesting_ > max_ndim) {
+      throw std::invalid_argument(std::string(function_) + ": the lists are nested too deeply");
+    }
     std::vector<Array> layers;
     for (const nb::handle item : nb::tuple(argument.object)) {
       layers.push_back(input({item, argument.name}));
     }
+    --nesting_;
     const nb::gil_scoped_release unlocked;
     return stack(layers);
   }

@@ -3,18 +3,12 @@
 
 #include <nanobind/nanobind.h>
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "cisoid/array.hpp"
-
-namespace cisoid::detail {
-// Runs `calls` eagerly, even inside a fused function.
-void run_untraced(const std::function<void()>& calls);
-}  // namespace cisoid::detail
 
 namespace cisoid::python {
 
@@ -91,6 +85,7 @@ class Call {
   std::optional<Device> device_;
   std::vector<Output> outputs_;
   std::size_t result_count_ = 0;
+  int nesting_ = 0;  // Of the lists of arrays that are being read.
 };
 
 }  // namespace cisoid::python

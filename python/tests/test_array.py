@@ -1,0 +1,224 @@
+"""Array behaves as NumPy's array does."""
+
+import copy
+import operator
+import pickle
+
+import hypothesis.extra.numpy as hnp
+import hypothesis.strategies as st
+import numpy as np
+import pytest
+from hypothesis import given
+from support import assert_array, assert_matches, noise, views
+
+import cisoid as cs
+
+pytestmark = pytest.mark.usefixtures("device")
+
+ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()
+COMPARISONS = "eq ne lt le gt ge".split()
+
+
+def test_properties(device):
+    x = cs.zeros((2, 3), cs.complex64).T
+    assert (x.shape, x.strides, x.ndim, x.size, len(x)) == ((3, 2), (8, 24), 2, 6, 3)
+    assert (x.dtype, x.itemsize, x.nbytes, x.device) == (np.complex64, 8, 48, device)
+    assert x.is_writable
+    assert not x.is_contiguous
+
+
+@pytest.mark.parametrize("name", ARITHMETIC + COMPARISONS)
+def test_operators_take_every_kind_of_operand_on_either_side(name):
+    apply = getattr(operator, f"__{name}__")
+    x, y = np.array([5, 2, 3]), np.array([1, 2, 4])
+    for other, plain in [(cs.asarray(y), y), (y, y), (y.tolist(), y), (3, 3), (np.int64(3), 3)]:
+        for got, want in [
+            (apply(cs.asarray(x), other), apply(x, plain)),
+            (apply(other, cs.asarray(x)), apply(plain, x)),
+        ]:
+            assert isinstance(got, cs.Array)
+            assert_matches(got, want)
+
+
+@pytest.mark.parametrize("name", ARITHMETIC)
+def test_compound_operators_write_through_a_view(name):
+    apply = getattr(operator, f"__i{name}__")
+    want = np.array([5, 2, 3, 9], float if name == "truediv" else int)
+    x = cs.array(want)
+    view = x[::-2]
+    assert apply(view, 2) is view
+    apply(want[::-2], 2)
+    assert_matches(x, want)
+
+
+def test_unary_operators_and_divmod():
+    x = np.array([5, -2])
+    for apply in [operator.neg, operator.pos, operator.invert, abs, lambda x: divmod(x, 3)]:
+        assert_matches(apply(cs.asarray(x)), apply(x))
+
+
+def test_an_unknown_operand_is_left_to_python():
+    x = cs.ones(2)
+    assert operator.eq(x, None) is False
+    with pytest.raises(TypeError, match="unsupported operand"):
+        x - "one"
+    with pytest.raises(TypeError, match="unhashable"):
+        hash(x)
+
+
+def test_numpy_functions_run_on_the_device(device):
+    x = cs.asarray([3.0, -4.0])
+    assert_array(np.abs(x), [3, 4], device)
+    assert_array(np.sum(x), -1, device)
+    host = alias = np.ones(2)
+    host += x
+    assert host is alias
+    assert host.tolist() == [4, -3]
+    with pytest.raises(TypeError, match="numpy.asarray"):
+        np.cbrt(x)
+
+
+def test_parts_of_a_complex_array(device):
+    z = cs.asarray([1 + 2j, 3 - 4j])
+    assert_array(z.real, [1, 3], device)
+    assert_array(z.imag, [2, -4], device)
+    assert_array(z.conj(), [1 - 2j, 3 + 4j], device)
+    with pytest.raises(ValueError, match="read-only"):
+        z.real[0] = 0
+
+
+def test_methods_that_rearrange():
+    want = noise((2, 3, 1))
+    for apply in [
+        lambda x: x.reshape(3, 2),
+        lambda x: x.reshape((-1,)),
+        lambda x: x.transpose(),
+        lambda x: x.transpose(1, 0, 2),
+        lambda x: x.transpose([2, 0, 1]),
+        lambda x: x.T.flatten(),
+        lambda x: x.squeeze().swapaxes(0, 1).astype("float32"),
+        lambda x: x.clip(max=0).take([2, 0], 1).cumsum(),
+    ]:
+        assert_matches(apply(cs.asarray(want)), apply(want))
+
+
+@given(x=views(), data=st.data())
+def test_basic_indexing(x, data):
+    key = data.draw(hnp.basic_indices(x.shape, allow_newaxis=True))
+    assert_matches(cs.asarray(x)[key], x[key])
+
+
+@given(x=views(), data=st.data())
+def test_assignment(x, data):
+    key = data.draw(hnp.basic_indices(x.shape, allow_newaxis=True))
+    values = noise(np.shape(x[key]), x.dtype, seed=1)
+    got = cs.array(x)
+    got[key] = values
+    x[key] = values
+    assert_matches(got, x)
+
+
+MASK = noise((3, 4), bool)
+MASK_KEYS = [MASK, MASK[:, 0], np.s_[:, MASK[0]], np.s_[1, ..., noise(5, bool)], MASK & False]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        [2, 0, -1],
+        [],
+        np.s_[:, np.array([[1], [3]], "uint8")],
+        np.s_[None, ..., [0, 4]],
+        np.s_[..., [1, 2], None, ::-1],
+        np.s_[[0, 2], [1, -1]],
+        np.s_[:, [[0], [2]], [1, -1]],
+        np.s_[[0, 2], :, [1, -1]],
+        np.s_[1, :, [1, -1]],
+        np.s_[:, 1, [1, -1]],
+        np.s_[MASK, 2],
+        *MASK_KEYS,
+    ],
+)
+def test_indexing_by_arrays(key):
+    x = noise((3, 4, 5))
+    assert_matches(cs.asarray(x)[key], x[key])
+
+
+@pytest.mark.parametrize("key", MASK_KEYS)
+def test_assignment_through_a_mask(key):
+    want = noise((3, 4, 5))
+    x = cs.array(want)
+    for target in (x, want):
+        target[key] *= 2
+    assert_matches(x, want)
+    for target in (x, want):
+        target[key] = 7
+    assert_matches(x, want)
+
+
+def test_an_array_indexes_an_array_and_a_list(device):
+    x = cs.asarray([3, 9, 4])
+    assert_array(x[x.argmax()], 9, device)
+    assert_array(x[x > 3], [9, 4], device)
+    assert ["a", "b"][x.argmax()] == "b"
+
+
+def test_overlapping_assignment_reads_first(device):
+    x = cs.asarray([1, 2, 3, 4])
+    x[1:] = x[:-1]
+    assert_array(x, [1, 1, 2, 3], device)
+
+
+@pytest.mark.parametrize(
+    "key",
+    [3, (0, 0, 0), 1.0, "a", True, [0.5], [3], [True], ([0, 1], [0, 1, 1]), ([0], [2]), 2**70],
+)
+def test_a_bad_index_is_an_index_error(key):
+    with pytest.raises(IndexError):
+        cs.zeros((3, 2))[key]
+
+
+def test_assignment_through_integers_is_refused():
+    with pytest.raises(IndexError, match="no array of integers"):
+        cs.zeros(3)[[0, 1]] = 1
+
+
+def test_conversion_to_python():
+    assert float(cs.asarray(2.5)) == 2.5
+    assert int(cs.asarray(2**63 + 1)) == 2**63 + 1
+    assert complex(cs.asarray(1j)) == 1j
+    assert not cs.asarray([0])
+    assert f"{cs.asarray(2 / 3):.2f}" == "0.67"
+    assert [row.tolist() for row in cs.asarray([[1, 2], [3, 4]])] == [[1, 2], [3, 4]]
+    assert 2 in cs.arange(3)
+    with pytest.raises(ValueError, match=r"any\(\) or all\(\)"):
+        bool(cs.ones(2))
+    for convert, x in [(float, cs.ones(2)), (float, cs.asarray(1j)), (len, cs.ones(()))]:
+        with pytest.raises(TypeError):
+            convert(x)
+    with pytest.raises(TypeError):
+        iter(cs.ones(()))
+
+
+@pytest.mark.parametrize("shape", [(), (0,), (3,), (2, 3), (1001,), (7, 200), (2, 30, 40)])
+def test_printing_is_numpys(shape):
+    x = noise(shape)
+    assert str(cs.asarray(x)) == str(x)
+
+
+def test_repr(device):
+    assert repr(cs.asarray([1j])) == f"Array([0.+1.j], dtype=complex128, device='{device}')"
+    assert repr(cs.broadcast_to(cs.asarray(7), 2**40)) == (
+        f"Array([7, 7, 7, ..., 7, 7, 7], shape=({2**40},), dtype=int64, device='{device}')"
+    )
+
+
+@pytest.mark.parametrize("protocol", [2, 5])
+def test_pickle_and_copy_give_an_independent_array(protocol, device):
+    want = noise((3, 4), "complex64")[::-1, 1:]
+    x = cs.array(want)[::-1][::-1]
+    for twin in [pickle.loads(pickle.dumps(x, protocol)), copy.copy(x), copy.deepcopy(x)]:
+        assert_matches(twin, want)
+        assert twin.device == device
+        twin.fill(0)
+    assert_matches(x, want)

@@ -1,0 +1,34 @@
+"""The package's public names, their stubs and their docstrings."""
+
+import ast
+import inspect
+from pathlib import Path
+
+import pytest
+
+import cisoid as cs
+
+STUB = ast.parse(Path(cs.__file__).with_name("_core.pyi").read_text())
+CLASSES = [node for node in STUB.body if isinstance(node, ast.ClassDef)]
+
+
+def test_all_lists_exactly_the_public_names():
+    assert set(cs.__all__) == {name for name in vars(cs) if not name.startswith("_")}
+
+
+def test_every_function_has_an_example():
+    functions = {name: f for name, f in vars(cs).items() if inspect.isfunction(f)}
+    assert [name for name, f in functions.items() if ">>>" not in f.__doc__] == []
+
+
+@pytest.mark.parametrize("stub", CLASSES, ids=lambda node: node.name)
+def test_the_stub_declares_what_the_class_has(stub):
+    actual = vars(getattr(cs, stub.name))
+    declared = {node.name: node for node in stub.body if isinstance(node, ast.FunctionDef)}
+    inherent = set(vars(object)) | {"__module__", "__weakref__", "__weaklistoffset__"}
+    assert declared.keys() - inherent == actual.keys() - inherent
+
+    for name, node in declared.items():
+        if inspect.isfunction(actual[name]) and not name.startswith("_"):
+            names = [argument.arg for argument in ast.walk(node) if isinstance(argument, ast.arg)]
+            assert names[1:] == list(inspect.signature(actual[name]).parameters)[1:]
