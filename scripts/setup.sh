@@ -1,7 +1,12 @@
-# Functions for scripts/demo, scripts/test and .ci/run, which source this file.
+# Functions for the other scripts and .ci/run, which source this file.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+wheel_build=$root/build-wheel
+python=${PYTHON:-python3}
+
+# Through ccache, the wheel's build reuses what build/ has compiled.
+export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-ccache}
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
 install_packages() {
@@ -23,12 +28,21 @@ install_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
+install_library_packages() {
+  install_packages g++ ccache cmake ninja-build pkg-config libeigen3-dev libfmt-dev libhwy-dev "$@"
+}
+
+# Makes a Python environment in a folder, and installs the named packages there.
+make_environment() {
+  install_packages python3-dev python3-venv
+  "$python" -m venv "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
+
 # Installs what the project needs and configures build/. Arguments go to CMake. Every script uses
 # the one configuration, so none rebuilds what another has built.
 configure() {
-  install_packages g++ cmake ninja-build pkg-config \
-    libeigen3-dev libfmt-dev libhwy-dev \
-    libcli11-dev libsndfile1-dev nlohmann-json3-dev \
+  install_library_packages libcli11-dev libsndfile1-dev nlohmann-json3-dev \
     libbenchmark-dev libfftw3-dev libgmock-dev libgtest-dev
   # As a variable, the generator does not clash with that of a build/ that is there already.
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$build" --log-level=WARNING \

@@ -52,8 +52,16 @@ AWKWARD = {
 def test_any_numpy_layout_is_read_and_written(make, device):
     x = make([1, 2, 3, 4])
     assert cs.cumsum(x).tolist() == [1, 3, 6, 10]
+    if x.dtype.kind != "c":
+        np.testing.assert_allclose(cs.fft.rfft(x), [10, -2 + 2j, -2], atol=1e-5)
+        np.testing.assert_allclose(cs.fft.rfft(cs.asarray(x)), [10, -2 + 2j, -2], atol=1e-5)
     assert cs.multiply(x, 2, out=x) is x
     assert x.tolist() == [2, 4, 6, 8]
+
+
+def test_a_transform_takes_a_view_that_is_not_aligned_as_complex(device):
+    x = cs.arange(5, dtype="float32")[1:]
+    assert_matches(cs.fft.rfft(x), np.array([10, -2 + 2j, -2], "complex64"))
 
 
 def test_read_only_memory_is_never_written(device):

@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import pkgutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,3 +21,10 @@ def test_examples_give_what_they_show(name):
         optionflags=doctest.NORMALIZE_WHITESPACE,
     )
     assert results.failed == 0
+
+
+def test_the_manuals_examples_give_what_they_show():
+    manual = Path(__file__).parents[2] / "docs" / "python.md"
+    if not manual.exists():
+        pytest.skip("the docs are not beside the tests")
+    assert doctest.testfile(str(manual), module_relative=False).failed == 0

@@ -35,6 +35,9 @@ STEPS = [
     lambda a, b: cs.where(cs.arange(a.shape[-1]) % 2 == 0, a, b),
     lambda a, b: a[[-1] * len(a)] * cs.cos(np.arange(b.shape[-1])),
     with_first_row_zeroed,
+    lambda a, b: cs.fft.ifft(cs.fft.fft(a) * cs.exp(1j * b.real)),
+    lambda a, b: cs.fft.fft(a, axis=0, norm="ortho") + abs(cs.signal.hilbert(b.real)),
+    lambda a, b: cs.signal.convolve(a, np.full((2,) * a.ndim, 0.25), "same"),
 ]
 programs = st.lists(
     st.tuples(st.sampled_from(STEPS), st.integers(0, 9), st.integers(0, 9)), min_size=1, max_size=6

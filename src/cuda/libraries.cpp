@@ -1,9 +1,12 @@
 #include "cuda/libraries.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
+#include <filesystem>
 #include <string>
 
+#include "core/cache.hpp"
 #include "core/check.hpp"
 
 // In two steps, so that a name which cuda.h redefines to a later version is looked up as that.
@@ -16,18 +19,40 @@ namespace cisoid::cuda {
 namespace {
 
 constexpr const char* driver_file = "libcuda.so.1";
+constexpr int cuda_major = CUDA_VERSION / 1000;
 
 void* open_library(const std::string& file) { return dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL); }
 
-// From the loader's search path, or else from the toolkit that the library was built with.
+// Where NVIDIA's wheels put their libraries, if this library is in a Python package beside them.
+std::filesystem::path wheel_folder() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&open_library), &self);
+  return std::filesystem::path(self.dli_fname).parent_path().parent_path() /
+         fmt::format("nvidia/cu{}/lib", cuda_major);
+}
+
+void* open_wheel_library(const std::string& file) {
+  const std::filesystem::path folder = wheel_folder();
+  // NVRTC asks for its builtins by name alone, and some releases do not look in their own folder.
+  const std::string builtins = file.substr(0, file.find('.')) + "-builtins.so";
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    if (entry.path().filename().string().starts_with(builtins)) open_library(entry.path());
+  }
+  return open_library(folder / file);
+}
+
+// From the loader's search path, or NVIDIA's wheels, or the toolkit that the library was built
+// with.
 void* open_toolkit_library(const std::string& file) {
   void* library = open_library(file);
+  if (library == nullptr) library = open_wheel_library(file);
   if (library == nullptr) library = open_library(CISOID_CUDA_LIBRARY_DIR "/" + file);
   if (library == nullptr) {
     core::fail<DeviceError>("cuda",
                             "{} cannot be loaded; install it and put its folder on "
-                            "LD_LIBRARY_PATH, or set CISOID_DEVICE=cpu",
-                            file);
+                            "LD_LIBRARY_PATH{}, or set CISOID_DEVICE=cpu",
+                            file, cuda_major == 13 ? " (for Python, install cisoid[cuda13])" : "");
   }
   return library;
 }
@@ -41,6 +66,18 @@ void* find_function(void* library, const char* name) {
   return function;
 }
 
+// How many shared objects this process has ever loaded.
+unsigned long long count_of_loads() {
+  unsigned long long count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* first, std::size_t /*size*/, void* result) {
+        *static_cast<unsigned long long*>(result) = first->dlpi_adds;
+        return 1;
+      },
+      &count);
+  return count;
+}
+
 void* driver_library() {
   static void* const library = open_library(driver_file);
   return library;
@@ -50,7 +87,18 @@ void* driver_library() {
 
 bool has_driver() { return driver_library() != nullptr; }
 
-bool is_driver_in_use() { return dlopen(driver_file, RTLD_NOW | RTLD_NOLOAD) != nullptr; }
+bool is_driver_in_use() {
+  static auto* const mutex = new core::ForkSafeMutex;
+  static bool is_loaded = false;
+  static unsigned long long loads_seen = 0;
+  const std::lock_guard lock(*mutex);
+  // A miss searches the disk, so it is repeated only after the process has loaded something.
+  if (const auto loads = count_of_loads(); !is_loaded && loads != loads_seen) {
+    is_loaded = dlopen(driver_file, RTLD_NOW | RTLD_NOLOAD) != nullptr;
+    loads_seen = loads;
+  }
+  return is_loaded;
+}
 
 const Driver& driver() {
   static const Driver functions = [] {
@@ -65,7 +113,7 @@ const Driver& driver() {
 
 const Nvrtc& nvrtc() {
   static const Nvrtc functions = [] {
-    void* library = open_toolkit_library("libnvrtc.so." + std::to_string(CUDA_VERSION / 1000));
+    void* library = open_toolkit_library("libnvrtc.so." + std::to_string(cuda_major));
     return Nvrtc{CISOID_NVRTC_FUNCTIONS(CISOID_BIND)};
   }();
   return functions;
