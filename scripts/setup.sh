@@ -5,7 +5,8 @@ build=$root/build
 wheel_build=$root/build-wheel
 python=${PYTHON:-python3}
 
-# Through ccache, the wheel's build reuses what build/ has compiled.
+# Through ccache, the wheel's build reuses what build/ has compiled, if it names the same compiler.
+export CXX=${CXX:-c++}
 export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-ccache}
 
 # Installs those of the named Debian or Ubuntu packages that are missing.

@@ -32,6 +32,7 @@
 #include "arguments.hpp"
 #include "call.hpp"
 #include "cisoid/cisoid.hpp"
+#include "gil.hpp"
 #include "numpy.hpp"
 
 namespace cisoid::python {
@@ -78,7 +79,7 @@ class Function {
       auto values = parse_all<std::decay_t<Parameters>...>(
           call, arguments, std::index_sequence_for<Parameters...>());
       const auto run = [&] {
-        const nb::gil_scoped_release unlocked;
+        const WithoutGil unlocked;
         return std::apply(function, values);
       };
       if constexpr (std::is_void_v<Result>) {

@@ -5,6 +5,7 @@
 #include "arguments.hpp"
 #include "cisoid/cisoid.hpp"
 #include "dlpack.hpp"
+#include "gil.hpp"
 #include "numpy.hpp"
 
 namespace cisoid::python {
@@ -79,7 +80,7 @@ Array Call::unmoved_input(const Argument& argument) {
       layers.push_back(input({item, argument.name}));
     }
     --nesting_;
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     return stack(layers);
   }
   Array host = wrap_host_data(function_, argument);
@@ -95,7 +96,7 @@ Array Call::input(const Argument& argument) {
   }
   const Array host = wrap_host_data(function_, argument);
   Array uploaded;
-  const nb::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   detail::run_untraced([&] { uploaded = upload(host, device()); });
   return uploaded;
 }

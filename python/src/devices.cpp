@@ -5,6 +5,7 @@
 #include <list>
 
 #include "binding.hpp"
+#include "gil.hpp"
 #include "modules.hpp"
 
 namespace cisoid::python {
@@ -102,7 +103,7 @@ where calls finish before they return, it does nothing.
           "Refers to another library's cudaStream_t, which must outlive each `with` block.")
       .def_prop_ro("device", &Stream::device, "The device whose work it queues.")
       .def_prop_ro("handle", handle_of, "The cudaStream_t as an integer; 0 for the default stream.")
-      .def("synchronize", &Stream::synchronize, nb::call_guard<nb::gil_scoped_release>(),
+      .def("synchronize", &Stream::synchronize, nb::call_guard<WithoutGil>(),
            "Waits for the work queued so far.")
       .def("__cuda_stream__", [](const Stream& self) { return nb::make_tuple(0, handle_of(self)); })
       .def("__enter__",

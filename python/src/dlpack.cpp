@@ -8,6 +8,7 @@
 
 #include "arguments.hpp"
 #include "cisoid/cisoid.hpp"
+#include "gil.hpp"
 #include "numpy.hpp"
 
 namespace cisoid::python {
@@ -93,7 +94,7 @@ Array consume(std::string_view function, nb::handle capsule) {
   WrapOptions options;
   options.owner = std::shared_ptr<Managed>(managed, [](Managed* held) {
     if (held->deleter == nullptr || Py_IsInitialized() == 0) return;
-    const nb::gil_scoped_acquire locked;
+    const WithGil locked;
     const nb::error_scope pending_error;
     held->deleter(held);
   });
@@ -254,7 +255,7 @@ nb::object export_dlpack(const Array& x, const DlpackRequest& request) {
 
   std::unique_ptr<Loan> loan;
   {
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     const Array lent = device != x.device() ? x.to(device) : is_copy ? copy(x) : x;
     loan = std::make_unique<Loan>(lent, stream == 0 ? legacy_stream : stream);
   }

@@ -1,5 +1,6 @@
 // The compiled half of fuse. It sees flat lists of arrays, which _fuse.py picks out and puts back.
 #include "binding.hpp"
+#include "gil.hpp"
 #include "modules.hpp"
 
 namespace cisoid::python {
@@ -10,12 +11,14 @@ using Arrays = std::vector<Array>;
 // A Python function from a list of Arrays to a list of Arrays, to be called without the GIL.
 auto fused(nb::handle body) {
   return fuse([body](const Arrays& traced) {
-    const nb::gil_scoped_acquire locked;
+    const WithGil locked;
     const Tracing tracing;
     nb::list arguments;
     for (const Array& x : traced) arguments.append(x);
+    PyObject* const returned = call_or_sleep(PyObject_CallOneArg, body.ptr(), arguments.ptr());
+    if (returned == nullptr) throw nb::python_error();
     Arrays results;
-    for (const nb::handle result : body(arguments)) results.push_back(nb::cast<Array>(result));
+    for (const nb::handle result : nb::steal(returned)) results.push_back(nb::cast<Array>(result));
     return results;
   });
 }
@@ -32,7 +35,7 @@ nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outp
   }
   Arrays results;
   {
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     results = outputs.is_none() ? fused(body)(inputs) : fused(body)(inputs, out);
   }
   return to_python(call, results);
@@ -43,7 +46,7 @@ nb::object explain_fused(nb::handle body, const nb::list& arguments) {
   const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
   std::string text;
   {
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     text = fused(body).explain(inputs);
   }
   return to_python(call, text);

@@ -10,6 +10,7 @@
 
 #include "cisoid/creation.hpp"
 #include "cisoid/fuse.hpp"
+#include "gil.hpp"
 
 namespace cisoid::python {
 namespace {
@@ -49,7 +50,7 @@ DType dtype_of_descriptor(std::string_view function, std::string_view argument,
 std::shared_ptr<const void> as_owner(nb::object object) {
   return {object.release().ptr(), [](PyObject* held) {
             if (Py_IsInitialized() == 0) return;
-            const nb::gil_scoped_acquire locked;
+            const WithGil locked;
             Py_DECREF(held);
           }};
 }
@@ -90,7 +91,7 @@ Array wrap_host_data(std::string_view function, const Argument& argument) {
 nb::object to_numpy(const Array& x) {
   Array host = x;
   if (!x.device().is_cpu()) {
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     static_cast<void>(x.data<const void>());  // Refuses a traced array.
     detail::run_untraced([&] { host = x.to(Device::cpu()); });
   }

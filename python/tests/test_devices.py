@@ -123,3 +123,21 @@ cycle.append(cycle)
 print("done")
 """
     assert run_script(source) == "done"
+
+
+def test_the_interpreter_ends_cleanly_with_daemon_threads_in_calls():
+    source = """
+import threading, cisoid as cs
+x, started = cs.ones(100, device="cpu"), threading.Barrier(4)
+def work(function):
+    started.wait()
+    while True:
+        function(x)
+for function in [cs.exp, cs.fuse(cs.exp), cs.fuse(lambda x: sum(range(100_000)))]:
+    threading.Thread(target=work, args=[function], daemon=True).start()
+started.wait()
+for _ in range(100):
+    cs.exp(x)
+print("done")
+"""
+    assert run_script(source) == "done"

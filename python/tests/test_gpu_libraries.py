@@ -48,7 +48,8 @@ def stall(cp):
     kernel = cp.RawKernel(source, "stall")
 
     def queue(stream, cycles=STALL_CYCLES):
-        kernel((1,), (1,), (np.int64(cycles),), stream=stream)
+        with stream:
+            kernel((1,), (1,), (np.int64(cycles),))
 
     queue(cp.cuda.Stream.null, 1)
     ours, theirs = cs.zeros(COUNT), cp.zeros(COUNT)
