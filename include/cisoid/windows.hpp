@@ -139,8 +139,8 @@ struct ExponentialOptions {
 /// exp(-|k - center| / tau).
 [[nodiscard]] Array exponential(std::int64_t M, const ExponentialOptions& options = {});
 
-/// How dpss scales: to unit energy, spelt "2"; or so that the first window's peak is 1. For an even
-/// length that peak lies between two samples, and is estimated or interpolated.
+/// How dpss scales: to unit energy, spelt "2"; or to a peak of 1. At an even length the first
+/// window's peak lies between two samples, and is estimated or interpolated.
 enum class DpssNorm { energy, approximate, subsample };
 
 template <>

@@ -120,11 +120,9 @@ double concentration(const Vector& v, double band) {
   return std::clamp(static_cast<double>(sum / *peak), 0.0, 1.0);
 }
 
-// The height of the first sequence's middle, which falls between samples if the length is even.
-Real peak_of(const Vector& v, double half_bandwidth, DpssNorm norm) {
+// The band-limited value between the middle two samples of a sequence of even length.
+Real interpolated_middle(const Vector& v) {
   const auto n = static_cast<double>(v.size());
-  if (v.size() % 2 != 0) return v[v.size() / 2];
-  if (norm == DpssNorm::approximate) return v[v.size() / 2] * (1 + half_bandwidth / (n * n));
   Real sum = 0;
   double offset = (n - 1) / 2;
   for (const Real value : v) {
@@ -158,16 +156,20 @@ Slepians dpss(std::string_view function, std::int64_t length, double half_bandwi
   const SlepianMatrix matrix(n, band);
   Slepians result;
   result.values.reserve(count * length);
-  Real scale = 1;
+  const bool interpolates = norm == DpssNorm::subsample && n % 2 == 0;
+  Real peak = 0;
   for (std::int64_t order = 0; order < count; ++order) {
     Vector v = matrix.eigenvector(matrix.eigenvalue(order));
     standardise(v, order);
-    if (order == 0 && norm != DpssNorm::energy) scale = peak_of(v, half_bandwidth, norm);
+    if (!interpolates) peak = std::max(peak, std::ranges::max(v));
+    if (interpolates && order == 0) peak = interpolated_middle(v);
     result.ratios.push_back(concentration(v, band));
-    for (std::int64_t k = 0; k < length; ++k) {
-      result.values.push_back(static_cast<double>(v[k] / scale));
-    }
+    result.values.insert(result.values.end(), v.begin(), v.begin() + length);
   }
+  if (norm == DpssNorm::energy) return result;
+  // At an even length the true peak falls between two samples, a little above them.
+  if (!interpolates && n % 2 == 0) peak *= 1 + half_bandwidth / (static_cast<Real>(n) * n);
+  for (double& value : result.values) value /= static_cast<double>(peak);
   return result;
 }
 

@@ -216,8 +216,8 @@ def dpss(
     """The Slepian sequences, which have the most energy within `NW / M` cycles a sample of DC.
 
     It gives one window, or `Kmax` as rows; with `return_ratios`, also each one's share of energy in
-    that band. `norm=2`, the default with `Kmax`, gives unit energy. The other norms give the first
-    window a peak of 1, which for an even length is estimated or interpolated.
+    that band. `norm=2`, the default with `Kmax`, gives unit energy. The other norms give a peak of
+    1, which for an even length lies between samples and is estimated or interpolated.
 
     >>> tapers, ratios = cs.signal.windows.dpss(64, 2, 3, return_ratios=True)
     >>> print(tapers.shape, ratios.round(4))
