@@ -47,10 +47,11 @@ void bind_convolution(nb::module_& module) {
   }
   for (const auto& [name, function] :
        {std::pair("convolve2d", &convolve2d), {"correlate2d", &correlate2d}}) {
-    def(module, name, "in1 in2 mode boundary fillvalue",
+    def(module, name, "in1 in2 mode boundary fillvalue method",
         [function = function](const Array& in1, const Array& in2, Choice<Mode> mode,
-                              Choice<Boundary> boundary, const Checked<Scalar>& fillvalue) {
-          return function(in1, in2, {mode, boundary, fillvalue.value});
+                              Choice<Boundary> boundary, const Checked<Scalar>& fillvalue,
+                              Choice<Method> method) {
+          return function(in1, in2, {mode, boundary, fillvalue.value, method});
         });
   }
   for (const auto& [name, function] : {std::pair("circular_convolve", &circular_convolve),

@@ -79,7 +79,7 @@ Array filter_image(std::string_view function, const Array& in1, const Array& in2
     Array image = in1.to(device);
     if (options.mode != Mode::valid)
       image = with_boundary(image, taps, spans, options.boundary, fill);
-    return signal::convolve_spans(function, image, taps, spans);
+    return signal::convolve_spans(function, image, taps, spans, options.method);
   });
 }
 

@@ -1,4 +1,6 @@
 // fftconvolve and oaconvolve, and the two-dimensional functions with their boundaries.
+#include <limits>
+
 #include "signal/fixture.hpp"
 
 namespace cisoid::test {
@@ -105,6 +107,14 @@ TEST_P(Convolve2d, FillsIntegersExactlyWhateverTheirWidth) {
   EXPECT_EQ(y.dtype(), int64);
   expect_values(y, {-60000, 40000, -190000});
   expect_values(convolve2d(x, x, {"valid", "fill", 7}), {40000});
+}
+
+TEST_P(Convolve2d, KeepsANaNLocalByTheDirectMethod) {
+  const Array x = noise({40, 40}, float32, device());
+  x(20, 20).assign(std::numeric_limits<double>::quiet_NaN());
+  const Array y =
+      convolve2d(x, noise({15, 15}, float32, device()), {.boundary = "symm", .method = "direct"});
+  EXPECT_EQ(sum(isnan(y)).item<int>(), 15 * 15);
 }
 
 TEST_P(Convolve2d, RefusesBadArguments) {

@@ -82,16 +82,18 @@ def convolve2d(
     mode: _Mode = "full",
     boundary: _Boundary = "fill",
     fillvalue: complex = 0,
+    *,
+    method: _Method = "auto",
 ) -> Result:
     """`convolve` of two matrices, with a choice of what lies beyond `in1`'s edges.
 
     That is `fillvalue` for boundary "fill", the image again for "wrap", and its mirror image for
-    "symm".
+    "symm". `method` is `convolve`'s; SciPy's `convolve2d` is always "direct".
 
     >>> print(cs.signal.convolve2d([[1, 2, 3]], [[1, 10]], "same", "wrap"))
     [[31 12 23]]
     """
-    return _core.signal.convolve2d(in1, in2, mode, boundary, fillvalue)
+    return _core.signal.convolve2d(in1, in2, mode, boundary, fillvalue, method)
 
 
 def correlate2d(
@@ -100,15 +102,17 @@ def correlate2d(
     mode: _Mode = "full",
     boundary: _Boundary = "fill",
     fillvalue: complex = 0,
+    *,
+    method: _Method = "auto",
 ) -> Result:
-    """`correlate` of two matrices, with the boundaries of `convolve2d`.
+    """`correlate` of two matrices, with the boundaries and methods of `convolve2d`.
 
     Where `in2`'s length is even, mode "same" starts one output later than `correlate`'s.
 
     >>> print(cs.signal.correlate2d([[1, 2, 3, 4]], [[1, 0]], "same"))
     [[1 2 3 4]]
     """
-    return _core.signal.correlate2d(in1, in2, mode, boundary, fillvalue)
+    return _core.signal.correlate2d(in1, in2, mode, boundary, fillvalue, method)
 
 
 def circular_convolve(in1: ArrayLike, in2: ArrayLike, axes: AxesLike = None) -> Result:
