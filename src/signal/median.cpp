@@ -36,8 +36,9 @@ Array select_rank(const Array& rows, std::int64_t rank) {
   Array key = full(one_for_each_row, std::int64_t{-1} << (bits - 1), {int64, rows.device()});
   for (int shift = bits - digit_bits; shift >= 0; shift -= digit_bits) {
     const Array trials = key + left_shift(digits, shift);
-    const Array below =
-        sum(samples < number_at(trials, rows.dtype()), {.axis = -1, .keepdims = true});
+    // Joining stores the few limits, which would otherwise be decoded again for every sample.
+    const Array limits = concatenate({number_at(trials, rows.dtype())});
+    const Array below = sum(samples < limits, {.axis = -1, .keepdims = true});
     key = max(where(below <= rank, trials, key), {.axis = -2, .keepdims = true});
   }
   return number_at(squeeze(key, -1), rows.dtype());
