@@ -1,4 +1,4 @@
-# Checks that each C++ block in docs/jobs is still in a program that its page links to.
+# Checks that each C++ or Python block in docs/jobs is still in a program that its page links to.
 
 function(squeeze_spaces variable)
   string(REGEX REPLACE "[ \n]+" " " squeezed "${${variable}}")
@@ -13,7 +13,7 @@ endif()
 
 foreach(page ${pages})
   file(READ ${page} rest)
-  string(REGEX MATCHALL "examples/[a-z0-9_]+\\.(cpp|cu)" programs "${rest}")
+  string(REGEX MATCHALL "examples/[a-z0-9_]+\\.(cpp|cu|py)" programs "${rest}")
   set(source "")
   foreach(program ${programs})
     file(READ ${ROOT}/${program} text)
@@ -21,12 +21,12 @@ foreach(page ${pages})
   endforeach()
   squeeze_spaces(source)
 
-  if(NOT rest MATCHES "```cpp\n")
-    message(SEND_ERROR "${page} has no C++ block")
+  if(NOT rest MATCHES "```(cpp|python)\n")
+    message(SEND_ERROR "${page} has no block of code")
   endif()
-  while(rest MATCHES "```cpp\n([^`]*)```(.*)")
-    set(block "${CMAKE_MATCH_1}")
-    set(rest "${CMAKE_MATCH_2}")
+  while(rest MATCHES "```(cpp|python)\n([^`]*)```(.*)")
+    set(block "${CMAKE_MATCH_2}")
+    set(rest "${CMAKE_MATCH_3}")
     squeeze_spaces(block)
     string(FIND "${source}" "${block}" position)
     if(position EQUAL -1)
