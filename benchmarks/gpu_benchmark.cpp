@@ -133,6 +133,7 @@ void measure(benchmark::State& state, Case (*make_case)()) {
     by_hand();
   } else {
     std::vector<Array> on_cpu;
+    on_cpu.reserve(job.inputs.size());
     for (const Array& input : job.inputs) on_cpu.push_back(input.to(cpu));
     expected = job.call(on_cpu).to(gpu);
   }

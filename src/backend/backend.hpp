@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -78,6 +79,12 @@ class Backend {
   virtual void download(void* host, const void* source, std::int64_t bytes) = 0;
 
   virtual std::unique_ptr<Executable> prepare(const Primitive& primitive) = 0;
+
+  // The time to transform many rows, multiply them and transform them back, as a multiple of that
+  // to copy them. A width above 1 asks about matrices, and gives nothing unless a Spectral may take
+  // them.
+  [[nodiscard]] virtual std::optional<double> filter_cost(DType dtype, std::int64_t length,
+                                                          std::int64_t width) const = 0;
 
   virtual void synchronize() = 0;
   // Hands pooled memory that is not in use back to the system.

@@ -51,6 +51,8 @@ struct Spectral {
   // (rows..., n), in natural order. Input k is the spectrum of loads[k]; the result is of dtype.
   std::optional<Program> middle;
   Program store;  // (rows..., n). Input 0 is the last transform's output.
+  // 2 makes each row a matrix, (rows..., m, n), where Backend::filter_cost allows it.
+  int axes = 1;
 };
 
 // y[j] = sum over i of x[i] * taps[j * down + offset - i * up], in each row, where x and taps are
@@ -67,6 +69,19 @@ struct Polyphase {
 };
 
 using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase>;
+
+// Whether a job is too brief to be worth compiling a kernel that serves only its own length.
+constexpr bool prefers_shared_kernel(std::int64_t length, std::int64_t rows) {
+  return length > 64 && length * rows < (1 << 16) && (length & (length - 1)) != 0;
+}
+
+// Calls visit(Program&) on each one of a spectral primitive, which may be const.
+template <typename AnySpectral, typename Visit>
+void for_each_program(AnySpectral& spectral, const Visit& visit) {
+  for (auto& load : spectral.loads) visit(load);
+  if (spectral.middle) visit(*spectral.middle);
+  visit(spectral.store);
+}
 
 // The type of what a program hands back to its primitive.
 inline DType result_dtype(const Program& program) { return program.code[program.result].dtype; }

@@ -90,6 +90,15 @@ void for_each_affine(AnyProgram& program, const Visit& visit) {
   for (auto& store : program.stores) visit_access(store.access);
 }
 
+// Calls visit(Access&, DType) on each load and store of a program, which may be const.
+template <typename AnyProgram, typename Visit>
+void for_each_access(AnyProgram& program, const Visit& visit) {
+  for (auto& instruction : program.code) {
+    if (instruction.opcode == Opcode::load) visit(instruction.access, instruction.dtype);
+  }
+  for (auto& store : program.stores) visit(store.access, program.code[store.value].dtype);
+}
+
 // The least and the greatest value of an affine index over a shape.
 struct Extent {
   std::int64_t low;

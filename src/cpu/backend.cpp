@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -47,6 +48,13 @@ class CpuBackend final : public backend::Backend {
 
   std::unique_ptr<backend::Executable> prepare(const backend::Primitive& primitive) override {
     return std::visit([](const auto& one) { return cpu::prepare(one); }, primitive);
+  }
+
+  [[nodiscard]] std::optional<double> filter_cost(DType /*dtype*/, int64_t length,
+                                                  int64_t width) const override {
+    if (width > 1) return std::nullopt;
+    // A longer row leaves the first-level cache.
+    return 1 + std::log2(length) / 12 + (length > 4096 ? 0.3 : 0);
   }
 
   void synchronize() override {}

@@ -14,7 +14,7 @@ foreach(header ${headers})
 endforeach()
 configure_file(embedded_headers.cpp.in embedded_headers.cpp @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/absent\\.cpp$")
 add_library(cisoid_cuda OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
 set_target_properties(cisoid_cuda PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

@@ -35,6 +35,11 @@ class GpuBackend final : public backend::Backend {
     return std::visit([&](const auto& which) { return cuda::prepare(memory, which); }, primitive);
   }
 
+  [[nodiscard]] std::optional<double> filter_cost(DType dtype, std::int64_t length,
+                                                  std::int64_t width) const override {
+    return cuda::filter_cost(gpu, dtype, length, width);
+  }
+
   void synchronize() override { memory.synchronize(); }
   void trim() override { memory.trim(); }
 

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <semaphore>
+#include <thread>
 #include <vector>
 
 #include "core/cache.hpp"
@@ -114,12 +116,20 @@ LoadedKernel::~LoadedKernel() {
   driver().cuModuleUnload(module_);
 }
 
-std::shared_ptr<const LoadedKernel> load_kernel(const Gpu& gpu, const std::string& source,
-                                                const std::string& entry) {
+PendingKernel load_kernel(const Gpu& gpu, std::string source, std::string entry) {
   static auto* const cache = new core::Cache(kernel_cache_bytes);
-  return cache->get<LoadedKernel>(core::Key(gpu.index, source), [&] {
-    auto kernel = std::make_shared<LoadedKernel>(gpu, binary_for(gpu, source), entry);
-    return core::Sized<LoadedKernel>{kernel, kernel->bytes};
+  static std::counting_semaphore<> free_cores(std::max(1U, std::thread::hardware_concurrency()));
+  check_not_forked();
+  free_cores.acquire();
+  const auto release = [](std::counting_semaphore<>* cores) { cores->release(); };
+  std::unique_ptr<std::counting_semaphore<>, decltype(release)> seat(&free_cores);
+  return std::async(std::launch::async, [&gpu, source = std::move(source), entry = std::move(entry),
+                                         seat = std::move(seat)]() mutable {
+    const auto held = std::move(seat);
+    return cache->get<LoadedKernel>(core::Key(gpu.index, source), [&] {
+      auto kernel = std::make_shared<LoadedKernel>(gpu, binary_for(gpu, source), entry);
+      return core::Sized<LoadedKernel>{kernel, kernel->bytes};
+    });
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <span>
 #include <string>
@@ -34,8 +35,10 @@ class LoadedKernel {
   CUmodule module_ = nullptr;
 };
 
-// From memory, from the disk cache or from NVRTC.
-std::shared_ptr<const LoadedKernel> load_kernel(const Gpu& gpu, const std::string& source,
-                                                const std::string& entry);
+using PendingKernel = std::shared_future<std::shared_ptr<const LoadedKernel>>;
+
+// From memory, from the disk cache or from NVRTC. It works on a thread of its own, so that the
+// kernels of one plan compile side by side.
+PendingKernel load_kernel(const Gpu& gpu, std::string source, std::string entry);
 
 }  // namespace cisoid::cuda

@@ -44,6 +44,8 @@ struct PointerInfo {
   bool is_managed = false;
   bool is_pinned = false;
   int device = 0;
+
+  [[nodiscard]] bool is_known() const { return is_device || is_pinned; }
 };
 
 PointerInfo pointer_info(const void* address);

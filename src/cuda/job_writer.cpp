@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/layout.hpp"
@@ -71,7 +72,18 @@ class JobWriter::ProgramWriter {
   std::string body() && {
     for (std::size_t value = 0; value < program_.code.size(); ++value)
       write_instruction(fmt::format("v{}", value), program_.code[value]);
-    for (const backend::Store& store : program_.stores) write_store(store);
+    std::vector<backend::Store> stores = program_.stores;
+    for (auto store = stores.begin(); store != stores.end(); ++store) {
+      const auto next = std::find_if(store + 1, stores.end(), [&](const backend::Store& other) {
+        return are_a_vector(*store, other);
+      });
+      if (next == stores.end()) {
+        write_store(*store);
+      } else {
+        write_pair(*store, *next);
+        stores.erase(next);
+      }
+    }
     if (program_.result != no_value) line("return v{};", program_.result);
     return std::move(text_);
   }
@@ -172,6 +184,23 @@ class JobWriter::ProgramWriter {
     }
   }
 
+  // Whether two stores go side by side at every point, as a pair of twins often does.
+  [[nodiscard]] bool are_a_vector(const backend::Store& first, const backend::Store& second) const {
+    Access beside = first.access;
+    ++beside.index.offset;
+    const auto is_even = [](std::int64_t count) { return count % 2 == 0; };
+    return beside == second.access && beside.extra == no_value &&
+           2 * itemsize(program_.code[first.value].dtype) <= beside.alignment &&
+           is_even(first.access.index.offset) && std::ranges::all_of(beside.index.strides, is_even);
+  }
+
+  void write_pair(const backend::Store& first, const backend::Store& second) {
+    const DType dtype = program_.code[first.value].dtype;
+    const Line place = address(first.access, dtype);
+    line("CISOID_EACH_LANE(if (mask(d){}) write_pair({}{}, v{}[l], v{}[l]));",
+         conditions(first.access), place.first, place.further, first.value, second.value);
+  }
+
   void write_store(const backend::Store& store) {
     const DType dtype = program_.code[store.value].dtype;
     const Line place = address(store.access, dtype);
@@ -210,6 +239,10 @@ Word JobWriter::field(std::string_view type, std::string_view name, std::int64_t
 
 Word JobWriter::index(std::string_view name, std::int64_t value) {
   return field("Index", name, value);
+}
+
+void JobWriter::number(std::string_view name, double value) {
+  field("double", name, std::bit_cast<std::int64_t>(value));
 }
 
 Word JobWriter::pointer(std::string_view name, std::string_view element) {

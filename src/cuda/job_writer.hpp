@@ -34,6 +34,8 @@ class JobWriter {
   void type(std::string_view name, std::string_view definition);
   // A field of type Index.
   Word index(std::string_view name, std::int64_t value = 0);
+  // A field of type double.
+  void number(std::string_view name, double value);
   // A pointer that is set at each launch, or that is one of the bindings' buffers.
   Word pointer(std::string_view name, std::string_view element);
   void buffer(std::string_view name, std::string_view element, int slot);

@@ -23,7 +23,7 @@ void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
 
   const ContextScope scope(memory_->gpu());
   void* argument = words.data();
-  check(driver().cuLaunchKernel(loaded_->function, static_cast<unsigned>(blocks), 1, 1,
+  check(driver().cuLaunchKernel(loaded_.get()->function, static_cast<unsigned>(blocks), 1, 1,
                                 block_.threads, 1, 1, static_cast<unsigned>(block_.shared_bytes),
                                 memory_->stream(), &argument, nullptr),
         "launching a kernel");
@@ -31,11 +31,11 @@ void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
 
 std::string Kernel::describe() const {
   return fmt::format("{} threads a block, {} registers, {} bytes shared", block_.threads,
-                     loaded_->registers, block_.shared_bytes);
+                     loaded_.get()->registers, block_.shared_bytes);
 }
 
 std::int64_t Kernel::footprint_bytes() const {
-  return loaded_->bytes + 32 * std::ssize(arguments_.words);
+  return loaded_.get()->bytes + 32 * std::ssize(arguments_.words);
 }
 
 }  // namespace cisoid::cuda

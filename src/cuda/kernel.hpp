@@ -46,8 +46,7 @@ struct BlockShape {
 
 class Kernel {
  public:
-  Kernel(Memory& memory, std::shared_ptr<const LoadedKernel> loaded, Arguments arguments,
-         BlockShape block)
+  Kernel(Memory& memory, PendingKernel loaded, Arguments arguments, BlockShape block)
       : memory_(&memory),
         loaded_(std::move(loaded)),
         arguments_(std::move(arguments)),
@@ -63,7 +62,7 @@ class Kernel {
 
  private:
   Memory* memory_;
-  std::shared_ptr<const LoadedKernel> loaded_;
+  PendingKernel loaded_;
   Arguments arguments_;
   BlockShape block_;
 };

@@ -8,32 +8,27 @@
 
 namespace cisoid::cuda {
 
-#define CISOID_DRIVER_FUNCTIONS(X)                                                            \
-  X(cuInit)                                                                                   \
-  X(cuGetErrorString)                                                                         \
-  X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute)               \
-      X(cuDevicePrimaryCtxRetain) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxSynchronize)  \
-          X(cuMemGetInfo) X(cuMemPoolCreate) X(cuMemPoolSetAttribute) X(cuMemPoolTrimTo)      \
-              X(cuMemAllocFromPoolAsync) X(cuMemFreeAsync) X(cuMemcpyHtoDAsync)               \
-                  X(cuMemcpyDtoHAsync) X(cuPointerGetAttributes) X(cuStreamCreate)            \
-                      X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent)          \
-                          X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventQuery) \
-                              X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction)    \
-                                  X(cuFuncSetAttribute) X(cuFuncGetAttribute) X(cuLaunchKernel)
+// clang-format off
+#define CISOID_DRIVER_FUNCTIONS(X) \
+  X(cuInit) X(cuGetErrorString) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) \
+  X(cuDeviceGetAttribute) X(cuDevicePrimaryCtxRetain) X(cuCtxPushCurrent) X(cuCtxPopCurrent) \
+  X(cuCtxSynchronize) X(cuMemGetInfo) X(cuMemPoolCreate) X(cuMemPoolSetAttribute) \
+  X(cuMemPoolTrimTo) X(cuMemAllocFromPoolAsync) X(cuMemFreeAsync) X(cuMemcpyHtoDAsync) \
+  X(cuMemcpyDtoHAsync) X(cuPointerGetAttributes) X(cuStreamCreate) X(cuStreamDestroy) \
+  X(cuStreamSynchronize) X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) \
+  X(cuEventRecord) X(cuEventQuery) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) \
+  X(cuFuncSetAttribute) X(cuFuncGetAttribute) X(cuLaunchKernel) X(cuEventSynchronize) \
+  X(cuMemHostAlloc) X(cuMemFreeHost) X(cuStreamIsCapturing)
 
-#define CISOID_NVRTC_FUNCTIONS(X)                                                        \
-  X(nvrtcVersion)                                                                        \
-  X(nvrtcGetErrorString)                                                                 \
-  X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) X(nvrtcCreateProgram)           \
-      X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize)            \
-          X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) \
-              X(nvrtcGetPTX)
+#define CISOID_NVRTC_FUNCTIONS(X) \
+  X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
+  X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) \
+  X(nvrtcGetProgramLog) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetPTXSize) X(nvrtcGetPTX)
 
-#define CISOID_CUFFT_FUNCTIONS(X)                                                        \
-  X(cufftCreate)                                                                         \
-  X(cufftDestroy)                                                                        \
-  X(cufftSetAutoAllocation) X(cufftMakePlanMany64) X(cufftSetStream) X(cufftSetWorkArea) \
-      X(cufftExecC2C) X(cufftExecZ2Z)
+#define CISOID_CUFFT_FUNCTIONS(X) \
+  X(cufftCreate) X(cufftDestroy) X(cufftSetAutoAllocation) X(cufftMakePlanMany64) \
+  X(cufftSetStream) X(cufftSetWorkArea) X(cufftExecC2C) X(cufftExecZ2Z)
+// clang-format on
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
 #define CISOID_FUNCTION_POINTER(function) decltype(&::function) function;

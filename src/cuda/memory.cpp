@@ -47,6 +47,7 @@ class Memory::DeviceBuffer final : public core::Buffer {
     if (use == core::Use::read ? has_seen_the_write : is_now(writer_) && readers_.empty()) return;
 
     const ContextScope scope(memory_.gpu_);
+    if (now.is_captured()) return;
     if (!has_seen_the_write) writer_->make_wait(now.stream().handle());
     if (use == core::Use::read) {
       std::erase_if(readers_, [](const auto& reader) { return reader->is_done(); });
@@ -117,23 +118,27 @@ std::shared_ptr<core::Buffer> Memory::adopt(void* data, const Stream* producer,
 
 void Memory::upload(void* destination, const void* host, std::int64_t bytes) {
   const ContextScope scope(gpu_);
+  const bool is_pageable = !pointer_info(host).is_known();
+  if (is_pageable && staging_.upload(destination, host, bytes, stream())) return;
   check(driver().cuMemcpyHtoDAsync(device_pointer(destination), host, bytes, stream()),
         "copying to the GPU");
   // The driver has staged pageable memory by now, but reads any that it knows when the copy's turn
   // comes.
-  const PointerInfo source = pointer_info(host);
-  if (source.is_pinned || source.is_device) synchronize(stream());
+  if (!is_pageable) synchronize(stream());
 }
 
 void Memory::download(void* host, const void* source, std::int64_t bytes) {
   const ContextScope scope(gpu_);
-  check(driver().cuMemcpyDtoHAsync(host, device_pointer(source), bytes, stream()),
-        "copying from the GPU");
+  if (pointer_info(host).is_known() || !staging_.download(host, source, bytes, stream())) {
+    check(driver().cuMemcpyDtoHAsync(host, device_pointer(source), bytes, stream()),
+          "copying from the GPU");
+  }
   synchronize(stream());
 }
 
 void Memory::trim() {
   synchronize();
+  staging_.trim();
   const ContextScope scope(gpu_);
   check(driver().cuMemPoolTrimTo(pool_, 0), "releasing pooled memory");
 }
@@ -164,6 +169,7 @@ void Memory::release_owners() {
   // Destroyed after the lock is released, since an owner may hold arrays.
   std::list<HeldOwner> done;
   const std::lock_guard lock(held_mutex_);
+  if (held_.empty() || visit().is_captured()) return;
   for (auto held = held_.begin(); held != held_.end();) {
     const auto candidate = held++;
     if (candidate->work->is_done()) done.splice(done.end(), held_, candidate);

@@ -8,6 +8,7 @@
 
 #include "backend/backend.hpp"
 #include "cuda/ordering.hpp"
+#include "cuda/staging.hpp"
 
 namespace cisoid::cuda {
 
@@ -46,6 +47,7 @@ class Memory {
   backend::MemoryUse& use_;
   CUmemoryPool pool_ = nullptr;
   std::shared_ptr<StreamVisit> default_visit_;
+  Staging staging_{gpu_};
   std::mutex held_mutex_;
   std::list<HeldOwner> held_;
 };

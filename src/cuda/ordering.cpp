@@ -44,7 +44,7 @@ void StreamVisit::end() noexcept {
 
   const ContextScope scope(gpu_);
   const std::lock_guard lock(mutex_);
-  driver().cuEventRecord(event_, stream().handle());
+  if (!is_captured()) driver().cuEventRecord(event_, stream().handle());
   stream_.reset();
 }
 
@@ -52,10 +52,18 @@ void StreamVisit::make_wait(CUstream waiter) {
   constexpr const char* action = "ordering two streams";
   const std::lock_guard lock(mutex_);
   if (stream_) {
-    if (stream_->handle() == waiter) return;
+    if (stream_->handle() == waiter || is_captured()) return;
     check(driver().cuEventRecord(event_, stream_->handle()), action);
   }
   check(driver().cuStreamWaitEvent(waiter, event_, 0), action);
+}
+
+bool StreamVisit::is_captured() const {
+  if (stream().handle() == nullptr) return false;
+  const ContextScope scope(gpu_);
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  driver().cuStreamIsCapturing(stream().handle(), &status);
+  return status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
 bool StreamVisit::is_done() {

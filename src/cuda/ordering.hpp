@@ -37,6 +37,10 @@ class StreamVisit : public std::enable_shared_from_this<StreamVisit> {
   // Later work on `waiter` waits for this visit's work so far. The GPU's context is current.
   void make_wait(CUstream waiter);
 
+  // Whether its work is going into a CUDA graph. That may run at any time, so events can say
+  // nothing of it, and CUDA forbids most of their uses meanwhile. Only while the visit lasts.
+  [[nodiscard]] bool is_captured() const;
+
   // Whether it has ended and the GPU has finished its work.
   [[nodiscard]] bool is_done();
 

@@ -16,7 +16,8 @@ Prepared prepare(Memory& memory, const backend::Scan& scan);
 Prepared prepare(Memory& memory, const backend::Spectral& spectral);
 Prepared prepare(Memory& memory, const backend::Polyphase& filter);
 
-// A spectral primitive of any length, as maps around cuFFT's transforms.
-Prepared prepare_with_cufft(Memory& memory, const backend::Spectral& spectral);
+// Backend::filter_cost.
+std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t length,
+                                  std::int64_t width);
 
 }  // namespace cisoid::cuda

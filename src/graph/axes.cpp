@@ -65,9 +65,9 @@ void arrange_map(Program& program) {
   regroup(program, merged({&program}, axes));
 }
 
-void arrange_rows(const std::vector<Program*>& programs, int axis) {
-  Groups groups = merged(programs, axes_except(*programs.front(), {axis}));
-  groups.push_back({axis});
+void arrange_rows(const std::vector<Program*>& programs, const std::vector<int>& axes) {
+  Groups groups = merged(programs, axes_except(*programs.front(), axes));
+  for (const int axis : axes) groups.push_back({axis});
   for (Program* program : programs) regroup(*program, groups);
 }
 

@@ -9,8 +9,8 @@ namespace cisoid::graph {
 
 void arrange_map(backend::Program& program);
 
-// Gives programs over one set of rows the shape (rows..., n), where n is along `axis`.
-void arrange_rows(const std::vector<backend::Program*>& programs, int axis);
+// Gives programs over one set of rows the shape (rows..., n), where n stands for `axes`.
+void arrange_rows(const std::vector<backend::Program*>& programs, const std::vector<int>& axes);
 
 void arrange_reduction(backend::Reduce& reduce, const std::vector<int>& reduced_axes);
 

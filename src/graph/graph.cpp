@@ -22,7 +22,7 @@ core::Key Graph::key() const {
                                 static_cast<int>(node.layouts.size())});
     key.add(node.shape);
     key.add(node.inputs);
-    if (node.kind == Kind::reduce) key.add(node.axes);
+    if (node.kind == Kind::reduce || node.kind == Kind::transform) key.add(node.axes);
     if (node.kind == Kind::pad) key.add(node.before);
     if (node.kind == Kind::polyphase) {
       key.add(std::array{node.rates.up, node.rates.down, node.rates.offset});

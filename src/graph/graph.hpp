@@ -48,12 +48,12 @@ struct Node {
 
   int slot = 0;           // leaf, constant: its place among the run-time arrays or scalars
   int alignment = 0;      // leaf: of its first element, in bytes
-  int axis = 0;           // iota, gather, scan, transform, polyphase
+  int axis = 0;           // iota, gather, scan, polyphase
   bool inverse = false;   // transform
   Op op{};                // apply
   Reduction reduction{};  // reduce
   PolyphaseRates rates{};
-  std::vector<int> axes{};  // reduce
+  std::vector<int> axes{};  // reduce, transform
   Shape before{};           // pad
   // leaf: one, in memory. view: one, over the input. assemble: one for each input, over the result.
   std::vector<core::Layout> layouts{};

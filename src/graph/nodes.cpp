@@ -1,5 +1,6 @@
 #include "graph/nodes.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/array_state.hpp"
@@ -137,7 +138,23 @@ Array scan(const Array& x, int axis) {
 
 Array transform(const Array& x, int axis, bool inverse) {
   Node node{Kind::transform, core::complex_type(x.dtype()), x.device(), x.shape()};
-  node.axis = axis;
+  node.axes = {axis};
+  node.inverse = inverse;
+  return record(std::move(node), x);
+}
+
+bool transforms_plane(Device device, DType dtype, const Shape& shape, int first_axis,
+                      int second_axis) {
+  const std::int64_t points = shape[first_axis] * shape[second_axis];
+  return !backend::prefers_shared_kernel(points, core::element_count(shape) / points) &&
+         shape[second_axis] > 1 &&
+         backend_for(device).filter_cost(core::complex_type(dtype), shape[first_axis],
+                                         shape[second_axis]);
+}
+
+Array transform_plane(const Array& x, int first_axis, int second_axis, bool inverse) {
+  Node node{Kind::transform, core::complex_type(x.dtype()), x.device(), x.shape()};
+  node.axes = {std::min(first_axis, second_axis), std::max(first_axis, second_axis)};
   node.inverse = inverse;
   return record(std::move(node), x);
 }

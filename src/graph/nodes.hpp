@@ -61,6 +61,11 @@ Array scan(const Array& x, int axis);
 // best left real if it is real. The result is complex, of x's precision.
 Array transform(const Array& x, int axis, bool inverse);
 
+// Whether a device transforms an array of this shape along two axes at once, and that transform.
+bool transforms_plane(Device device, DType dtype, const Shape& shape, int first_axis,
+                      int second_axis);
+Array transform_plane(const Array& x, int first_axis, int second_axis, bool inverse);
+
 struct PolyphaseRates {
   std::int64_t up;
   std::int64_t down;

@@ -188,7 +188,7 @@ class Partitioner {
       const Node& first = graph_[id];
       if (is_inlined(id)) pending.insert(first.inputs.begin(), first.inputs.end());
       if (first.kind != Kind::transform || first.inverse == node.inverse ||
-          first.axis != node.axis || first.dtype != node.dtype || first.shape != node.shape ||
+          first.axes != node.axes || first.dtype != node.dtype || first.shape != node.shape ||
           result_.middles.contains(id)) {
         continue;
       }
@@ -211,6 +211,7 @@ class Partitioner {
     // A user's other operands must be ready before the primitive runs.
     Region region = grow(std::move(roots), [&](const Region& so_far, NodeId id) {
       if (result_.owner[id] != no_node) return false;  // It is in a later transform's middle.
+      if (graph_[id].kind == Kind::pad) return false;  // Its zeros are not worth storing.
       return std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
         return so_far.contains(input) || newest_primitive_[input] < primitive;
       });

@@ -4,7 +4,8 @@
 // that:
 // 1. A pointwise node is stored if it is too large for one program, or costly and read many times.
 // 2. A transform absorbs up to two opposite transforms whose spectra reach only it, bin for bin.
-// 3. A primitive goes on to compute every user that takes its results one for one.
+// 3. A primitive goes on to compute every user that takes its results one for one, or one
+//    for two.
 #pragma once
 
 #include <map>

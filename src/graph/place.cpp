@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace cisoid::graph {
 
@@ -9,6 +10,20 @@ Shape domain_of(const Shape& shape) {
   Shape domain = shape;
   domain.push_back(1);
   return domain;
+}
+
+bool is_twinned(const Place& place) {
+  const auto uses_it = [](const Affine& index) { return index.strides.back() != 0; };
+  return std::ranges::any_of(place.coordinates, uses_it, &Coordinate::index) ||
+         std::ranges::any_of(place.bounds, uses_it, &Bound::index);
+}
+
+void choose_twin(Place& place, int twin) {
+  const auto fix = [&](Affine& index) {
+    index.offset += twin * std::exchange(index.strides.back(), 0);
+  };
+  for (Coordinate& coordinate : place.coordinates) fix(coordinate.index);
+  for (Bound& bound : place.bounds) fix(bound.index);
 }
 
 Place identity_place(const Shape& shape) {
@@ -61,7 +76,8 @@ std::optional<std::vector<Affine>> base_coordinates(const core::Layout& view, co
 }
 
 std::optional<Place> place_in_view(const Place& in_base, const core::Layout& view,
-                                   const Shape& base, const Shape& domain) {
+                                   const Shape& base, Shape domain) {
+  domain.back() = 2;
   const Strides base_strides = core::contiguous_strides(base);
   std::vector<int> axes;
   for (int axis = 0; axis < std::ssize(view.shape); ++axis) {
@@ -94,6 +110,11 @@ std::optional<Place> place_in_view(const Place& in_base, const core::Layout& vie
     return index;
   };
 
+  if (!axes.empty() && view.strides[axes.back()] == 0 && view.shape[axes.back()] == 2 &&
+      !is_twinned(in_base)) {
+    place.coordinates[axes.back()].index.strides.back() = 1;
+    axes.pop_back();
+  }
   for (const int axis : axes) {
     std::optional<Affine> index = along_group(view.strides[axis], view.shape[axis]);
     if (!index) return std::nullopt;

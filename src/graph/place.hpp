@@ -37,6 +37,12 @@ struct Place {
 // array has one.
 Shape domain_of(const Shape& shape);
 
+// A place may use that extra axis, as if its length were 2, to stand for twin elements at each
+// point.
+bool is_twinned(const Place& place);
+// Makes it stand for the first or the second of them.
+void choose_twin(Place& place, int twin);
+
 // Each point of domain_of(shape) stands for the element with its own coordinates.
 Place identity_place(const Shape& shape);
 
@@ -54,8 +60,9 @@ std::optional<std::vector<backend::Affine>> base_coordinates(const core::Layout&
                                                              const Shape& base);
 
 // Given the place in a view's input, the place in the view. Nothing unless each element of the view
-// is a different one of the input, found by cropping, flipping, permuting and merging axes.
+// is a different one of the input, found by cropping, flipping, permuting and merging axes. One
+// axis may also repeat each element twice, which makes twins.
 std::optional<Place> place_in_view(const Place& in_base, const core::Layout& view,
-                                   const Shape& base, const Shape& domain);
+                                   const Shape& base, Shape domain);
 
 }  // namespace cisoid::graph

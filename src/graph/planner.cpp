@@ -1,5 +1,5 @@
 // Turns a partition into steps: one for each primitive, with its programs and buffers.
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -89,9 +89,16 @@ class Planner {
   Program store_program(NodeId primitive) {
     const Region& region = partition_.epilogues.at(primitive);
     ProgramBuilder builder = builder_over(graph_[primitive].shape);
-    const std::map<NodeId, Value> values = builder.compute_region(region);
-    for (const auto& [id, place] : region.places) {
-      if (partition_.stored[id]) builder.store(values.at(id), storage_for(id), place);
+    const bool has_twins = std::ranges::any_of(
+        region.places, [](const auto& member) { return is_twinned(member.second); });
+    for (int twin = 0; twin < (has_twins ? 2 : 1); ++twin) {
+      Region one = region;
+      for (auto& [id, place] : one.places) choose_twin(place, twin);
+      const std::map<NodeId, Value> values = builder.compute_region(one);
+      for (const auto& [id, place] : one.places) {
+        if (partition_.stored[id] && (twin == 0 || is_twinned(region.places.at(id))))
+          builder.store(values.at(id), storage_for(id), place);
+      }
     }
     return std::move(builder).finish();
   }
@@ -179,7 +186,7 @@ class Planner {
   void plan_scan(NodeId id) {
     const Node& node = graph_[id];
     backend::Scan scan{load_program(node.inputs.front()), store_program(id)};
-    arrange_rows({&scan.load, &scan.store}, node.axis);
+    arrange_rows({&scan.load, &scan.store}, {node.axis});
     add_step(fmt::format("scan: sum along axis {} of {}", node.axis,
                          describe(graph_[node.inputs.front()])),
              node.device, scan, {&scan.load, &scan.store});
@@ -209,9 +216,11 @@ class Planner {
     std::vector<Program*> programs = {&spectral.store};
     for (Program& load : spectral.loads) programs.push_back(&load);
     if (spectral.middle) programs.push_back(&*spectral.middle);
-    arrange_rows(programs, node.axis);
-    add_step(fmt::format("{} along axis {} of {}", title, node.axis, describe(node)), node.device,
-             spectral, programs);
+    spectral.axes = static_cast<int>(node.axes.size());
+    arrange_rows(programs, node.axes);
+    add_step(fmt::format("{} along {} {} of {}", title, spectral.axes == 1 ? "axis" : "axes",
+                         fmt::join(node.axes, " and "), describe(node)),
+             node.device, spectral, programs);
   }
 
   void plan_polyphase(NodeId id) {
@@ -225,7 +234,7 @@ class Planner {
                               node.rates.up,
                               node.rates.down,
                               node.rates.offset};
-    arrange_rows({&filter.load, &filter.store}, node.axis);
+    arrange_rows({&filter.load, &filter.store}, {node.axis});
     add_step(fmt::format("polyphase: up {}, {} taps, down {} along axis {} of {}", filter.up,
                          filter.taps, filter.down, node.axis, describe(graph_[node.inputs[0]])),
              node.device, filter, {&filter.load, &filter.store}, {filter.taps_buffer});

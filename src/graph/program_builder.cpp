@@ -112,10 +112,24 @@ Value ProgramBuilder::zero_outside(Value value, const Place& place) {
   return apply(Op::where, dtype, inside, value, emit({Opcode::zero, dtype}));
 }
 
+// For a condition that asks which twin this is.
+std::optional<bool> ProgramBuilder::known_truth(Value condition) const {
+  const Instruction& test = program_.code[condition];
+  if (test.opcode != Opcode::cast) return std::nullopt;
+  const Instruction& number = program_.code[test.operands[0]];
+  const Affine& index = number.access.index;
+  if (number.opcode != Opcode::index || index.strides != Strides(index.strides.size()))
+    return std::nullopt;
+  return index.offset != 0;
+}
+
 Value ProgramBuilder::elementwise(const Node& node, const std::function<Value(NodeId)>& operand) {
   std::array<Value, 3> operands = {no_value, no_value, no_value};
   for (std::size_t k = 0; k < node.inputs.size(); ++k) operands[k] = operand(node.inputs[k]);
   if (node.kind == Kind::cast) return cast(operands[0], node.dtype);
+  if (node.op == Op::where) {
+    if (const std::optional<bool> known = known_truth(operands[0])) return operands[*known ? 1 : 2];
+  }
   return emit({Opcode::apply, node.dtype, node.op, operands});
 }
 

@@ -57,6 +57,7 @@ class ProgramBuilder {
 
   Value compute_view(const Node& node, const Place& place);
   Value compute_pad(const Node& node, const Place& place);
+  [[nodiscard]] std::optional<bool> known_truth(Value condition) const;
   Value elementwise(const Node& node, const std::function<Value(NodeId)>& operand);
   Value zero_outside(Value value, const Place& place);
 

@@ -236,6 +236,7 @@ template <Integer T>
 CISOID_INLINE T power(T base, T exponent) {
   if (is_negative(exponent) && abs(base) != 1) return 0;
   T result = 1;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number.
   for (auto rest = static_cast<Wrapping<T>>(exponent); rest != 0; rest >>= 1) {
     if ((rest & 1) != 0) result = multiply(result, base);
     base = multiply(base, base);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
@@ -43,37 +44,55 @@ double scale_of(const std::vector<Stage>& stages, Norm norm, bool inverse) {
   return inverse == (norm == Norm::backward) ? 1 / points : 1;
 }
 
-Array transform_stage(const Array& x, Stage stage, bool inverse) {
-  return graph::transform(ops::extend(x, stage.axis, stage.n), stage.axis, inverse);
+// The stages that one primitive does: one, or the last two where the device takes a plane at once.
+using Stages = std::span<const Stage>;
+
+Stages last_stages(const Array& x, const std::vector<Stage>& stages) {
+  if (stages.size() == 1) return stages;
+  Shape shape = x.shape();
+  for (const Stage& stage : stages) shape[stage.axis] = stage.n;
+  const Stages two = Stages(stages).last(2);
+  return graph::transforms_plane(x.device(), x.dtype(), shape, two[0].axis, two[1].axis)
+             ? two
+             : two.last(1);
+}
+
+Array transform_stages(Array x, Stages stages, bool inverse) {
+  for (const Stage& stage : stages) x = ops::extend(x, stage.axis, stage.n);
+  return stages.size() == 1 ? graph::transform(x, stages[0].axis, inverse)
+                            : graph::transform_plane(x, stages[0].axis, stages[1].axis, inverse);
 }
 
 // A bin and its mirror image add up to twice the real part of either. So the missing half of the
 // spectrum stays zero, and every bin that has a mirror image counts double.
-Array real_from_bins(const Array& bins, Stage stage, double scale) {
+Array real_from_bins(const Array& bins, Stages stages, double scale) {
+  const Stage stage = stages.back();
   const Array k =
       ops::along(ops::positions(bins.shape()[stage.axis], bins.device()), stage.axis, bins.ndim());
   const Array unpaired = stage.n % 2 == 0 ? k == 0 || k == stage.n / 2 : k == 0;
   const Array once = graph::constant(scale, core::real_type(bins.dtype()), k.shape(), k.device());
-  // The imaginary parts of DC and Nyquist must not add even their rounding errors.
-  const Array weighted = where(unpaired, real(bins), bins) * where(unpaired, once, 2 * scale);
-  return real(transform_stage(weighted, stage, true));
+  // In a row, the imaginary parts of DC and Nyquist must not add even their rounding errors.
+  const Array used = stages.size() == 1 ? where(unpaired, real(bins), bins) : bins;
+  return real(transform_stages(used * where(unpaired, once, 2 * scale), stages, true));
 }
 
 // An inverse takes the axes in the opposite order, so that its first transform can fuse with the
 // last of a forward one.
 Array forward_stages(Array x, const std::vector<Stage>& stages, bool halve, double scale) {
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-    x = transform_stage(x, *stage, false);
-    if (halve && stage == stages.rbegin()) x = copy(slice(x, {0, stage->n / 2 + 1}, stage->axis));
-  }
+  const Stages last = last_stages(x, stages);
+  x = transform_stages(x, last, false);
+  if (halve) x = copy(slice(x, {0, last.back().n / 2 + 1}, last.back().axis));
+  for (std::size_t k = stages.size() - last.size(); k-- > 0;)
+    x = transform_stages(x, {&stages[k], 1}, false);
   return scale == 1 ? x : x * scale;
 }
 
 Array inverse_stages(Array x, const std::vector<Stage>& stages, bool halved, double scale) {
-  for (const Stage& stage : stages) {
-    if (halved && &stage == &stages.back()) return real_from_bins(x, stage, scale);
-    x = transform_stage(x, stage, true);
-  }
+  const Stages last = last_stages(x, stages);
+  for (std::size_t k = 0; k < stages.size() - last.size(); ++k)
+    x = transform_stages(x, {&stages[k], 1}, true);
+  if (halved) return real_from_bins(x, last, scale);
+  x = transform_stages(x, last, true);
   return scale == 1 ? x : x * scale;
 }
 

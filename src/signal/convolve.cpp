@@ -18,12 +18,12 @@ namespace {
 constexpr std::int64_t max_short_taps = 32;
 
 // Costs are counted in terms of a direct sum.
-bool direct_is_cheaper(const Extents& extents, DType dtype) {
+bool direct_is_cheaper(const Extents& extents, DType dtype, Device device) {
   constexpr double cost_of_fft_work = 0.25;
   constexpr double cost_of_fft_setup = 4096;
   double products = term_count(extents);
   for (const Extent& extent : extents) products *= static_cast<double>(extent.length);
-  return products <= cost_of_fft_setup + cost_of_fft_work * fft_work(extents, dtype);
+  return products <= cost_of_fft_setup + cost_of_fft_work * fft_work(extents, dtype, device);
 }
 
 // Whether `taps` is one short filter for every row.
@@ -72,7 +72,7 @@ Array convolve_floats(std::string_view function, const Array& a, const Array& b,
       return polyphase_filter(function, extent.b_is_taps() ? a : b, ravel(taps), extent.axis,
                               {1, 1, extent.start, extent.length});
     }
-    method = direct_is_cheaper(extents, a.dtype()) ? Method::direct : Method::fft;
+    method = direct_is_cheaper(extents, a.dtype(), a.device()) ? Method::direct : Method::fft;
   }
   return method == Method::direct ? convolve_direct(function, a, b, extents)
                                   : convolve_fft(a, b, extents);

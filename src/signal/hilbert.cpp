@@ -1,6 +1,6 @@
 #include "cisoid/hilbert.hpp"
 
-#include <limits>
+#include <numbers>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
@@ -9,27 +9,69 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "graph/formula.hpp"
+#include "ops/axes.hpp"
+#include "signal/operands.hpp"
+#include "signal/pairs.hpp"
+#include "signal/tables.hpp"
 
 namespace cisoid {
+namespace {
+
+// Keep DC, double the positive frequencies, drop the negative ones. The inverse transform's 1 / n
+// rides along.
+Array analytic_of_odd_length(const Array& x, int axis) {
+  const std::int64_t n = x.shape()[axis];
+  const Array k = ops::along(ops::positions(n, x.device()), axis, x.ndim());
+  const Array once = full({}, 1.0 / static_cast<double>(n), {x.dtype(), x.device()});
+  const Array gain = where(k > n / 2, 0, where(k == 0, once, once + once));
+  return ifft(fft(x, {.axis = axis}) * gain, {.axis = axis, .norm = Norm::forward});
+}
+
+// The spectrum of the odd taps of a Hilbert filter of length 2 m, over m.
+Array odd_taps_spectrum(std::int64_t m, DType dtype, Device device) {
+  const auto formula = [&](DType real_type, Device where_to) {
+    const Array k = ops::positions(m, where_to);
+    const double scale = 1 / static_cast<double>(m);
+    const Array phase = astype(2 * k - m, real_type) * (std::numbers::pi / 2 * scale);
+    return where(k == 0, 0, make_complex(cos(phase), sin(phase)) * scale);
+  };
+  // Reading a longer table would cost more than computing it in the kernel.
+  if (m > 1 << 20) return formula(dtype, device);
+  return signal::cached_table(core::Key(std::string_view("hilbert"), m), dtype, device, [&] {
+    return astype(formula(float64, Device::cpu()), core::complex_type(dtype)).to(device);
+  });
+}
+
+// At an even length the Hilbert filter's even taps are zero. So the odd samples give the even
+// outputs and the even samples the odd ones, through one real filter. They go through it together,
+// as the parts of a complex signal of half the length.
+Array analytic_of_even_length(const Array& x, int axis) {
+  const std::int64_t m = x.shape()[axis] / 2;
+  const Array odd = signal::alternate(x, axis, 1);
+  const Array before =
+      signal::excerpt(odd, {{axis, -1, m}}) + signal::excerpt(odd, {{axis, m - 1, m}});
+  const Array pairs = make_complex(before, signal::alternate(x, axis, 0));
+  const Array filter = ops::along(odd_taps_spectrum(m, x.dtype(), x.device()), axis, x.ndim());
+  const Array filtered =
+      ifft(fft(pairs, {.axis = axis}) * filter, {.axis = axis, .norm = Norm::forward});
+  return make_complex(x, signal::interleaved_parts(filtered, axis));
+}
+
+}  // namespace
 
 Array hilbert(const Array& x, const HilbertOptions& options) {
   core::check_real("hilbert", x);
   const int axis = core::check_axis("hilbert", x, options.axis);
   const std::int64_t n = core::check_length("hilbert", "N", options.N.value_or(x.shape()[axis]));
+  Shape shape = x.shape();
+  shape[axis] = n;
+  core::check_shape("hilbert", shape);
 
   return graph::formula([&] {
-    Shape along_axis(x.ndim(), 1);
-    along_axis[axis] = n;
-    const DType index_type = n <= std::numeric_limits<std::int32_t>::max() ? int32 : int64;
-    const Array k = reshape(arange(n, {index_type, x.device()}), along_axis);
-
-    // Keep DC and Nyquist, double the positive frequencies, drop the negative ones. The inverse
-    // transform's 1 / n rides along.
-    const Array once =
-        full({}, 1.0 / static_cast<double>(n), {core::inexact_type(x.dtype()), x.device()});
-    const std::int64_t nyquist = n % 2 == 0 ? n / 2 : 0;
-    const Array gain = where(k > n / 2, 0, where(k == 0 || k == nyquist, once, once + once));
-    return ifft(fft(x, {.n = n, .axis = axis}) * gain, {.axis = axis, .norm = Norm::forward});
+    const Array samples =
+        signal::excerpt(signal::at_precision(x, core::inexact_type(x.dtype())), {{axis, 0, n}});
+    return n % 2 == 0 ? analytic_of_even_length(samples, axis)
+                      : analytic_of_odd_length(samples, axis);
   });
 }
 

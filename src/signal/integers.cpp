@@ -42,13 +42,13 @@ Extents with_limb_axis(Extents extents, const Limbs& limbs) {
 }
 
 // The fewest limbs that are exact. Those that suit a transform suit a direct sum too.
-Limbs choose_limbs(int a_bits, int b_bits, const Extents& extents, Method method) {
+Limbs choose_limbs(int a_bits, int b_bits, const Extents& extents, Method method, Device device) {
   for (int width = std::min(std::max(a_bits, b_bits), 52);; --width) {
     const Limbs limbs{width, core::ceil_div(a_bits, width), core::ceil_div(b_bits, width)};
     const Extents all = with_limb_axis(extents, limbs);
     const double product = std::ldexp(1.0, std::min(a_bits, width) + std::min(b_bits, width));
     const bool is_exact = method == Method::direct ? product * term_count(all) <= 0x1p53
-                                                   : product * fft_error_bound(all) < 0.5;
+                                                   : product * fft_error_bound(all, device) < 0.5;
     if (is_exact || width == 1) return limbs;
   }
 }
@@ -74,7 +74,7 @@ Array convolve_integers(std::string_view function, const Array& a, const Array& 
   }
   const int a_bits = magnitude_bits(a.dtype());
   const int b_bits = magnitude_bits(b.dtype());
-  const Limbs limbs = choose_limbs(a_bits, b_bits, extents, method);
+  const Limbs limbs = choose_limbs(a_bits, b_bits, extents, method, a.device());
   const Array sums = rint(convolve_floats(function, split(a, limbs.of_a, limbs.width),
                                           split(b, limbs.of_b, limbs.width),
                                           with_limb_axis(extents, limbs), method));

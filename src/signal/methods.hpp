@@ -48,10 +48,10 @@ Array convolve_integers(std::string_view function, const Array& a, const Array& 
                         const Extents& extents, Method method);
 
 // The points that convolve_fft transforms for one row of a batch, times the stages of a transform.
-double fft_work(const Extents& extents, DType dtype);
+double fft_work(const Extents& extents, DType dtype, Device device);
 
 // The most by which convolve_fft can miss in double precision, if no sample's magnitude passes 1.
-double fft_error_bound(const Extents& extents);
+double fft_error_bound(const Extents& extents, Device device);
 
 struct Period {
   int axis;

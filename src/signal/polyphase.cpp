@@ -8,11 +8,10 @@
 #include "core/layout.hpp"
 #include "graph/formula.hpp"
 #include "signal/operands.hpp"
+#include "signal/tables.hpp"
 
 namespace cisoid::signal {
 namespace {
-
-constexpr std::int64_t taps_cache_bytes = std::int64_t{64} << 20;
 
 // count * rate + extra: a position in the upsampled signal, which the kernels hold in int64.
 std::int64_t check_position(std::string_view function, std::int64_t count, std::int64_t rate,
@@ -64,18 +63,8 @@ std::int64_t upfirdn_length(std::string_view function, std::int64_t samples, std
 
 Array cached_taps(core::Key key, DType dtype, Device device,
                   const std::function<std::vector<double>()>& design) {
-  static auto* const cache = new core::Cache(taps_cache_bytes);
-  key.add(dtype);
-  key.add(device.is_cuda());
-  key.add(device.index());
-  return *cache->get<Array>(key, [&] {
-    const graph::Untraced untraced;
-    const Array taps = array(design(), {.dtype = dtype, .device = device});
-    // An entry's bookkeeping counts too, or many short filters could pass the bound.
-    constexpr std::int64_t entry_bytes = 1024;
-    return core::Sized<Array>{std::make_shared<Array>(taps),
-                              taps.size() * itemsize(dtype) + entry_bytes};
-  });
+  return cached_table(std::move(key), dtype, device,
+                      [&] { return array(design(), {.dtype = dtype, .device = device}); });
 }
 
 }  // namespace cisoid::signal

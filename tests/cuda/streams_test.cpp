@@ -132,6 +132,38 @@ TEST_F(Streams, ACallHasFinishedWithPinnedHostMemoryWhenItReturns) {
   cudaFreeHost(pinned);
 }
 
+TEST_F(Streams, AWarmCallCanBeCapturedInAGraph) {
+  const auto envelope = fuse([](const Array& x) { return abs(hilbert(x)); });
+  // The longer takes several passes, and so allocates inside the graph.
+  for (const std::int64_t n : {4096, 1 << 20}) {
+    Array x = noise({3, n}, float32, gpu());
+    const Array y = zeros_like(x);
+    envelope(x, out(y));
+    synchronize(gpu());
+
+    const Stream stream = Stream::create(gpu());
+    ASSERT_EQ(cudaStreamBeginCapture(stream.handle(), cudaStreamCaptureModeGlobal), cudaSuccess);
+    {
+      const StreamScope scope(stream);
+      envelope(x, out(y));
+    }
+    cudaGraph_t graph = nullptr;
+    ASSERT_EQ(cudaStreamEndCapture(stream.handle(), &graph), cudaSuccess);
+    cudaGraphExec_t ready = nullptr;
+    ASSERT_EQ(cudaGraphInstantiate(&ready, graph, 0), cudaSuccess);
+
+    for (const unsigned seed : {2, 3}) {
+      x.assign(noise(x.shape(), float32, gpu(), seed));
+      synchronize(gpu());
+      ASSERT_EQ(cudaGraphLaunch(ready, stream.handle()), cudaSuccess);
+      stream.synchronize();
+      EXPECT_TRUE(all(y == envelope(x)).item<bool>());
+    }
+    cudaGraphExecDestroy(ready);
+    cudaGraphDestroy(graph);
+  }
+}
+
 TEST_F(Streams, ThreadsOnTheirOwnStreamsShareNoPlanOrWorkArea) {
   constexpr int n = 1 << 20;
   std::vector<std::jthread> threads;

@@ -41,7 +41,7 @@ class RandomFormula {
   Array step(const Array& x) {
     const int axis = below(x.ndim());
     const std::int64_t n = x.shape()[axis];
-    const int kind = below(22);
+    const int kind = below(23);
     steps_taken += fmt::format(" {}(axis {})", kind, axis);
     switch (kind) {
       case 0: return x + partner(x) * 0.5;
@@ -65,6 +65,11 @@ class RandomFormula {
       case 18: return upfirdn(array({0.5, 1.0, 0.25}, {.device = x.device()}), x, 1 + below(3), 2);
       case 19: return take(x, arange(n + 1, {.device = x.device()}) * 3, {axis, "wrap"});
       case 20: return x.ndim() > 3 ? x[0] : sliding_window_view(x, {1 + below(n)}, {axis});
+      case 21: {
+        Shape twice = x.shape();
+        twice.insert(twice.begin() + axis, 2);
+        return x.ndim() > 3 ? x[0] : broadcast_to(expand_dims(x, axis), twice) * 3;
+      }
       default: {
         Array y = x + 1;
         slice(y, {.step = 2}, axis).assign(slice(flip(y), {.step = 2}, axis));

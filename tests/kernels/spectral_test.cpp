@@ -57,14 +57,81 @@ TEST_P(SpectralKernel, FramesAndCropsForOverlapSave) {
                                 noise({257}, complex64, device(), 2)));
 }
 
-TEST_P(SpectralKernel, LeavesOtherLengthsToCufft) {
-  EXPECT_TRUE(matches_reference(match, noise({3, 1000}, complex64, device()),
-                                noise({1000}, complex64, device(), 2)));
+// Few rows would share the kernel of a power of two.
+std::int64_t many_rows(std::int64_t n) { return (1 << 16) / n + 1; }
+
+void expect_route(const std::string& plan, const char* sign, Device device) {
+  if (device.is_cuda()) {
+    EXPECT_THAT(plan, testing::HasSubstr(sign));
+  }
+}
+
+TEST_P(SpectralKernel, FusesMixedRadices) {
+  for (const std::int64_t n : {3, 30, 49, 2000, 7 * 11 * 13, 9 * 25 * 27, 29 * 31}) {
+    const Array x = noise({many_rows(n), n}, complex64, device());
+    const Array h = noise({n}, complex64, device(), 2);
+    EXPECT_TRUE(matches_reference(match, x, h));
+    expect_route(explain(fuse(match), x, h), "1 kernel", device());
+  }
+  for (const std::int64_t n : {1000, 17 * 19}) {
+    EXPECT_TRUE(matches_reference(match, noise({many_rows(n), n}, complex128, device()),
+                                  noise({n}, complex128, device(), 2)));
+  }
+}
+
+TEST_P(SpectralKernel, SplitsLongRows) {
+  const auto forward = [](const Array& x) { return fft(x); };
+  const Array x = noise({4, 44100}, complex64, device());
+  EXPECT_TRUE(matches_reference(forward, x));
+  expect_route(explain(fuse(forward), x), "2 kernels", device());
+  EXPECT_TRUE(matches_reference(match, x, x[0]));
+  EXPECT_TRUE(matches_reference([](const Array& a) { return hilbert(a); },
+                                noise({1 << 17}, float64, device())));
+  const auto down_columns = [](const Array& a, const Array& b) {
+    return circular_correlate(a, b, {.axes = 0});
+  };
+  EXPECT_TRUE(matches_reference(down_columns, noise({30000, 3}, float32, device()),
+                                noise({30000, 3}, complex64, device(), 2)));
+}
+
+TEST_P(SpectralKernel, TakesAnyOtherLengthAsAConvolution) {
+  // The formula is not zero where its operand is, so the padding must be masked after it.
   const auto both = [](const Array& a, const Array& b) {
-    return abs(ifft(fft(a, {.axis = 0}) * fft(b, {.axis = 0}), {.axis = 0}));
+    return abs(ifft(fft(1 / a, {.axis = 0}) * fft(b, {.axis = 0}), {.axis = 0}));
   };
   EXPECT_TRUE(matches_reference(both, noise({97, 5}, float64, device()),
                                 noise({97, 5}, complex128, device(), 2)));
+  for (const std::int64_t n : {1009, 65537, 256 * 257}) {
+    EXPECT_TRUE(matches_reference(match, noise({many_rows(n), n}, complex64, device()),
+                                  noise({n}, complex64, device(), 2)));
+  }
+}
+
+TEST_P(SpectralKernel, LeavesMiddlingPrimesToCufft) {
+  const auto forward = [](const Array& x) { return fft(x); };
+  const Array x = noise({many_rows(3700), 3700}, complex64, device());
+  EXPECT_TRUE(matches_reference(forward, x));
+  expect_route(explain(fuse(forward), x), "cuFFT", device());
+}
+
+TEST_P(SpectralKernel, TransformsWholeMatrices) {
+  const Array x = noise({70, 24, 40}, complex64, device());
+  EXPECT_TRUE(matches_reference([](const Array& a) { return fft2(a); }, x));
+  const auto filtered = [](const Array& a, const Array& h) { return irfft2(rfft2(a) * h); };
+  const Array tiles = noise({5, 64, 64}, float64, device());
+  const Array h = noise({64, 33}, complex128, device(), 2);
+  EXPECT_TRUE(matches_reference(filtered, tiles, h));
+  expect_route(explain(fuse(filtered), tiles, h), "along axes 1 and 2", device());
+  // Two of these do not fit one block's registers.
+  const Array large = noise({2, 128, 128}, complex64, device());
+  EXPECT_TRUE(matches_reference(
+      [](const Array& a, const Array& b) { return ifft2(fft2(a) * fft2(b)); }, large, flip(large)));
+}
+
+TEST_P(SpectralKernel, FiltersAnImageInTiles) {
+  const auto filtered = [](const Array& x, const Array& h) { return convolve(x, h, {"same"}); };
+  EXPECT_TRUE(matches_reference(filtered, noise({301, 403}, float32, device()),
+                                noise({9, 12}, float32, device(), 2)));
 }
 
 }  // namespace

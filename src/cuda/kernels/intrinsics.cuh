@@ -17,11 +17,35 @@ CISOID_INLINE int thread_index() { return threadIdx.x; }
 CISOID_INLINE unsigned block_index() { return blockIdx.x; }
 CISOID_INLINE void barrier() { __syncthreads(); }
 
+// exp(i pi half_turns)
+template <typename Real>
+CISOID_INLINE math::Complex<Real> unit_phasor(Real half_turns) {
+  math::Complex<Real> z;
+  if constexpr (math::is_same<Real, float>) {
+    sincospif(half_turns, &z.im, &z.re);
+  } else {
+    sincospi(half_turns, &z.im, &z.re);
+  }
+  return z;
+}
+
 extern __shared__ __align__(16) unsigned char shared_bytes[];
 
 template <typename T>
 CISOID_INLINE T* shared_memory() {
   return reinterpret_cast<T*>(shared_bytes);
+}
+
+}  // namespace cisoid::kernels
+
+#else
+
+namespace cisoid::kernels {
+
+template <typename Real>
+math::Complex<Real> unit_phasor(Real half_turns) {
+  const long double angle = 3.14159265358979323846L * half_turns;
+  return {static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
 }
 
 }  // namespace cisoid::kernels

@@ -96,6 +96,11 @@ CISOID_INLINE void write(T* address, const T& value) {
   }
 }
 
+template <typename T>
+CISOID_INLINE void write_pair(T* address, const T& first, const T& second) {
+  write<2 * sizeof(T)>(reinterpret_cast<Lanes<T, 2>*>(address), {{first, second}});
+}
+
 template <typename T, int Count>
 inline constexpr int vector_alignment = sizeof(T) * Count < 16 ? sizeof(T) * Count : 16;
 

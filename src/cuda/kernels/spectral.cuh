@@ -1,134 +1,140 @@
-// Load, FFT, map, inverse FFT and store, for power-of-two rows that fit in shared memory.
+// Load, FFT, map, inverse FFT and store, for rows or matrices that fit in a block.
 //
 // A block owns rows_per_block whole rows, so each row is read once and written once, and no block
-// waits for another. With T threads to a row, thread t holds points t, t + T, t + 2T, ... in
-// registers. The stages are Stockham's, of radix 16 and then one of whatever is left, and each
-// starts from that same arrangement and the last ends in it. So the spectrum is in natural order
-// where the map meets it, the inverse starts with no exchange, and every global access is
-// coalesced.
-//
-// Shared memory serves only the exchange between stages. Point i of a row sits at slot i + i / 16.
-// Without that gap, the first exchange, whose threads write 16 points apart, would hit one bank.
+// waits for another. A matrix counts as one row. In its programs the last axis is the slow one of
+// stages.cuh's index, so that a butterfly's points are a program's lanes.
 #pragma once
 
-#include "cuda/kernels/lanes.cuh"
-#include "cuda/kernels/twiddle_layout.hpp"
+#include "cuda/kernels/stages.cuh"
 
 namespace cisoid::kernels {
 
-template <typename Real>
-CISOID_INLINE Real splat(Real /*like*/, double value) {
-  return static_cast<Real>(value);
-}
-
-#include "math/butterflies.inl"
-
+// One thread's part in a row.
 template <typename Job>
-class RowTransform {
+class RowShare {
  public:
-  using Point = Complex<typename Job::Real>;
-  using Points = Lanes<Point, Job::points>;
-  static constexpr int threads = Job::length / Job::points;
+  using Index = typename Job::Index;
+  using Real = typename Job::Real;
+  using Point = Complex<Real>;
 
-  CISOID_INLINE RowTransform(const Point* twiddles, int row_in_block, int thread)
-      : twiddles_(twiddles),
-        slots_(shared_memory<Point>() +
-               row_in_block * (Job::interleaved ? 1 : padded(Job::length))),
-        thread_(thread) {}
+  CISOID_INLINE RowShare(const Job& job, Index row, unsigned thread) : job_(job), thread_(thread) {
+    job.locate_row(row, point_);
+  }
 
-  // Done is the length of the transforms that earlier stages have finished. Reused says that an
-  // earlier exchange may still be being read.
-  template <bool Inverse, bool Reused, int Done = 1>
-  CISOID_INLINE void run(Points& x) const {
-    constexpr int radix = stage_radix(Job::length, Done);
-    constexpr int butterflies = Job::points / radix;
+  // Calls visit(b, spread, point) for each butterfly of a hand, where the fast axis is Width long.
+  template <typename H, int Width>
+  CISOID_INLINE void for_each(auto visit) const {
     CISOID_UNROLL
-    for (int b = 0; b < butterflies; ++b) {
-      if constexpr (Done > 1) twiddle<Inverse, radix, Done>(&x[b], (thread_ + b * threads) % Done);
-      power_of_two_butterfly<radix, Inverse, butterflies>(&x[b]);
+    for (int b = 0; b < H::count; ++b) {
+      const unsigned j = H::number(thread_, b);
+      Lanes<Index, Job::rank> point = point_;
+      if constexpr (Width > 1) point[Job::rank - 2] = j % Width;
+      point[Job::rank - 1] = j / Width;
+      visit(b, Spread<H::radix, 1, H::in_row / Width>(), point);
     }
-    if constexpr (Done * radix < Job::length) {
-      if constexpr (Reused) barrier();
-      Point* out = slots_ + slot(thread_ / Done * Done * radix + thread_ % Done);
+  }
+
+  // The hand that program(b, spread, point) gives.
+  template <typename H, int Width>
+  CISOID_INLINE H deal(auto program) const {
+    H x;
+    for_each<H, Width>([&](int b, auto spread, const auto& point) {
+      const auto values = program(b, spread, point);
       CISOID_UNROLL
-      for (int r = 0; r < radix; ++r) out[slot(r * Done)] = x[r];
-      barrier();
-      const Point* in = slots_ + slot(thread_);
+      for (int r = 0; r < H::radix; ++r) x.butterflies[b][r] = math::cast<Point>(values[r]);
+    });
+    return x;
+  }
+
+  template <int Width, typename H>
+  CISOID_INLINE void store(const H& x) const {
+    for_each<H, Width>([&](int b, auto spread, const auto& point) {
+      if (H::has(thread_, b)) job_.store(spread, point, AllLanes(), x.butterflies[b]);
+    });
+  }
+
+  // The twiddles between the columns and the rows of a long transform: point k of column c is
+  // multiplied by exp(i pi c k half_turns_per_step). A table would be as large as the data.
+  template <typename H>
+  CISOID_INLINE void turn(H& x) const {
+    const double half_turns = job_.half_turns_per_step * point_[Job::column_axis];
+    const auto root = [&](unsigned k) { return unit_phasor(static_cast<Real>(half_turns * k)); };
+    Point w[twiddle_rows(H::radix)];
+    CISOID_UNROLL
+    for (int row = 0; row < twiddle_rows(H::radix); ++row) {
+      const int first = row < 3 ? 0 : 3;
+      w[row] = row == first ? root(twiddle_power(row) * H::in_row) : w[row - 1] * w[first];
+    }
+    CISOID_UNROLL
+    for (int b = 0; b < H::count; ++b) {
+      Lanes<Point, H::radix>& points = x.butterflies[b];
+      Point lead[4] = {root(H::number(thread_, b))};
       CISOID_UNROLL
-      for (int r = 0; r < Job::points; ++r) x[r] = in[slot(r * threads)];
-      run<Inverse, true, Done * radix>(x);
+      for (int r = 0; r < H::radix; ++r) {
+        if (r > 0 && r < 4) lead[r] = lead[0] * w[r - 1];
+        const Point factor = r < 4 ? lead[r] : lead[r % 4] * w[2 + r / 4];
+        points[r] = twiddled < Job::inverse != 0 > (points[r], factor);
+      }
     }
   }
 
  private:
-  static constexpr int padded(int point) { return point + point / 16; }
-  static constexpr int slot(int point) {
-    return padded(point) * (Job::interleaved ? Job::rows_per_block : 1);
-  }
-
-  // Multiplies input r of a butterfly by w^r, which is one table entry or the product of two.
-  template <bool Inverse, int Radix, int Done>
-  CISOID_INLINE void twiddle(Point* x, int k) const {
-    constexpr int stride = Job::points / Radix;
-    constexpr int start = twiddle_start(Job::length, Done);
-    Point w[twiddle_rows(Radix)];
-    CISOID_UNROLL
-    for (int row = 0; row < twiddle_rows(Radix); ++row) w[row] = twiddles_[start + row * Done + k];
-    CISOID_UNROLL
-    for (int r = 1; r < Radix; ++r) {
-      const Point factor = r < 4        ? w[r - 1]
-                           : r % 4 == 0 ? w[2 + r / 4]
-                                        : w[r % 4 - 1] * w[2 + r / 4];
-      x[r * stride] = twiddled<Inverse>(x[r * stride], factor);
-    }
-  }
-
-  const Point* twiddles_;
-  Point* slots_;
-  int thread_;
+  const Job& job_;
+  unsigned thread_;
+  Lanes<Index, Job::rank> point_;
 };
-
-template <typename Point, typename T, int Count>
-CISOID_INLINE Lanes<Point, Count> as_complex(const Lanes<T, Count>& values) {
-  Lanes<Point, Count> points;
-  CISOID_UNROLL
-  for (int k = 0; k < Count; ++k) points[k] = math::cast<Point>(values[k]);
-  return points;
-}
 
 template <typename Job>
 CISOID_INLINE void spectral(const Job& job) {
   using Index = typename Job::Index;
-  using Transform = RowTransform<Job>;
-  using Point = typename Transform::Point;
-  using L = Spread<Job::points, 1, Transform::threads>;
+  using Signal = Hand<Job, Job::Outward::Front::radix>;
+  using Spectrum = Hand<Job, Job::Back::Front::radix>;
   constexpr bool inverse = Job::inverse != 0;
 
   // Rows that are dense across, as a matrix's columns are, go to neighbouring threads.
   const unsigned id = thread_index();
-  const int row_in_block = Job::rows_per_block == 1 ? 0
-                           : Job::interleaved       ? id % Job::rows_per_block
-                                                    : id / Transform::threads;
-  const int thread = Job::interleaved ? id / Job::rows_per_block : id % Transform::threads;
-  const Transform transform(job.twiddles, row_in_block, thread);
+  const unsigned row_in_block = Job::rows_per_block == 1 ? 0
+                                : Job::interleaved       ? id % Job::rows_per_block
+                                                         : id / Job::row_threads;
+  const unsigned thread = Job::interleaved ? id / Job::rows_per_block : id % Job::row_threads;
+  const RowTransform<Job> transform(job.twiddles, row_in_block, thread);
 
   // Threads past the last row repeat it, since they must reach the barriers.
   const Index row = static_cast<Index>(block_index()) * Job::rows_per_block + row_in_block;
-  Lanes<Index, Job::rank> point;
-  job.locate_row(math::minimum(row, job.rows - 1), point);
-  point[Job::rank - 1] = thread;
+  const RowShare<Job> share(job, math::minimum(row, job.rows - 1), thread);
 
-  auto x = as_complex<Point>(job.load0(L(), point, AllLanes()));
-  transform.template run<inverse, false>(x);
+  Signal signal = share.template deal<Signal, Job::signal_width>(
+      [&](int, auto spread, const auto& point) { return job.load0(spread, point, AllLanes()); });
+  if constexpr (Job::turns_before) share.turn(signal);
+  Spectrum x = transform.template run<inverse, false>(signal, typename Job::Outward());
+  if constexpr (Job::turns_after) share.turn(x);
+
   if constexpr (Job::operands == 2) {
-    auto y = as_complex<Point>(job.load1(L(), point, AllLanes()));
-    transform.template run<inverse, true>(y);
-    x = job.middle(L(), point, AllLanes(), x, y);
+    signal = share.template deal<Signal, Job::signal_width>(
+        [&](int, auto spread, const auto& point) { return job.load1(spread, point, AllLanes()); });
+    const Spectrum y = transform.template run<inverse, true>(signal, typename Job::Outward());
+    x = share.template deal<Spectrum, Job::spectrum_width>(
+        [&](int b, auto spread, const auto& point) {
+          return job.middle(spread, point, AllLanes(), x.butterflies[b], y.butterflies[b]);
+        });
   } else if constexpr (Job::has_middle) {
-    x = job.middle(L(), point, AllLanes(), x);
+    x = share.template deal<Spectrum, Job::spectrum_width>(
+        [&](int b, auto spread, const auto& point) {
+          return job.middle(spread, point, AllLanes(), x.butterflies[b]);
+        });
   }
-  if constexpr (Job::has_middle) transform.template run<!inverse, true>(x);
-  if (Job::rows_per_block == 1 || row < job.rows) job.store(L(), point, AllLanes(), x);
+
+  if constexpr (Job::has_middle) {
+    signal = transform.template run<!inverse, true>(x, typename Job::Back());
+  } else if constexpr (Job::transposes) {
+    signal = transform.template transposed<Signal, Job::spectrum_width>(x);
+  }
+  if (Job::rows_per_block > 1 && row >= job.rows) return;
+  if constexpr (Job::has_middle || Job::transposes) {
+    share.template store<Job::signal_width>(signal);
+  } else {
+    share.template store<Job::spectrum_width>(x);
+  }
 }
 
 }  // namespace cisoid::kernels

@@ -138,6 +138,22 @@ CUresult cuEventCreate(CUevent* event, unsigned) { return new_handle(event); }
 CUresult cuEventDestroy(CUevent event) { return delete_handle(event); }
 CUresult cuEventRecord(CUevent, CUstream) { return CUDA_SUCCESS; }
 CUresult cuEventQuery(CUevent) { return CUDA_SUCCESS; }
+CUresult cuEventSynchronize(CUevent) { return CUDA_SUCCESS; }
+
+CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus* status) {
+  *status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostAlloc(void** address, std::size_t bytes, unsigned) {
+  *address = std::malloc(bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeHost(void* address) {
+  std::free(address);
+  return CUDA_SUCCESS;
+}
 
 // A binary is the path of a shared library; see nvrtc.cpp.
 CUresult cuModuleLoadData(CUmodule* module, const void* binary) {

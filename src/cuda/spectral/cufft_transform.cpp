@@ -1,4 +1,4 @@
-#include "cuda/cufft_transform.hpp"
+#include "cuda/spectral/cufft_transform.hpp"
 
 #include <mutex>
 
@@ -80,19 +80,44 @@ class CufftPlan {
   mutable std::mutex mutex_;
 };
 
+class CufftPass final : public backend::Executable {
+ public:
+  CufftPass(Memory& memory, const RowBatch& batch, int source, int destination, bool inverse)
+      : memory_(memory),
+        batch_(batch),
+        source_(source),
+        destination_(destination),
+        inverse_(inverse) {}
+
+  void run(const backend::Bindings& bindings) const override {
+    static auto* const cache = new core::Cache(plan_cache_bytes);
+    const Gpu& gpu = memory_.gpu();
+    const ContextScope scope(gpu);
+    const auto plan =
+        cache->get<CufftPlan>(core::Key(gpu.index, batch_.dtype, batch_.rows, batch_.length), [&] {
+          auto made = std::make_shared<CufftPlan>(gpu, batch_);
+          made->make();
+          return core::Sized<CufftPlan>{std::move(made), estimated_bytes(batch_)};
+        });
+    plan->run(memory_, bindings.buffers[source_], bindings.buffers[destination_], inverse_);
+  }
+
+  [[nodiscard]] backend::Description describe() const override { return {"cuFFT"}; }
+  [[nodiscard]] std::int64_t footprint_bytes() const override { return sizeof *this; }
+
+ private:
+  Memory& memory_;
+  RowBatch batch_;
+  int source_;
+  int destination_;
+  bool inverse_;
+};
+
 }  // namespace
 
-void cufft_transform(Memory& memory, const RowBatch& batch, void* source, void* destination,
-                     bool inverse) {
-  static auto* const cache = new core::Cache(plan_cache_bytes);
-  const ContextScope scope(memory.gpu());
-  const auto plan = cache->get<CufftPlan>(
-      core::Key(memory.gpu().index, batch.dtype, batch.rows, batch.length), [&] {
-        auto made = std::make_shared<CufftPlan>(memory.gpu(), batch);
-        made->make();
-        return core::Sized<CufftPlan>{std::move(made), estimated_bytes(batch)};
-      });
-  plan->run(memory, source, destination, inverse);
+Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int source, int destination,
+                       bool inverse) {
+  return std::make_unique<CufftPass>(memory, batch, source, destination, inverse);
 }
 
 }  // namespace cisoid::cuda

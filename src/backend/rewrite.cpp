@@ -1,0 +1,104 @@
+#include "backend/rewrite.hpp"
+
+#include <ranges>
+
+namespace cisoid::backend {
+
+Access dense_access(int buffer, const Shape& shape, std::span<const int> order) {
+  Access access{buffer, 16, {0, Strides(shape.size())}};
+  std::int64_t stride = 1;
+  for (const int axis : order | std::views::reverse) {
+    access.index.strides[axis] = shape[axis] > 1 ? stride : 0;
+    stride *= shape[axis];
+  }
+  return access;
+}
+
+Program loading(const Shape& shape, DType dtype, const Access& access) {
+  return {shape, {{.opcode = Opcode::load, .dtype = dtype, .access = access}}, 0};
+}
+
+Program storing(const Shape& shape, DType dtype, const Access& access) {
+  return {shape, {{Opcode::input, dtype}}, no_value, {{0, access}}};
+}
+
+Value append(Program& program, const Instruction& instruction) {
+  program.code.push_back(instruction);
+  return static_cast<Value>(program.code.size()) - 1;
+}
+
+void permute_axes(Program& program, std::span<const int> order) {
+  const auto permute = [&](Shape& values) {
+    const Shape old = values;
+    for (std::size_t k = 0; k < order.size(); ++k) values[k] = old[order[k]];
+  };
+  permute(program.shape);
+  for_each_affine(program, [&](Affine& index) { permute(index.strides); });
+}
+
+void split_last_axis(Program& program, int position, Digit across, Digit along) {
+  for_each_affine(program, [&](Affine& index) {
+    const std::int64_t stride = index.strides.back();
+    index.strides.back() = stride * along.step;
+    index.strides.insert(index.strides.begin() + position, stride * across.step);
+  });
+  program.shape.back() = along.length;
+  program.shape.insert(program.shape.begin() + position, across.length);
+}
+
+void extend_last_axis(Program& program, std::int64_t length) {
+  Bound old_points{{0, Strides(program.shape.size())}, program.shape.back()};
+  old_points.index.strides.back() = 1;
+  program.shape.back() = length;
+  for_each_access(program, [&](Access& access, DType) { access.bounds.push_back(old_points); });
+  if (program.result == no_value) return;
+  const DType dtype = program.code[program.result].dtype;
+  const Value inside =
+      append(program, {.opcode = Opcode::inside, .access = {.bounds = {old_points}}});
+  const Value zero = append(program, {Opcode::zero, dtype});
+  program.result =
+      append(program, {Opcode::apply, dtype, Op::where, {inside, program.result, zero}});
+}
+
+void load_input(Program& program, int slot, const Access& access) {
+  for (Instruction& instruction : program.code) {
+    if (instruction.opcode != Opcode::input || instruction.slot < slot) continue;
+    if (instruction.slot == slot) {
+      instruction = {.opcode = Opcode::load, .dtype = instruction.dtype, .access = access};
+    } else {
+      --instruction.slot;
+    }
+  }
+}
+
+void store_result(Program& program, DType dtype, const Access& access) {
+  const Value value = append(
+      program,
+      {.opcode = Opcode::cast, .dtype = dtype, .operands = {program.result, no_value, no_value}});
+  program.stores.push_back({value, access});
+  program.result = no_value;
+}
+
+Program chained(Program first, const Program& second) {
+  std::vector<Value> moved;
+  const auto renumber = [&](Value& value) { value = value == no_value ? no_value : moved[value]; };
+  const auto renumber_access = [&](Access& access) {
+    renumber(access.extra);
+    renumber(access.predicate);
+  };
+  for (Instruction instruction : second.code) {
+    for (Value& operand : instruction.operands) renumber(operand);
+    renumber_access(instruction.access);
+    moved.push_back(instruction.opcode == Opcode::input ? first.result
+                                                        : append(first, instruction));
+  }
+  for (Store store : second.stores) {
+    renumber(store.value);
+    renumber_access(store.access);
+    first.stores.push_back(std::move(store));
+  }
+  renumber(first.result = second.result);
+  return first;
+}
+
+}  // namespace cisoid::backend

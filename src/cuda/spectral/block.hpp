@@ -1,0 +1,19 @@
+// A spectral primitive as one launch of kernels/spectral.cuh.
+#pragma once
+
+#include "cuda/primitives.hpp"
+#include "cuda/spectral/geometry.hpp"
+
+namespace cisoid::cuda {
+
+// Makes the rows the columns of a longer transform: a kernel multiplies them by its twiddles, after
+// its own transform or before it.
+struct Turn {
+  int column_axis;
+  bool after;
+};
+
+Prepared prepare_block(Memory& memory, backend::Spectral spectral, const Geometry& geometry,
+                       std::optional<Turn> turn = std::nullopt);
+
+}  // namespace cisoid::cuda

@@ -1,0 +1,301 @@
+// Cuts a spectral primitive into ones that a block can hold, by rewriting its programs. So padding,
+// cropping and the user's own arithmetic stay in the first and last passes, at any length.
+#include <algorithm>
+#include <numeric>
+
+#include "backend/rewrite.hpp"
+#include "core/layout.hpp"
+#include "cuda/spectral/block.hpp"
+#include "cuda/spectral/chirp.hpp"
+#include "cuda/spectral/cufft_transform.hpp"
+#include "cuda/spectral/passes.hpp"
+#include "cuda/spectral/route.hpp"
+
+namespace cisoid::cuda {
+namespace {
+
+using backend::Access;
+using backend::Digit;
+using backend::Instruction;
+using backend::no_value;
+using backend::Op;
+using backend::Opcode;
+using backend::Program;
+using backend::Spectral;
+using backend::Value;
+
+std::vector<int> axes_of(const Shape& shape) {
+  std::vector<int> axes(shape.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+// With the last two exchanged, if `swapped`.
+std::vector<int> axes_of(const Shape& shape, bool swapped) {
+  std::vector<int> axes = axes_of(shape);
+  if (swapped) std::swap(axes.back(), axes[axes.size() - 2]);
+  return axes;
+}
+
+bool is_dense_across(const Problem& problem) {
+  return problem.adjacent_rows > 1 && problem.adjacent_points == 1;
+}
+
+// The buffer that a program only loads or only stores, if cuFFT can use it as it lies.
+std::optional<int> plain_buffer(const Program& program, DType dtype) {
+  if (program.code.size() != 1 || program.stores.size() > 1) return std::nullopt;
+  const Instruction& only = program.code.front();
+  const Access& access = program.stores.empty() ? only.access : program.stores.front().access;
+  const bool plain =
+      only.dtype == dtype && access.buffer >= 0 &&
+      access == backend::dense_access(access.buffer, program.shape, axes_of(program.shape));
+  return plain ? std::optional(access.buffer) : std::nullopt;
+}
+
+Circumstances circumstances_of(const Spectral& spectral) {
+  const Shape& shape = spectral.store.shape;
+  Circumstances result{core::element_count(std::span(shape).first(shape.size() - spectral.axes)),
+                       false, 0};
+  backend::for_each_program(spectral, [&](const Program& program) {
+    result.maps += plain_buffer(program, spectral.dtype) ? 0 : 1;
+  });
+  if (spectral.middle) {
+    backend::for_each_access(*spectral.middle, [&](const Access& access, DType) {
+      result.gathers |= access.index.strides.back() != 0 && !is_small_table(access, shape);
+    });
+  }
+  return result;
+}
+
+// A program that multiplies its input by a table along the last axis, or by its conjugate.
+Program times_table(const Shape& shape, DType dtype, DType input, int table, std::int64_t start,
+                    bool conjugated) {
+  Access access =
+      backend::dense_access(table, shape, std::array{static_cast<int>(shape.size()) - 1});
+  access.index.offset = start;
+  Program program = backend::loading(shape, dtype, access);
+  const Value factor =
+      conjugated
+          ? backend::append(program, {Opcode::apply, dtype, Op::conj, {0, no_value, no_value}})
+          : 0;
+  const Value value = backend::append(program, {Opcode::input, input});
+  program.result =
+      backend::append(program, {Opcode::apply, dtype, Op::multiply, {factor, value, no_value}});
+  return program;
+}
+
+class Lowering {
+ public:
+  Lowering(Memory& memory, Passes& passes) : memory_(memory), passes_(passes) {}
+
+  void lower(Spectral spectral) {
+    const int last = static_cast<int>(spectral.store.shape.size()) - 1;
+    if (spectral.axes == 2 && backend::is_denser(spectral.loads.front(), last - 1, last)) {
+      const std::vector<int> order = axes_of(spectral.store.shape, true);
+      backend::for_each_program(spectral, [&](Program& one) { backend::permute_axes(one, order); });
+    }
+    sort_row_axes(spectral);
+    const Problem problem = problem_of(spectral);
+    const Route route = choose_route(memory_.gpu(), problem, circumstances_of(spectral));
+    const bool across = is_dense_across(problem);
+    switch (route.kind) {
+      case Route::Kind::block: return add_block(std::move(spectral), problem);
+      case Route::Kind::apart: return lower_apart(std::move(spectral), across);
+      case Route::Kind::split: return lower_split(spectral, route.length, across);
+      case Route::Kind::chirp: return lower_chirp(std::move(spectral), route.length, across);
+      case Route::Kind::cufft: return lower_to_cufft(std::move(spectral));
+    }
+  }
+
+ private:
+  Access take_work(const Shape& shape, DType dtype, std::span<const int> order) {
+    std::int64_t bytes = itemsize(dtype);
+    for (const int axis : order) bytes *= shape[axis];
+    return backend::dense_access(passes_.take_work(bytes), shape, order);
+  }
+
+  void add_map(Program program) { passes_.add(prepare(memory_, backend::Map{std::move(program)})); }
+
+  void add_block(Spectral spectral, const Problem& problem) {
+    std::vector<int> copies;
+    if (spectral.axes == 2 && spectral.middle) copies = reorder_tables(*spectral.middle, true);
+    passes_.add(
+        prepare_block(memory_, std::move(spectral), *choose_geometry(memory_.gpu(), problem)));
+    for (const int copy : copies) passes_.give_back(copy);
+  }
+
+  // Copies each small table of a program into the order in which threads will read it: along the
+  // last axis, or if `swapped` along the one before. Returns the work arrays.
+  std::vector<int> reorder_tables(Program& program, bool swapped) {
+    std::vector<int> copies;
+    const std::vector<int> order = axes_of(program.shape, swapped);
+    backend::for_each_access(program, [&](Access& access, DType dtype) {
+      if (std::abs(access.index.strides[order.back()]) <= 1 ||
+          !is_small_table(access, program.shape))
+        return;
+      Program copy = backend::loading(program.shape, dtype, access);
+      for (const int axis : order) {
+        bool moves = false;
+        backend::for_each_affine(copy, [&](auto& index) { moves |= index.strides[axis] != 0; });
+        if (!moves) copy.shape[axis] = 1;
+      }
+      access = take_work(copy.shape, dtype, order);
+      copies.push_back(access.buffer);
+      backend::store_result(copy, dtype, access);
+      backend::permute_axes(copy, order);
+      add_map(std::move(copy));
+    });
+    return copies;
+  }
+
+  // Transforms the first operand into a work array, which the middle then loads.
+  int transform_first_operand(Spectral& spectral, bool across) {
+    const Shape& shape = spectral.store.shape;
+    const Access work =
+        take_work(shape, spectral.dtype, axes_of(shape, across || spectral.axes == 2));
+    lower({spectral.dtype,
+           spectral.inverse,
+           {spectral.loads.front()},
+           std::nullopt,
+           backend::storing(shape, spectral.dtype, work),
+           spectral.axes});
+    spectral.loads.erase(spectral.loads.begin());
+    backend::load_input(*spectral.middle, 0, work);
+    return work.buffer;
+  }
+
+  void lower_apart(Spectral spectral, bool across) {
+    const int work = transform_first_operand(spectral, across);
+    lower(std::move(spectral));
+    passes_.give_back(work);
+  }
+
+  // Sample j is element (j / width, j % width) of a matrix, and bin k is (k % height, k / height).
+  void lower_split(const Spectral& spectral, std::int64_t height, bool across) {
+    const DType dtype = spectral.dtype;
+    const Shape& shape = spectral.store.shape;
+    const std::int64_t width = shape.back() / height;
+    // The new axis goes before a row axis that is dense, which so stays the densest.
+    const int position = static_cast<int>(shape.size()) - (across ? 2 : 1);
+    const auto split = [&](Program program, Digit outer, Digit inner) {
+      backend::split_last_axis(program, position, outer, inner);
+      return program;
+    };
+    const auto by_columns = [&](const Program& one) {
+      return split(one, {width, 1}, {height, width});
+    };
+    const auto by_rows = [&](const Program& one) {
+      return split(one, {height, width}, {width, 1});
+    };
+    const auto by_bins = [&](const Program& one) {
+      return split(one, {height, 1}, {width, height});
+    };
+    const auto add_columns = [&](bool inverse, const Program& load, const Program& store,
+                                 bool first) {
+      Spectral pass{dtype, inverse, {by_columns(load)}, std::nullopt, by_columns(store)};
+      const std::vector<int> order = sort_row_axes(pass);
+      const auto column_axis = static_cast<int>(std::ranges::find(order, position) - order.begin());
+      const Geometry geometry = *choose_geometry(memory_.gpu(), column_problem(dtype, height));
+      passes_.add(prepare_block(memory_, std::move(pass), geometry, Turn{column_axis, first}));
+    };
+
+    std::vector<Access> works;
+    Spectral rows{dtype, spectral.inverse, {}, std::nullopt, {}};
+    for (const Program& load : spectral.loads) {
+      const Access& work = works.emplace_back(take_work(shape, dtype, axes_of(shape, across)));
+      add_columns(spectral.inverse, load, backend::storing(shape, dtype, work), true);
+      rows.loads.push_back(by_rows(backend::loading(shape, dtype, work)));
+    }
+    if (spectral.middle) {
+      rows.middle = by_bins(*spectral.middle);
+      rows.store = by_rows(backend::storing(shape, dtype, works.front()));
+      const std::vector<int> copies = reorder_tables(*rows.middle, false);
+      lower(std::move(rows));
+      for (const int copy : copies) passes_.give_back(copy);
+      add_columns(!spectral.inverse, backend::loading(shape, dtype, works.front()), spectral.store,
+                  false);
+    } else {
+      rows.store = by_bins(spectral.store);
+      lower(std::move(rows));
+    }
+    for (const Access& work : works) passes_.give_back(work.buffer);
+  }
+
+  // X[k] = c[k] * sum over j of x[j] c[j] conj(c[k - j]), for the chirp c.
+  void lower_chirp(Spectral spectral, std::int64_t padded, bool across) {
+    if (spectral.middle) {
+      std::vector<int> works;
+      while (!spectral.loads.empty()) works.push_back(transform_first_operand(spectral, across));
+      lower({spectral.dtype, !spectral.inverse, {*spectral.middle}, std::nullopt, spectral.store});
+      for (const int work : works) passes_.give_back(work);
+      return;
+    }
+    const DType dtype = spectral.dtype;
+    Shape shape = spectral.store.shape;
+    const int tables = passes_.add_table([&memory = memory_, dtype, length = shape.back(), padded] {
+      return chirp_tables(memory, dtype, length, padded);
+    });
+    const auto times = [&](DType input, std::int64_t start) {
+      return times_table(shape, dtype, input, tables, start, spectral.inverse);
+    };
+    const Program& operand = spectral.loads.front();
+    Program load = backend::chained(operand, times(backend::result_dtype(operand), padded));
+    Program store = backend::chained(times(dtype, padded), spectral.store);
+    backend::extend_last_axis(load, padded);
+    backend::extend_last_axis(store, padded);
+    shape.back() = padded;
+    lower({dtype, false, {std::move(load)}, times(dtype, 0), std::move(store)});
+  }
+
+  void lower_to_cufft(Spectral spectral) {
+    const DType dtype = spectral.dtype;
+    const Shape shape = spectral.store.shape;
+    const RowBatch batch{dtype, core::element_count(shape) / shape.back(), shape.back()};
+    const std::vector<int> order = axes_of(shape);
+    // The destination may be a work array that a later operand is still to be loaded from.
+    const std::optional<int> destination =
+        spectral.loads.size() == 1 ? plain_buffer(spectral.store, dtype) : std::nullopt;
+    std::vector<Access> rows;
+    for (Program& load : spectral.loads) {
+      rows.push_back(destination ? backend::dense_access(*destination, shape, order)
+                                 : take_work(shape, dtype, order));
+      const std::optional<int> source = plain_buffer(load, dtype);
+      if (!source) {
+        backend::store_result(load, dtype, rows.back());
+        add_map(load);
+      }
+      passes_.add(prepare_cufft(memory_, batch, source.value_or(rows.back().buffer),
+                                rows.back().buffer, spectral.inverse));
+    }
+    const Access& result = rows.front();
+    if (spectral.middle) {
+      for (const Access& spectrum : rows) backend::load_input(*spectral.middle, 0, spectrum);
+      backend::store_result(*spectral.middle, dtype, result);
+      add_map(*spectral.middle);
+      passes_.add(prepare_cufft(memory_, batch, result.buffer, result.buffer, !spectral.inverse));
+    }
+    if (destination) return;
+    backend::load_input(spectral.store, 0, result);
+    add_map(spectral.store);
+    for (const Access& work : rows) passes_.give_back(work.buffer);
+  }
+
+  Memory& memory_;
+  Passes& passes_;
+};
+
+}  // namespace
+
+Prepared prepare(Memory& memory, const Spectral& spectral) {
+  int buffers = 0;
+  backend::for_each_program(spectral, [&](const Program& program) {
+    backend::for_each_access(program, [&](const Access& access, DType) {
+      buffers = std::max(buffers, access.buffer + 1);
+    });
+  });
+  auto passes = std::make_unique<Passes>(memory, buffers);
+  Lowering(memory, *passes).lower(spectral);
+  return passes;
+}
+
+}  // namespace cisoid::cuda

@@ -1,0 +1,85 @@
+#include "cuda/spectral/problem.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <numeric>
+
+#include "backend/rewrite.hpp"
+
+namespace cisoid::cuda {
+namespace {
+
+using backend::Access;
+using backend::Program;
+using backend::Spectral;
+
+// Calls visit(strides) for each large access that moves along the transformed axes, with the
+// strides of the row axes and then the least of the others. A broadcast axis is infinitely far.
+template <typename Visit>
+void for_each_pattern(const Spectral& spectral, const Visit& visit) {
+  constexpr std::int64_t far = std::numeric_limits<std::int64_t>::max();
+  backend::for_each_program(spectral, [&](const Program& program) {
+    backend::for_each_access(program, [&](const Access& access, DType) {
+      if (is_small_table(access, program.shape)) return;
+      Strides strides = access.index.strides;
+      for (std::int64_t& stride : strides) stride = stride == 0 ? far : std::abs(stride);
+      const std::int64_t along = *std::min_element(strides.end() - spectral.axes, strides.end());
+      strides.resize(strides.size() - spectral.axes);
+      strides.push_back(along);
+      if (along != far) visit(strides);
+    });
+  });
+}
+
+}  // namespace
+
+int points_in_line(DType dtype) { return 128 / itemsize(dtype); }
+
+std::vector<int> sort_row_axes(Spectral& spectral) {
+  std::vector<int> order(spectral.store.shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  Strides across;
+  for_each_pattern(spectral, [&](const Strides& strides) {
+    if (across.empty() && std::ranges::min(strides) < strides.back()) across = strides;
+  });
+  if (across.empty()) return order;
+  std::stable_sort(order.begin(), order.end() - spectral.axes,
+                   [&](int a, int b) { return across[a] > across[b]; });
+  backend::for_each_program(spectral,
+                            [&](Program& program) { backend::permute_axes(program, order); });
+  return order;
+}
+
+Problem problem_of(const Spectral& spectral) {
+  const Shape& shape = spectral.store.shape;
+  Problem problem{spectral.dtype, shape[shape.size() - spectral.axes],
+                  spectral.axes == 2 ? shape.back() : 1, static_cast<int>(spectral.loads.size()),
+                  spectral.middle.has_value()};
+  const int line = points_in_line(spectral.dtype);
+  for_each_pattern(spectral, [&](const Strides& strides) {
+    const std::int64_t along = strides.back();
+    const std::int64_t across = strides[strides.size() - 2];
+    if (along <= across) {
+      problem.adjacent_points = line;
+    } else {
+      const auto rows = static_cast<unsigned>(std::min<std::int64_t>(along / across, line));
+      problem.adjacent_rows =
+          std::max(problem.adjacent_rows, static_cast<int>(std::bit_ceil(rows)));
+    }
+  });
+  return problem;
+}
+
+bool is_small_table(const Access& access, const Shape& shape) {
+  std::int64_t repeats = 1;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    const auto is_still = [&](const backend::Affine& index) { return index.strides[axis] == 0; };
+    if (is_still(access.index) &&
+        std::ranges::all_of(access.bounds, is_still, &backend::Bound::index))
+      repeats *= shape[axis];
+  }
+  return repeats >= 4 && access.extra == backend::no_value && access.predicate == backend::no_value;
+}
+
+}  // namespace cisoid::cuda

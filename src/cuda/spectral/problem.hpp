@@ -1,0 +1,38 @@
+// What the speed of a spectral primitive depends on.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+#include "backend/primitives.hpp"
+
+namespace cisoid::cuda {
+
+struct Problem {
+  DType dtype;
+  std::int64_t length;     // For a matrix, its height.
+  std::int64_t width = 1;  // More only for a matrix.
+  int operands = 1;
+  bool has_middle = false;
+  // How many neighbouring rows, and how many neighbouring points of one, fill a line of the cache.
+  int adjacent_rows = 1;
+  int adjacent_points = 1;
+
+  [[nodiscard]] int transforms() const { return operands + (has_middle ? 1 : 0); }
+  auto operator<=>(const Problem&) const = default;
+};
+
+// As many points as a line of the cache holds.
+int points_in_line(DType dtype);
+
+// Puts the row axes in the order of memory, so that rows which are dense across are neighbours.
+// Returns the order.
+std::vector<int> sort_row_axes(backend::Spectral& spectral);
+
+// For a primitive whose row axes are sorted.
+Problem problem_of(const backend::Spectral& spectral);
+
+// Whether a load is broadcast so widely that a copy of it in another order costs little.
+bool is_small_table(const backend::Access& access, const Shape& shape);
+
+}  // namespace cisoid::cuda

@@ -1,0 +1,143 @@
+#include "cuda/spectral/route.hpp"
+
+#include <bit>
+#include <limits>
+#include <map>
+
+#include "core/cache.hpp"
+#include "cuda/primitives.hpp"
+#include "cuda/spectral/chirp.hpp"
+
+namespace cisoid::cuda {
+namespace {
+
+using Kind = Route::Kind;
+
+constexpr double never = std::numeric_limits<double>::infinity();
+constexpr std::int64_t longest_column = 4096;
+constexpr std::int64_t many_rows = 1000;
+
+std::int64_t power_of_two(std::int64_t least) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
+}
+
+class Router {
+ public:
+  Router(const Gpu& gpu, std::int64_t rows) : gpu_(gpu), rows_(rows) {}
+
+  Route best(const Problem& problem, bool gathers) {
+    const std::pair key(problem, gathers);
+    if (const auto known = routes_.find(key); known != routes_.end()) return known->second;
+    Route route{Kind::block, block_cost(problem)};
+    const auto consider = [&](const Route& other) {
+      if (other.cost < route.cost) route = other;
+    };
+    if (problem.operands == 2) consider(apart(problem));
+    if (problem.width == 1 && route.cost > problem.transforms() + 1) {
+      for (std::int64_t column = 4; column <= std::min(longest_column, problem.length / 4);
+           ++column) {
+        if (problem.length % column == 0) consider(split(problem, column, gathers));
+      }
+      if (!is_smooth(problem.length, problem.dtype)) {
+        // A few lengths to an octave, so that few kernels serve all.
+        const std::int64_t sixteenth = power_of_two(2 * problem.length - 1) / 16;
+        for (const int count : {9, 10, 12, 14, 16}) {
+          if (count * sixteenth >= 2 * problem.length - 1)
+            consider(chirp(problem, count * sixteenth));
+        }
+      }
+    }
+    return routes_[key] = route;
+  }
+
+  Route chirp(const Problem& problem, std::int64_t length) {
+    Problem convolution = problem;
+    convolution.length = length;
+    convolution.operands = 1;
+    convolution.has_middle = true;
+    const double growth = static_cast<double>(length) / static_cast<double>(problem.length);
+    return {Kind::chirp, problem.transforms() * growth * best(convolution, rows_ < 4).cost, length};
+  }
+
+ private:
+  double block_cost(const Problem& problem) {
+    const auto [known, is_new] = block_costs_.try_emplace(problem, never);
+    if (is_new) {
+      if (const auto geometry = choose_geometry(gpu_, problem)) known->second = geometry->cost;
+    }
+    return known->second;
+  }
+
+  Route apart(Problem problem) {
+    problem.operands = 1;
+    const double second = best(problem, true).cost;
+    problem.has_middle = false;
+    return {Kind::apart, best(problem, false).cost + second + 0.5};
+  }
+
+  Route split(const Problem& problem, std::int64_t column, bool gathers) {
+    const double columns = problem.transforms() * block_cost(column_problem(problem.dtype, column));
+    if (columns == never) return {Kind::split, never};
+    Problem rows = problem;
+    rows.length /= column;
+    // Neighbouring bins lie in neighbouring rows.
+    if (!problem.has_middle || gathers) rows.adjacent_rows = points_in_line(problem.dtype);
+    // Lines that start inside a sector waste part of it.
+    const double unaligned = rows.length % 4 == 0 || problem.adjacent_points == 1 ? 1 : 1.1;
+    return {Kind::split, columns * unaligned + best(rows, gathers).cost, column};
+  }
+
+  const Gpu& gpu_;
+  std::int64_t rows_;
+  std::map<Problem, double> block_costs_;
+  std::map<std::pair<Problem, bool>, Route> routes_;
+};
+
+// cuFFT has butterflies for primes up to 127, and a chirp of its own for the rest.
+double cufft_cost(const Problem& problem, const Circumstances& circumstances) {
+  std::int64_t rough = problem.length;
+  for (int prime = 2; prime <= 127; ++prime) {
+    while (rough % prime == 0) rough /= prime;
+  }
+  const double passes = (problem.length <= 4096 ? 1.5 : 3) * (rough == 1 ? 1 : 5);
+  return problem.transforms() * passes + circumstances.maps * (problem.adjacent_rows > 1 ? 3 : 1);
+}
+
+}  // namespace
+
+Problem column_problem(DType dtype, std::int64_t length) {
+  return {.dtype = dtype, .length = length, .adjacent_rows = points_in_line(dtype)};
+}
+
+Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances) {
+  Router router(gpu, circumstances.rows);
+  if (problem.width > 1) return router.best(problem, circumstances.gathers);
+  const bool smooth = is_smooth(problem.length, problem.dtype);
+  if (backend::prefers_shared_kernel(
+          smooth ? problem.length : std::max<std::int64_t>(problem.length, 65),
+          circumstances.rows)) {
+    return router.chirp(problem, power_of_two(2 * problem.length - 1));
+  }
+  const Route ours = router.best(problem, circumstances.gathers);
+  if (smooth) return ours;
+  const Route theirs{Kind::cufft, cufft_cost(problem, circumstances)};
+  const bool tables_are_kept =
+      ours.kind != Kind::chirp || is_chirp_cached(problem.dtype, problem.length, ours.length);
+  return ours.cost <= theirs.cost && tables_are_kept ? ours : theirs;
+}
+
+std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t length,
+                                  std::int64_t width) {
+  // Formulas ask on every call.
+  static auto* const cache = new core::Cache(std::int64_t{1} << 20);
+  if (width > 1 && (std::min(length, width) < 8 || length * width > gpu.shared_bytes_per_block))
+    return std::nullopt;
+  const double cost = *cache->get<double>(core::Key(gpu.index, dtype, length, width), [&] {
+    const Problem problem{dtype, length, width, 1, true, 1, points_in_line(dtype)};
+    return core::Sized<double>{
+        std::make_shared<double>(Router(gpu, many_rows).best(problem, false).cost), sizeof(double)};
+  });
+  return cost == never ? std::nullopt : std::optional(cost);
+}
+
+}  // namespace cisoid::cuda

@@ -1,0 +1,35 @@
+// The cost model that picks how a spectral primitive runs. It reads shapes and the card's limits,
+// and never a clock, so a call's bits do not vary.
+#pragma once
+
+#include "cuda/spectral/geometry.hpp"
+
+namespace cisoid::cuda {
+
+struct Route {
+  enum class Kind : std::uint8_t {
+    block,  // One kernel.
+    apart,  // The first of two operands is transformed by itself.
+    split,  // The row is a matrix with columns of `length`: columns, rows, and columns again.
+    chirp,  // Bluestein's method: each transform is a convolution of `length`.
+    cufft,  // Maps around cuFFT's transforms.
+  };
+
+  Kind kind;
+  double cost;  // As Geometry's.
+  std::int64_t length = 0;
+};
+
+// What a primitive's programs add to its Problem.
+struct Circumstances {
+  std::int64_t rows;
+  bool gathers = false;  // The middle loads an array that is too large to copy into another order.
+  int maps = 3;          // How many cuFFT would need around it.
+};
+
+Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances);
+
+// The passes down the columns of a split.
+Problem column_problem(DType dtype, std::int64_t length);
+
+}  // namespace cisoid::cuda
