@@ -8,7 +8,6 @@ from cisoid._typing import ArrayLike, AxesLike, DeviceLike, DTypeLike, ShapeLike
 
 # The compiled functions, each of which one typed function of the package calls.
 def __getattr__(name: str) -> Any: ...
-
 @final
 class Device:
     def __init__(self, name: Device | str) -> None: ...
