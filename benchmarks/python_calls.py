@@ -30,8 +30,8 @@ CALLS = [
 
 def microseconds(call: str, names: dict[str, object]) -> float:
     """The best of many short batches, since other programs can only add time."""
-    count = 500
-    return min(timeit.repeat(call, globals=names, number=count, repeat=40)) / count * 1e6
+    count = 100
+    return min(timeit.repeat(call, globals=names, number=count, repeat=300)) / count * 1e6
 
 
 def main() -> None:

@@ -35,6 +35,7 @@ class DeviceError : public std::runtime_error {
 /// An allocation failed. Existing arrays are intact, and later calls work.
 class OutOfMemory : public std::bad_alloc {
  public:
+  // NOLINTNEXTLINE(bugprone-throw-keyword-missing): the member only holds the text.
   explicit OutOfMemory(const std::string& message) : message_(message) {}
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 
