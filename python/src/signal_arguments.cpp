@@ -26,19 +26,20 @@ Window parse_window(Call& call, const Argument& argument) {
   if (!is_sequence(object) && PyNumber_Check(object.ptr()) != 0) {
     return {"kaiser", {parse<double>(call, argument)}};
   }
-  if (!PyTuple_Check(object.ptr()) || items_of(object).empty() ||
-      !PyUnicode_Check(items_of(object)[0])) {
+  if (!PyTuple_Check(object.ptr()) || items_of(object).empty()) {
     refuse(call, argument, "a name, a tuple of a name and parameters, or Kaiser's beta");
   }
+  const auto name = parse<std::string>(call, {items_of(object)[0], "a window's first entry"});
+  const bool has_center = name.starts_with("exponential") || name.starts_with("poisson");
   std::vector<double> parameters;
   for (const nb::handle item : items_of(object).subspan(1)) {
-    if (item.is_none()) {
+    if (item.is_none() && has_center && parameters.empty()) {
       parameters.push_back(Window::middle);
     } else {
       flatten(call, {item, "a window's parameter"}, parameters);
     }
   }
-  return {choice_text(items_of(object)[0]), parameters};
+  return {name, parameters};
 }
 
 }  // namespace
@@ -58,6 +59,11 @@ template <>
 Flattened Parser<Flattened>::parse(Call& call, const Argument& argument) {
   Flattened result;
   flatten(call, argument, result.values);
+  // To the library, no weights mean the default ones.
+  if (result.values.empty()) {
+    throw std::invalid_argument(
+        fmt::format("{}: {} is empty; give at least one number", call.function(), argument.name));
+  }
   return result;
 }
 

@@ -22,7 +22,7 @@ struct Whole {
   std::int64_t value;
 };
 
-// Real numbers, nested to any depth.
+// One real number or more, nested to any depth.
 struct Flattened {
   std::vector<double> values;
 };

@@ -174,6 +174,8 @@ X = [1.0, 2.0, 3.0, 4.0]
         ("firwin", (5, [[0.1, 0.2]]), {}, ValueError),
         ("firwin", (5, 0.1), {"pass_zero": 1}, ValueError),
         ("firwin2", (4, [0, 1], [1, 1]), {}, ValueError),
+        ("firls", (3, [0, 1], [1, 0]), {"weight": []}, ValueError),
+        ("get_window", ((1.0, 2.0), 4), {}, ValueError),
         ("freqz", (X,), {"fs": None}, ValueError),
         ("get_window", (["hann"], 4), {}, ValueError),
         ("get_window", ("hann", 4.0), {}, ValueError),

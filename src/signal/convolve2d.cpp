@@ -8,6 +8,7 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "graph/formula.hpp"
+#include "ops/operands.hpp"
 #include "signal/convolve.hpp"
 #include "signal/methods.hpp"
 #include "signal/modes.hpp"
@@ -71,6 +72,7 @@ Array filter_image(std::string_view function, const Array& in1, const Array& in2
   const DType dtype = signal::convolution_type(in1.dtype(), in2.dtype());
   const Scalar fill =
       options.boundary == Boundary::fill ? check_fill(function, options.fillvalue, dtype) : 0;
+  if (dtype == int64) ops::check_scalar(function, fill, in1.dtype() == uint64 ? uint64 : int64);
 
   return graph::formula([&] {
     Array taps = in2.to(device);

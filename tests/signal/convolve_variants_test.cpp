@@ -122,6 +122,8 @@ TEST_P(Convolve2d, RefusesBadArguments) {
   EXPECT_ERROR(convolve2d(a[0], a[0]), std::invalid_argument, "both must be 2-D");
   EXPECT_ERROR(correlate2d(a, transpose(a), {"valid"}), std::invalid_argument, "correlate2d: in1");
   EXPECT_ERROR(convolve2d(a, a, {.fillvalue = 0.5}), std::invalid_argument, "int64 cannot hold");
+  EXPECT_ERROR(convolve2d(astype(a, uint64), a, {.fillvalue = -1}), std::overflow_error,
+               "convolve2d: -1 does not fit");
   EXPECT_ERROR(convolve2d(a * 1.0, a, {.fillvalue = std::complex(0.0, 1.0)}), std::invalid_argument,
                "float64 cannot hold");
 }
