@@ -77,6 +77,7 @@ concept Element = (std::integral<T> && sizeof(T) <= 8) || detail::RealPart<std::
 /// The dtype that holds a T.
 template <Element T>
 inline constexpr DType dtype_of = [] {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the discarded branches look alike to the check.
   if constexpr (std::same_as<std::remove_cv_t<T>, bool>) {
     return bool_;
   } else if constexpr (std::unsigned_integral<T>) {
