@@ -70,17 +70,30 @@ class JobWriter::ProgramWriter {
       : job_(job), program_(program), run_(run) {}
 
   std::string body() && {
-    for (std::size_t value = 0; value < program_.code.size(); ++value)
-      write_instruction(fmt::format("v{}", value), program_.code[value]);
+    const std::vector<Instruction>& code = program_.code;
+    std::vector<bool> written(code.size());
+    for (std::size_t value = 0; value < code.size(); ++value) {
+      if (written[value]) continue;
+      const Instruction& one = code[value];
+      const auto next = std::find_if(code.begin() + static_cast<std::ptrdiff_t>(value), code.end(), [&](const Instruction& other) {
+        return one.opcode == Opcode::load && are_a_vector(one.access, other.access, one.dtype);
+      });
+      if (next == code.end() || written[next - code.begin()]) {
+        write_instruction(fmt::format("v{}", value), one);
+      } else {
+        write_pair_of_loads(value, next - code.begin());
+        written[next - code.begin()] = true;
+      }
+    }
     std::vector<backend::Store> stores = program_.stores;
     for (auto store = stores.begin(); store != stores.end(); ++store) {
       const auto next = std::find_if(store + 1, stores.end(), [&](const backend::Store& other) {
-        return are_a_vector(*store, other);
+        return are_a_vector(store->access, other.access, code[store->value].dtype);
       });
       if (next == stores.end()) {
         write_store(*store);
       } else {
-        write_pair(*store, *next);
+        write_pair_of_stores(*store, *next);
         stores.erase(next);
       }
     }
@@ -184,17 +197,24 @@ class JobWriter::ProgramWriter {
     }
   }
 
-  // Whether two stores go side by side at every point, as a pair of twins often does.
-  [[nodiscard]] bool are_a_vector(const backend::Store& first, const backend::Store& second) const {
-    Access beside = first.access;
+  // Whether two accesses lie side by side at every point, as those of twins often do.
+  static bool are_a_vector(const Access& first, const Access& second, DType dtype) {
+    Access beside = first;
     ++beside.index.offset;
     const auto is_even = [](std::int64_t count) { return count % 2 == 0; };
-    return beside == second.access && beside.extra == no_value &&
-           2 * itemsize(program_.code[first.value].dtype) <= beside.alignment &&
-           is_even(first.access.index.offset) && std::ranges::all_of(beside.index.strides, is_even);
+    return beside == second && first.extra == no_value && 2 * itemsize(dtype) <= first.alignment &&
+           is_even(first.index.offset) && std::ranges::all_of(first.index.strides, is_even);
   }
 
-  void write_pair(const backend::Store& first, const backend::Store& second) {
+  void write_pair_of_loads(std::size_t first, std::size_t second) {
+    const Instruction& load = program_.code[first];
+    const Line place = address(load.access, load.dtype);
+    line("Lanes<{}, L::count> v{} = {{}}, v{} = {{}};", type_name(load.dtype), first, second);
+    line("CISOID_EACH_LANE(if (mask(d){}) read_pair({}{}, v{}[l], v{}[l]));", conditions(load.access),
+         place.first, place.further, first, second);
+  }
+
+  void write_pair_of_stores(const backend::Store& first, const backend::Store& second) {
     const DType dtype = program_.code[first.value].dtype;
     const Line place = address(first.access, dtype);
     line("CISOID_EACH_LANE(if (mask(d){}) write_pair({}{}, v{}[l], v{}[l]));",

@@ -16,7 +16,8 @@ int power_of_two_up_to(std::int64_t wanted, int limit) {
       std::bit_ceil(static_cast<unsigned>(std::clamp<std::int64_t>(wanted, 1, limit))));
 }
 
-// A rough count of the instructions that one lane takes.
+}  // namespace
+
 int weight_of(const Program& program) {
   int weight = 0;
   for (const backend::Instruction& instruction : program.code) {
@@ -25,8 +26,6 @@ int weight_of(const Program& program) {
   }
   return weight;
 }
-
-}  // namespace
 
 Tiling choose_tiling(const Program& program, int first_axis, int widest, int bytes_in_flight) {
   int element_bytes = 1;

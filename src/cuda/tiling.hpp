@@ -24,6 +24,9 @@ struct Tiling {
   [[nodiscard]] int points() const { return width * lanes; }
 };
 
+// A rough count of the instructions that one lane takes.
+int weight_of(const backend::Program& program);
+
 // Tiles the axes from first_axis on. Each thread aims to have bytes_in_flight of its widest operand
 // on their way from memory.
 Tiling choose_tiling(const backend::Program& program, int first_axis, int widest,

@@ -31,13 +31,19 @@ std::string count_of(int count, std::string_view noun) {
 }  // namespace
 
 std::vector<std::shared_ptr<core::Buffer>> Plan::run(const Trace& trace) const {
+  std::vector<Leaf> leaves;
+  leaves.reserve(trace.leaves.size());
+  for (const Array& leaf : trace.leaves) leaves.push_back({core::ArrayState::of(leaf).buffer.get(), core::address_of(leaf)});
+  return run(leaves, trace.scalars);
+}
+
+std::vector<std::shared_ptr<core::Buffer>> Plan::run(std::span<const Leaf> leaves,
+                                                     std::span<const backend::ScalarBytes> scalars) const {
   std::vector<std::shared_ptr<core::Buffer>> owned(buffers.size());
   std::vector<void*> addresses(buffers.size());
-  for (std::size_t slot = 0; slot < trace.leaves.size(); ++slot) {
-    const Array& leaf = trace.leaves[slot];
-    core::ArrayState::of(leaf).buffer->acquire(buffers[slot].is_written ? core::Use::write
-                                                                        : core::Use::read);
-    addresses[slot] = core::address_of(leaf);
+  for (std::size_t slot = 0; slot < leaves.size(); ++slot) {
+    leaves[slot].buffer->acquire(buffers[slot].is_written ? core::Use::write : core::Use::read);
+    addresses[slot] = leaves[slot].address;
   }
 
   for (const Step& step : steps) {
@@ -47,7 +53,7 @@ std::vector<std::shared_ptr<core::Buffer>> Plan::run(const Trace& trace) const {
       addresses[buffer] = owned[buffer]->data();
     }
     if (step.executable) {
-      step.executable->run({addresses, trace.scalars});
+      step.executable->run({addresses, scalars});
     } else {
       const int from = step.reads.front();
       const int to = step.writes.front();
@@ -82,16 +88,20 @@ std::string Plan::describe() const {
                      lines);
 }
 
+std::int64_t Plan::footprint_bytes() const {
+  auto bytes = static_cast<std::int64_t>(sizeof(Plan) + buffers.size() * sizeof(BufferUse));
+  for (const Step& step : steps) {
+    bytes += static_cast<std::int64_t>(sizeof step + step.title.size());
+    if (step.executable) bytes += step.executable->footprint_bytes();
+  }
+  return bytes;
+}
+
 std::shared_ptr<const Plan> plan_for(const Graph& graph) {
   static auto* const cache = new core::Cache(plan_cache_bytes);
   return cache->get<Plan>(graph.key(), [&] {
     auto plan = std::make_shared<Plan>(make_plan(graph));
-    auto bytes =
-        static_cast<std::int64_t>(sizeof(Plan) + plan->buffers.size() * sizeof(Plan::BufferUse));
-    for (const Plan::Step& step : plan->steps) {
-      bytes += static_cast<std::int64_t>(sizeof step + step.title.size());
-      if (step.executable) bytes += step.executable->footprint_bytes();
-    }
+    const std::int64_t bytes = plan->footprint_bytes();
     return core::Sized<Plan>{std::move(plan), bytes};
   });
 }

@@ -21,11 +21,16 @@ struct Plan {
     bool is_output = false;
   };
 
+  struct Leaf {
+    core::Buffer* buffer;
+    std::byte* address;
+  };
+
   struct Step {
     std::string title;
     Device device;
-    std::unique_ptr<backend::Executable>
-        executable{};  // Null for a copy from reads[0] to writes[0].
+    // Null for a copy from reads[0] to writes[0].
+    std::unique_ptr<backend::Executable> executable{};
     std::vector<int> reads{};
     std::vector<int> writes{};
     std::vector<int> releases{};  // The temporaries that no later step needs.
@@ -37,6 +42,9 @@ struct Plan {
 
   // Returns each output's buffer; null for one that has a destination.
   std::vector<std::shared_ptr<core::Buffer>> run(const Trace& trace) const;
+  std::vector<std::shared_ptr<core::Buffer>> run(std::span<const Leaf> leaves,
+                                                 std::span<const backend::ScalarBytes> scalars) const;
+  [[nodiscard]] std::int64_t footprint_bytes() const;
 
   [[nodiscard]] std::string describe() const;
 };

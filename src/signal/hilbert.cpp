@@ -8,7 +8,7 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/formula.hpp"
+#include "graph/recipe.hpp"
 #include "ops/axes.hpp"
 #include "signal/operands.hpp"
 #include "signal/pairs.hpp"
@@ -67,7 +67,7 @@ Array hilbert(const Array& x, const HilbertOptions& options) {
   shape[axis] = n;
   core::check_shape("hilbert", shape);
 
-  return graph::formula([&] {
+  return graph::formula_traced_once(core::Key(std::string_view("hilbert"), axis, n), x, [&] {
     const Array samples =
         signal::excerpt(signal::at_precision(x, core::inexact_type(x.dtype())), {{axis, 0, n}});
     return n % 2 == 0 ? analytic_of_even_length(samples, axis)

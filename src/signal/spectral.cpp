@@ -8,6 +8,7 @@
 #include "cisoid/fft.hpp"
 #include "cisoid/manipulation.hpp"
 #include "graph/nodes.hpp"
+#include "ops/axes.hpp"
 #include "signal/framing.hpp"
 #include "signal/methods.hpp"
 #include "signal/operands.hpp"
@@ -40,6 +41,31 @@ Array framed(const Array& x, const Extents& extents, const std::vector<Framing>&
   return view;
 }
 
+// The smaller spectrum carries the scale, so that the inverse transforms need none.
+Array scaled_product(const Array& a, const Array& b, Second second, const Operand& scale) {
+  const Array other = second == Second::conjugated ? conj(b) : b;
+  return other.size() <= a.size() ? a * (other * scale) : (a * scale) * other;
+}
+
+// For real operands. A bin and its mirror image add up to twice the real part of either, so only
+// half of the last axis is kept. A few bins more, with no weight, keep every row of it aligned.
+Array multiply_half_spectra(const Array& a, const Array& b, std::vector<int> axes, Shape lengths,
+                            Second second, double scale) {
+  const int axis = axes.back();
+  const std::int64_t n = lengths.back();
+  axes.pop_back();
+  lengths.pop_back();
+  const std::int64_t bins = n < 64 ? n / 2 + 1 : (n / 16 + 1) * 8;
+  const auto spectrum = [&](const Array& x) {
+    return fftn(slice(fft(x, {n, axis}), {0, bins}, axis), {lengths, axes});
+  };
+  const Array k = ops::along(ops::positions(bins, a.device()), axis, a.ndim());
+  const Array once = graph::constant(scale, a.dtype(), k.shape(), k.device());
+  const Array weight = where(2 * k > n, 0, where(k == 0 || 2 * k == n, once, 2 * scale));
+  const Array product = scaled_product(spectrum(a), spectrum(b), second, weight);
+  return real(ifft(ifftn(product, {lengths, axes, Norm::forward}), {n, axis, Norm::forward}));
+}
+
 }  // namespace
 
 Array multiply_spectra(const Array& a, const Array& b, const std::vector<Period>& periods,
@@ -60,17 +86,11 @@ Array multiply_spectra(const Array& a, const Array& b, const std::vector<Period>
   const bool is_one_kernel =
       axes.size() == 1 ||
       (axes.size() == 2 && graph::transforms_plane(a.device(), a.dtype(), shape, axes[0], axes[1]));
-  const bool halved = is_real && !is_one_kernel;
-  const auto spectrum = [&](const Array& x) {
-    return (halved ? rfftn : fftn)(x, {.s = lengths, .axes = axes});
-  };
-  const Array first = spectrum(a);
-  const Array other = second == Second::conjugated ? conj(spectrum(b)) : spectrum(b);
-  // The smaller spectrum carries the scale, so that the inverse transforms need none.
-  const Array product =
-      other.size() <= first.size() ? first * (other * scale) : (first * scale) * other;
-  const Array y = (halved ? irfftn : ifftn)(product, {lengths, axes, Norm::forward});
-  return is_real && !halved ? real(y) : y;
+  if (is_real && !is_one_kernel) return multiply_half_spectra(a, b, axes, lengths, second, scale);
+  const auto spectrum = [&](const Array& x) { return fftn(x, {lengths, axes}); };
+  const Array product = scaled_product(spectrum(a), spectrum(b), second, scale);
+  const Array y = ifftn(product, {lengths, axes, Norm::forward});
+  return is_real ? real(y) : y;
 }
 
 Array convolve_fft(const Array& a, const Array& b, const Extents& extents) {

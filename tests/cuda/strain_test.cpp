@@ -52,5 +52,15 @@ TEST_F(PastTwoToThe31, Resampling) {
   expect_the_right_end([](const Array& x) { return resample_poly(x, 4, 3); });
 }
 
+class LongPrimes : public GpuTest {};
+
+TEST_F(LongPrimes, GoThroughCufft) {
+  const Array x = noise({15'485'863}, complex128, gpu());
+  const auto round_trip = fuse([](const Array& a) { return ifft(fft(flip(a)) * 2); });
+  EXPECT_THAT(round_trip.explain(x), testing::HasSubstr("cuFFT"));
+  EXPECT_LT(max(abs(round_trip(x) - 2 * flip(x))).item<double>(), 1e-12);
+  EXPECT_LT(max(abs(fft(x) - fft(x.to(Device::cpu())).to(gpu()))).item<double>(), 1e-9);
+}
+
 }  // namespace
 }  // namespace cisoid::test

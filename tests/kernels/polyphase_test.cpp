@@ -22,10 +22,15 @@ TEST_P(PolyphaseKernel, TilesSmallRatios) {
   EXPECT_TRUE(matches_reference(resampled(1, 8), noise({50001}, complex64, device())));
   EXPECT_TRUE(matches_reference(resampled(3, 2), noise({9001}, float64, device())));
   EXPECT_TRUE(matches_reference(resampled(5, 1), noise({2001}, complex128, device())));
+  EXPECT_TRUE(matches_reference(resampled(1, 37), noise({3, 9001}, float32, device())));
+  EXPECT_TRUE(matches_reference(filtered(1, 1), noise({101}, float32, device()),
+                                noise({9001}, float32, device(), 2)));
 }
 
 TEST_P(PolyphaseKernel, TilesComplexTapsAndCommonFactors) {
   EXPECT_TRUE(matches_reference(filtered(4, 6), noise({29}, complex64, device()),
+                                noise({15001}, complex64, device(), 2)));
+  EXPECT_TRUE(matches_reference(filtered(40, 46), noise({290}, complex64, device()),
                                 noise({15001}, complex64, device(), 2)));
   EXPECT_TRUE(matches_reference(filtered(7, 1), noise({2}, float32, device()),
                                 noise({3000}, float32, device(), 2)));
@@ -36,7 +41,7 @@ TEST_P(PolyphaseKernel, FiltersShortRowsDirectly) {
 }
 
 TEST_P(PolyphaseKernel, FiltersLongTapsDirectly) {
-  EXPECT_TRUE(matches_reference(resampled(1, 100), noise({2, 9001}, complex64, device())));
+  EXPECT_TRUE(matches_reference(resampled(1, 300), noise({2, 9001}, complex64, device())));
 }
 
 TEST_P(PolyphaseKernel, CountsPast32Bits) {

@@ -107,13 +107,6 @@ TEST_P(SpectralKernel, TakesAnyOtherLengthAsAConvolution) {
   }
 }
 
-TEST_P(SpectralKernel, LeavesMiddlingPrimesToCufft) {
-  const auto forward = [](const Array& x) { return fft(x); };
-  const Array x = noise({many_rows(3700), 3700}, complex64, device());
-  EXPECT_TRUE(matches_reference(forward, x));
-  expect_route(explain(fuse(forward), x), "cuFFT", device());
-}
-
 TEST_P(SpectralKernel, TransformsWholeMatrices) {
   const Array x = noise({70, 24, 40}, complex64, device());
   EXPECT_TRUE(matches_reference([](const Array& a) { return fft2(a); }, x));

@@ -97,6 +97,13 @@ CISOID_INLINE void write(T* address, const T& value) {
 }
 
 template <typename T>
+CISOID_INLINE void read_pair(const T* address, T& first, T& second) {
+  const auto pair = read<2 * sizeof(T)>(reinterpret_cast<const Lanes<T, 2>*>(address));
+  first = pair[0];
+  second = pair[1];
+}
+
+template <typename T>
 CISOID_INLINE void write_pair(T* address, const T& first, const T& second) {
   write<2 * sizeof(T)>(reinterpret_cast<Lanes<T, 2>*>(address), {{first, second}});
 }

@@ -85,6 +85,7 @@ CISOID_INLINE void polyphase(const Job& job) {
   using T = typename Job::Sample;
   using Taps = Lanes<typename Job::Tap, Job::group>;
   constexpr int periods = warp_size * Job::depth;
+  constexpr int tap_alignment = vector_alignment<typename Job::Tap, Job::group>;
   constexpr int block_outputs = Job::warps * Job::group;
   constexpr int output_pitch = block_outputs | 1;
 
@@ -95,6 +96,14 @@ CISOID_INLINE void polyphase(const Job& job) {
   const Index first_period = take_remainder(row, job.period_batches) * periods;
   Lanes<Index, Job::rank> point;
   job.locate_row(row, point);
+
+  // The stream of samples would drive the taps out of the cache.
+  const Taps* bank = reinterpret_cast<const Taps*>(job.bank) + (first_group + warp) * job.window;
+  if constexpr (Job::stages_taps) {
+    Taps* staged = reinterpret_cast<Taps*>(shared_memory<char>() + job.row_bytes) + warp * job.window;
+    for (int w = lane; w < job.window; w += warp_size) write<tap_alignment>(staged + w, read<tap_alignment>(bank + w));
+    bank = staged;
+  }
 
   const Index segment_start = window_start(job, first_group);
   const Index first_sample = first_period * job.period_samples + segment_start;
@@ -112,11 +121,10 @@ CISOID_INLINE void polyphase(const Job& job) {
   const int pitch = static_cast<int>(job.pitch);
   const T* samples = shared_memory<T>() + lane * pitch +
                      static_cast<int>(window_start(job, group) - segment_start);
-  const Taps* bank = reinterpret_cast<const Taps*>(job.bank) + group * job.window;
   for (int start = 0; start < job.window; start += Job::window_step) {
     CISOID_UNROLL
     for (int w = start; w < start + Job::window_step; ++w) {
-      const Taps taps = read<vector_alignment<typename Job::Tap, Job::group>>(bank + w);
+      const Taps taps = read<tap_alignment>(bank + w);
       CISOID_UNROLL
       for (int c = 0; c < Job::depth; ++c) {
         const T sample = samples[c * warp_size * pitch + w];

@@ -105,14 +105,18 @@ CISOID_INLINE void spectral(const Job& job) {
 
   Signal signal = share.template deal<Signal, Job::signal_width>(
       [&](int, auto spread, const auto& point) { return job.load0(spread, point, AllLanes()); });
+  // The second operand is on its way while the first is transformed.
+  [[maybe_unused]] Signal second;
+  if constexpr (Job::operands == 2) {
+    second = share.template deal<Signal, Job::signal_width>(
+        [&](int, auto spread, const auto& point) { return job.load1(spread, point, AllLanes()); });
+  }
   if constexpr (Job::turns_before) share.turn(signal);
   Spectrum x = transform.template run<inverse, false>(signal, typename Job::Outward());
   if constexpr (Job::turns_after) share.turn(x);
 
   if constexpr (Job::operands == 2) {
-    signal = share.template deal<Signal, Job::signal_width>(
-        [&](int, auto spread, const auto& point) { return job.load1(spread, point, AllLanes()); });
-    const Spectrum y = transform.template run<inverse, true>(signal, typename Job::Outward());
+    const Spectrum y = transform.template run<inverse, true>(second, typename Job::Outward());
     x = share.template deal<Spectrum, Job::spectrum_width>(
         [&](int b, auto spread, const auto& point) {
           return job.middle(spread, point, AllLanes(), x.butterflies[b], y.butterflies[b]);

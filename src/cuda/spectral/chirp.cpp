@@ -50,9 +50,12 @@ Values tables_in_double(std::int64_t length, std::int64_t padded) {
 std::shared_ptr<core::Buffer> chirp_tables(Memory& memory, DType dtype, std::int64_t length,
                                            std::int64_t padded) {
   using Table = std::shared_ptr<core::Buffer>;
-  static auto* const cache = new core::Cache(chirp_cache_bytes);
-  Table tables = *cache->get<Table>(core::Key(memory.gpu().index, dtype, length, padded), [&] {
-    const std::int64_t bytes = (length + padded) * itemsize(dtype);
+  // Many small tables would otherwise pile up to the bound that a few large ones need.
+  static auto* const small = new core::Cache(std::int64_t{32} << 20);
+  static auto* const large = new core::Cache(chirp_cache_bytes);
+  const std::int64_t bytes = (length + padded) * itemsize(dtype);
+  core::Cache& cache = bytes <= 1 << 20 ? *small : *large;
+  Table tables = *cache.get<Table>(core::Key(memory.gpu().index, dtype, length, padded), [&] {
     const Table table = memory.allocate(bytes);
     const Values values = tables_in_double(length, padded);
     if (dtype == complex128) {

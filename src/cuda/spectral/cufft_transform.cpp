@@ -8,7 +8,7 @@
 namespace cisoid::cuda {
 namespace {
 
-constexpr std::int64_t plan_cache_bytes = std::int64_t{512} << 20;
+constexpr std::int64_t plan_cache_bytes = std::int64_t{2} << 30;
 
 void check_cufft(cufftResult result, const RowBatch& batch) {
   if (result == CUFFT_SUCCESS) return;
@@ -19,15 +19,8 @@ void check_cufft(cufftResult result, const RowBatch& batch) {
   core::fail<DeviceError>("fft", "cuFFT failed with error {} on {}", static_cast<int>(result), job);
 }
 
-// cuFFT does not report what a plan holds, so this is a generous guess: its code and small tables,
-// and for a length with a large prime factor, a chirp and its spectrum.
-std::int64_t estimated_bytes(const RowBatch& batch) {
-  std::int64_t rough = batch.length;
-  for (std::int64_t factor = 2; factor <= 127; ++factor) {
-    while (rough % factor == 0) rough /= factor;
-  }
-  return (std::int64_t{4} << 20) + (rough == 1 ? 0 : 5 * batch.length * itemsize(batch.dtype));
-}
+// cuFFT does not report what a plan holds, so this is a guess: a chirp and its spectrum.
+std::int64_t estimated_bytes(const RowBatch& batch) { return 4 * batch.length * itemsize(batch.dtype); }
 
 class CufftPlan {
  public:
@@ -56,7 +49,7 @@ class CufftPlan {
   }
 
   // Each call has a work area of its own, so calls on different streams may overlap on the card.
-  void run(Memory& memory, void* source, void* destination, bool inverse) const {
+  void run(Memory& memory, void* rows, bool inverse) const {
     const auto work =
         memory.allocate(std::max<std::int64_t>(1, static_cast<std::int64_t>(work_bytes_)));
     const int direction = inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
@@ -65,10 +58,10 @@ class CufftPlan {
     check_cufft(cufft().cufftSetWorkArea(handle_, work->data()), batch_);
     check_cufft(
         batch_.dtype == complex64
-            ? cufft().cufftExecC2C(handle_, static_cast<cufftComplex*>(source),
-                                   static_cast<cufftComplex*>(destination), direction)
-            : cufft().cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(source),
-                                   static_cast<cufftDoubleComplex*>(destination), direction),
+            ? cufft().cufftExecC2C(handle_, static_cast<cufftComplex*>(rows),
+                                   static_cast<cufftComplex*>(rows), direction)
+            : cufft().cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(rows),
+                                   static_cast<cufftDoubleComplex*>(rows), direction),
         batch_);
   }
 
@@ -82,11 +75,10 @@ class CufftPlan {
 
 class CufftPass final : public backend::Executable {
  public:
-  CufftPass(Memory& memory, const RowBatch& batch, int source, int destination, bool inverse)
+  CufftPass(Memory& memory, const RowBatch& batch, int buffer, bool inverse)
       : memory_(memory),
         batch_(batch),
-        source_(source),
-        destination_(destination),
+        buffer_(buffer),
         inverse_(inverse) {}
 
   void run(const backend::Bindings& bindings) const override {
@@ -99,7 +91,7 @@ class CufftPass final : public backend::Executable {
           made->make();
           return core::Sized<CufftPlan>{std::move(made), estimated_bytes(batch_)};
         });
-    plan->run(memory_, bindings.buffers[source_], bindings.buffers[destination_], inverse_);
+    plan->run(memory_, bindings.buffers[buffer_], inverse_);
   }
 
   [[nodiscard]] backend::Description describe() const override { return {"cuFFT"}; }
@@ -108,16 +100,15 @@ class CufftPass final : public backend::Executable {
  private:
   Memory& memory_;
   RowBatch batch_;
-  int source_;
-  int destination_;
+  int buffer_;
   bool inverse_;
 };
 
 }  // namespace
 
-Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int source, int destination,
+Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int buffer,
                        bool inverse) {
-  return std::make_unique<CufftPass>(memory, batch, source, destination, inverse);
+  return std::make_unique<CufftPass>(memory, batch, buffer, inverse);
 }
 
 }  // namespace cisoid::cuda

@@ -12,10 +12,8 @@ struct RowBatch {
   std::int64_t length;
 };
 
-// cuFFT's unscaled transform of contiguous complex rows, between two buffers. The source may be the
-// destination, and is otherwise left as it is. Only complex-to-complex plans are used, since
-// cuFFT's real ones overwrite their input and refuse ordinary alignments.
-Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int source, int destination,
-                       bool inverse);
+// cuFFT's unscaled transform of a buffer's contiguous complex rows, in place. Only complex-to-complex
+// plans are used, since its real ones overwrite their input and refuse ordinary alignments.
+Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int buffer, bool inverse);
 
 }  // namespace cisoid::cuda

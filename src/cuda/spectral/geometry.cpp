@@ -15,7 +15,8 @@ constexpr int registers_per_multiprocessor = 65536;
 constexpr int most_registers_for_points = 128;
 // Besides those for its points, a thread needs the first of these, and runs best with the second.
 constexpr int least_spare_registers = 28;
-#define ample_spare_registers 48
+#define ample_spare_registers 36
+#define registers_per_side_word 12
 // An H100 runs this many instructions in the time that it reads and writes one complex64.
 #define instructions_per_pass 130
 
@@ -112,16 +113,17 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
     return std::nullopt;
   }
   const int by_registers =
-      std::max(blocks_with(ample_spare_registers), std::min(2, blocks_with(least_spare_registers)));
+      std::max(1, blocks_with(ample_spare_registers + registers_per_side_word * problem.side_words));
   const int resident = static_cast<int>(std::clamp<std::int64_t>(
       gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024), 1, std::min(by_registers, 16)));
 
-  // A warp that touches part of a line pays some of the whole line's price.
+  // A warp that touches part of a line pays some of the whole line's price, and more for part of a sector.
   const bool interleaved = problem.adjacent_rows > 1 && rows > 1;
   const int neighbours = std::min({interleaved ? warp_size / rows : warp_size, deal.threads,
                                    static_cast<int>(length) / radices.front().points()});
   const auto waste = [](int wanted, int got) {
-    return 10 / 100.0 * std::max(0.0, 1.0 * wanted / std::max(got, 1) - 1);
+    const double pieces = std::max(1.0, 1.0 * wanted / std::max(got, 1));
+    return 12 / 100.0 * (pieces - 1) + 0.8 * std::max(0.0, pieces / 4 - 1);
   };
   const double memory =
       (problem.operands + 1) / 2.0 *
@@ -131,10 +133,13 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const double arithmetic = problem.transforms() * deal.instructions * lanes / threads /
                             instructions_per_pass *
                             (1 + 30 / 10.0 * warp_size / (resident * lanes));
-  const double cost =
-      std::max(memory, arithmetic) +
-      55 / 100.0 * std::min(memory, arithmetic) / (resident * resident) +
-      0.1 * arithmetic + (threads < 96 ? 0.05 : 0);
+  const double overlap = 55 / 100.0 * std::min(memory, arithmetic) / (resident * resident);
+
+  // A thread's points are unrolled, so many of them overflow the instruction cache.
+  const double points = 4.0 * deal.registers / itemsize(problem.dtype);
+  const double bulk = problem.is_heavy ? 0.1 * std::max(0.0, points - 16) : 0.02 * std::max(0.0, points - 32) + 2 / 1000.0 * points;
+  const double latency = problem.is_brief ? 15 / 100.0 * (points / 16 + static_cast<double>(bytes) / (32 << 10)) : 0;
+  const double cost = std::max(memory, arithmetic) + overlap + 0.1 * arithmetic + bulk + latency + (threads < 96 ? 0.05 : 0);
   return Geometry{{}, static_cast<int>(length), deal.threads, rows, interleaved, resident, cost};
 }
 

@@ -41,24 +41,9 @@ bool is_dense_across(const Problem& problem) {
   return problem.adjacent_rows > 1 && problem.adjacent_points == 1;
 }
 
-// The buffer that a program only loads or only stores, if cuFFT can use it as it lies.
-std::optional<int> plain_buffer(const Program& program, DType dtype) {
-  if (program.code.size() != 1 || program.stores.size() > 1) return std::nullopt;
-  const Instruction& only = program.code.front();
-  const Access& access = program.stores.empty() ? only.access : program.stores.front().access;
-  const bool plain =
-      only.dtype == dtype && access.buffer >= 0 &&
-      access == backend::dense_access(access.buffer, program.shape, axes_of(program.shape));
-  return plain ? std::optional(access.buffer) : std::nullopt;
-}
-
 Circumstances circumstances_of(const Spectral& spectral) {
   const Shape& shape = spectral.store.shape;
-  Circumstances result{core::element_count(std::span(shape).first(shape.size() - spectral.axes)),
-                       false, 0};
-  backend::for_each_program(spectral, [&](const Program& program) {
-    result.maps += plain_buffer(program, spectral.dtype) ? 0 : 1;
-  });
+  Circumstances result{core::element_count(std::span(shape).first(shape.size() - spectral.axes))};
   if (spectral.middle) {
     backend::for_each_access(*spectral.middle, [&](const Access& access, DType) {
       result.gathers |= access.index.strides.back() != 0 && !is_small_table(access, shape);
@@ -98,13 +83,12 @@ class Lowering {
     const Problem problem = problem_of(spectral);
     const Route route = choose_route(memory_.gpu(), problem, circumstances_of(spectral));
     const bool across = is_dense_across(problem);
-    switch (route.kind) {
-      case Route::Kind::block: return add_block(std::move(spectral), problem);
-      case Route::Kind::apart: return lower_apart(std::move(spectral), across);
-      case Route::Kind::split: return lower_split(spectral, route.length, across);
-      case Route::Kind::chirp: return lower_chirp(std::move(spectral), route.length, across);
-      case Route::Kind::cufft: return lower_to_cufft(std::move(spectral));
-    }
+    if (route.kind == Route::Kind::block) return add_block(std::move(spectral), problem);
+    if (route.kind == Route::Kind::apart) return lower_apart(std::move(spectral), across);
+    if (route.kind == Route::Kind::split) return lower_split(spectral, route.length, across);
+    if (spectral.middle) return lower_each_transform(std::move(spectral), across);
+    if (route.kind == Route::Kind::chirp) return lower_chirp(spectral, route.length);
+    lower_to_cufft(std::move(spectral));
   }
 
  private:
@@ -120,7 +104,7 @@ class Lowering {
     std::vector<int> copies;
     if (spectral.axes == 2 && spectral.middle) copies = reorder_tables(*spectral.middle, true);
     passes_.add(
-        prepare_block(memory_, std::move(spectral), *choose_geometry(memory_.gpu(), problem)));
+        prepare_block(memory_, std::move(spectral), choose_geometry(memory_.gpu(), problem).value()));
     for (const int copy : copies) passes_.give_back(copy);
   }
 
@@ -170,6 +154,13 @@ class Lowering {
     passes_.give_back(work);
   }
 
+  void lower_each_transform(Spectral spectral, bool across) {
+    std::vector<int> works;
+    while (!spectral.loads.empty()) works.push_back(transform_first_operand(spectral, across));
+    lower({spectral.dtype, !spectral.inverse, {*spectral.middle}, std::nullopt, spectral.store});
+    for (const int work : works) passes_.give_back(work);
+  }
+
   // Sample j is element (j / width, j % width) of a matrix, and bin k is (k % height, k / height).
   void lower_split(const Spectral& spectral, std::int64_t height, bool across) {
     const DType dtype = spectral.dtype;
@@ -195,7 +186,7 @@ class Lowering {
       Spectral pass{dtype, inverse, {by_columns(load)}, std::nullopt, by_columns(store)};
       const std::vector<int> order = sort_row_axes(pass);
       const auto column_axis = static_cast<int>(std::ranges::find(order, position) - order.begin());
-      const Geometry geometry = *choose_geometry(memory_.gpu(), column_problem(dtype, height));
+      const Geometry geometry = choose_geometry(memory_.gpu(), problem_of(pass)).value();
       passes_.add(prepare_block(memory_, std::move(pass), geometry, Turn{column_axis, first}));
     };
 
@@ -222,14 +213,7 @@ class Lowering {
   }
 
   // X[k] = c[k] * sum over j of x[j] c[j] conj(c[k - j]), for the chirp c.
-  void lower_chirp(Spectral spectral, std::int64_t padded, bool across) {
-    if (spectral.middle) {
-      std::vector<int> works;
-      while (!spectral.loads.empty()) works.push_back(transform_first_operand(spectral, across));
-      lower({spectral.dtype, !spectral.inverse, {*spectral.middle}, std::nullopt, spectral.store});
-      for (const int work : works) passes_.give_back(work);
-      return;
-    }
+  void lower_chirp(const Spectral& spectral, std::int64_t padded) {
     const DType dtype = spectral.dtype;
     Shape shape = spectral.store.shape;
     const int tables = passes_.add_table([&memory = memory_, dtype, length = shape.back(), padded] {
@@ -248,36 +232,15 @@ class Lowering {
   }
 
   void lower_to_cufft(Spectral spectral) {
-    const DType dtype = spectral.dtype;
     const Shape shape = spectral.store.shape;
-    const RowBatch batch{dtype, core::element_count(shape) / shape.back(), shape.back()};
-    const std::vector<int> order = axes_of(shape);
-    // The destination may be a work array that a later operand is still to be loaded from.
-    const std::optional<int> destination =
-        spectral.loads.size() == 1 ? plain_buffer(spectral.store, dtype) : std::nullopt;
-    std::vector<Access> rows;
-    for (Program& load : spectral.loads) {
-      rows.push_back(destination ? backend::dense_access(*destination, shape, order)
-                                 : take_work(shape, dtype, order));
-      const std::optional<int> source = plain_buffer(load, dtype);
-      if (!source) {
-        backend::store_result(load, dtype, rows.back());
-        add_map(load);
-      }
-      passes_.add(prepare_cufft(memory_, batch, source.value_or(rows.back().buffer),
-                                rows.back().buffer, spectral.inverse));
-    }
-    const Access& result = rows.front();
-    if (spectral.middle) {
-      for (const Access& spectrum : rows) backend::load_input(*spectral.middle, 0, spectrum);
-      backend::store_result(*spectral.middle, dtype, result);
-      add_map(*spectral.middle);
-      passes_.add(prepare_cufft(memory_, batch, result.buffer, result.buffer, !spectral.inverse));
-    }
-    if (destination) return;
-    backend::load_input(spectral.store, 0, result);
+    const Access work = take_work(shape, spectral.dtype, axes_of(shape));
+    backend::store_result(spectral.loads.front(), spectral.dtype, work);
+    add_map(spectral.loads.front());
+    passes_.add(prepare_cufft(memory_, {spectral.dtype, core::element_count(shape) / shape.back(), shape.back()},
+                              work.buffer, spectral.inverse));
+    backend::load_input(spectral.store, 0, work);
     add_map(spectral.store);
-    for (const Access& work : rows) passes_.give_back(work.buffer);
+    passes_.give_back(work.buffer);
   }
 
   Memory& memory_;

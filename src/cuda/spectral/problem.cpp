@@ -6,6 +6,8 @@
 #include <numeric>
 
 #include "backend/rewrite.hpp"
+#include "core/layout.hpp"
+#include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -14,22 +16,46 @@ using backend::Access;
 using backend::Program;
 using backend::Spectral;
 
-// Calls visit(strides) for each large access that moves along the transformed axes, with the
+// Calls visit(strides, dtype) for each large access that moves along the transformed axes, with the
 // strides of the row axes and then the least of the others. A broadcast axis is infinitely far.
 template <typename Visit>
 void for_each_pattern(const Spectral& spectral, const Visit& visit) {
   constexpr std::int64_t far = std::numeric_limits<std::int64_t>::max();
   backend::for_each_program(spectral, [&](const Program& program) {
-    backend::for_each_access(program, [&](const Access& access, DType) {
+    backend::for_each_access(program, [&](const Access& access, DType dtype) {
       if (is_small_table(access, program.shape)) return;
       Strides strides = access.index.strides;
       for (std::int64_t& stride : strides) stride = stride == 0 ? far : std::abs(stride);
       const std::int64_t along = *std::min_element(strides.end() - spectral.axes, strides.end());
       strides.resize(strides.size() - spectral.axes);
       strides.push_back(along);
-      if (along != far) visit(strides);
+      if (along != far) visit(strides, dtype);
     });
   });
+}
+
+// Of the load that touches the most rows, as 0 where it is broadcast and otherwise 1.
+Strides strides_of_widest_load(const Spectral& spectral) {
+  Strides widest;
+  std::int64_t most = 0;
+  const Program& load = spectral.loads.front();
+  backend::for_each_access(load, [&](const Access& access, DType) {
+    Strides moves;
+    std::int64_t elements = 1;
+    for (std::size_t axis = 0; axis < load.shape.size(); ++axis) {
+      moves.push_back(access.index.strides[axis] != 0 ? 1 : 0);
+      elements *= moves.back() == 1 ? load.shape[axis] : 1;
+    }
+    if (elements > most) std::tie(widest, most) = std::pair(moves, elements);
+  });
+  return widest;
+}
+
+int words_loaded(const Program& program) {
+  int bytes = 0;
+  for (const backend::Instruction& instruction : program.code)
+    bytes += instruction.opcode == backend::Opcode::load ? itemsize(instruction.dtype) : 0;
+  return std::min(bytes / 4, 4);
 }
 
 }  // namespace
@@ -40,9 +66,11 @@ std::vector<int> sort_row_axes(Spectral& spectral) {
   std::vector<int> order(spectral.store.shape.size());
   std::iota(order.begin(), order.end(), 0);
   Strides across;
-  for_each_pattern(spectral, [&](const Strides& strides) {
+  for_each_pattern(spectral, [&](const Strides& strides, DType) {
     if (across.empty() && std::ranges::min(strides) < strides.back()) across = strides;
   });
+  // Failing that, rows that read the same operand are neighbours, which keeps it in the cache.
+  if (across.empty()) across = strides_of_widest_load(spectral);
   if (across.empty()) return order;
   std::stable_sort(order.begin(), order.end() - spectral.axes,
                    [&](int a, int b) { return across[a] > across[b]; });
@@ -56,13 +84,17 @@ Problem problem_of(const Spectral& spectral) {
   Problem problem{spectral.dtype, shape[shape.size() - spectral.axes],
                   spectral.axes == 2 ? shape.back() : 1, static_cast<int>(spectral.loads.size()),
                   spectral.middle.has_value()};
-  const int line = points_in_line(spectral.dtype);
-  for_each_pattern(spectral, [&](const Strides& strides) {
+  problem.side_words = std::max(words_loaded(spectral.store), spectral.middle ? words_loaded(*spectral.middle) : 0);
+  problem.side_words = std::max(problem.side_words, words_loaded(spectral.loads.front()) - itemsize(spectral.dtype) / 4);
+  backend::for_each_program(spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
+  problem.is_brief = core::element_count(shape) <= 1 << 20;
+  for_each_pattern(spectral, [&](const Strides& strides, DType dtype) {
     const std::int64_t along = strides.back();
     const std::int64_t across = strides[strides.size() - 2];
     if (along <= across) {
-      problem.adjacent_points = line;
+      problem.adjacent_points = points_in_line(spectral.dtype);
     } else {
+      const std::int64_t line = std::clamp<std::int64_t>(points_in_line(dtype) / across, 1, 32);
       const auto rows = static_cast<unsigned>(std::min<std::int64_t>(along / across, line));
       problem.adjacent_rows =
           std::max(problem.adjacent_rows, static_cast<int>(std::bit_ceil(rows)));

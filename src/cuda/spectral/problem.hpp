@@ -17,6 +17,10 @@ struct Problem {
   // How many neighbouring rows, and how many neighbouring points of one, fill a line of the cache.
   int adjacent_rows = 1;
   int adjacent_points = 1;
+  // The most words that a program loads for a point while the points are in registers.
+  int side_words = 0;
+  bool is_heavy = false;  // A program is so long that a copy for each of many points would not stay in cache.
+  bool is_brief = false;  // There are too few points to fill a card, so a block's latency counts.
 
   [[nodiscard]] int transforms() const { return operands + (has_middle ? 1 : 0); }
   auto operator<=>(const Problem&) const = default;

@@ -55,6 +55,7 @@ class Router {
     convolution.length = length;
     convolution.operands = 1;
     convolution.has_middle = true;
+    convolution.side_words = std::max(problem.side_words, itemsize(problem.dtype) / 4);
     const double growth = static_cast<double>(length) / static_cast<double>(problem.length);
     return {Kind::chirp, problem.transforms() * growth * best(convolution, rows_ < 4).cost, length};
   }
@@ -76,7 +77,9 @@ class Router {
   }
 
   Route split(const Problem& problem, std::int64_t column, bool gathers) {
-    const double columns = problem.transforms() * block_cost(column_problem(problem.dtype, column));
+    const Problem down{.dtype = problem.dtype, .length = column, .adjacent_rows = points_in_line(problem.dtype),
+                       .side_words = 1, .is_brief = problem.is_brief};
+    const double columns = problem.transforms() * block_cost(down);
     if (columns == never) return {Kind::split, never};
     Problem rows = problem;
     rows.length /= column;
@@ -93,21 +96,7 @@ class Router {
   std::map<std::pair<Problem, bool>, Route> routes_;
 };
 
-// cuFFT has butterflies for primes up to 127, and a chirp of its own for the rest.
-double cufft_cost(const Problem& problem, const Circumstances& circumstances) {
-  std::int64_t rough = problem.length;
-  for (int prime = 2; prime <= 127; ++prime) {
-    while (rough % prime == 0) rough /= prime;
-  }
-  const double passes = (problem.length <= 4096 ? 1.5 : 3) * (rough == 1 ? 1 : 5);
-  return problem.transforms() * passes + circumstances.maps * (problem.adjacent_rows > 1 ? 3 : 1);
-}
-
 }  // namespace
-
-Problem column_problem(DType dtype, std::int64_t length) {
-  return {.dtype = dtype, .length = length, .adjacent_rows = points_in_line(dtype)};
-}
 
 Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances) {
   Router router(gpu, circumstances.rows);
@@ -119,11 +108,8 @@ Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& 
     return router.chirp(problem, power_of_two(2 * problem.length - 1));
   }
   const Route ours = router.best(problem, circumstances.gathers);
-  if (smooth) return ours;
-  const Route theirs{Kind::cufft, cufft_cost(problem, circumstances)};
-  const bool tables_are_kept =
-      ours.kind != Kind::chirp || is_chirp_cached(problem.dtype, problem.length, ours.length);
-  return ours.cost <= theirs.cost && tables_are_kept ? ours : theirs;
+  const bool remakes_tables = ours.kind == Kind::chirp && !is_chirp_cached(problem.dtype, problem.length, ours.length);
+  return remakes_tables ? Route{Kind::cufft, ours.cost} : ours;
 }
 
 std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t length,
@@ -133,7 +119,7 @@ std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t leng
   if (width > 1 && (std::min(length, width) < 8 || length * width > gpu.shared_bytes_per_block))
     return std::nullopt;
   const double cost = *cache->get<double>(core::Key(gpu.index, dtype, length, width), [&] {
-    const Problem problem{dtype, length, width, 1, true, 1, points_in_line(dtype)};
+    const Problem problem{dtype, length, width, 1, true, 1, points_in_line(dtype), itemsize(dtype) / 4};
     return core::Sized<double>{
         std::make_shared<double>(Router(gpu, many_rows).best(problem, false).cost), sizeof(double)};
   });

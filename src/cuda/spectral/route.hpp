@@ -12,7 +12,7 @@ struct Route {
     apart,  // The first of two operands is transformed by itself.
     split,  // The row is a matrix with columns of `length`: columns, rows, and columns again.
     chirp,  // Bluestein's method: each transform is a convolution of `length`.
-    cufft,  // Maps around cuFFT's transforms.
+    cufft,  // A chirp too long to keep its tables is left to cuFFT.
   };
 
   Kind kind;
@@ -24,12 +24,8 @@ struct Route {
 struct Circumstances {
   std::int64_t rows;
   bool gathers = false;  // The middle loads an array that is too large to copy into another order.
-  int maps = 3;          // How many cuFFT would need around it.
 };
 
 Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances);
-
-// The passes down the columns of a split.
-Problem column_problem(DType dtype, std::int64_t length);
 
 }  // namespace cisoid::cuda

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/layout.hpp"
-#include "cuda/primitives.hpp"
+#include "cuda/polyphase/methods.hpp"
 #include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
@@ -28,8 +28,10 @@ struct Tiles {
   std::int64_t blocks_per_period;
   std::int64_t window;
   std::int64_t segment;  // The samples that a block needs of one period.
-  std::int64_t shared_bytes;
+  std::int64_t row_bytes;   // Of all the periods' rows.
+  std::int64_t bank_bytes;  // Of the block's own taps, or 0 if they are too many to stage.
 
+  [[nodiscard]] std::int64_t shared_bytes() const { return row_bytes + bank_bytes; }
   [[nodiscard]] int periods() const { return warp_size * depth; }
 };
 
@@ -52,8 +54,10 @@ Tiles lay_out(const Polyphase& filter, int group, int depth) {
   tiles.segment =
       ceil_div(std::int64_t{tiles.warps - 1} * group * filter.down, filter.up) + tiles.window;
   const std::int64_t pitch = std::max(tiles.segment, std::int64_t{tiles.warps} * group) | 1;
-  tiles.shared_bytes = std::min(pitch, largest_tiled_rate) * tiles.periods() *
+  tiles.row_bytes = std::min(pitch, largest_tiled_rate) * tiles.periods() *
                        itemsize(backend::result_dtype(filter.load));
+  tiles.bank_bytes = std::min(tiles.window, largest_tiled_rate) * tiles.warps * group * itemsize(filter.taps_dtype);
+  if (tiles.bank_bytes > tiles.row_bytes / 2 || 0) tiles.bank_bytes = 0;
   return tiles;
 }
 
@@ -61,42 +65,28 @@ Tiles lay_out(const Polyphase& filter, int group, int depth) {
 // two.
 std::optional<Tiles> choose_tiles(const Gpu& gpu, const Polyphase& filter) {
   if (std::max(filter.up, filter.down) > largest_tiled_rate) return std::nullopt;
-  for (const std::int64_t budget : {56 << 10, 112 << 10}) {
+  for (const std::int64_t budget : {72 << 10, 112 << 10}) {
     for (const auto& [group, depth] :
-         {std::pair(8, 2), {8, 1}, {4, 1}, {2, 1}}) {
+         {std::pair(8, 4), {8, 2}, {8, 1}, {4, 1}, {2, 1}}) {
       const Tiles tiles = lay_out(filter, group, depth);
       const bool mostly_full =
           2 * filter.store.shape.back() >= tiles.periods() * tiles.period_outputs;
-      if (mostly_full && tiles.shared_bytes <= std::min(budget, gpu.shared_bytes_per_block))
+      if (mostly_full && tiles.shared_bytes() <= std::min(budget, gpu.shared_bytes_per_block))
         return tiles;
     }
   }
   return std::nullopt;
 }
 
-// The parts of the job that both filtering kernels have.
-void write_rows(JobWriter& job, const Polyphase& filter) {
-  job.type("Sample", type_name(backend::result_dtype(filter.load)));
-  job.constant("rank", std::ssize(filter.load.shape));
-  job.index("samples", filter.load.shape.back());
-  job.index("outputs", filter.store.shape.back());
-  job.locator("locate_row", row_axes(filter.load));
-  job.program("load", filter.load, 0);
-  job.program("store", filter.store, 1);
-}
-
 // The parts that say where each group's window lies. Returns the word of the bank's address.
 Word write_windows(JobWriter& job, const Polyphase& filter, const Tiles& tiles) {
-  // Output 0's first sample is floor((offset - taps + up) / up).
-  const std::int64_t start = filter.offset - filter.taps + filter.up;
-  const std::int64_t phase = (start % filter.up + filter.up) % filter.up;
   job.type("Tap", type_name(filter.taps_dtype));
   job.constant("group", tiles.group);
   job.index("up", filter.up);
   job.index("down", filter.down);
   job.index("window", tiles.window);
-  job.index("start_phase", phase);
-  job.index("start_sample", (start - phase) / filter.up);
+  job.index("start_phase", filter.offset - filter.taps + filter.up - start_sample(filter) * filter.up);
+  job.index("start_sample", start_sample(filter));
   return job.pointer("bank", "Tap");
 }
 
@@ -139,6 +129,8 @@ class TiledPolyphase final : public backend::Executable {
     job.constant("load_lanes", load_lanes);
     job.constant("rows_in_flight",
                  ceil_div(rows_per_warp, ceil_div(rows_per_warp * load_lanes, values_in_flight)));
+    job.constant("stages_taps", tiles.bank_bytes > 0 ? 1 : 0);
+    job.index("row_bytes", tiles.row_bytes);
     job.index("period_outputs", tiles.period_outputs);
     job.index("period_samples", tiles.period_samples);
     job.index("blocks_per_period", tiles.blocks_per_period);
@@ -148,7 +140,7 @@ class TiledPolyphase final : public backend::Executable {
     write_rows(job, filter);
     kernel_ = std::move(job).build(
         memory, "polyphase", "polyphase",
-        {tiles.warps * warp_size, tiles.shared_bytes, 1});
+        {tiles.warps * warp_size, tiles.shared_bytes(), 1});
   }
 
   void run(const backend::Bindings& bindings) const override {
@@ -178,34 +170,11 @@ class TiledPolyphase final : public backend::Executable {
   Word bank_in_bank_job_;
 };
 
-Prepared prepare_direct(Memory& memory, const Polyphase& filter) {
-  const std::int64_t terms = std::min(ceil_div(filter.taps, filter.up), filter.load.shape.back());
-  const int team_size = terms >= 4 * warp_size ? warp_size : 1;
-  const std::int64_t total_outputs = core::element_count(filter.store.shape);
-  const std::int64_t last_position = filter.store.shape.back() * filter.down + filter.offset;
-
-  JobWriter job(fits_32_bits({&filter.load, &filter.store}, block_threads) &&
-                std::max({last_position, filter.taps, filter.up}) < (1 << 30));
-  job.constant("team_size", team_size);
-  job.index("total_outputs", total_outputs);
-  job.index("up", filter.up);
-  job.index("down", filter.down);
-  job.index("offset", filter.offset);
-  job.index("tap_count", filter.taps);
-  job.buffer("taps", fmt::format("const {}", type_name(filter.taps_dtype)), filter.taps_buffer);
-  write_rows(job, filter);
-  const BlockShape block{block_threads, team_size == 1 ? 0 : block_threads * accumulator_bytes};
-  return std::make_unique<SingleLaunch>(
-      std::move(job).build(memory, "polyphase_direct", "polyphase_direct", block),
-      ceil_div(total_outputs, block_threads / team_size),
-      team_size == 1 ? "a thread for each output" : "a warp for each output");
-}
-
 }  // namespace
 
-Prepared prepare(Memory& memory, const Polyphase& filter) {
+Prepared prepare_tiled(Memory& memory, const Polyphase& filter) {
   const std::optional<Tiles> tiles = choose_tiles(memory.gpu(), filter);
-  if (!tiles) return prepare_direct(memory, filter);
+  if (!tiles) return nullptr;
   return std::make_unique<TiledPolyphase>(memory, filter, *tiles);
 }
 

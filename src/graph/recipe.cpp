@@ -1,0 +1,66 @@
+#include "graph/recipe.hpp"
+
+#include "core/array_state.hpp"
+#include "graph/formula.hpp"
+#include "graph/nodes.hpp"
+#include "graph/plan.hpp"
+#include "graph/trace.hpp"
+
+namespace cisoid::graph {
+namespace {
+
+using core::ArrayState;
+
+// A leaf: a table, or with no buffer a view of the argument.
+struct Ingredient {
+  std::shared_ptr<core::Buffer> table;
+  std::ptrdiff_t offset;  // In bytes, from the table's start or the argument's first element.
+};
+
+struct Recipe {
+  std::shared_ptr<const Plan> plan;
+  std::vector<Ingredient> ingredients;
+  std::vector<backend::ScalarBytes> scalars;
+  Shape shape;
+  DType dtype;
+};
+
+core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& body) {
+  Trace trace;
+  const Array result = body();
+  trace.graph.outputs.push_back({trace.node_of(cast(result, result.dtype()))});
+  auto recipe = std::make_shared<Recipe>(Recipe{plan_for(trace.graph), {}, trace.scalars, result.shape(), result.dtype()});
+  std::int64_t bytes = recipe->plan->footprint_bytes();
+  for (const Array& leaf : trace.leaves) {
+    const std::shared_ptr<core::Buffer>& buffer = ArrayState::of(leaf).buffer;
+    if (buffer == ArrayState::of(x).buffer) {
+      recipe->ingredients.push_back({nullptr, core::address_of(leaf) - core::address_of(x)});
+    } else {
+      recipe->ingredients.push_back({buffer, core::address_of(leaf) - buffer->data()});
+      bytes += leaf.size() * itemsize(leaf.dtype());
+    }
+  }
+  return {std::move(recipe), bytes};
+}
+
+}  // namespace
+
+Array formula_traced_once(core::Key key, const Array& x, const std::function<Array()>& body) {
+  if (is_tracing() || core::is_traced(x) || x.size() == 0) return formula(body);
+  static auto* const cache = new core::Cache(std::int64_t{64} << 20);
+  key.add(std::array{static_cast<int>(x.dtype()), x.device().is_cuda() ? x.device().index() : -1, alignment_of(x)});
+  key.add(x.shape());
+  key.add(x.strides());
+  const auto recipe = cache->get<Recipe>(key, [&] { return trace_recipe(x, body); });
+
+  std::vector<Plan::Leaf> leaves;
+  leaves.reserve(recipe->ingredients.size());
+  for (const auto& [table, offset] : recipe->ingredients) {
+    leaves.push_back(table ? Plan::Leaf{table.get(), table->data() + offset}
+                           : Plan::Leaf{ArrayState::of(x).buffer.get(), core::address_of(x) + offset});
+  }
+  return ArrayState::make({recipe->dtype, x.device(), core::contiguous_layout(recipe->shape), true,
+                           recipe->plan->run(leaves, recipe->scalars).front()});
+}
+
+}  // namespace cisoid::graph
