@@ -2,8 +2,12 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
 
 #include "core/check.hpp"
 #include "cuda/backend.hpp"
@@ -53,6 +57,13 @@ Gpu::Gpu(int index) : index(index) {
                  attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   shared_bytes_per_block = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+  if (const char* cap = std::getenv("CISOID_SHARED_KIB")) {
+    int kibibytes = 0;
+    const char* end = cap + std::strlen(cap);
+    if (std::from_chars(cap, end, kibibytes).ptr != end || kibibytes < 48)
+      core::fail("CISOID_SHARED_KIB", "'{}' is not a whole number of 48 or more", cap);
+    shared_bytes_per_block = std::min(shared_bytes_per_block, std::int64_t{kibibytes} << 10);
+  }
 
   std::array<char, 256> text{};
   check(driver().cuDeviceGetName(text.data(), text.size() - 1, device), action);

@@ -1,5 +1,6 @@
 #include "cisoid/hilbert.hpp"
 
+#include <cmath>
 #include <numbers>
 
 #include "cisoid/creation.hpp"
@@ -27,13 +28,27 @@ Array analytic_of_odd_length(const Array& x, int axis) {
   return ifft(fft(x, {.axis = axis}) * gain, {.axis = axis, .norm = Norm::forward});
 }
 
+// exp(i phase) by Taylor's series, which is several times as quick as cos and sin: those must
+// first reduce any angle.
+Array phasor_within_a_quarter_turn(const Array& phase) {
+  const int degree = phase.dtype() == float32 ? 14 : 22;
+  const Array square = phase * phase;
+  const auto series = [&](int highest) {
+    const auto term = [](int power) { return (power % 4 < 2 ? 1 : -1) / std::tgamma(power + 1); };
+    Array sum = square * term(highest) + term(highest - 2);
+    for (int power = highest - 4; power >= 0; power -= 2) sum = sum * square + term(power);
+    return sum;
+  };
+  return make_complex(series(degree), series(degree - 1) * phase);
+}
+
 // The spectrum of the odd taps of a Hilbert filter of length 2 m, over m.
 Array odd_taps_spectrum(std::int64_t m, DType dtype, Device device) {
   const auto formula = [&](DType real_type, Device where_to) {
     const Array k = ops::positions(m, where_to);
     const double scale = 1 / static_cast<double>(m);
     const Array phase = astype(2 * k - m, real_type) * (std::numbers::pi / 2 * scale);
-    return where(k == 0, 0, make_complex(cos(phase), sin(phase)) * scale);
+    return where(k == 0, 0, phasor_within_a_quarter_turn(phase) * scale);
   };
   // Reading a longer table would cost more than computing it in the kernel.
   if (m > 1 << 20) return formula(dtype, device);

@@ -1,6 +1,10 @@
 # A test of each GPU kernel. Like any suite it runs on the devices that the machine has. Where there
 # is a CUDA toolkit it also runs on the emulator, which takes the place of CUDA's libraries.
 cisoid_add_tests(kernels)
+foreach(kibibytes 64 99)
+  add_test(NAME kernels_in_${kibibytes}_kib COMMAND kernels_tests --gtest_filter=*Spectral*:*Polyphase*)
+  set_tests_properties(kernels_in_${kibibytes}_kib PROPERTIES ENVIRONMENT CISOID_SHARED_KIB=${kibibytes})
+endforeach()
 
 find_program(host_compiler g++)
 find_library(fftw fftw3)
@@ -65,7 +69,7 @@ endforeach()
 add_test(NAME kernels_emulated_small_card COMMAND ${folder}/emulate $<TARGET_FILE:kernels_tests>
   --gtest_filter=*Spectral*:*Polyphase*)
 set_tests_properties(kernels_emulated_small_card PROPERTIES
-  ENVIRONMENT CISOID_EMULATOR_SHARED_KIB=64 FIXTURES_REQUIRED generated_kernels)
+  ENVIRONMENT CISOID_SHARED_KIB=64 FIXTURES_REQUIRED generated_kernels)
 
 add_executable(nvrtc_check nvrtc_check.cpp)
 target_link_libraries(nvrtc_check PRIVATE CUDA::nvrtc GTest::gtest_main)

@@ -138,9 +138,14 @@ class TiledPolyphase final : public backend::Executable {
     job.index("segment", tiles.segment);
     job.index("pitch", tiles.segment | 1);
     write_rows(job, filter);
+    // As many blocks as shared memory allows, if each thread keeps room for its sums.
+    const int registers = 32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
+    const auto resident = static_cast<int>(std::max<std::int64_t>(
+        1, std::min<std::int64_t>(memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),
+                                  65536 / (registers * tiles.warps * warp_size))));
     kernel_ = std::move(job).build(
         memory, "polyphase", "polyphase",
-        {tiles.warps * warp_size, tiles.shared_bytes(), 1});
+        {tiles.warps * warp_size, tiles.shared_bytes(), resident});
   }
 
   void run(const backend::Bindings& bindings) const override {

@@ -15,8 +15,7 @@ constexpr int registers_per_multiprocessor = 65536;
 constexpr int most_registers_for_points = 128;
 // Besides those for its points, a thread needs the first of these, and runs best with the second.
 constexpr int least_spare_registers = 28;
-#define ample_spare_registers 36
-#define registers_per_side_word 12
+constexpr int ample_spare_registers = 32;
 // An H100 runs this many instructions in the time that it reads and writes one complex64.
 #define instructions_per_pass 130
 
@@ -80,6 +79,7 @@ double instructions_of(int radix) {
 struct Deal {
   int threads;
   int registers = 0;        // For the points.
+  int most_butterflies = 0;
   double instructions = 0;  // For each point.
 };
 
@@ -90,6 +90,7 @@ Deal deal(const Problem& problem, const Radices& radices, int threads) {
     const int each = static_cast<int>(core::ceil_div(length / radix.points(), threads));
     result.registers = std::max(
         result.registers, each * radix.points() * problem.operands * itemsize(problem.dtype) / 4);
+    result.most_butterflies = std::max(result.most_butterflies, each);
     result.instructions += instructions_of(radix.points()) * each * threads / length;
   }
   return result;
@@ -112,8 +113,8 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
       blocks_with(least_spare_registers) == 0 || with_gaps > gpu.shared_bytes_per_block) {
     return std::nullopt;
   }
-  const int by_registers =
-      std::max(1, blocks_with(ample_spare_registers + registers_per_side_word * problem.side_words));
+  const int points = 4 * deal.registers / itemsize(problem.dtype);
+  const int by_registers = std::max(1, blocks_with(ample_spare_registers + problem.side_words * points / 2));
   const int resident = static_cast<int>(std::clamp<std::int64_t>(
       gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024), 1, std::min(by_registers, 16)));
 
@@ -136,10 +137,11 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const double overlap = 55 / 100.0 * std::min(memory, arithmetic) / (resident * resident);
 
   // A thread's points are unrolled, so many of them overflow the instruction cache.
-  const double points = 4.0 * deal.registers / itemsize(problem.dtype);
-  const double bulk = problem.is_heavy ? 0.1 * std::max(0.0, points - 16) : 0.02 * std::max(0.0, points - 32) + 2 / 1000.0 * points;
-  const double latency = problem.is_brief ? 15 / 100.0 * (points / 16 + static_cast<double>(bytes) / (32 << 10)) : 0;
-  const double cost = std::max(memory, arithmetic) + overlap + 0.1 * arithmetic + bulk + latency + (threads < 96 ? 0.05 : 0);
+  const double bulk = problem.is_heavy ? 0.1 * std::max(0, points - 16) : 0.02 * std::max(0, points - 32) + 2 / 1000.0 * points;
+  // A program runs on one butterfly after another, and waits for its loads each time.
+  const double turns = (problem.side_words > 2 ? TUNE("TURN2", 12) : 6) / 100.0 * (deal.most_butterflies - 1);
+  const double latency = problem.is_brief ? 15 / 100.0 * (points / 16.0 + static_cast<double>(bytes) / (32 << 10)) : 0;
+  const double cost = std::max(memory, arithmetic) + overlap + 0.1 * arithmetic + bulk + turns + latency + (threads < 96 ? 0.05 : 0);
   return Geometry{{}, static_cast<int>(length), deal.threads, rows, interleaved, resident, cost};
 }
 

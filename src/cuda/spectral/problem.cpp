@@ -55,7 +55,7 @@ int words_loaded(const Program& program) {
   int bytes = 0;
   for (const backend::Instruction& instruction : program.code)
     bytes += instruction.opcode == backend::Opcode::load ? itemsize(instruction.dtype) : 0;
-  return std::min(bytes / 4, 4);
+  return bytes / 4;
 }
 
 }  // namespace
@@ -84,8 +84,9 @@ Problem problem_of(const Spectral& spectral) {
   Problem problem{spectral.dtype, shape[shape.size() - spectral.axes],
                   spectral.axes == 2 ? shape.back() : 1, static_cast<int>(spectral.loads.size()),
                   spectral.middle.has_value()};
-  problem.side_words = std::max(words_loaded(spectral.store), spectral.middle ? words_loaded(*spectral.middle) : 0);
-  problem.side_words = std::max(problem.side_words, words_loaded(spectral.loads.front()) - itemsize(spectral.dtype) / 4);
+  // What a store loads must wait beside what it is about to write.
+  problem.side_words = std::min(4, std::max(2 * words_loaded(spectral.store), spectral.middle ? words_loaded(*spectral.middle) : 0));
+  if (problem.operands == 2 && !is_complex(backend::result_dtype(spectral.loads.back()))) --problem.side_words;
   backend::for_each_program(spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
   problem.is_brief = core::element_count(shape) <= 1 << 20;
   for_each_pattern(spectral, [&](const Strides& strides, DType dtype) {

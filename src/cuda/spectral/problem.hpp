@@ -17,7 +17,8 @@ struct Problem {
   // How many neighbouring rows, and how many neighbouring points of one, fill a line of the cache.
   int adjacent_rows = 1;
   int adjacent_points = 1;
-  // The most words that a program loads for a point while the points are in registers.
+  // The words that programs need for a point besides its own: more for what they load, and less
+  // where a second operand is real.
   int side_words = 0;
   bool is_heavy = false;  // A program is so long that a copy for each of many points would not stay in cache.
   bool is_brief = false;  // There are too few points to fill a card, so a block's latency counts.

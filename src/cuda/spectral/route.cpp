@@ -71,8 +71,10 @@ class Router {
 
   Route apart(Problem problem) {
     problem.operands = 1;
+    problem.side_words = std::max(problem.side_words, itemsize(problem.dtype) / 4);
     const double second = best(problem, true).cost;
     problem.has_middle = false;
+    problem.side_words = 0;
     return {Kind::apart, best(problem, false).cost + second + 0.5};
   }
 

@@ -26,7 +26,7 @@ Allocations& allocations() {
 }
 
 int shared_bytes_per_block() {
-  const char* kibibytes = std::getenv("CISOID_EMULATOR_SHARED_KIB");
+  const char* kibibytes = std::getenv("CISOID_SHARED_KIB");
   return (kibibytes == nullptr ? 227 : std::atoi(kibibytes)) << 10;
 }
 
