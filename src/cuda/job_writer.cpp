@@ -75,9 +75,11 @@ class JobWriter::ProgramWriter {
     for (std::size_t value = 0; value < code.size(); ++value) {
       if (written[value]) continue;
       const Instruction& one = code[value];
-      const auto next = std::find_if(code.begin() + static_cast<std::ptrdiff_t>(value), code.end(), [&](const Instruction& other) {
-        return one.opcode == Opcode::load && are_a_vector(one.access, other.access, one.dtype);
-      });
+      const auto next = std::find_if(code.begin() + static_cast<std::ptrdiff_t>(value), code.end(),
+                                     [&](const Instruction& other) {
+                                       return one.opcode == Opcode::load &&
+                                              are_a_vector(one.access, other.access, one.dtype);
+                                     });
       if (next == code.end() || written[next - code.begin()]) {
         write_instruction(fmt::format("v{}", value), one);
       } else {
@@ -140,9 +142,11 @@ class JobWriter::ProgramWriter {
   std::string conditions(const Access& access) {
     std::string text;
     for (const backend::Bound& bound : access.bounds) {
+      // One field for equal bounds lets the compiler test them once.
+      auto size = std::ranges::find(sizes_, bound, &std::pair<backend::Bound, std::string>::first);
+      if (size == sizes_.end()) size = sizes_.emplace(size, bound, job_.unnamed_index(bound.size));
       const Line index = line_of(bound.index);
-      text += fmt::format(" && inside<Index>({}{}, {})", index.first, index.further,
-                          job_.unnamed_index(bound.size));
+      text += fmt::format(" && inside<Index>({}{}, {})", index.first, index.further, size->second);
     }
     if (access.predicate != no_value) text += fmt::format(" && v{}[l]", access.predicate);
     return text;
@@ -210,8 +214,8 @@ class JobWriter::ProgramWriter {
     const Instruction& load = program_.code[first];
     const Line place = address(load.access, load.dtype);
     line("Lanes<{}, L::count> v{} = {{}}, v{} = {{}};", type_name(load.dtype), first, second);
-    line("CISOID_EACH_LANE(if (mask(d){}) read_pair({}{}, v{}[l], v{}[l]));", conditions(load.access),
-         place.first, place.further, first, second);
+    line("CISOID_EACH_LANE(if (mask(d){}) read_pair({}{}, v{}[l], v{}[l]));",
+         conditions(load.access), place.first, place.further, first, second);
   }
 
   void write_pair_of_stores(const backend::Store& first, const backend::Store& second) {
@@ -237,6 +241,7 @@ class JobWriter::ProgramWriter {
   const Program& program_;
   int run_;
   std::vector<std::pair<Affine, Line>> lines_;
+  std::vector<std::pair<backend::Bound, std::string>> sizes_;
   std::string text_;
 };
 

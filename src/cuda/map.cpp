@@ -7,7 +7,7 @@
 namespace cisoid::cuda {
 
 Prepared prepare(Memory& memory, const backend::Map& map) {
-  const int bytes_in_flight = 32;
+  constexpr int bytes_in_flight = 32;
   const backend::Program& program = map.program;
   const Tiling tiling = choose_tiling(program, 0, block_threads, bytes_in_flight);
   JobWriter job(fits_32_bits({&program}, tiling.points()));

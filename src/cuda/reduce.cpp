@@ -13,7 +13,7 @@ class ReduceLaunches final : public backend::Executable {
  public:
   ReduceLaunches(Memory& memory, const backend::Reduce& reduce) {
     constexpr std::string_view reducers[] = {"Sum", "Product", "Minimum", "Maximum"};
-    const int bytes_in_flight = 64;
+    constexpr int bytes_in_flight = 64;
     const backend::Program& load = reduce.load;
     const int kept_rank = static_cast<int>(reduce.finish.shape.size());
     outputs_ = core::element_count(reduce.finish.shape);

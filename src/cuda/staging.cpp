@@ -9,8 +9,8 @@
 namespace cisoid::cuda {
 namespace {
 
-#define chunk_bytes (std::int64_t{2048} << 10)
-#define most_threads 12
+constexpr std::int64_t chunk_bytes = 2 << 20;
+constexpr int most_threads = 12;
 constexpr const char* action = "copying between the host and the GPU";
 
 }  // namespace

@@ -33,12 +33,13 @@ std::string count_of(int count, std::string_view noun) {
 std::vector<std::shared_ptr<core::Buffer>> Plan::run(const Trace& trace) const {
   std::vector<Leaf> leaves;
   leaves.reserve(trace.leaves.size());
-  for (const Array& leaf : trace.leaves) leaves.push_back({core::ArrayState::of(leaf).buffer.get(), core::address_of(leaf)});
+  for (const Array& leaf : trace.leaves)
+    leaves.push_back({core::ArrayState::of(leaf).buffer.get(), core::address_of(leaf)});
   return run(leaves, trace.scalars);
 }
 
-std::vector<std::shared_ptr<core::Buffer>> Plan::run(std::span<const Leaf> leaves,
-                                                     std::span<const backend::ScalarBytes> scalars) const {
+std::vector<std::shared_ptr<core::Buffer>> Plan::run(
+    std::span<const Leaf> leaves, std::span<const backend::ScalarBytes> scalars) const {
   std::vector<std::shared_ptr<core::Buffer>> owned(buffers.size());
   std::vector<void*> addresses(buffers.size());
   for (std::size_t slot = 0; slot < leaves.size(); ++slot) {

@@ -42,8 +42,8 @@ struct Plan {
 
   // Returns each output's buffer; null for one that has a destination.
   std::vector<std::shared_ptr<core::Buffer>> run(const Trace& trace) const;
-  std::vector<std::shared_ptr<core::Buffer>> run(std::span<const Leaf> leaves,
-                                                 std::span<const backend::ScalarBytes> scalars) const;
+  std::vector<std::shared_ptr<core::Buffer>> run(
+      std::span<const Leaf> leaves, std::span<const backend::ScalarBytes> scalars) const;
   [[nodiscard]] std::int64_t footprint_bytes() const;
 
   [[nodiscard]] std::string describe() const;

@@ -29,7 +29,8 @@ core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& b
   Trace trace;
   const Array result = body();
   trace.graph.outputs.push_back({trace.node_of(cast(result, result.dtype()))});
-  auto recipe = std::make_shared<Recipe>(Recipe{plan_for(trace.graph), {}, trace.scalars, result.shape(), result.dtype()});
+  auto recipe = std::make_shared<Recipe>(
+      Recipe{plan_for(trace.graph), {}, trace.scalars, result.shape(), result.dtype()});
   std::int64_t bytes = recipe->plan->footprint_bytes();
   for (const Array& leaf : trace.leaves) {
     const std::shared_ptr<core::Buffer>& buffer = ArrayState::of(leaf).buffer;
@@ -48,7 +49,8 @@ core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& b
 Array formula_traced_once(core::Key key, const Array& x, const std::function<Array()>& body) {
   if (is_tracing() || core::is_traced(x) || x.size() == 0) return formula(body);
   static auto* const cache = new core::Cache(std::int64_t{64} << 20);
-  key.add(std::array{static_cast<int>(x.dtype()), x.device().is_cuda() ? x.device().index() : -1, alignment_of(x)});
+  key.add(std::array{static_cast<int>(x.dtype()), x.device().is_cuda() ? x.device().index() : -1,
+                     alignment_of(x)});
   key.add(x.shape());
   key.add(x.strides());
   const auto recipe = cache->get<Recipe>(key, [&] { return trace_recipe(x, body); });
@@ -56,8 +58,9 @@ Array formula_traced_once(core::Key key, const Array& x, const std::function<Arr
   std::vector<Plan::Leaf> leaves;
   leaves.reserve(recipe->ingredients.size());
   for (const auto& [table, offset] : recipe->ingredients) {
-    leaves.push_back(table ? Plan::Leaf{table.get(), table->data() + offset}
-                           : Plan::Leaf{ArrayState::of(x).buffer.get(), core::address_of(x) + offset});
+    leaves.push_back(
+        table ? Plan::Leaf{table.get(), table->data() + offset}
+              : Plan::Leaf{ArrayState::of(x).buffer.get(), core::address_of(x) + offset});
   }
   return ArrayState::make({recipe->dtype, x.device(), core::contiguous_layout(recipe->shape), true,
                            recipe->plan->run(leaves, recipe->scalars).front()});

@@ -18,13 +18,14 @@
 namespace cisoid {
 namespace {
 
-// Keep DC, double the positive frequencies, drop the negative ones. The inverse transform's 1 / n
-// rides along.
-Array analytic_of_odd_length(const Array& x, int axis) {
+// Keep DC and Nyquist, double the positive frequencies, drop the negative ones. The inverse
+// transform's 1 / n rides along.
+Array analytic_by_mask(const Array& x, int axis) {
   const std::int64_t n = x.shape()[axis];
   const Array k = ops::along(ops::positions(n, x.device()), axis, x.ndim());
   const Array once = full({}, 1.0 / static_cast<double>(n), {x.dtype(), x.device()});
-  const Array gain = where(k > n / 2, 0, where(k == 0, once, once + once));
+  const Array gain =
+      where(k > n / 2, 0, where(k == 0 || k == (n % 2 == 0 ? n / 2 : 0), once, once + once));
   return ifft(fft(x, {.axis = axis}) * gain, {.axis = axis, .norm = Norm::forward});
 }
 
@@ -60,7 +61,7 @@ Array odd_taps_spectrum(std::int64_t m, DType dtype, Device device) {
 // At an even length the Hilbert filter's even taps are zero. So the odd samples give the even
 // outputs and the even samples the odd ones, through one real filter. They go through it together,
 // as the parts of a complex signal of half the length.
-Array analytic_of_even_length(const Array& x, int axis) {
+Array analytic_by_pairs(const Array& x, int axis) {
   const std::int64_t m = x.shape()[axis] / 2;
   const Array odd = signal::alternate(x, axis, 1);
   const Array before =
@@ -85,8 +86,9 @@ Array hilbert(const Array& x, const HilbertOptions& options) {
   return graph::formula_traced_once(core::Key(std::string_view("hilbert"), axis, n), x, [&] {
     const Array samples =
         signal::excerpt(signal::at_precision(x, core::inexact_type(x.dtype())), {{axis, 0, n}});
-    return n % 2 == 0 ? analytic_of_even_length(samples, axis)
-                      : analytic_of_odd_length(samples, axis);
+    // On a CPU, taking the pairs apart costs more than they save.
+    return n % 2 == 0 && x.device().is_cuda() ? analytic_by_pairs(samples, axis)
+                                              : analytic_by_mask(samples, axis);
   });
 }
 

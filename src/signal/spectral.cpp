@@ -51,19 +51,27 @@ Array scaled_product(const Array& a, const Array& b, Second second, const Operan
 // half of the last axis is kept. A few bins more, with no weight, keep every row of it aligned.
 Array multiply_half_spectra(const Array& a, const Array& b, std::vector<int> axes, Shape lengths,
                             Second second, double scale) {
-  const int axis = axes.back();
   const std::int64_t n = lengths.back();
+  const int along = axes.back();
   axes.pop_back();
   lengths.pop_back();
+  // Few long columns fit in a block or a cache, so their spectra are kept transposed, as rows.
+  const int down = axes.back();
+  const bool transposed = lengths.back() > 2048 && n <= 4096;
+  const auto turned = [&](const Array& x) { return transposed ? swapaxes(x, down, along) : x; };
+  const int axis = transposed ? down : along;
+  if (transposed) axes.back() = along;
+
   const std::int64_t bins = n < 64 ? n / 2 + 1 : (n / 16 + 1) * 8;
   const auto spectrum = [&](const Array& x) {
-    return fftn(slice(fft(x, {n, axis}), {0, bins}, axis), {lengths, axes});
+    return fftn(turned(slice(fft(x, {n, along}), {0, bins}, along)), {lengths, axes});
   };
   const Array k = ops::along(ops::positions(bins, a.device()), axis, a.ndim());
   const Array once = graph::constant(scale, a.dtype(), k.shape(), k.device());
   const Array weight = where(2 * k > n, 0, where(k == 0 || 2 * k == n, once, 2 * scale));
   const Array product = scaled_product(spectrum(a), spectrum(b), second, weight);
-  return real(ifft(ifftn(product, {lengths, axes, Norm::forward}), {n, axis, Norm::forward}));
+  return turned(
+      real(ifft(ifftn(product, {lengths, axes, Norm::forward}), {n, axis, Norm::forward})));
 }
 
 }  // namespace

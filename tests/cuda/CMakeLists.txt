@@ -6,3 +6,6 @@ if(NOT CUDAToolkit_FOUND)
 endif()
 cisoid_add_tests(cuda)
 target_link_libraries(cuda_tests PRIVATE CUDA::cudart_static)
+add_dependencies(cuda_tests example_correlate_2d)
+# Some of its tests read the whole card's free memory.
+set_tests_properties(cuda PROPERTIES RUN_SERIAL ON)

@@ -1,8 +1,10 @@
 // The card's memory, the kernels on disk, and forked children.
 #include <filesystem>
 #include <fstream>
+#include <future>
 
 #include "cisoid/cisoid.hpp"
+#include "examples/example.hpp"
 #include "support/environment.hpp"
 #include "support/support.hpp"
 
@@ -86,6 +88,18 @@ TEST_F(KernelsOnDisk, ADamagedEntryIsAMissAndIsMended) {
 
   std::fstream(entry).seekp(static_cast<std::streamoff>(size) - 900) << std::string(800, 'x');
   EXPECT_EQ(compute(), 21);
+}
+
+TEST_F(KernelsOnDisk, ProcessesShareAColdFolder) {
+  std::array<std::future<std::string>, 2> runs;
+  for (auto& run : runs) run = std::async(std::launch::async, run_example, "correlate_2d", gpu());
+  const std::string printed = runs[0].get();
+  EXPECT_EQ(runs[1].get(), printed);
+  const std::size_t entries = files().size();
+  EXPECT_GT(entries, 0);
+  for (const fs::path& file : files()) EXPECT_EQ(file.extension(), ".cisoid-kernel");
+  EXPECT_EQ(run_example("correlate_2d", gpu()), printed);
+  EXPECT_EQ(files().size(), entries);
 }
 
 TEST_F(KernelsOnDisk, AFolderThatCannotBeWrittenIsNoError) {

@@ -52,9 +52,21 @@ TEST_F(PastTwoToThe31, Resampling) {
   expect_the_right_end([](const Array& x) { return resample_poly(x, 4, 3); });
 }
 
-class LongPrimes : public GpuTest {};
+class LongTransforms : public GpuTest {};
 
-TEST_F(LongPrimes, GoThroughCufft) {
+TEST_F(LongTransforms, AgreeWithTheCpu) {
+  for (const Shape& shape : {Shape{1, 1 << 26}, {5, (1 << 21) + 6}, {3, 44100 * 25}}) {
+    for (const DType dtype : {float32, float64}) {
+      const Array time = arange(shape[0] * shape[1], {float64, gpu()});
+      const Array x = astype(reshape(sin(time * time), shape), dtype);
+      const Array expected = hilbert(astype(x, float64).to(Device::cpu())).to(gpu());
+      const auto energy = [](const Array& z) { return sum(square(abs(z))).item<double>(); };
+      EXPECT_LT(std::sqrt(energy(hilbert(x) - expected) / energy(expected)), epsilon(dtype));
+    }
+  }
+}
+
+TEST_F(LongTransforms, OfHugePrimesGoThroughCufft) {
   const Array x = noise({15'485'863}, complex128, gpu());
   const auto round_trip = fuse([](const Array& a) { return ifft(fft(flip(a)) * 2); });
   EXPECT_THAT(round_trip.explain(x), testing::HasSubstr("cuFFT"));

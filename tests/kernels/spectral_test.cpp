@@ -121,6 +121,12 @@ TEST_P(SpectralKernel, TransformsWholeMatrices) {
       [](const Array& a, const Array& b) { return ifft2(fft2(a) * fft2(b)); }, large, flip(large)));
 }
 
+TEST_P(SpectralKernel, KeepsTheSpectraOfTallImagesTransposed) {
+  const auto correlated = [](const Array& a, const Array& b) { return circular_correlate(a, b); };
+  EXPECT_TRUE(matches_reference(correlated, noise({2560, 64}, float32, device()),
+                                noise({2560, 64}, float32, device(), 2)));
+}
+
 TEST_P(SpectralKernel, FiltersAnImageInTiles) {
   const auto filtered = [](const Array& x, const Array& h) { return convolve(x, h, {"same"}); };
   EXPECT_TRUE(matches_reference(filtered, noise({301, 403}, float32, device()),

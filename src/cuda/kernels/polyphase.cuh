@@ -100,8 +100,10 @@ CISOID_INLINE void polyphase(const Job& job) {
   // The stream of samples would drive the taps out of the cache.
   const Taps* bank = reinterpret_cast<const Taps*>(job.bank) + (first_group + warp) * job.window;
   if constexpr (Job::stages_taps) {
-    Taps* staged = reinterpret_cast<Taps*>(shared_memory<char>() + job.row_bytes) + warp * job.window;
-    for (int w = lane; w < job.window; w += warp_size) write<tap_alignment>(staged + w, read<tap_alignment>(bank + w));
+    Taps* staged =
+        reinterpret_cast<Taps*>(shared_memory<char>() + job.row_bytes) + warp * job.window;
+    for (int w = lane; w < job.window; w += warp_size)
+      write<tap_alignment>(staged + w, read<tap_alignment>(bank + w));
     bank = staged;
   }
 

@@ -6,8 +6,8 @@
 // each tap that it reads serves that many sums. Where a period has many samples, `slices` groups of
 // warps share out the phases, and their sums are added on the way out.
 //
-// Shared memory holds the taps, and then a line of samples for each phase. `depth` is odd, so a warp
-// reading along a line meets no bank twice. The sums later take the samples' place.
+// Shared memory holds the taps, and then a line of samples for each phase. `depth` is odd, so a
+// warp reading along a line meets no bank twice. The sums later take the samples' place.
 #pragma once
 
 #include "cuda/kernels/lanes.cuh"
@@ -42,8 +42,9 @@ class SmallPolyphase {
       CISOID_EACH_LANE(if (!mask(d)) values[l] = T{});
     }
     stage_taps();
-    CISOID_EACH_LANE(const unsigned at = thread_ + d; if (at < count)
-                         lines()[at % Job::phases * Job::pitch + at / Job::phases] = values[l]);
+    CISOID_EACH_LANE(const unsigned at = thread_ + d;
+                     if (at < count) lines()[at % Job::phases * Job::pitch + at / Job::phases] =
+                         values[l]);
   }
 
   CISOID_INLINE Sums filter() const {
@@ -79,7 +80,8 @@ class SmallPolyphase {
       const T* part = lines() + (pitch == each ? output : output / each * pitch + output % each);
       T sum = *part;
       CISOID_UNROLL
-      for (int slice = 1; slice < Job::slices; ++slice) sum = sum + part[slice * slice_threads * pitch];
+      for (int slice = 1; slice < Job::slices; ++slice)
+        sum = sum + part[slice * slice_threads * pitch];
       return sum;
     };
     using L = Spread<(count + Job::threads - 1) / Job::threads, 1, Job::threads>;
@@ -103,7 +105,9 @@ class SmallPolyphase {
       const unsigned chunk = entry / Job::chunk_entries;
       const unsigned k = chunk % Job::chunks * Job::chunk + within / Job::outputs_in_period;
       const Index sample = k * Job::phases + chunk / Job::chunks;
-      const Index tap = job_.first_tap + static_cast<Index>(within % Job::outputs_in_period) * job_.down - sample * job_.up;
+      const Index tap = job_.first_tap +
+                        static_cast<Index>(within % Job::outputs_in_period) * job_.down -
+                        sample * job_.up;
       shared_memory<Tap>()[entry] = inside(tap, job_.tap_count) ? job_.taps[tap] : Tap{};
     }
   }

@@ -12,12 +12,12 @@ namespace {
 
 using core::ceil_div;
 
-#define small_threads 256
 constexpr int longest_chunk = 24;
 constexpr std::int64_t most_tap_bytes = 16 << 10;
-// Each leaves room for several blocks on a multiprocessor.
-#define most_sum_bytes 128
-#define most_line_bytes (40 << 10)
+// A multiprocessor has room for this many blocks, within the limits below.
+constexpr int resident_blocks = 3;
+constexpr int most_sum_bytes = 128;
+constexpr int most_line_bytes = 40 << 10;
 
 // The names are those of kernels/polyphase_small.cuh.
 struct Tile {
@@ -25,7 +25,7 @@ struct Tile {
   std::int64_t slices;
   std::int64_t pitch;
 
-  [[nodiscard]] std::int64_t periods() const { return small_threads / slices * depth; }
+  [[nodiscard]] std::int64_t periods() const { return block_threads / slices * depth; }
 };
 
 // The deepest that fits, in as few slices as it can.
@@ -34,7 +34,8 @@ std::optional<Tile> choose_tile(std::int64_t outputs, std::int64_t phases, std::
   const std::int64_t banks = 128 / sample_bytes;
   for (const std::int64_t depth : {15, 11, 7, 5, 3, 1}) {
     if (depth * outputs * sample_bytes > most_sum_bytes) continue;
-    for (std::int64_t slices = 1; slices <= std::min<std::int64_t>(phases, small_threads / 32); slices *= 2) {
+    for (std::int64_t slices = 1; slices <= std::min<std::int64_t>(phases, block_threads / 32);
+         slices *= 2) {
       Tile tile{depth, slices, 0};
       // Each line starts where the one before leaves the banks, as a warp writes its samples.
       tile.pitch = tile.periods() + reach;
@@ -56,7 +57,8 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   const std::int64_t first_tap = filter.offset - start * filter.up;
   const std::int64_t window = (first_tap + (outputs - 1) * filter.down) / filter.up + 1;
   const std::int64_t per_phase = ceil_div(window, phases);
-  const std::int64_t chunks = ceil_div(per_phase, std::clamp<std::int64_t>(96 / outputs, 1, longest_chunk));
+  const std::int64_t chunks =
+      ceil_div(per_phase, std::clamp<std::int64_t>(96 / outputs, 1, longest_chunk));
   const std::int64_t chunk = ceil_div(per_phase, chunks);
 
   const int tap_bytes = itemsize(filter.taps_dtype);
@@ -65,12 +67,15 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   const std::int64_t bank_bytes = phases * chunks * chunk_bytes;
   const std::optional<Tile> tile = choose_tile(outputs, phases, chunks * chunk, sample_bytes);
   const std::int64_t row_outputs = filter.store.shape.back();
-  if (!tile || bank_bytes > most_tap_bytes || 2 * row_outputs < tile->periods() * outputs) return nullptr;
+  if (!tile || bank_bytes > most_tap_bytes || 2 * row_outputs < tile->periods() * outputs)
+    return nullptr;
 
   const std::int64_t tiles_per_row = ceil_div(row_outputs, tile->periods() * outputs);
-  const std::int64_t last_sample = start + (tiles_per_row * tile->periods() + chunks * chunk) * phases;
+  const std::int64_t last_sample =
+      start + (tiles_per_row * tile->periods() + chunks * chunk) * phases;
   const std::int64_t overhang =
-      std::max({last_sample - filter.load.shape.back(), -start, tile->periods() * outputs}) + 2 * small_threads;
+      std::max({last_sample - filter.load.shape.back(), -start, tile->periods() * outputs}) +
+      2 * block_threads;
   JobWriter job(fits_32_bits({&filter.load, &filter.store}, overhang));
   job.type("Tap", type_name(filter.taps_dtype));
   job.constant("outputs_in_period", outputs);
@@ -89,10 +94,11 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   job.index("tiles_per_row", tiles_per_row);
   job.buffer("taps", "const Tap", filter.taps_buffer);
   write_rows(job, filter);
-  const std::int64_t slots = std::max(phases * tile->pitch, small_threads * (tile->depth * outputs | 1));
+  const std::int64_t slots =
+      std::max(phases * tile->pitch, block_threads * (tile->depth * outputs | 1));
   return std::make_unique<SingleLaunch>(
       std::move(job).build(memory, "polyphase_small", "polyphase_small",
-                           {small_threads, bank_bytes + slots * sample_bytes, 3}),
+                           {block_threads, bank_bytes + slots * sample_bytes, resident_blocks}),
       core::element_count(row_axes(filter.load)) * tiles_per_row,
       fmt::format("{} x {} outputs a thread, {} slices", tile->depth, outputs, tile->slices));
 }

@@ -15,6 +15,8 @@ using core::ceil_div;
 
 constexpr int warp_size = 32;
 constexpr int window_step = 4;
+constexpr int usual_warps = 8;
+constexpr int bytes_in_flight = 96;
 // Keeps the tiles' index arithmetic far inside 64 bits. Larger rates would not fill a tile anyway.
 constexpr std::int64_t largest_tiled_rate = 1 << 20;
 
@@ -27,7 +29,7 @@ struct Tiles {
   std::int64_t period_samples;
   std::int64_t blocks_per_period;
   std::int64_t window;
-  std::int64_t segment;  // The samples that a block needs of one period.
+  std::int64_t segment;     // The samples that a block needs of one period.
   std::int64_t row_bytes;   // Of all the periods' rows.
   std::int64_t bank_bytes;  // Of the block's own taps, or 0 if they are too many to stage.
 
@@ -36,7 +38,6 @@ struct Tiles {
 };
 
 Tiles lay_out(const Polyphase& filter, int group, int depth) {
-  const int usual_warps = 8;
   const std::int64_t common = std::gcd(filter.up, filter.down);
   const std::int64_t repeats =
       std::max<std::int64_t>(1, std::int64_t{usual_warps} * group / (filter.up / common));
@@ -55,9 +56,10 @@ Tiles lay_out(const Polyphase& filter, int group, int depth) {
       ceil_div(std::int64_t{tiles.warps - 1} * group * filter.down, filter.up) + tiles.window;
   const std::int64_t pitch = std::max(tiles.segment, std::int64_t{tiles.warps} * group) | 1;
   tiles.row_bytes = std::min(pitch, largest_tiled_rate) * tiles.periods() *
-                       itemsize(backend::result_dtype(filter.load));
-  tiles.bank_bytes = std::min(tiles.window, largest_tiled_rate) * tiles.warps * group * itemsize(filter.taps_dtype);
-  if (tiles.bank_bytes > tiles.row_bytes / 2 || 0) tiles.bank_bytes = 0;
+                    itemsize(backend::result_dtype(filter.load));
+  tiles.bank_bytes = std::min(tiles.window, largest_tiled_rate) * tiles.warps * group *
+                     itemsize(filter.taps_dtype);
+  if (tiles.bank_bytes > tiles.row_bytes / 2) tiles.bank_bytes = 0;
   return tiles;
 }
 
@@ -66,8 +68,7 @@ Tiles lay_out(const Polyphase& filter, int group, int depth) {
 std::optional<Tiles> choose_tiles(const Gpu& gpu, const Polyphase& filter) {
   if (std::max(filter.up, filter.down) > largest_tiled_rate) return std::nullopt;
   for (const std::int64_t budget : {72 << 10, 112 << 10}) {
-    for (const auto& [group, depth] :
-         {std::pair(8, 4), {8, 2}, {8, 1}, {4, 1}, {2, 1}}) {
+    for (const auto& [group, depth] : {std::pair(8, 4), {8, 2}, {8, 1}, {4, 1}, {2, 1}}) {
       const Tiles tiles = lay_out(filter, group, depth);
       const bool mostly_full =
           2 * filter.store.shape.back() >= tiles.periods() * tiles.period_outputs;
@@ -85,7 +86,8 @@ Word write_windows(JobWriter& job, const Polyphase& filter, const Tiles& tiles) 
   job.index("up", filter.up);
   job.index("down", filter.down);
   job.index("window", tiles.window);
-  job.index("start_phase", filter.offset - filter.taps + filter.up - start_sample(filter) * filter.up);
+  job.index("start_phase",
+            filter.offset - filter.taps + filter.up - start_sample(filter) * filter.up);
   job.index("start_sample", start_sample(filter));
   return job.pointer("bank", "Tap");
 }
@@ -119,7 +121,7 @@ class TiledPolyphase final : public backend::Executable {
                   padded_outputs * filter.down < (1 << 30) && bank_entries_ < (1 << 30));
     bank_in_job_ = write_windows(job, filter, tiles);
     const std::int64_t values_in_flight =
-        96 / itemsize(backend::result_dtype(filter.load)) * 1;
+        bytes_in_flight / itemsize(backend::result_dtype(filter.load));
     const std::int64_t load_lanes =
         ceil_div(ceil_div(tiles.segment, warp_size), ceil_div(tiles.segment, 6 * warp_size));
     const std::int64_t rows_per_warp = ceil_div(tiles.periods(), tiles.warps);
@@ -139,13 +141,13 @@ class TiledPolyphase final : public backend::Executable {
     job.index("pitch", tiles.segment | 1);
     write_rows(job, filter);
     // As many blocks as shared memory allows, if each thread keeps room for its sums.
-    const int registers = 32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
+    const int registers =
+        32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
     const auto resident = static_cast<int>(std::max<std::int64_t>(
         1, std::min<std::int64_t>(memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),
                                   65536 / (registers * tiles.warps * warp_size))));
-    kernel_ = std::move(job).build(
-        memory, "polyphase", "polyphase",
-        {tiles.warps * warp_size, tiles.shared_bytes(), resident});
+    kernel_ = std::move(job).build(memory, "polyphase", "polyphase",
+                                   {tiles.warps * warp_size, tiles.shared_bytes(), resident});
   }
 
   void run(const backend::Bindings& bindings) const override {

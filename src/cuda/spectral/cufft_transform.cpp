@@ -20,7 +20,9 @@ void check_cufft(cufftResult result, const RowBatch& batch) {
 }
 
 // cuFFT does not report what a plan holds, so this is a guess: a chirp and its spectrum.
-std::int64_t estimated_bytes(const RowBatch& batch) { return 4 * batch.length * itemsize(batch.dtype); }
+std::int64_t estimated_bytes(const RowBatch& batch) {
+  return 4 * batch.length * itemsize(batch.dtype);
+}
 
 class CufftPlan {
  public:
@@ -56,13 +58,12 @@ class CufftPlan {
     const std::lock_guard lease(mutex_);
     check_cufft(cufft().cufftSetStream(handle_, memory.stream()), batch_);
     check_cufft(cufft().cufftSetWorkArea(handle_, work->data()), batch_);
-    check_cufft(
-        batch_.dtype == complex64
-            ? cufft().cufftExecC2C(handle_, static_cast<cufftComplex*>(rows),
-                                   static_cast<cufftComplex*>(rows), direction)
-            : cufft().cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(rows),
-                                   static_cast<cufftDoubleComplex*>(rows), direction),
-        batch_);
+    check_cufft(batch_.dtype == complex64
+                    ? cufft().cufftExecC2C(handle_, static_cast<cufftComplex*>(rows),
+                                           static_cast<cufftComplex*>(rows), direction)
+                    : cufft().cufftExecZ2Z(handle_, static_cast<cufftDoubleComplex*>(rows),
+                                           static_cast<cufftDoubleComplex*>(rows), direction),
+                batch_);
   }
 
  private:
@@ -76,10 +77,7 @@ class CufftPlan {
 class CufftPass final : public backend::Executable {
  public:
   CufftPass(Memory& memory, const RowBatch& batch, int buffer, bool inverse)
-      : memory_(memory),
-        batch_(batch),
-        buffer_(buffer),
-        inverse_(inverse) {}
+      : memory_(memory), batch_(batch), buffer_(buffer), inverse_(inverse) {}
 
   void run(const backend::Bindings& bindings) const override {
     static auto* const cache = new core::Cache(plan_cache_bytes);
@@ -106,8 +104,7 @@ class CufftPass final : public backend::Executable {
 
 }  // namespace
 
-Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int buffer,
-                       bool inverse) {
+Prepared prepare_cufft(Memory& memory, const RowBatch& batch, int buffer, bool inverse) {
   return std::make_unique<CufftPass>(memory, batch, buffer, inverse);
 }
 

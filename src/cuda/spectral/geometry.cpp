@@ -1,3 +1,4 @@
+// The weights in this model were fitted to timings on an H100.
 #include "cuda/spectral/geometry.hpp"
 
 #include <algorithm>
@@ -12,12 +13,11 @@ constexpr int warp_size = 32;
 constexpr int largest_radix = 32;
 constexpr int most_threads = 1024;
 constexpr int registers_per_multiprocessor = 65536;
-constexpr int most_registers_for_points = 128;
-// Besides those for its points, a thread needs the first of these, and runs best with the second.
+// A thread's points are unrolled, and more would take seconds to compile.
+constexpr int most_points = 32;
 constexpr int least_spare_registers = 28;
-constexpr int ample_spare_registers = 32;
-// An H100 runs this many instructions in the time that it reads and writes one complex64.
-#define instructions_per_pass 130
+// The instructions that a card runs in the time that it reads and writes one point.
+constexpr int instructions_per_pass = 130;
 
 using Radices = std::vector<Radix>;
 
@@ -78,9 +78,9 @@ double instructions_of(int radix) {
 // How a row's threads share its butterflies.
 struct Deal {
   int threads;
-  int registers = 0;        // For the points.
-  int most_butterflies = 0;
-  double instructions = 0;  // For each point.
+  int points = 0;  // The most that a thread holds, of all operands.
+  int butterflies = 0;
+  double instructions = 0;  // For each point of one transform.
 };
 
 Deal deal(const Problem& problem, const Radices& radices, int threads) {
@@ -88,61 +88,67 @@ Deal deal(const Problem& problem, const Radices& radices, int threads) {
   Deal result{threads};
   for (const Radix& radix : radices) {
     const int each = static_cast<int>(core::ceil_div(length / radix.points(), threads));
-    result.registers = std::max(
-        result.registers, each * radix.points() * problem.operands * itemsize(problem.dtype) / 4);
-    result.most_butterflies = std::max(result.most_butterflies, each);
+    result.points = std::max(result.points, each * radix.points() * problem.operands);
+    result.butterflies = std::max(result.butterflies, each);
     result.instructions += instructions_of(radix.points()) * each * threads / length;
   }
   return result;
 }
 
-// Nothing if the block does not fit.
-std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radices& radices,
-                              const Deal& deal, int rows) {
-  const std::int64_t length = problem.length * problem.width;
-  const std::int64_t bytes = radices.size() > 1 ? rows * length * itemsize(problem.dtype) : 0;
-  const int threads = rows * deal.threads;
-  const int lanes = static_cast<int>(core::ceil_div(threads, warp_size)) * warp_size;
+// How many blocks of this many warps share a multiprocessor, or 0 if one does not fit.
+int resident_blocks(const Gpu& gpu, const Problem& problem, int points, int warps,
+                    std::int64_t bytes) {
   // Each quarter of a multiprocessor has its own registers, which go to whole warps in eights.
   const auto blocks_with = [&](int spare) {
-    const int each = static_cast<int>(core::ceil_div(deal.registers + spare, 8)) * 8;
-    return registers_per_multiprocessor / 4 / (warp_size * each) * 4 * warp_size / lanes;
+    const int each =
+        static_cast<int>(core::ceil_div(points * itemsize(problem.dtype) / 4 + spare, 8)) * 8;
+    return registers_per_multiprocessor / 4 / (warp_size * each) * 4 / warps;
   };
   const std::int64_t with_gaps = bytes + bytes / (problem.width > 1 ? 8 : 16);
-  if (threads > most_threads || deal.registers > most_registers_for_points ||
-      blocks_with(least_spare_registers) == 0 || with_gaps > gpu.shared_bytes_per_block) {
-    return std::nullopt;
-  }
-  const int points = 4 * deal.registers / itemsize(problem.dtype);
-  const int by_registers = std::max(1, blocks_with(ample_spare_registers + problem.side_words * points / 2));
-  const int resident = static_cast<int>(std::clamp<std::int64_t>(
-      gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024), 1, std::min(by_registers, 16)));
+  if (blocks_with(least_spare_registers) == 0 || with_gaps > gpu.shared_bytes_per_block) return 0;
+  const int ample =
+      std::clamp(2 * points, 24, 32) + problem.side_words * points * std::min(points, 16) / 32;
+  const auto by_memory = static_cast<int>(gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024));
+  return std::clamp(std::min(blocks_with(ample), by_memory), 1, 16);
+}
 
-  // A warp that touches part of a line pays some of the whole line's price, and more for part of a sector.
+// A warp that touches part of a line pays some of the whole line's price, and more for part of a
+// sector.
+double line_waste(int wanted, int got) {
+  const double pieces = std::max(1.0, 1.0 * wanted / std::max(got, 1));
+  return 0.12 * (pieces - 1) + 0.8 * std::max(0.0, pieces / 4 - 1);
+}
+
+// Nothing if the block does not fit. The radices are left for the caller to fill in.
+std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radices& radices,
+                              const Deal& deal, int rows) {
+  const int length = static_cast<int>(problem.length * problem.width);
+  const std::int64_t bytes = radices.size() > 1 ? rows * length * itemsize(problem.dtype) : 0;
+  const int threads = rows * deal.threads;
+  if (threads > most_threads || deal.points > most_points) return std::nullopt;
+  const int warps = static_cast<int>(core::ceil_div(threads, warp_size));
+  const int resident = resident_blocks(gpu, problem, deal.points, warps, bytes);
+  if (resident == 0) return std::nullopt;
+
   const bool interleaved = problem.adjacent_rows > 1 && rows > 1;
   const int neighbours = std::min({interleaved ? warp_size / rows : warp_size, deal.threads,
-                                   static_cast<int>(length) / radices.front().points()});
-  const auto waste = [](int wanted, int got) {
-    const double pieces = std::max(1.0, 1.0 * wanted / std::max(got, 1));
-    return 12 / 100.0 * (pieces - 1) + 0.8 * std::max(0.0, pieces / 4 - 1);
-  };
-  const double memory =
-      (problem.operands + 1) / 2.0 *
-      (1 + waste(problem.adjacent_rows, rows) + waste(problem.adjacent_points, neighbours));
-
-  // Few warps hide latency poorly, and few blocks seldom load while another computes.
-  const double arithmetic = problem.transforms() * deal.instructions * lanes / threads /
-                            instructions_per_pass *
-                            (1 + 30 / 10.0 * warp_size / (resident * lanes));
-  const double overlap = 55 / 100.0 * std::min(memory, arithmetic) / (resident * resident);
-
-  // A thread's points are unrolled, so many of them overflow the instruction cache.
-  const double bulk = problem.is_heavy ? 0.1 * std::max(0, points - 16) : 0.02 * std::max(0, points - 32) + 2 / 1000.0 * points;
+                                   length / radices.front().points()});
+  const double memory = (problem.operands + 1) / 2.0 *
+                        (1 + line_waste(problem.adjacent_rows, rows) +
+                         line_waste(problem.adjacent_points, neighbours));
+  // Few warps hide latency poorly.
+  const double arithmetic = problem.transforms() * deal.instructions * warps * warp_size / threads /
+                            instructions_per_pass * (1 + 3.0 / (resident * warps));
+  double cost = std::max(memory, arithmetic) + 0.1 * arithmetic + (threads < 96 ? 0.05 : 0);
+  // With few blocks, one seldom loads while another computes.
+  cost += 0.55 * std::min(memory, arithmetic) / (resident * resident);
+  // Code that is unrolled over many points overflows the instruction cache.
+  cost += problem.is_heavy ? 0.1 * std::max(0, deal.points - 16) : 0.002 * deal.points;
   // A program runs on one butterfly after another, and waits for its loads each time.
-  const double turns = (problem.side_words > 2 ? TUNE("TURN2", 12) : 6) / 100.0 * (deal.most_butterflies - 1);
-  const double latency = problem.is_brief ? 15 / 100.0 * (points / 16.0 + static_cast<double>(bytes) / (32 << 10)) : 0;
-  const double cost = std::max(memory, arithmetic) + overlap + 0.1 * arithmetic + bulk + turns + latency + (threads < 96 ? 0.05 : 0);
-  return Geometry{{}, static_cast<int>(length), deal.threads, rows, interleaved, resident, cost};
+  cost += (problem.side_words > 2 ? 0.12 : 0.06) * (deal.butterflies - 1);
+  if (problem.is_brief)
+    cost += 0.15 * (deal.points / 16.0 + static_cast<double>(bytes) / (32 << 10));
+  return Geometry{{}, length, deal.threads, rows, interleaved, resident, cost};
 }
 
 }  // namespace

@@ -103,8 +103,8 @@ class Lowering {
   void add_block(Spectral spectral, const Problem& problem) {
     std::vector<int> copies;
     if (spectral.axes == 2 && spectral.middle) copies = reorder_tables(*spectral.middle, true);
-    passes_.add(
-        prepare_block(memory_, std::move(spectral), choose_geometry(memory_.gpu(), problem).value()));
+    passes_.add(prepare_block(memory_, std::move(spectral),
+                              choose_geometry(memory_.gpu(), problem).value()));
     for (const int copy : copies) passes_.give_back(copy);
   }
 
@@ -236,8 +236,9 @@ class Lowering {
     const Access work = take_work(shape, spectral.dtype, axes_of(shape));
     backend::store_result(spectral.loads.front(), spectral.dtype, work);
     add_map(spectral.loads.front());
-    passes_.add(prepare_cufft(memory_, {spectral.dtype, core::element_count(shape) / shape.back(), shape.back()},
-                              work.buffer, spectral.inverse));
+    passes_.add(prepare_cufft(
+        memory_, {spectral.dtype, core::element_count(shape) / shape.back(), shape.back()},
+        work.buffer, spectral.inverse));
     backend::load_input(spectral.store, 0, work);
     add_map(spectral.store);
     passes_.give_back(work.buffer);

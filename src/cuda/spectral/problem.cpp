@@ -85,9 +85,12 @@ Problem problem_of(const Spectral& spectral) {
                   spectral.axes == 2 ? shape.back() : 1, static_cast<int>(spectral.loads.size()),
                   spectral.middle.has_value()};
   // What a store loads must wait beside what it is about to write.
-  problem.side_words = std::min(4, std::max(2 * words_loaded(spectral.store), spectral.middle ? words_loaded(*spectral.middle) : 0));
-  if (problem.operands == 2 && !is_complex(backend::result_dtype(spectral.loads.back()))) --problem.side_words;
-  backend::for_each_program(spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
+  problem.side_words = std::min(4, std::max(2 * words_loaded(spectral.store),
+                                            spectral.middle ? words_loaded(*spectral.middle) : 0));
+  if (problem.operands == 2 && !is_complex(backend::result_dtype(spectral.loads.back())))
+    --problem.side_words;
+  backend::for_each_program(
+      spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
   problem.is_brief = core::element_count(shape) <= 1 << 20;
   for_each_pattern(spectral, [&](const Strides& strides, DType dtype) {
     const std::int64_t along = strides.back();

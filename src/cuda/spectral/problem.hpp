@@ -20,7 +20,8 @@ struct Problem {
   // The words that programs need for a point besides its own: more for what they load, and less
   // where a second operand is real.
   int side_words = 0;
-  bool is_heavy = false;  // A program is so long that a copy for each of many points would not stay in cache.
+  bool is_heavy =
+      false;  // A program is so long that a copy for each of many points would not stay in cache.
   bool is_brief = false;  // There are too few points to fill a card, so a block's latency counts.
 
   [[nodiscard]] int transforms() const { return operands + (has_middle ? 1 : 0); }

@@ -79,8 +79,11 @@ class Router {
   }
 
   Route split(const Problem& problem, std::int64_t column, bool gathers) {
-    const Problem down{.dtype = problem.dtype, .length = column, .adjacent_rows = points_in_line(problem.dtype),
-                       .side_words = 1, .is_brief = problem.is_brief};
+    const Problem down{.dtype = problem.dtype,
+                       .length = column,
+                       .adjacent_rows = points_in_line(problem.dtype),
+                       .side_words = 1,
+                       .is_brief = problem.is_brief};
     const double columns = problem.transforms() * block_cost(down);
     if (columns == never) return {Kind::split, never};
     Problem rows = problem;
@@ -110,7 +113,8 @@ Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& 
     return router.chirp(problem, power_of_two(2 * problem.length - 1));
   }
   const Route ours = router.best(problem, circumstances.gathers);
-  const bool remakes_tables = ours.kind == Kind::chirp && !is_chirp_cached(problem.dtype, problem.length, ours.length);
+  const bool remakes_tables =
+      ours.kind == Kind::chirp && !is_chirp_cached(problem.dtype, problem.length, ours.length);
   return remakes_tables ? Route{Kind::cufft, ours.cost} : ours;
 }
 
@@ -121,7 +125,8 @@ std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t leng
   if (width > 1 && (std::min(length, width) < 8 || length * width > gpu.shared_bytes_per_block))
     return std::nullopt;
   const double cost = *cache->get<double>(core::Key(gpu.index, dtype, length, width), [&] {
-    const Problem problem{dtype, length, width, 1, true, 1, points_in_line(dtype), itemsize(dtype) / 4};
+    const Problem problem{
+        dtype, length, width, 1, true, 1, points_in_line(dtype), itemsize(dtype) / 4};
     return core::Sized<double>{
         std::make_shared<double>(Router(gpu, many_rows).best(problem, false).cost), sizeof(double)};
   });

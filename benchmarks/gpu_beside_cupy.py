@@ -1,0 +1,204 @@
+"""Times Cisoid beside CuPy and the memory floor, and prints the table of docs/performance.md.
+
+Inputs are noise, already on the card. Each result is checked against CuPy's before it is timed.
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import cupy as cp
+import cupyx.scipy.fft
+import cupyx.scipy.signal
+import numpy as np
+
+import cisoid as cs
+
+MILLION = 1 << 20
+Formula = Callable[..., Any]
+
+
+@dataclass
+class Case:
+    """`formula` takes a library and then the inputs, each given here as a shape and a dtype."""
+
+    work: str
+    formula: Formula
+    inputs: list[tuple[tuple[int, ...], str]]
+
+
+def cupy_correlate(a: Any, b: Any, axes: tuple[int, int]) -> Any:
+    fft = cupyx.scipy.fft
+    return fft.irfft2(fft.rfft2(a, axes=axes) * fft.rfft2(b, axes=axes).conj(), a.shape[-2:], axes)
+
+
+CUPY = SimpleNamespace(
+    xp=cp,
+    fft=cupyx.scipy.fft,
+    signal=cupyx.scipy.signal,
+    convolve=cupyx.scipy.signal.oaconvolve,
+    correlate=cupy_correlate,
+)
+CISOID = SimpleNamespace(
+    xp=cs,
+    fft=cs.fft,
+    signal=cs.signal,
+    convolve=cs.signal.convolve,
+    correlate=cs.signal.circular_correlate,
+)
+
+
+def hilbert(*shape: int) -> Case:
+    return Case("hilbert", lambda lib, x: lib.signal.hilbert(x), [(shape, "float32")])
+
+
+def matched_filter(rows: int, length: int) -> Case:
+    return Case(
+        "ifft(fft(x) * h)",
+        lambda lib, x, h: lib.fft.ifft(lib.fft.fft(x) * h),
+        [((rows, length), "complex64"), ((length,), "complex64")],
+    )
+
+
+def convolve(shape: tuple[int, ...], taps: int, dtype: str) -> Case:
+    sides = (taps,) * len(shape)
+    return Case(
+        f"convolve, {' × '.join(map(str, sides))} taps",
+        lambda lib, x, h: lib.convolve(x, h, "same"),
+        [(shape, dtype), (sides, dtype)],
+    )
+
+
+def correlate(*shape: int) -> Case:
+    return Case(
+        "2-D circular_correlate",
+        lambda lib, a, b: lib.correlate(a, b, axes=(-2, -1)),
+        [(shape, "float32")] * 2,
+    )
+
+
+def resample(shape: tuple[int, ...], dtype: str, up: int, down: int) -> Case:
+    return Case(
+        f"resample_poly {up}/{down}",
+        lambda lib, x: lib.signal.resample_poly(x, up, down, axis=-1),
+        [(shape, dtype)],
+    )
+
+
+CASES = [
+    Case(
+        "z * x", lambda lib, z, x: z * x, [((64 * MILLION,), t) for t in ("complex64", "float32")]
+    ),
+    Case("sum", lambda lib, z: z.sum(), [((128 * MILLION,), "complex64")]),
+    Case("fft", lambda lib, z: lib.fft.fft(z), [((16384, 4096), "complex64")]),
+    Case("fft", lambda lib, z: lib.fft.fft(z), [((64, MILLION), "complex64")]),
+    Case("rfft", lambda lib, x: lib.fft.rfft(x), [((16384, 4096), "float32")]),
+    Case("rfft", lambda lib, x: lib.fft.rfft(x), [((64, MILLION), "float32")]),
+    hilbert(16384, 4096),
+    hilbert(64 * MILLION),
+    Case("abs(hilbert)", lambda lib, x: abs(lib.signal.hilbert(x)), [((32768, 2000), "float32")]),
+    matched_filter(16384, 4096),
+    matched_filter(1024, 44100),
+    matched_filter(65536, 1009),
+    convolve((64 * MILLION,), 257, "complex64"),
+    convolve((64 * MILLION,), 4097, "complex64"),
+    convolve((8192, 8192), 31, "float32"),
+    correlate(16384, 64, 64),
+    correlate(4096, 4096),
+    resample((64, MILLION), "float32", 160, 147),
+    resample((64 * MILLION,), "complex64", 1, 8),
+    resample((32 * MILLION,), "float64", 3, 2),
+]
+
+
+def noise(shape: tuple[int, ...], dtype: str) -> Any:
+    part = np.finfo(dtype).dtype
+    columns = shape[-1] * np.dtype(dtype).itemsize // part.itemsize
+    return cp.random.default_rng().standard_normal((*shape[:-1], columns), dtype=part).view(dtype)
+
+
+def seconds(call: Callable[[], Any], count: int) -> float:
+    cp.cuda.runtime.deviceSynchronize()
+    start = time.perf_counter()
+    for _ in range(count):
+        call()
+    cp.cuda.runtime.deviceSynchronize()
+    return (time.perf_counter() - start) / count
+
+
+def milliseconds(call: Callable[[], Any]) -> float:
+    return 1e3 * statistics.median(seconds(call, 10) for _ in range(7))
+
+
+def measure(case: Case, bytes_per_ms: float) -> dict[str, Any]:
+    inputs = [noise(*spec) for spec in case.inputs]
+    arrays = [cs.asarray(x) for x in inputs]
+    fused = cs.fuse(lambda *args: case.formula(CISOID, *args))
+    first = seconds(lambda: fused(*arrays), 1)
+    got, expected = cp.from_dlpack(fused(*arrays)), case.formula(CUPY, *inputs)
+    error = float(cp.linalg.norm((got - expected).ravel()) / cp.linalg.norm(expected.ravel()))
+    if not error < 1e-5:
+        raise SystemExit(f"{case.work}: the relative error is {error:.1e}")
+    shape, dtype = case.inputs[0]
+    sides = (f"2^{n.bit_length() - 1}" if n >= MILLION else str(n) for n in shape)
+    return {
+        "work": case.work,
+        "input": f"{' × '.join(sides)} {dtype}",
+        "ours": milliseconds(lambda: fused(*arrays)),
+        "cupy": milliseconds(lambda: case.formula(CUPY, *inputs)),
+        "floor": (got.nbytes + sum(x.nbytes for x in inputs)) / bytes_per_ms,
+        "first": first,
+    }
+
+
+def draw(rows: list[dict[str, Any]], card: str, path: str) -> None:
+    import matplotlib.pyplot as plt
+
+    plt.rcParams["svg.fonttype"] = "none"
+    figure, axes = plt.subplots(figsize=(9, 7), layout="constrained")
+    places = np.arange(len(rows))
+    for shift, key, label in ((-0.2, "ours", "Cisoid"), (0.2, "cupy", "CuPy")):
+        axes.barh(places + shift, [100 * r["floor"] / r[key] for r in rows], 0.4, label=label)
+    axes.set_yticks(places, [f"{r['work']}, {r['input']}" for r in rows], fontsize=9)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_xlabel(f"Speed, in percent of the memory floor ({card})")
+    figure.legend(loc="outside upper right", ncols=2)
+    figure.savefig(path, metadata={"Date": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chart", metavar="FILE", help="also draw a chart, which needs Matplotlib")
+    chart = parser.parse_args().chart
+
+    source = noise((256 * MILLION,), "float32")
+    target = cp.empty_like(source)
+    bytes_per_ms = 2 * source.nbytes / milliseconds(lambda: cp.copyto(target, source))
+    card = cp.cuda.runtime.getDeviceProperties(0)["name"].decode()
+    print(f"{card}, copying at {bytes_per_ms / 1e9:.2f} TB/s; CuPy {cp.__version__}\n")
+    print("| Work | Input | Cisoid, ms | Of the floor | CuPy, ms | Speed-up | First call, s |")
+    print("| --- " * 7 + "|")
+    rows = []
+    for case in CASES:
+        row = measure(case, bytes_per_ms)
+        rows.append(row)
+        print(
+            f"| `{row['work']}` | {row['input']} | {row['ours']:.3f} "
+            f"| {row['floor'] / row['ours']:.0%} | {row['cupy']:.3f} "
+            f"| {row['cupy'] / row['ours']:.2f}× | {row['first']:.1f} |"
+        )
+    if chart:
+        draw(rows, card, chart)
+
+
+if __name__ == "__main__":
+    # An empty cache shows what a first call costs.
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["CISOID_CACHE_DIR"] = folder
+        main()
