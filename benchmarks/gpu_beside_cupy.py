@@ -4,6 +4,7 @@ Inputs are noise, already on the card. Each result is checked against CuPy's bef
 """
 
 import argparse
+import functools
 import os
 import statistics
 import tempfile
@@ -17,6 +18,7 @@ import cupy as cp
 import cupyx.scipy.fft
 import cupyx.scipy.signal
 import numpy as np
+from cupy.cuda import cufft
 
 import cisoid as cs
 
@@ -52,6 +54,23 @@ CISOID = SimpleNamespace(
     convolve=cs.signal.convolve,
     correlate=cs.signal.circular_correlate,
 )
+
+
+def transform(rows: int, length: int, dtype: str) -> Case:
+    """Its peer is a bare cuFFT plan, which is faster than CuPy's own functions."""
+    is_real = dtype == "float32"
+    plan = functools.cache(
+        lambda: cufft.Plan1d(length, cufft.CUFFT_R2C if is_real else cufft.CUFFT_C2C, rows)
+    )
+
+    def formula(lib: SimpleNamespace, x: Any) -> Any:
+        if lib is CISOID:
+            return cs.fft.rfft(x) if is_real else cs.fft.fft(x)
+        bins = cp.empty((rows, length // 2 + 1 if is_real else length), "complex64")
+        plan().fft(x, bins, cufft.CUFFT_FORWARD)
+        return bins
+
+    return Case("rfft" if is_real else "fft", formula, [((rows, length), dtype)])
 
 
 def hilbert(*shape: int) -> Case:
@@ -96,10 +115,10 @@ CASES = [
         "z * x", lambda lib, z, x: z * x, [((64 * MILLION,), t) for t in ("complex64", "float32")]
     ),
     Case("sum", lambda lib, z: z.sum(), [((128 * MILLION,), "complex64")]),
-    Case("fft", lambda lib, z: lib.fft.fft(z), [((16384, 4096), "complex64")]),
-    Case("fft", lambda lib, z: lib.fft.fft(z), [((64, MILLION), "complex64")]),
-    Case("rfft", lambda lib, x: lib.fft.rfft(x), [((16384, 4096), "float32")]),
-    Case("rfft", lambda lib, x: lib.fft.rfft(x), [((64, MILLION), "float32")]),
+    transform(16384, 4096, "complex64"),
+    transform(64, MILLION, "complex64"),
+    transform(16384, 4096, "float32"),
+    transform(64, MILLION, "float32"),
     hilbert(16384, 4096),
     hilbert(64 * MILLION),
     Case("abs(hilbert)", lambda lib, x: abs(lib.signal.hilbert(x)), [((32768, 2000), "float32")]),
