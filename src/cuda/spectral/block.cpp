@@ -79,6 +79,7 @@ class BlockSpectral final : public backend::Executable {
                                     stages_.shared_bytes, geometry.resident_blocks});
 
     std::vector<int> radices;
+    radices.reserve(geometry.radices.size());
     for (const Radix& radix : geometry.radices) radices.push_back(radix.points());
     method_ = fmt::format("{} x {} points a block, radices {}", geometry.rows_per_block,
                           geometry.length, fmt::join(radices, " "));

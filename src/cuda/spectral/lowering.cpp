@@ -16,7 +16,6 @@ namespace {
 
 using backend::Access;
 using backend::Digit;
-using backend::Instruction;
 using backend::no_value;
 using backend::Op;
 using backend::Opcode;
