@@ -19,11 +19,17 @@ CALLS = [
     "x.reshape(8, 8)",
     "x.sum()",
     "x.argmax()",
+    "x.std()",
     "cs.cumsum(x)",
     "cs.zeros_like(x)",
     "float(x[0])",
     "cs.fft.fft(z)",
     "cs.fft.rfft(x)",
+    "cs.fft.irfft(z)",
+    "cs.signal.hilbert(x)",
+    "cs.signal.convolve(x, taps)",
+    "cs.signal.resample_poly(x, 3, 2)",
+    "cs.signal.resample(x, 96)",
     "power(z)",
 ]
 
@@ -38,10 +44,11 @@ def main() -> None:
     host = np.linspace(0, 1, LENGTH, dtype="float32")
     x = cs.array(host, device="cpu")
     names = {"cs": cs, "host": host, "x": x, "y": x.copy(), "z": x * 1j}
+    names["taps"] = x[:9].copy()
     names["power"] = cs.fuse(lambda z: abs(z) ** 2)
     print(f"{LENGTH} single-precision elements on {cs.device_info('cpu').description}")
     for call in CALLS:
-        print(f"{call:<22}{microseconds(call, names):6.1f} µs")
+        print(f"{call:<34}{microseconds(call, names):6.1f} µs")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 
 #include "cisoid/convolution.hpp"
@@ -25,6 +26,19 @@ axis. Each command has more in `cisoid COMMAND --help`.)";
 std::string check_positive(const std::string& text) {
   const double value = std::strtod(text.c_str(), nullptr);
   return value > 0 && std::isfinite(value) ? "" : "needs a positive number, not '" + text + "'";
+}
+
+// CLI11 would read 010 as octal and 0x10 as hexadecimal.
+CLI::Validator decimal() {
+  const auto strip_zeros = [](std::string& text) -> std::string {
+    const std::size_t first = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+    if (text.size() == first || text.find_first_not_of("0123456789", first) != std::string::npos) {
+      return "needs a whole number, not '" + text + "'";
+    }
+    text.erase(first, std::min(text.find_first_not_of('0', first), text.size() - 1) - first);
+    return "";
+  };
+  return {strip_zeros, ""};
 }
 
 template <typename Enum>
@@ -103,6 +117,12 @@ class Parser {
     return app.add_option(name, value, help)->type_name(unit)->check(check_positive);
   }
 
+  template <typename T>
+  static CLI::Option* add_count(CLI::App& app, const std::string& name, const std::string& unit,
+                                T& value, const std::string& help) {
+    return add_positive(app, name, unit, value, help)->transform(decimal());
+  }
+
   // Numbers between commas. They take one word, so that a file's name can follow.
   static CLI::Option* add_list(CLI::App& app, const std::string& name, const std::string& unit,
                                std::vector<double>& values, const std::string& help) {
@@ -113,7 +133,8 @@ class Parser {
   }
 
   void add_axis(CLI::App& app) {
-    app.add_option("--axis", values_.axis, "The axis that time runs along (default: 0)");
+    app.add_option("--axis", values_.axis, "The axis that time runs along (default: 0)")
+        ->transform(decimal());
   }
 
   void add_out_format(CLI::App& app) {
@@ -162,8 +183,8 @@ class Parser {
                                   "  cisoid resample voice.wav voice-44k.wav --rate 44100\n"
                                   "  cisoid resample ecg.npy ecg-250.npy --in-rate 360 --rate 250\n"
                                   "  cisoid resample iq.npy slow.npy --up 1 --down 10");
-    auto* up = add_positive(app, "--up", "P", values_.up, "Multiply the rate by P (default: 1)");
-    auto* down = add_positive(app, "--down", "Q", values_.down, "Divide it by Q (default: 1)");
+    auto* up = add_count(app, "--up", "P", values_.up, "Multiply the rate by P (default: 1)");
+    auto* down = add_count(app, "--down", "Q", values_.down, "Divide it by Q (default: 1)");
     add_positive(app, "--rate", "HZ", values_.rate, "The new rate")->excludes(up, down);
   }
 
@@ -195,7 +216,7 @@ class Parser {
         ->type_name("");
     add_positive(app, "--rate,--fs", "HZ", values_.rate,
                  "The sample rate (default: 2, so that 1 is the Nyquist frequency)");
-    auto* numtaps = add_positive(app, "--numtaps", "N", design.numtaps, "The filter's length");
+    auto* numtaps = add_count(app, "--numtaps", "N", design.numtaps, "The filter's length");
 
     auto* bands =
         add_list(app, "--bands", "F,F", design.bands, "Least squares: band edges in pairs");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
@@ -73,6 +74,12 @@ class Array {
   ///     x[2];  x[Slice{1, -1}];  x(ellipsis, Slice{.step = 2}, newaxis)
   [[nodiscard]] Array index(std::span<const Index> indices) const;
   Array operator[](std::int64_t position) const { return (*this)(position); }
+  template <std::unsigned_integral T>
+  Array operator[](T position) const {
+    return (*this)(position);
+  }
+  template <std::floating_point T>
+  Array operator[](T position) const = delete;
   Array operator[](const Slice& range) const { return (*this)(range); }
   template <typename First, typename... Rest>
   Array operator()(const First& first, const Rest&... rest) const {
@@ -110,10 +117,14 @@ class Array {
     }
   }
 
-  /// The only element, converted to T. Throws std::invalid_argument unless the size is 1.
+  /// The only element, converted to T. Throws std::invalid_argument unless the size is 1, and
+  /// std::overflow_error for an integer that an integer T cannot hold.
   template <Element T>
   [[nodiscard]] T item() const {
     check_single();
+    if constexpr (is_integer(dtype_of<T>)) {
+      if (is_integer(dtype())) return static_cast<T>(integer_item(dtype_of<T>));
+    }
     T value{};
     copy_to_host(&value, dtype_of<T>);
     return value;
@@ -148,14 +159,19 @@ class Array {
 
   template <typename T>
   static Index to_index(const T& entry) {
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_unsigned_v<T>) {
+      return unsigned_position(entry);
+    } else if constexpr (std::is_integral_v<T>) {
       return static_cast<std::int64_t>(entry);
     } else {
       return entry;
     }
   }
 
+  static std::int64_t unsigned_position(std::uint64_t position);
   void check_single() const;
+  // The only element, checked to fit a type. A uint64 keeps its bits.
+  [[nodiscard]] std::int64_t integer_item(DType wanted) const;
   [[nodiscard]] void* expose(std::optional<DType> dtype, std::optional<int> ndim,
                              bool for_writing) const;
 

@@ -78,7 +78,7 @@ struct Convolve2dOptions {
   Choice<Mode> mode = Mode::full;
   Choice<Boundary> boundary = Boundary::fill;  ///< Of in1.
   Scalar fillvalue = 0;                        ///< For `fill`. The result's type must hold it.
-  Choice<Method> method = Method::automatic;   ///< SciPy's are always `direct`.
+  Choice<Method> method = Method::direct;      ///< As SciPy's. `auto` is faster for large in2.
 };
 
 /// convolve of two matrices, with a choice of boundary.

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -77,11 +78,20 @@ template <Element T>
   return wrap(data, dtype_of<T>, shape, options);
 }
 
-/// A 1-D array over a std::vector, std::span, thrust::device_vector or the like.
+/// A 1-D array over a std::vector, std::span, thrust::device_vector or the like. It has the
+/// container's length, so a stride other than 0 or 1 would leave the container, and throws.
 template <typename Container>
   requires requires(Container& values) { values.data(), values.size(); }
 [[nodiscard]] Array wrap(Container& values, const WrapOptions& options = {}) {
   const Shape shape{static_cast<std::int64_t>(values.size())};
+  if (options.strides && options.strides->size() == 1 && shape[0] > 1) {
+    const std::int64_t stride = options.strides->front();
+    if (stride != 0 && stride != 1) {
+      throw std::invalid_argument("wrap: a stride of " + std::to_string(stride) +
+                                  " leaves the container of " + std::to_string(shape[0]) +
+                                  " elements; wrap it whole and slice the array");
+    }
+  }
   if constexpr (std::is_pointer_v<decltype(values.data())>) {
     // An empty container has no address to tell where it lies.
     if (shape[0] == 0 && !options.device) {

@@ -11,6 +11,7 @@ import numpy as np
 
 from cisoid import _core
 from cisoid._core import Array
+from cisoid._errors import TraceError
 
 
 def _is_numbers(value: Any) -> bool:
@@ -66,7 +67,16 @@ class _Call:
         stand_ins = iter(traced)
         args = [_replace(value, _is_input, stand_ins) for value in self.args]
         kwargs = _replace(self.kwargs, _is_input, stand_ins) if self.kwargs else self.kwargs
-        self.result = self.function(*args, **kwargs)
+        try:
+            self.result = self.function(*args, **kwargs)
+        except TraceError as error:
+            pairs = zip(self.inputs, traced, strict=True)
+            if not any(type(given) is list and x.dtype.kind == "i" for given, x in pairs):
+                raise
+            raise TraceError(
+                "fuse: a list of integers among the arguments is traced as an array; if it gives "
+                f"axes, a shape or widths, pass a tuple ({error})"
+            ) from error
         return _find(self.result, _is_result, [])
 
 

@@ -1,5 +1,7 @@
 """The methods of Array that are calls of the package's functions. _core.pyi declares them."""
 
+import builtins
+import functools
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
@@ -80,6 +82,17 @@ def clip(
 ) -> Array:
     """The elements limited to a range. A limit of None leaves that side open."""
     return _elementwise.clip(self, min, max, out)
+
+
+@_method
+def round(self: Array, decimals: int = 0) -> Array:
+    """The elements rounded to a number of decimal places, and halves to the even digit."""
+    if decimals >= 0 and self.dtype.kind in "biu":
+        return self.copy()
+    scale = 10.0 ** abs(operator.index(decimals))
+    if decimals >= 0:
+        return _elementwise.rint(self * scale) / scale
+    return (_elementwise.rint(self / scale) * scale).astype(self.dtype, copy=False)
 
 
 @_method
@@ -172,6 +185,16 @@ def __divmod__(self: Array, other: ArrayLike) -> tuple[Array, Array]:
 
 
 @_method
+def __rdivmod__(self: Array, other: ArrayLike) -> tuple[Array, Array]:
+    return _elementwise.floor_divide(other, self), _elementwise.remainder(other, self)
+
+
+@_method
+def __round__(self: Array, ndigits: int | None = None) -> Any:
+    return builtins.round(_number(self, "round")) if ndigits is None else self.round(ndigits)
+
+
+@_method
 def __len__(self: Array) -> int:
     if self.ndim == 0:
         raise TypeError("len: a 0-D array has no length")
@@ -213,14 +236,10 @@ def __deepcopy__(self: Array, memo: Any) -> Array:
     return self.copy()
 
 
-def unpickle(values: ArrayLike, device: str) -> Array:
-    """Stored pickles name this function, so it must keep its name and its module."""
-    return array(values, device=device)
-
-
 @_method
 def __reduce__(self: Array) -> tuple[Any, ...]:
-    return unpickle, (np.asarray(self), str(self.device))
+    # Only public names, so that stored pickles open in later releases.
+    return functools.partial(array, device=str(self.device)), (np.asarray(self),)
 
 
 @_method

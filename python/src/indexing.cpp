@@ -138,6 +138,13 @@ Array spread(const Array& values, const Array& view, const Array& mask, int axis
 }
 
 void set_item(const Array& x, const Key& key, const Operand& value) {
+  // The library's own message cannot know of Python's .real and .imag.
+  if (!x.is_writable()) {
+    throw std::invalid_argument(
+        "assign: the array is read-only, as broadcasts, sliding windows and read-only memory are, "
+        "and .real and .imag, which are copies; write to a copy, or set both parts at once, as in "
+        "z[:] = 1j * z.imag");
+  }
   Array view = x.index(key.basic);
   if (key.arrays.empty()) return view.assign(value);
   if (key.arrays.size() != 1 || !is_mask(key.arrays[0].array)) {

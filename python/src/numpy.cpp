@@ -46,6 +46,11 @@ DType dtype_of_descriptor(std::string_view function, std::string_view argument,
   return static_cast<DType>(found - type_numbers.begin());
 }
 
+bool is_masked(nb::handle array) {
+  return !PyArray_CheckExact(array.ptr()) &&
+         nb::isinstance(array, nb::module_::import_("numpy.ma").attr("MaskedArray"));
+}
+
 // Holds a Python object for the library, which may let go of it on any thread.
 std::shared_ptr<const void> as_owner(nb::object object) {
   return {object.release().ptr(), [](PyObject* held) {
@@ -73,6 +78,13 @@ bool is_read_in_place(nb::handle array) {
 
 Array wrap_host_data(std::string_view function, const Argument& argument) {
   nb::object array = checked(PyArray_FromAny(argument.object.ptr(), nullptr, 0, 0, 0, nullptr));
+  if (is_masked(array)) {
+    throw nb::type_error(
+        fmt::format("{}: {} is a masked array, whose mask would be lost; pass its filled() or "
+                    "compressed() values",
+                    function, argument.name)
+            .c_str());
+  }
   const DType dtype = dtype_of_descriptor(function, argument.name, PyArray_DESCR(as_array(array)));
   if (!is_read_in_place(array)) {
     array = checked(PyArray_FromArray(as_array(array), new_descriptor(dtype),

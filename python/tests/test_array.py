@@ -1,6 +1,8 @@
 """Array behaves as NumPy's array does."""
 
 import copy
+import io
+import itertools
 import operator
 import pickle
 
@@ -83,7 +85,7 @@ def test_parts_of_a_complex_array(device):
     assert_array(z.real, [1, 3], device)
     assert_array(z.imag, [2, -4], device)
     assert_array(z.conj(), [1 - 2j, 3 + 4j], device)
-    with pytest.raises(ValueError, match="read-only"):
+    with pytest.raises(ValueError, match=r"read-only.*\.real and \.imag, which are copies"):
         z.real[0] = 0
 
 
@@ -222,3 +224,47 @@ def test_pickle_and_copy_give_an_independent_array(protocol, device):
         assert twin.device == device
         twin.fill(0)
     assert_matches(x, want)
+
+
+def test_a_pickle_names_only_what_is_public():
+    names = set()
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module, name):
+            names.add(f"{module}.{name}")
+            return super().find_class(module, name)
+
+    assert Recorder(io.BytesIO(pickle.dumps(cs.arange(3)))).load().tolist() == [0, 1, 2]
+    assert {name for name in names if name.startswith("cisoid")} == {"cisoid.array"}
+
+
+@pytest.mark.parametrize("dtype", ["int32", "float32", "float64", "complex128"])
+@pytest.mark.parametrize("decimals", [-1, 0, 2])
+def test_round_is_numpys(dtype, decimals):
+    values = noise(20, dtype) * 25
+    assert_matches(cs.asarray(values).round(decimals), values.round(decimals))
+
+
+def test_pythons_round_and_divmod(device):
+    total = cs.asarray([1.234, 1.5]).sum()
+    assert float(round(total, 2)) == 2.73
+    assert (round(total), type(round(total))) == (3, int)
+    quotient, remainder = divmod(7, cs.asarray([2, -4]))
+    assert_array(quotient, [3, -2], device)
+    assert_array(remainder, [1, -1], device)
+
+
+@pytest.mark.parametrize(
+    "use", [cs.sum, cs.asarray, cs.fuse(abs), lambda m: cs.ones(2) + m, lambda m: cs.exp([1, 2], m)]
+)
+def test_a_masked_array_is_refused(use):
+    with pytest.raises(TypeError, match="is a masked array"):
+        use(np.ma.array([1.0, 99.0], mask=[False, True]))
+
+
+def test_std_and_var_tell_apart_calls_on_one_layout():
+    cases = itertools.product(["std", "var"], [0, 1, None], [0, 1], [False, True], [None, "f4"])
+    for seed, (name, axis, ddof, keepdims, dtype) in enumerate(cases):
+        x = noise((4, 4), seed=seed)
+        options = {"axis": axis, "ddof": ddof, "keepdims": keepdims, "dtype": dtype}
+        assert_matches(getattr(cs, name)(x, **options), getattr(np, name)(x, **options))

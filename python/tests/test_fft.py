@@ -1,4 +1,5 @@
 import inspect
+import itertools
 import pkgutil
 
 import numpy as np
@@ -38,7 +39,6 @@ def test_several_axes(device, kind, data):
     x = data.draw(input_for(kind))
     axes = data.draw(axis_lists_of(x))
     s = data.draw(st.none() | st.tuples(*(st.integers(1, 9) for _ in axes)))
-    assume(s or x.shape[axes[-1]] > 1)
     check(kind + "n", x, s=s, axes=axes, norm=data.draw(NORMS))
 
 
@@ -46,6 +46,19 @@ def test_several_axes(device, kind, data):
 @pytest.mark.parametrize("options", [{}, {"axes": None}, {"s": (3, -1)}])
 def test_two_axes(device, kind, options):
     check(kind + "2", np.random.default_rng(1).standard_normal((2, 4, 8)), **options)
+
+
+@pytest.mark.parametrize("name", ["irfft2", "irfftn", "hfft2", "hfftn"])
+def test_a_last_axis_of_one_bin_gives_one_sample(device, name):
+    check(name, np.array([[1 + 2j], [3 - 1j], [5j]]))
+
+
+def test_irfft_tells_apart_calls_on_one_layout(device):
+    for seed, (n, axis, norm) in enumerate(
+        itertools.product([None, 7], [0, 1], ["backward", "ortho", "backward"])
+    ):
+        x = np.random.default_rng(seed).standard_normal((6, 12)).view(complex)
+        check("irfft", x, n=n, axis=axis, norm=norm)
 
 
 @given(st.data(), st.sampled_from(["fftshift", "ifftshift"]))

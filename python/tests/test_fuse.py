@@ -186,3 +186,24 @@ def test_the_functions_own_exception_passes_through():
         cs.fuse(lambda x: {}["missing"])([1])
     with pytest.raises(TypeError, match="must be callable"):
         cs.fuse(3)
+
+
+@pytest.mark.parametrize("function", [cs.sum, cs.transpose, cs.reshape, cs.pad])
+def test_a_list_of_axes_lengths_or_widths_is_told_to_be_a_tuple(function):
+    x = noise((2, 3))
+    given = (3, 2) if function is cs.reshape else (1, 0)
+    with pytest.raises(cs.TraceError, match="a list of integers .* pass a tuple"):
+        cs.fuse(function)(x, list(given))
+    assert_matches(cs.fuse(function)(x, given), getattr(np, function.__name__)(x, given))
+
+
+def test_a_numpy_argument_on_the_cpu_is_read_when_the_function_returns(monkeypatch):
+    monkeypatch.setenv("CISOID_DEVICE", "cpu")
+    host = np.ones(2)
+
+    def double_then_change(x):
+        y = x * 2
+        host[0] = 5
+        return y
+
+    assert cs.fuse(double_then_change)(host).tolist() == [10, 2]

@@ -1,7 +1,9 @@
 """The package's public names, their stubs and their docstrings."""
 
 import ast
+import importlib.metadata
 import inspect
+import os
 from pathlib import Path
 
 import pytest
@@ -32,3 +34,23 @@ def test_the_stub_declares_what_the_class_has(stub):
         if inspect.isfunction(actual[name]) and not name.startswith("_"):
             names = [argument.arg for argument in ast.walk(node) if isinstance(argument, ast.arg)]
             assert names[1:] == list(inspect.signature(actual[name]).parameters)[1:]
+
+
+@pytest.mark.skipif(
+    not Path(cs.__file__).parent.with_name("cisoid.libs").is_dir() or "NOTICES" in os.environ,
+    reason="needs a wheel from scripts/wheel, with the system's notices",
+)
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("libgomp1.txt", "GCC RUNTIME LIBRARY EXCEPTION"),
+        ("libfmt.txt", "Victor Zverovich"),
+        ("libhwy.txt", "Google LLC"),
+        ("libeigen3.txt", "Mozilla Public License"),
+        ("nanobind.txt", "Wenzel Jakob"),
+        ("Apache-2.0", "TERMS AND CONDITIONS"),
+    ],
+)
+def test_the_wheel_has_the_notices_of_what_it_carries(file, text):
+    notice = importlib.metadata.distribution("cisoid").read_text(f"licenses/third-party/{file}")
+    assert text in notice

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 import scipy.signal
@@ -186,3 +188,18 @@ def test_errors_are_of_scipys_classes(name, arguments, options, error):
         getattr(scipy.signal, name)(*arguments, **options)
     with pytest.raises(error, match=f"^{name}: "):
         getattr(cs.signal, name)(*arguments, **options)
+
+
+@pytest.mark.parametrize("name", ["convolve2d", "correlate2d"])
+def test_a_nan_in_an_image_stays_local(device, name):
+    image, taps = np.ones((64, 64)), np.ones((25, 25))
+    image[30, 30] = np.nan
+    got, want = getattr(cs.signal, name)(image, taps), getattr(scipy.signal, name)(image, taps)
+    np.testing.assert_array_equal(got, want)
+
+
+def test_resample_tells_apart_calls_on_one_layout(device):
+    cases = itertools.product([5, 12], [0, 1], ["time", "freq"], [None, "hann", None])
+    for seed, (num, axis, domain, window) in enumerate(cases):
+        x = np.random.default_rng(seed).standard_normal((8, 16)).view(complex)
+        check("resample", x, num, axis=axis, domain=domain, window=window)

@@ -159,6 +159,15 @@ std::vector<int> quantise(const OutputFile& file, std::span<const double> values
   return levels;
 }
 
+// A finite sample must not turn into an infinity.
+void check_fits_float32(const OutputFile& file, const std::vector<double>& values) {
+  for (const double value : values) {
+    if (std::isfinite(value) && std::abs(value) > std::numeric_limits<float>::max()) {
+      file.fail("float32 cannot hold a sample of {}; scale the samples, or use float64", value);
+    }
+  }
+}
+
 // Returns the largest magnitude.
 double write_frames(const OutputFile& file, SNDFILE* sound, const Array& samples, int channels,
                     const Encoding& encoding, std::int64_t& clipped) {
@@ -171,6 +180,7 @@ double write_frames(const OutputFile& file, SNDFILE* sound, const Array& samples
     values.resize(block.shape()[0] * channels);
     block.copy_to_host(values.data(), is_complex(host.dtype()) ? complex128 : float64);
     for (const double value : values) peak = std::max(peak, std::abs(value));
+    if (encoding.format == SampleFormat::float32) check_fits_float32(file, values);
     const sf_count_t count = std::ssize(values);
     const sf_count_t written =
         encoding.format >= SampleFormat::float32

@@ -1,14 +1,17 @@
 #include "cisoid/fft.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "graph/formula.hpp"
+#include "graph/recipe.hpp"
 #include "ops/axes.hpp"
 #include "ops/operands.hpp"
 
@@ -114,11 +117,16 @@ Array transform(std::string_view function, Kind kind, const Array& x, std::vecto
     used = slice(used, {0, halved ? stage.n / 2 + 1 : stage.n}, stage.axis);
   }
   const bool inverse = kind == Kind::inverse || kind == Kind::real_inverse;
-  return graph::formula([&] {
+  const auto body = [&] {
     return (inverse ? inverse_stages : forward_stages)(
         ops::as_type(used, core::inexact_type(x.dtype())), stages, is_real(kind),
         scale_of(stages, norm, inverse));
-  });
+  };
+  if (kind != Kind::real_inverse) return graph::formula(body);
+  // Only this kind has enough steps for their tracing to show.
+  core::Key key(std::string_view("irfft"), norm);
+  for (const Stage& stage : stages) key.add(std::array<std::int64_t, 2>{stage.axis, stage.n});
+  return graph::formula_traced_once(std::move(key), used, body);
 }
 
 Array transform_1d(std::string_view function, Kind kind, const Array& x,
@@ -145,8 +153,9 @@ Array transform_nd(std::string_view function, Kind kind, const Array& x, const F
   std::vector<Stage> stages;
   for (std::size_t k = 0; k < axes.size(); ++k) {
     const bool has_length = options.s.has_value() && options.s.value()[k] != -1;
-    const bool halved =
-        kind == Kind::real_inverse && k + 1 == axes.size() && !options.s.has_value();
+    // In SciPy's N-D forms a single bin stands for one sample, though its irfft refuses that.
+    const bool halved = kind == Kind::real_inverse && k + 1 == axes.size() &&
+                        !options.s.has_value() && x.shape()[axes[k]] != 1;
     stages.push_back(
         {axes[k], has_length ? core::check_length(function, "a length in s", options.s.value()[k])
                              : default_length(function, x, axes[k], halved)});

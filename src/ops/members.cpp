@@ -1,4 +1,6 @@
 // The members of Array that write, move or hand out its elements.
+#include <utility>
+
 #include "cisoid/elementwise.hpp"
 #include "core/check.hpp"
 #include "graph/memory.hpp"
@@ -51,11 +53,28 @@ void Array::copy_to_host(void* destination, DType dtype) const {
   graph::download("copy_to_host", *this, destination, dtype);
 }
 
+std::int64_t Array::unsigned_position(std::uint64_t position) {
+  // As an int64 it would be negative, and count from the end.
+  if (!std::in_range<std::int64_t>(position)) {
+    core::fail<std::out_of_range>(
+        "index", "{} is out of range; to count from the end, use a signed type", position);
+  }
+  return static_cast<std::int64_t>(position);
+}
+
 void Array::check_single() const {
   if (size() != 1) {
     core::fail("item", "shape {} has {} elements, not 1; index it, or use to_vector",
                core::format_shape(shape()), size());
   }
+}
+
+std::int64_t Array::integer_item(DType wanted) const {
+  std::int64_t bits = 0;
+  copy_to_host(&bits, dtype() == uint64 ? uint64 : int64);
+  const Scalar number = dtype() == uint64 ? Scalar(static_cast<std::uint64_t>(bits)) : Scalar(bits);
+  ops::check_scalar("item", number, wanted);
+  return bits;
 }
 
 void* Array::expose(std::optional<DType> dtype, std::optional<int> ndim, bool for_writing) const {

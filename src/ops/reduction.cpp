@@ -9,6 +9,7 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "graph/formula.hpp"
+#include "graph/recipe.hpp"
 #include "ops/accumulation.hpp"
 #include "ops/operands.hpp"
 
@@ -29,6 +30,8 @@ class Reducer {
       if (!reduced || keepdims) result_shape_.push_back(kept_shape_[axis]);
     }
   }
+
+  [[nodiscard]] const std::vector<int>& axes() const { return axes_; }
 
   // The elements that make each result.
   [[nodiscard]] std::int64_t count() const { return count_; }
@@ -71,7 +74,8 @@ Array spread(std::string_view function, Spread kind, const Array& x,
     core::fail<DTypeError>(function, "dtype is {}, but must be floating-point", name(dtype));
   }
   const double divisor = std::max(static_cast<double>(reducer.count()) - options.ddof, 0.0);
-  return graph::formula([&] {
+  core::Key key(std::string_view("spread"), kind, reducer.axes(), options.keepdims, dtype, divisor);
+  return graph::formula_traced_once(std::move(key), x, [&] {
     // Two passes, since the sum of squares alone loses a small spread around a large mean.
     const Array values = ops::as_type(x, core::inexact_type(x.dtype()));
     const Array deviation = values - reducer.total(values) / reducer.count();

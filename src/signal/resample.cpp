@@ -13,6 +13,7 @@
 #include "design/firwin.hpp"
 #include "design/windows.hpp"
 #include "graph/formula.hpp"
+#include "graph/recipe.hpp"
 #include "signal/extension.hpp"
 #include "signal/operands.hpp"
 #include "signal/polyphase.hpp"
@@ -153,7 +154,7 @@ Array resample(const Array& x, std::int64_t num, const ResampleOptions& options)
     check_weights(x, n, std::get<Array>(*options.window));
   }
 
-  return graph::formula([&] {
+  const auto body = [&] {
     std::optional<Array> weights;
     if (options.window) weights = bin_weights(x, n, *options.window);
     const Array rows = moveaxis(x, axis, -1);
@@ -163,7 +164,11 @@ Array resample(const Array& x, std::int64_t num, const ResampleOptions& options)
         : is_complex(x.dtype()) ? resample_spectrum(fft(rows), num, weights)
                                 : resample_real(rows, num, weights);
     return moveaxis(y, -1, axis);
-  });
+  };
+  // A window's weights are a second input, which the key cannot stand for.
+  if (options.window) return graph::formula(body);
+  return graph::formula_traced_once(
+      core::Key(std::string_view("resample"), axis, num, options.domain == Domain::freq), x, body);
 }
 
 TimedSamples resample(const Array& x, std::int64_t num, const Array& t,

@@ -31,6 +31,15 @@ TEST_P(Commands, EveryHelpHasExamples) {
   }
 }
 
+TEST_P(Commands, IntegersAreDecimalEvenWithLeadingZeros) {
+  succeed("design taps.npy --lowpass 0.25 --numtaps 010");
+  EXPECT_EQ(load("taps.npy").samples.size(), 10);
+  save("in.npy", quiet_noise({90}));
+  succeed("resample in.npy out.npy --up 010 --down 09 --axis -01");
+  EXPECT_EQ(load("out.npy").samples.size(), 100);
+  EXPECT_THAT(run("resample in.npy out.npy --up 0x10").err, HasSubstr("needs a whole number"));
+}
+
 TEST_P(Commands, HilbertTakesIntegersAsTheyAre) {
   save("in.NPY", make({1, 2, 3, 4}, int16, cpu));
   succeed("hilbert in.NPY out.npy");

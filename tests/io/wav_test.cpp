@@ -185,6 +185,19 @@ TEST_P(WriteWav, WarnsOfARoundedRateAndOfFloatsPastFullScale) {
   EXPECT_THAT(numbers(io::read(scratch / "out.wav", {.device = device()})), ElementsAre(-3));
 }
 
+TEST_P(WriteWav, RefusesASampleThatFloat32WouldMakeInfinite) {
+  const Scratch scratch;
+  const auto write = [&](double sample) {
+    io::write(scratch / "out.wav", make({sample}, float64, device()),
+              {.rate = 8000, .format = "float32"});
+  };
+  EXPECT_ERROR(write(-1e39), io::FileError, "float32 cannot hold a sample of -1e+39");
+  EXPECT_THAT(scratch.names(), IsEmpty());
+  constexpr double largest = std::numeric_limits<float>::max();
+  write(largest);
+  EXPECT_THAT(numbers(io::read(scratch / "out.wav", {.device = device()})), ElementsAre(largest));
+}
+
 TEST_P(WriteWav, RefusesWhatWavCannotHold) {
   const Scratch scratch;
   const auto write = [&](const Array& x, std::optional<double> rate) {

@@ -186,6 +186,38 @@ TEST_P(Memory, RefusesBadAccess) {
   EXPECT_ERROR(wrap(static_cast<float*>(nullptr), {1}), std::invalid_argument, "pointer is null");
 }
 
+TEST_P(Memory, ItemRefusesAnIntegerThatDoesNotFit) {
+  EXPECT_ERROR(array({3000000000LL}, here()).item<int>(), std::overflow_error,
+               "item: 3000000000 does not fit int32");
+  EXPECT_ERROR(array({-1}, here()).item<std::uint64_t>(), std::overflow_error, "-1 does not fit");
+  const Array largest = array({UINT64_MAX}, here());
+  EXPECT_ERROR(largest.item<std::int64_t>(), std::overflow_error, "does not fit int64");
+  EXPECT_EQ(largest.item<std::uint64_t>(), UINT64_MAX);
+  EXPECT_EQ(array({3000000000LL}, here()).item<std::uint32_t>(), 3000000000U);
+  EXPECT_EQ(array({-128}, here()).item<std::int8_t>(), -128);
+}
+
+template <typename T>
+concept Subscript = requires(const Array& x, T position) { x[position]; };
+static_assert(Subscript<int> && Subscript<std::size_t> && !Subscript<double> && !Subscript<float>);
+
+TEST_P(Memory, AnUnsignedIndexNeverCountsFromTheEnd) {
+  const Array x = array({4, 5, 6}, here());
+  EXPECT_EQ(x[std::size_t{2}].item<int>(), 6);
+  EXPECT_ERROR(x[SIZE_MAX], std::out_of_range, "index: 18446744073709551615 is out of range");
+  EXPECT_ERROR(x(SIZE_MAX), std::out_of_range, "use a signed type");
+}
+
+TEST(HostMemory, WrapRefusesStridesThatLeaveTheContainer) {
+  std::vector<int> values = {1, 2, 3};
+  for (const std::int64_t stride : {2, -1}) {
+    EXPECT_ERROR(wrap(values, {.strides = Strides{stride}}), std::invalid_argument,
+                 "leaves the container of 3 elements");
+  }
+  EXPECT_EQ(typed(wrap(values, {.strides = Strides{1}})), "int32 [1, 2, 3]");
+  EXPECT_EQ(typed(wrap(values, {.strides = Strides{0}})), "int32 [1, 1, 1]");
+}
+
 TEST(HostMemory, AnEmptyContainerIsOnTheCpu) {
   std::vector<float> none;
   EXPECT_EQ(wrap(none).device(), Device::cpu());

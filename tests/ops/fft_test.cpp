@@ -197,6 +197,7 @@ TEST_P(Fft, EmptyAndOneSampleInputs) {
                "fft: axis 1 of shape (8, 0) is too short");
   EXPECT_ERROR(irfft(of({5})), std::invalid_argument, "irfft: axis 0 of shape (1,) is too short");
   EXPECT_EQ(typed(irfft(of({5}), {.n = 1})), "float64 [5]");
+  EXPECT_EQ(typed(irfft2(of({5, 1}, float64, Shape{2, 1}))), "float64 [[3], [2]]");
   EXPECT_EQ(values_of(fft(of({}), {.n = 2})), Values(2));
   EXPECT_EQ(values_of(irfft(of({}), {.n = 2})), Values(2));
 }

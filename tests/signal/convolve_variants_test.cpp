@@ -89,6 +89,7 @@ TEST_P(Convolve2d, MatchesTheDefinitionAtEveryBoundary) {
       const Array full = convolve2d(x, h, {"full", boundary, 2.5});
       const Array lags = correlate2d(x, h, {"full", boundary, 2.5});
       expect_matches(full, reference::convolve(padded, h, Mode::valid), complex128);
+      expect_matches(convolve2d(x, h, {"full", boundary, 2.5, "fft"}), full, complex128);
       expect_matches(lags, reference::correlate(padded, h, Mode::valid), complex128);
 
       const auto from = [](const Array& y, std::int64_t k) {
@@ -109,12 +110,12 @@ TEST_P(Convolve2d, FillsIntegersExactlyWhateverTheirWidth) {
   expect_values(convolve2d(x, x, {"valid", "fill", 7}), {40000});
 }
 
-TEST_P(Convolve2d, KeepsANaNLocalByTheDirectMethod) {
+TEST_P(Convolve2d, KeepsANaNLocalByDefault) {
   const Array x = noise({40, 40}, float32, device());
   x(20, 20).assign(std::numeric_limits<double>::quiet_NaN());
-  const Array y =
-      convolve2d(x, noise({15, 15}, float32, device()), {.boundary = "symm", .method = "direct"});
-  EXPECT_EQ(sum(isnan(y)).item<int>(), 15 * 15);
+  const Array h = noise({15, 15}, float32, device());
+  EXPECT_EQ(sum(isnan(convolve2d(x, h, {.boundary = "symm"}))).item<int>(), 15 * 15);
+  EXPECT_EQ(sum(isnan(correlate2d(x, h))).item<int>(), 15 * 15);
 }
 
 TEST_P(Convolve2d, RefusesBadArguments) {

@@ -36,10 +36,12 @@ class GpuTest : public testing::Test {
   [[nodiscard]] static Device gpu() { return test_devices().back(); }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a class's name cannot stand in parentheses.
 #define CISOID_DEVICE_SUITE(Suite)                                                              \
   class Suite : public cisoid::test::DeviceTest {};                                             \
   INSTANTIATE_TEST_SUITE_P(EveryDevice, Suite, testing::ValuesIn(cisoid::test::test_devices()), \
                            cisoid::test::device_label)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Values of a dtype on a device, converted on the host. The default shape is 1-D.
 Array make(const Values& values, DType dtype, Device device, std::optional<Shape> shape = {});

@@ -83,12 +83,13 @@ def convolve2d(
     boundary: _Boundary = "fill",
     fillvalue: complex = 0,
     *,
-    method: _Method = "auto",
+    method: _Method = "direct",
 ) -> Result:
     """`convolve` of two matrices, with a choice of what lies beyond `in1`'s edges.
 
     That is `fillvalue` for boundary "fill", the image again for "wrap", and its mirror image for
-    "symm". `method` is `convolve`'s; SciPy's `convolve2d` is always "direct".
+    "symm". `method` is `convolve`'s. The default keeps a NaN local, as SciPy does; "auto" is faster
+    for a large `in2`.
 
     >>> print(cs.signal.convolve2d([[1, 2, 3]], [[1, 10]], "same", "wrap"))
     [[31 12 23]]
@@ -103,7 +104,7 @@ def correlate2d(
     boundary: _Boundary = "fill",
     fillvalue: complex = 0,
     *,
-    method: _Method = "auto",
+    method: _Method = "direct",
 ) -> Result:
     """`correlate` of two matrices, with the boundaries and methods of `convolve2d`.
 
