@@ -217,7 +217,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    # An empty cache shows what a first call costs.
+    # Empty caches, ours and the driver's, show what a first call costs.
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["CISOID_CACHE_DIR"] = folder
+        os.environ["CISOID_CACHE_DIR"] = os.environ["CUDA_CACHE_PATH"] = folder
         main()

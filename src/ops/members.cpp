@@ -3,6 +3,7 @@
 
 #include "cisoid/elementwise.hpp"
 #include "core/check.hpp"
+#include "core/dtypes.hpp"
 #include "graph/memory.hpp"
 #include "ops/operands.hpp"
 
@@ -70,8 +71,13 @@ void Array::check_single() const {
 }
 
 std::int64_t Array::integer_item(DType wanted) const {
-  std::int64_t bits = 0;
-  copy_to_host(&bits, dtype() == uint64 ? uint64 : int64);
+  // It is widened on the host, which takes no kernel.
+  const std::int64_t bits = core::visit_dtype(dtype(), [&]<typename T>(std::type_identity<T>) {
+    T value{};
+    copy_to_host(&value, dtype());
+    if constexpr (std::is_integral_v<T>) return static_cast<std::int64_t>(value);
+    return std::int64_t{0};
+  });
   const Scalar number = dtype() == uint64 ? Scalar(static_cast<std::uint64_t>(bits)) : Scalar(bits);
   ops::check_scalar("item", number, wanted);
   return bits;

@@ -111,8 +111,8 @@ TEST_P(SpectralKernel, TransformsWholeMatrices) {
   const Array x = noise({70, 24, 40}, complex64, device());
   EXPECT_TRUE(matches_reference([](const Array& a) { return fft2(a); }, x));
   const auto filtered = [](const Array& a, const Array& h) { return irfft2(rfft2(a) * h); };
-  const Array tiles = noise({5, 64, 64}, float64, device());
-  const Array h = noise({64, 33}, complex128, device(), 2);
+  const Array tiles = noise({5, 32, 64}, float64, device());
+  const Array h = noise({32, 33}, complex128, device(), 2);
   EXPECT_TRUE(matches_reference(filtered, tiles, h));
   expect_route(explain(fuse(filtered), tiles, h), "along axes 1 and 2", device());
   // Two of these do not fit one block's registers.
