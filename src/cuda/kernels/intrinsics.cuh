@@ -5,13 +5,22 @@
 
 #ifdef __CUDACC_RTC__
 
-#define CISOID_KERNEL(name, Job, threads, blocks_per_multiprocessor)               \
-  extern "C" __global__ void __launch_bounds__(threads, blocks_per_multiprocessor) \
-      name(const __grid_constant__ Job job) {                                      \
-    cisoid::kernels::name(job);                                                    \
+#define CISOID_KERNEL(name, Job, threads, blocks_per_multiprocessor)                 \
+  extern "C" __global__ void __launch_bounds__(                                      \
+      threads, cisoid::kernels::blocks_that_fit(threads, blocks_per_multiprocessor)) \
+      name(const __grid_constant__ Job job) {                                        \
+    cisoid::kernels::name(job);                                                      \
   }
 
 namespace cisoid::kernels {
+
+// A multiprocessor holds only so many threads, and the compiler ignores a bound that asks for more.
+constexpr int blocks_that_fit(int threads, int wanted) {
+  constexpr bool is_largest = __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000;
+  constexpr int most_warps = is_largest ? 64 : __CUDA_ARCH__ == 750 ? 32 : 48;
+  const int most = most_warps / ((threads + 31) / 32);
+  return wanted < most ? wanted : most;
+}
 
 CISOID_INLINE int thread_index() { return threadIdx.x; }
 CISOID_INLINE unsigned block_index() { return blockIdx.x; }
