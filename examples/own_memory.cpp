@@ -12,6 +12,7 @@ void add_index(cs::View<std::complex<double>, 1> z) {
   for (std::int64_t k = 0; k < z.size(); ++k) z(k) = z(k) + k;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an error should end the example, with its message.
 int main() {
   std::cout << std::complex<double>(0, 5) * 2 << '\n';  // The standard has no complex times int.
 
