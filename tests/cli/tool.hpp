@@ -44,8 +44,10 @@ class ToolTest : public DeviceTest {
   Scratch scratch;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a class.
 #define CISOID_TOOL_SUITE(Suite)    \
   class Suite : public ToolTest {}; \
   INSTANTIATE_TEST_SUITE_P(EveryDevice, Suite, testing::ValuesIn(test_devices()), device_label)
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace cisoid::test

@@ -49,9 +49,11 @@ class ArrayTest : public DeviceTest {
   }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares a class.
 #define CISOID_ARRAY_SUITE(Suite)    \
   class Suite : public ArrayTest {}; \
   INSTANTIATE_TEST_SUITE_P(EveryDevice, Suite, testing::ValuesIn(test_devices()), device_label)
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline Integers integers(const Array& x) { return x.to_vector<int64_t>(); }
 

@@ -39,7 +39,7 @@ std::string device_label(const testing::TestParamInfo<Device>& info) {
   return label;
 }
 
-Array make(const Values& values, DType dtype, Device device, std::optional<Shape> shape) {
+Array make(const Values& values, DType dtype, Device device, const std::optional<Shape>& shape) {
   constexpr std::array makers = {make_as<bool>,
                                  make_as<std::int8_t>,
                                  make_as<std::int16_t>,

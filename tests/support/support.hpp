@@ -44,7 +44,8 @@ class GpuTest : public testing::Test {
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Values of a dtype on a device, converted on the host. The default shape is 1-D.
-Array make(const Values& values, DType dtype, Device device, std::optional<Shape> shape = {});
+Array make(const Values& values, DType dtype, Device device,
+           const std::optional<Shape>& shape = {});
 
 // Standard normal floats, integers from -100 (or 0) to 100, or random bools; the same for a seed.
 Array noise(const Shape& shape, DType dtype, Device device, std::uint64_t seed = 1);
