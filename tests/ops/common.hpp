@@ -37,8 +37,8 @@ class ArrayTest : public DeviceTest {
   }
 
   [[nodiscard]] static Array of(const Values& values, DType dtype = float64,
-                                std::optional<Shape> shape = {}) {
-    return make(values, dtype, device(), std::move(shape));
+                                const std::optional<Shape>& shape = {}) {
+    return make(values, dtype, device(), shape);
   }
 
   // 0, 1, 2, ... in row-major order.
