@@ -8,7 +8,7 @@
 
 namespace cisoid::io {
 
-FileType file_type(const std::string& path) {
+FileType file_type(const std::string& path, const std::optional<RawFormat>& /*raw_format*/) {
   std::string extension = std::filesystem::path(path).extension();
   std::ranges::transform(extension, extension.begin(),
                          [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; });
@@ -25,7 +25,7 @@ Recording read(const std::string& path, const ReadOptions& options) {
   switch (file_type(path)) {
     case FileType::wav: recording = read_wav(file); break;
     case FileType::npy: recording = read_npy(file); break;
-    case FileType::text: file.fail("text is written but not read; give a .wav or .npy file");
+    default: file.fail("text is written but not read; give a .wav or .npy file");
   }
   recording.samples = recording.samples.to(options.device ? *options.device : default_device());
   return recording;
@@ -38,13 +38,13 @@ WriteReport write(const std::string& path, const Array& samples, const WriteOpti
   switch (type) {
     case FileType::wav: report = write_wav(file, samples, options); break;
     case FileType::npy: write_npy(file, samples); break;
-    case FileType::text: write_text(file, samples); break;
+    default: write_text(file, samples); break;
   }
   file.commit();
   return report;
 }
 
-void check_output(const std::string& path) {
+void check_output(const std::string& path, const std::optional<RawFormat>& /*raw_format*/) {
   static_cast<void>(file_type(path));
   const OutputFile never_committed(path);
 }
