@@ -17,5 +17,6 @@
 #include "cisoid/matlab.hpp"
 #include "cisoid/reduction.hpp"
 #include "cisoid/resample.hpp"
+#include "cisoid/signal_stream.hpp"
 #include "cisoid/stream.hpp"
 #include "cisoid/windows.hpp"

@@ -24,6 +24,7 @@ NB_MODULE(_core, module) {
   };
   add_submodule("fft", bind_fft);
   add_submodule("signal", bind_signal);
+  add_submodule("streams", bind_streams);
   add_submodule("windows", bind_windows);
   add_submodule("matlab", bind_matlab);
 }

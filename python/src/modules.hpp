@@ -18,9 +18,10 @@ void bind_elementwise(nanobind::module_& module);
 void bind_reduction(nanobind::module_& module);
 void bind_fuse(nanobind::module_& module);
 
-// These fill _core.fft, _core.signal, _core.windows and _core.matlab.
+// Each of these fills a submodule, such as _core.fft.
 void bind_fft(nanobind::module_& module);
 void bind_signal(nanobind::module_& module);
+void bind_streams(nanobind::module_& module);
 void bind_windows(nanobind::module_& module);
 void bind_matlab(nanobind::module_& module);
 

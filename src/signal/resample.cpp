@@ -10,46 +10,16 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
-#include "design/firwin.hpp"
 #include "design/windows.hpp"
 #include "graph/formula.hpp"
 #include "graph/recipe.hpp"
 #include "signal/extension.hpp"
 #include "signal/operands.hpp"
 #include "signal/polyphase.hpp"
+#include "signal/resampling_filter.hpp"
 
 namespace cisoid {
 namespace {
-
-// The zero crossings on each side of the centre of resample_poly's own filter.
-constexpr std::int64_t zero_crossings = 10;
-
-void check_rates(std::string_view function, std::int64_t up, std::int64_t down) {
-  if (up < 1 || down < 1) {
-    core::fail(function, "up and down must be at least 1, but are {} and {}", up, down);
-  }
-}
-
-// resample_poly's low-pass filter for rates in lowest terms, with a gain of `up`.
-Array designed_taps(const Array& x, std::int64_t up, std::int64_t down, const Window& window) {
-  constexpr std::string_view function = "resample_poly";
-  constexpr std::int64_t max_rate = (signal::max_designed_taps - 1) / (2 * zero_crossings);
-  const std::int64_t rate = std::max(up, down);
-  if (rate > max_rate) {
-    core::fail(function,
-               "the ratio is {}/{} in lowest terms, and a filter is designed only for terms up to "
-               "{}; round the ratio, pass your own taps as the window, or use resample",
-               up, down, max_rate);
-  }
-  const core::Key key(function, up, down, window.name(), window.parameters());
-  const DType dtype = core::real_type(core::inexact_type(x.dtype()));
-  return signal::cached_taps(key, dtype, x.device(), [&] {
-    std::vector<double> taps = design::firwin(function, 2 * zero_crossings * rate + 1,
-                                              {1.0 / static_cast<double>(rate)}, window);
-    for (double& tap : taps) tap *= static_cast<double>(up);
-    return taps;
-  });
-}
 
 void check_weights(const Array& x, std::int64_t n, const Array& weights) {
   if (weights.shape() != Shape{n}) {
@@ -108,7 +78,7 @@ Array resample_spectrum(Array spectrum, std::int64_t num, const std::optional<Ar
 
 Array upfirdn(const Array& h, const Array& x, std::int64_t up, std::int64_t down,
               const UpfirdnOptions& options) {
-  check_rates("upfirdn", up, down);
+  signal::check_rates("upfirdn", up, down);
   const int axis = core::check_axis("upfirdn", x, options.axis);
   if (signal::is_statistic(options.mode)) {
     core::fail("upfirdn", "mode {} is only for resample_poly; use constant, with that as cval",
@@ -123,7 +93,7 @@ Array upfirdn(const Array& h, const Array& x, std::int64_t up, std::int64_t down
 Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
                     const ResamplePolyOptions& options) {
   constexpr std::string_view function = "resample_poly";
-  check_rates(function, up, down);
+  signal::check_rates(function, up, down);
   const int axis = core::check_axis(function, x, options.axis);
   const Array* given = std::get_if<Array>(&options.window);
   if (given != nullptr) signal::check_taps(function, x, *given);
@@ -136,8 +106,11 @@ Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
   up /= divisor;
   down /= divisor;
   const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
-  const Array taps =
-      given != nullptr ? *given : designed_taps(x, up, down, std::get<Window>(options.window));
+  const DType precision = core::real_type(core::inexact_type(x.dtype()));
+  const Array taps = given != nullptr
+                         ? *given
+                         : signal::resampling_taps(function, precision, x.device(), up, down,
+                                                   std::get<Window>(options.window));
   const std::int64_t delay = (taps.size() - 1) / 2;
   return signal::filter_extended(function, x, taps, axis, {up, down, delay, outputs},
                                  {options.padtype, options.cval.value_or(0)},

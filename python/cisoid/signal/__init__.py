@@ -23,9 +23,15 @@ from cisoid.signal._design import (
     kaiserord,
 )
 from cisoid.signal._resampling import resample, resample_poly, upfirdn
+from cisoid.signal._streams import FirFilter, FirHilbert, FrequencyShifter, Resampler, SignalStream
 from cisoid.signal.windows import get_window
 
 __all__ = [
+    "FirFilter",
+    "FirHilbert",
+    "FrequencyShifter",
+    "Resampler",
+    "SignalStream",
     "circular_convolve",
     "circular_correlate",
     "convolve",

@@ -1,0 +1,121 @@
+"""Filters that take a signal a piece at a time."""
+
+import threading
+from typing import Any, Self, SupportsIndex
+
+from cisoid import _core
+from cisoid._typing import ArrayLike, Result
+from cisoid.signal._convolution import _Mode
+from cisoid.signal.windows import _WindowLike
+
+
+class SignalStream:
+    """What `FirFilter`, `Resampler`, `FirHilbert` and `FrequencyShifter` have in common.
+
+    However a signal is cut, the results of `process` and then of `flush`, joined along `axis`, are
+    the whole signal's result. Every other axis counts channels. `copy.copy` gives a stream that
+    goes on by itself from the same point.
+    """
+
+    def __init__(self, handle: object) -> None:
+        self._handle = handle
+        self._lock = threading.Lock()  # Calls release the GIL.
+        self._gave_array = False
+
+    def process(self, x: ArrayLike) -> Result:
+        """Takes the next piece, which may be empty, and returns the outputs that it completes.
+
+        The first piece with samples fixes the channels, the device and the result's type.
+        """
+        with self._lock:
+            y = _core.streams.process(self._handle, x)
+            self._gave_array = isinstance(y, _core.Array)
+            return y
+
+    def flush(self) -> Result:
+        """Ends the signal: returns the outputs that are left, as if zeros followed, and resets."""
+        with self._lock:
+            if self._gave_array:
+                return _core.streams.flush_to_array(self._handle)
+            return _core.streams.flush_to_numpy(self._handle)
+
+    def reset(self) -> None:
+        """Forgets the signal, so that the next piece starts a new one."""
+        with self._lock:
+            _core.streams.reset(self._handle)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        with self._lock:
+            vars(twin).update(vars(self))
+            twin._handle = _core.streams.copy(self._handle)
+        twin._lock = threading.Lock()
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.__copy__()
+
+
+class FirFilter(SignalStream):
+    """Convolves each channel with 1-D taps.
+
+    Mode "full" gives an output for each sample as it comes, as `lfilter` does, and `flush` gives
+    the tail. "same" removes the delay, and "valid" gives only the sums that span all the taps.
+
+    >>> fir = cs.signal.FirFilter([1.0, 10.0])
+    >>> print(fir.process([1, 2]), fir.process([3]), fir.flush())
+    [ 1. 12.] [23.] [30.]
+    """
+
+    def __init__(self, taps: ArrayLike, axis: SupportsIndex = 0, mode: _Mode = "full") -> None:
+        super().__init__(_core.streams.FirFilter(taps, axis, mode))
+
+
+class Resampler(SignalStream):
+    """`resample_poly`, a piece at a time.
+
+    >>> twice = cs.signal.Resampler(2, 1)
+    >>> pieces = [twice.process([10, 20]), twice.process([30]), twice.flush()]
+    >>> print(np.concatenate(pieces).round(2))
+    [10.01 12.95 20.01 29.65 30.02 16.07]
+    """
+
+    def __init__(
+        self,
+        up: int,
+        down: int,
+        axis: SupportsIndex = 0,
+        window: _WindowLike | ArrayLike = ("kaiser", 5.0),
+    ) -> None:
+        super().__init__(_core.streams.Resampler(up, down, axis, window))
+
+
+class FirHilbert(SignalStream):
+    """The analytic signal with no delay, through a windowed transformer of an odd `numtaps`.
+
+    With the default window its gain is within 2e-4 of 1, at frequencies more than `2.6 / numtaps`
+    cycles a sample from 0 and from Nyquist.
+
+    >>> analytic = cs.signal.FirHilbert(63).process(np.cos(np.arange(100)))
+    >>> print(abs(analytic[40:43]).round(3))
+    [1. 1. 1.]
+    """
+
+    def __init__(
+        self, numtaps: int, axis: SupportsIndex = 0, window: _WindowLike = ("kaiser", 8.0)
+    ) -> None:
+        super().__init__(_core.streams.FirHilbert(numtaps, axis, window))
+
+
+class FrequencyShifter(SignalStream):
+    """`x[n] * exp(2j * pi * n * shift / fs)`, where n counts from `start`. The phase never drifts.
+
+    >>> shifter = cs.signal.FrequencyShifter(1000, fs=8000, start=2**40 + 1)
+    >>> print(shifter.process([1.0]).round(4))
+    [0.7071+0.7071j]
+    """
+
+    def __init__(
+        self, shift: float, fs: float = 2, axis: SupportsIndex = 0, start: SupportsIndex = 0
+    ) -> None:
+        super().__init__(_core.streams.FrequencyShifter(shift, fs, axis, start))
