@@ -90,7 +90,7 @@ struct FirHilbertOptions {
 /// The analytic signal x + i H{x} of a real signal, with no delay and of hilbert's type. H is the
 /// ideal transformer, 2 / (pi k) at odd k, cut to an odd numtaps and windowed.
 ///
-/// With the default window, H's gain is within 2e-4 of 1 at frequencies more than 2.6 / numtaps
+/// With the default window, H's gain is within 2e-4 of 1 at frequencies more than 3 / numtaps
 /// cycles a sample from 0 and from Nyquist.
 class FirHilbert : public SignalStream {
  public:

@@ -23,8 +23,9 @@ def test_examples_give_what_they_show(name):
     assert results.failed == 0
 
 
-def test_the_manuals_examples_give_what_they_show():
-    manual = Path(__file__).parents[2] / "docs" / "python.md"
+@pytest.mark.parametrize("page", ["python.md", "streams.md"])
+def test_the_manuals_examples_give_what_they_show(page):
+    manual = Path(__file__).parents[2] / "docs" / page
     if not manual.exists():
         pytest.skip("the docs are not beside the tests")
     assert doctest.testfile(str(manual), module_relative=False).failed == 0

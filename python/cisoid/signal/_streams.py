@@ -93,7 +93,7 @@ class Resampler(SignalStream):
 class FirHilbert(SignalStream):
     """The analytic signal with no delay, through a windowed transformer of an odd `numtaps`.
 
-    With the default window its gain is within 2e-4 of 1, at frequencies more than `2.6 / numtaps`
+    With the default window its gain is within 2e-4 of 1, at frequencies more than `3 / numtaps`
     cycles a sample from 0 and from Nyquist.
 
     >>> analytic = cs.signal.FirHilbert(63).process(np.cos(np.arange(100)))

@@ -70,7 +70,7 @@ class StreamSchedule {
   std::int64_t reach_;  // How many samples an output reads before its latest.
   std::int64_t tail_;
   std::int64_t period_;
-  std::int64_t position_;  // Of the next output, in upsampled points past the samples so far.
+  std::int64_t position_;   // Of the next output, in upsampled points past the samples so far.
   std::int64_t phase_ = 0;  // Of the next output, in its period.
 };
 
