@@ -5,13 +5,19 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "cisoid/io.hpp"
 
 namespace cisoid::io {
+
+inline constexpr std::string_view standard_stream = "-";
+
+// Whether a path may name a pipe or a device.
+enum class Pipes { refused, allowed };
 
 class File {
  public:
@@ -19,11 +25,13 @@ class File {
   File& operator=(const File&) = delete;
 
   [[nodiscard]] int descriptor() const { return descriptor_; }
+  // A pipe or a device, which is taken in order and has no size.
+  [[nodiscard]] bool is_pipe() const { return is_pipe_; }
 
   // "path: text", the form of every error and warning.
   template <typename... Values>
   [[nodiscard]] std::string message(fmt::format_string<Values...> text, Values&&... values) const {
-    return path_ + ": " + fmt::format(text, std::forward<Values>(values)...);
+    return name_ + ": " + fmt::format(text, std::forward<Values>(values)...);
   }
 
   template <typename... Values>
@@ -32,46 +40,68 @@ class File {
   }
 
  protected:
-  explicit File(std::string path) : path_(std::move(path)) {}
+  explicit File(std::string name);
   ~File();
 
   // Fails with the action and the cause in errno.
   [[noreturn]] void fail_to(std::string_view action) const;
+  // Notes a pipe or a device, and fails if the file is of a kind that is not wanted.
+  void check_kind(unsigned mode, Pipes pipes);
+  // After a call that failed: returns if it should be tried again, once the file is ready.
+  void recover(std::string_view action, short event) const;
+  void widen_pipe() const;
 
-  std::string path_;
+  std::string name_;
   int descriptor_ = -1;
+  bool is_pipe_ = false;
 };
 
-// A regular file that is not empty.
 class InputFile : public File {
  public:
-  explicit InputFile(const std::string& path);
+  explicit InputFile(const std::string& path, Pipes pipes = Pipes::refused);
 
   [[nodiscard]] std::int64_t size() const { return size_; }
+  void check_not_empty() const;
 
   // Fails if the file does not hold that many bytes there.
   void read(std::int64_t offset, void* destination, std::int64_t count) const;
 
-  // Up to count bytes, and fewer where the file ends.
+  // Up to count bytes, and fewer where the file ends. A pipe ignores the offset.
+  std::int64_t read_some(std::int64_t offset, void* destination, std::int64_t count) const;
   [[nodiscard]] std::string peek(std::int64_t offset, std::int64_t count) const;
 
  private:
+  std::int64_t origin_ = 0;  // Standard input may be a file that has been read in part.
   std::int64_t size_ = 0;
 };
 
-// A temporary file beside the destination, which commit renames onto it. Without that it vanishes.
+// A file in the destination's folder, which takes its name on commit and otherwise vanishes. Where
+// the file system allows, it has no name till then, so even a killed process leaves nothing.
 class OutputFile : public File {
  public:
-  explicit OutputFile(const std::string& path);
+  explicit OutputFile(const std::string& path, Pipes pipes = Pipes::refused);
   ~OutputFile();
+
+  // Fails as the constructor would. It opens no pipe, whose reader would take that for the end.
+  static void check(const std::string& path, Pipes pipes = Pipes::refused);
 
   void write(const void* source, std::size_t count) const;
   void write(std::string_view text) const { write(text.data(), text.size()); }
-  void commit();
+  void rewind() const;
+
+  // Does all that is slow or may fill the disk, for every file, before it replaces any.
+  static void commit(std::initializer_list<OutputFile*> files);
 
  private:
-  std::filesystem::path destination_;
-  std::filesystem::path temporary_;
+  void create();
+
+  std::string destination_;
+  std::string temporary_;
 };
+
+// Some of a file's own text, fit for a message.
+std::string excerpt(std::string_view text);
+
+std::string lower_case(std::string_view text);
 
 }  // namespace cisoid::io

@@ -1,17 +1,75 @@
-// One reader and one writer for each type of file. Readers give arrays on the CPU.
+// What Reader and Writer ask of each type of file. Arrays here are on the CPU.
 #pragma once
 
+#include <memory>
+
 #include "cisoid/io.hpp"
-#include "file.hpp"
 
 namespace cisoid::io {
 
-Recording read_wav(const InputFile& file);
-WriteReport write_wav(const OutputFile& file, const Array& samples, const WriteOptions& options);
+// Of SigMF, raw and tables. WAV and FLAC have lower limits of their own.
+inline constexpr std::int64_t max_channels = 1 << 16;
 
-Recording read_npy(const InputFile& file);
-void write_npy(const OutputFile& file, const Array& samples);
+class Source {
+ public:
+  virtual ~Source() = default;
 
-void write_text(const OutputFile& file, const Array& samples);
+  // A new array of frames that lie within info.frames. A pipe gives its next, and may give fewer.
+  virtual Array read(std::int64_t first, std::int64_t count) = 0;
+
+  FileInfo info;
+  std::vector<std::string> warnings;
+  bool is_scalar = false;  // An NPY array with no axes, which is read as one frame.
+
+ protected:
+  void set_channels(std::int64_t channels);
+  [[nodiscard]] Array new_block(std::int64_t frames) const;
+};
+
+std::unique_ptr<Source> open_sound(const std::string& path, FileType type);
+std::unique_ptr<Source> open_npy(const std::string& path);
+std::unique_ptr<Source> open_raw(const std::string& path, RawFormat format, int channels);
+std::unique_ptr<Source> open_sigmf(const std::string& path);
+std::unique_ptr<Source> open_table(const std::string& path, FileType type);
+
+// What the first block fixes.
+struct BlockLayout {
+  DType dtype = float32;
+  int ndim = 1;
+  Shape frame_shape{};
+
+  bool operator==(const BlockLayout&) const = default;
+  // For the types that hold up to two axes.
+  [[nodiscard]] std::int64_t channels() const { return ndim == 2 ? frame_shape[0] : 1; }
+};
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+
+  // Once, before the others.
+  virtual void start(const BlockLayout& layout) = 0;
+  // Contiguous frames. report.frames counts those before them.
+  virtual void append(const Array& block) = 0;
+  virtual void commit() = 0;
+
+  WriteReport report;
+};
+
+std::unique_ptr<Sink> create_sound(const std::string& path, FileType type,
+                                   const WriteOptions& options);
+std::unique_ptr<Sink> create_npy(const std::string& path);
+std::unique_ptr<Sink> create_raw(const std::string& path, const WriteOptions& options);
+std::unique_ptr<Sink> create_sigmf(const std::string& path, const WriteOptions& options);
+std::unique_ptr<Sink> create_table(const std::string& path, FileType type,
+                                   const WriteOptions& options);
+
+// The two files of the SigMF recording that either of them names.
+struct SigmfPaths {
+  explicit SigmfPaths(const std::string& either);
+
+  std::string meta;
+  std::string data;
+};
 
 }  // namespace cisoid::io

@@ -1,176 +1,17 @@
-// NumPy's format: a magic string, a version, the header's length, the header as a Python
-// dictionary, and the elements.
-#include <fmt/format.h>
-
+// The elements of NPY files.
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
-#include <string_view>
+#include <numeric>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/manipulation.hpp"
-#include "formats.hpp"
+#include "io/npy_header.hpp"
+#include "io/samples.hpp"
 
 namespace cisoid::io {
 namespace {
-
-static_assert(std::endian::native == std::endian::little);
-
-constexpr std::string_view magic = "\x93NUMPY";
-constexpr std::int64_t max_header_bytes = 1 << 16;
-constexpr std::int64_t max_elements = std::int64_t{1} << 56;
-
-// In the order of DType.
-constexpr std::array<std::string_view, 13> type_codes = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
-                                                         "u4", "u8", "f4", "f8", "c8", "c16"};
-
-struct Header {
-  std::string descr;
-  bool fortran_order;
-  Shape shape;
-};
-
-class HeaderParser {
- public:
-  HeaderParser(const InputFile& file, std::string_view text) : file_(file), rest_(text) {}
-
-  Header parse() {
-    std::optional<std::string> descr;
-    std::optional<bool> fortran_order;
-    std::optional<Shape> shape;
-    expect("{");
-    parse_items("}", [&] {
-      const std::string_view key = parse_string();
-      expect(":");
-      if (key == "descr") {
-        if (accept("[")) file_.fail("structured arrays are not supported; save one field");
-        descr = parse_string();
-      } else if (key == "fortran_order") {
-        fortran_order = accept("True");
-        if (!*fortran_order) expect("False");
-      } else if (key == "shape") {
-        shape = parse_shape();
-      } else {
-        fail("only descr, fortran_order and shape");
-      }
-    });
-    if (!descr || !fortran_order || !shape) fail("descr, fortran_order and shape");
-    return {*descr, *fortran_order, *shape};
-  }
-
- private:
-  [[noreturn]] void fail(std::string_view expected) const {
-    file_.fail("the NPY header is damaged: expected {}", expected);
-  }
-
-  void skip_spaces() {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
-  }
-
-  bool accept(std::string_view token) {
-    skip_spaces();
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  void expect(std::string_view token) {
-    if (!accept(token)) fail(token);
-  }
-
-  // Items between commas, with or without a comma after the last.
-  template <typename ParseItem>
-  void parse_items(std::string_view closer, const ParseItem& parse_item) {
-    while (!accept(closer)) {
-      parse_item();
-      if (!accept(",")) return expect(closer);
-    }
-  }
-
-  std::string_view parse_string() {
-    const char quote = accept("'") ? '\'' : accept("\"") ? '"' : '\0';
-    const std::size_t length = rest_.find(quote);
-    if (quote == '\0' || length == std::string_view::npos) fail("a string");
-    const std::string_view text = rest_.substr(0, length);
-    rest_.remove_prefix(length + 1);
-    return text;
-  }
-
-  Shape parse_shape() {
-    Shape shape;
-    expect("(");
-    parse_items(")", [&] {
-      if (std::ssize(shape) == max_ndim) file_.fail("the array has more than {} axes", max_ndim);
-      skip_spaces();
-      std::int64_t length = 0;
-      const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), length);
-      if (error != std::errc() || length < 0) fail("a length from 0 to 2^63 - 1");
-      rest_.remove_prefix(end - rest_.data());
-      accept("L");  // Python 2 wrote this after long integers.
-      shape.push_back(length);
-    });
-    return shape;
-  }
-
-  const InputFile& file_;
-  std::string_view rest_;
-};
-
-// The header, and the offset of the elements after it.
-std::pair<Header, std::int64_t> read_header(const InputFile& file) {
-  if (file.peek(0, magic.size()) != magic) {
-    file.fail("not an NPY file: it does not start as numpy.save's files do");
-  }
-  std::array<std::uint8_t, 2> version{};
-  file.read(magic.size(), version.data(), version.size());
-  if (version[0] < 1 || version[0] > 3 || version[1] != 0) {
-    file.fail("NPY version {}.{} is not supported, only 1.0 to 3.0", version[0], version[1]);
-  }
-  std::int64_t offset = magic.size() + version.size();
-  const int length_bytes = version[0] == 1 ? 2 : 4;
-  std::int64_t length = 0;
-  file.read(offset, &length, length_bytes);
-  offset += length_bytes;
-  if (length > max_header_bytes) {
-    file.fail("the NPY header takes {} bytes, over the limit of {}", length, max_header_bytes);
-  }
-  std::string text(length, '\0');
-  file.read(offset, text.data(), length);
-  return {HeaderParser(file, text).parse(), offset + length};
-}
-
-struct StoredType {
-  DType dtype;  // uint16 for float16.
-  bool half;
-  bool big_endian;
-};
-
-StoredType stored_type(const InputFile& file, std::string_view descr) {
-  std::string_view code = descr;
-  if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
-  if (code.starts_with('O')) file.fail("pickled objects are not read; save an array of numbers");
-  const bool half = code == "f2";
-  const auto* found = std::ranges::find(type_codes, half ? "u2" : code);
-  if (found == type_codes.end()) {
-    file.fail("the dtype '{}' is not supported; save integers, or floats of up to 64 bits",
-              descr.substr(0, 16));
-  }
-  return {static_cast<DType>(found - type_codes.begin()), half, descr.starts_with('>')};
-}
-
-std::int64_t element_count(const InputFile& file, const Shape& shape) {
-  std::int64_t count = 1;
-  for (const std::int64_t length : shape) {
-    if (length > max_elements / count) {
-      file.fail("the header's shape ({}) is past any file's size", fmt::join(shape, ", "));
-    }
-    count *= std::max<std::int64_t>(length, 1);
-  }
-  return std::ranges::count(shape, 0) > 0 ? 0 : count;
-}
 
 float widen_half(std::uint16_t bits) {
   using Limits = std::numeric_limits<float>;
@@ -183,67 +24,123 @@ float widen_half(std::uint16_t bits) {
   return (bits >> 15) != 0 ? -magnitude : magnitude;
 }
 
-Array read_elements(const InputFile& file, std::int64_t offset, StoredType type,
-                    const Shape& shape) {
-  const Array stored = empty(shape, {.dtype = type.dtype, .device = Device::cpu()});
-  const std::span bytes(static_cast<std::uint8_t*>(stored.data<void>()),
-                        stored.size() * itemsize(type.dtype));
-  file.read(offset, bytes.data(), std::ssize(bytes));
-  if (type.big_endian) {
-    const int width = itemsize(type.dtype) / (is_complex(type.dtype) ? 2 : 1);
-    for (auto part = bytes.begin(); part != bytes.end(); part += width) {
-      std::reverse(part, part + width);
+class NpySource : public Source {
+ public:
+  explicit NpySource(const std::string& path) : file_(path) {
+    file_.check_not_empty();
+    header_ = read_npy_header(file_);
+    const std::int64_t held = file_.size() - header_.data_offset;
+    if (header_.data_bytes > held) {
+      file_.fail("the file is cut short: its header promises {} bytes of data, and it holds {}",
+                 header_.data_bytes, held);
+    }
+    if (held > header_.data_bytes) {
+      warnings.push_back(
+          file_.message("ignored {} bytes after the array", held - header_.data_bytes));
+    }
+    is_scalar = header_.shape.empty();
+    info.type = FileType::npy;
+    info.frames = is_scalar ? 1 : header_.shape[0];
+    info.frame_shape.assign(header_.shape.begin() + !is_scalar, header_.shape.end());
+    info.channels = std::accumulate(info.frame_shape.begin(), info.frame_shape.end(),
+                                    std::int64_t{1}, std::multiplies());
+    info.dtype = header_.is_half ? float32 : header_.dtype;
+  }
+
+  Array read(std::int64_t first, std::int64_t count) override {
+    Shape shape = info.frame_shape;
+    shape.insert(shape.begin(), count);
+    if (header_.fortran_order) std::ranges::reverse(shape);
+    const Array stored = empty(shape, {.dtype = header_.dtype, .device = Device::cpu()});
+    auto* bytes = static_cast<std::uint8_t*>(stored.data<void>());
+    const int width = itemsize(header_.dtype);
+    if (header_.fortran_order && stored.size() > 0) {
+      read_columns(first * width, count * width, bytes);
+    } else {
+      file_.read(header_.data_offset + first * info.channels * width, bytes, stored.size() * width);
+    }
+    const Array block = interpret(stored);
+    return header_.fortran_order ? transpose(block) : block;
+  }
+
+ private:
+  // In Fortran order each channel lies whole, so a block takes a stretch from each.
+  void read_columns(std::int64_t offset, std::int64_t length, std::uint8_t* bytes) const {
+    // Reading through a gap this short costs less than another call.
+    constexpr std::int64_t max_gap_bytes = 1 << 12;
+    constexpr std::int64_t slab_bytes = 1 << 20;
+    const std::int64_t pitch = header_.data_bytes / info.channels;
+    const std::int64_t start = header_.data_offset + offset;
+    const std::int64_t group = pitch - length <= max_gap_bytes ? slab_bytes / pitch : 0;
+    if (group <= 1) {
+      for (std::int64_t column = 0; column < info.channels; ++column) {
+        file_.read(start + column * pitch, bytes + column * length, length);
+      }
+      return;
+    }
+    for (std::int64_t column = 0; column < info.channels; column += group) {
+      const std::int64_t columns = std::min(group, info.channels - column);
+      std::vector<std::uint8_t> slab((columns - 1) * pitch + length);
+      file_.read(start + column * pitch, slab.data(), std::ssize(slab));
+      for (std::int64_t k = 0; k < columns; ++k) {
+        std::memcpy(bytes + (column + k) * length, &slab[k * pitch], length);
+      }
     }
   }
-  if (type.dtype == bool_) {
-    for (std::uint8_t& flag : bytes) flag = flag != 0;  // A C++ bool may hold nothing else.
+
+  // From the file's bytes to values of info.dtype.
+  [[nodiscard]] Array interpret(const Array& stored) const {
+    if (header_.big_endian) {
+      swap_bytes(stored.data<void>(), number_count(stored),
+                 itemsize(header_.dtype) / (is_complex(header_.dtype) ? 2 : 1));
+    }
+    if (header_.dtype == bool_) {
+      const std::span flags(static_cast<std::uint8_t*>(stored.data<void>()), stored.size());
+      for (std::uint8_t& flag : flags) flag = flag != 0;  // A C++ bool may hold nothing else.
+    }
+    if (!header_.is_half) return stored;
+    const Array wide = empty(stored.shape(), {.dtype = float32, .device = Device::cpu()});
+    const auto* halves = stored.data<const std::uint16_t>();
+    std::transform(halves, halves + stored.size(), wide.data<float>(), widen_half);
+    return wide;
   }
-  if (!type.half) return stored;
-  const Array wide = empty(shape, {.dtype = float32, .device = Device::cpu()});
-  const auto* halves = stored.data<const std::uint16_t>();
-  std::transform(halves, halves + stored.size(), wide.data<float>(), widen_half);
-  return wide;
-}
+
+  InputFile file_;
+  NpyHeader header_{};
+};
+
+class NpySink : public Sink {
+ public:
+  explicit NpySink(const std::string& path) : file_(path) {}
+
+  void start(const BlockLayout& layout) override {
+    layout_ = layout;
+    file_.write(format_npy_header(layout_, 0));
+  }
+
+  void append(const Array& block) override {
+    file_.write(block.data<const void>(), block.size() * itemsize(block.dtype()));
+  }
+
+  void commit() override {
+    file_.rewind();
+    file_.write(format_npy_header(layout_, report.frames));
+    OutputFile::commit({&file_});
+  }
+
+ private:
+  OutputFile file_;
+  BlockLayout layout_;
+};
 
 }  // namespace
 
-Recording read_npy(const InputFile& file) {
-  auto [header, offset] = read_header(file);
-  const StoredType type = stored_type(file, header.descr);
-  const std::int64_t promised = element_count(file, header.shape) * itemsize(type.dtype);
-  const std::int64_t held = file.size() - offset;
-  if (promised > held) {
-    file.fail("the file is cut short: its header promises {} bytes of data, and it holds {}",
-              promised, held);
-  }
-  if (header.fortran_order) std::ranges::reverse(header.shape);
-  const Array stored = read_elements(file, offset, type, header.shape);
-  Recording recording{.samples = header.fortran_order ? transpose(stored) : stored};
-  if (held > promised) {
-    recording.warnings.push_back(file.message("ignored {} bytes after the array", held - promised));
-  }
-  return recording;
+std::unique_ptr<Source> open_npy(const std::string& path) {
+  return std::make_unique<NpySource>(path);
 }
 
-void write_npy(const OutputFile& file, const Array& samples) {
-  constexpr std::string_view version("\1\0", 2);
-  constexpr std::size_t alignment = 64;
-  const int width = itemsize(samples.dtype());
-  std::string header =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                  width == 1 ? '|' : '<', type_codes.at(static_cast<std::size_t>(samples.dtype())),
-                  fmt::join(samples.shape(), ", "), samples.ndim() == 1 ? "," : "");
-  const std::size_t used = magic.size() + version.size() + sizeof(std::uint16_t) + header.size();
-  header.append(alignment - 1 - used % alignment, ' ');
-  header += '\n';
-  const auto length = static_cast<std::uint16_t>(header.size());
-
-  const Array elements = ascontiguousarray(ascontiguousarray(samples).to(Device::cpu()));
-  file.write(magic);
-  file.write(version);
-  file.write(&length, sizeof length);
-  file.write(header);
-  file.write(elements.data<const void>(), elements.size() * width);
+std::unique_ptr<Sink> create_npy(const std::string& path) {
+  return std::make_unique<NpySink>(path);
 }
 
 }  // namespace cisoid::io

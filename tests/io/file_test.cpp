@@ -38,7 +38,6 @@ TEST_F(Files, TextHasARowOnEachLine) {
   EXPECT_EQ(text(make({{1, -0.5}, {0, 2}}, complex128, Device::cpu())), "1-0.5j\n0+2j\n");
   EXPECT_EQ(text(broadcast_to(seven, {100000})).size(), 200000);
   EXPECT_ERROR(text(noise({1, 1, 1}, int8, Device::cpu())), io::FileError, "up to 2 axes");
-  EXPECT_ERROR(io::read(scratch / "out.txt"), io::FileError, "written but not read");
 }
 
 TEST_F(Files, OnlyRegularFilesAreReadOrReplaced) {

@@ -1,0 +1,96 @@
+#include "io/table/cell.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "io/file.hpp"
+
+namespace cisoid::io::table {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+
+// Takes a real number off the front of the text.
+std::optional<double> take_real(std::string_view& text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return value;
+}
+
+bool is_imaginary_unit(std::string_view text) { return text == "j" || text == "i"; }
+
+std::optional<Number> parse_with_points(std::string_view text, char mark) {
+  const bool is_bracketed = text.starts_with('(') && text.ends_with(')');
+  if (is_bracketed) text = text.substr(1, text.size() - 2);
+  const std::optional<double> first = take_real(text);
+  if (!first) return std::nullopt;
+  // An accountant's (5) is -5, so only complex numbers may have brackets.
+  if (text.empty())
+    return is_bracketed ? std::nullopt : std::optional<Number>({*first, false, mark});
+  if (is_imaginary_unit(text)) return Number{{0, *first}, true, mark};
+  if (text[0] != '+' && text[0] != '-') return std::nullopt;
+  const std::optional<double> second = take_real(text);
+  if (!second || !is_imaginary_unit(text)) return std::nullopt;
+  return Number{{*first, *second}, true, mark};
+}
+
+bool needs_apostrophe(std::string_view name) {
+  name.remove_prefix(std::min(name.find_first_not_of('\''), name.size()));
+  return looks_like_data(name) || name.find_first_of("=+-@#% \t\r\n") == 0;
+}
+
+}  // namespace
+
+std::optional<Number> parse_number(std::string_view cell) {
+  const bool has_point = cell.find('.') != std::string_view::npos;
+  if (cell.find(',') == std::string_view::npos) return parse_with_points(cell, has_point ? '.' : 0);
+  if (has_point) return std::nullopt;
+  std::string text(cell);
+  std::ranges::replace(text, ',', '.');
+  return parse_with_points(text, ',');
+}
+
+bool may_be_thousands(std::string_view cell) {
+  if (cell.find_first_of("+-") == 0) cell.remove_prefix(1);
+  const std::size_t mark = cell.find_first_not_of(digits);
+  return mark >= 1 && mark <= 3 && cell[0] != '0' && cell.size() == mark + 4 &&
+         cell.find_first_not_of(digits, mark + 1) == std::string_view::npos;
+}
+
+bool is_missing(std::string_view cell) {
+  constexpr std::string_view words[] = {"n/a",     "na",     "null",    "none",  "missing",
+                                        "#n/a",    "#nv",    "#div/0!", "#num!", "#ref!",
+                                        "#value!", "#name?", "#null!"};
+  return cell.find_first_not_of("-?.") == std::string_view::npos ||
+         std::ranges::count(words, lower_case(cell)) > 0;
+}
+
+bool looks_like_data(std::string_view cell) {
+  return is_missing(cell) || parse_number(cell) ||
+         (cell.find_first_of(digits) != std::string_view::npos && cell.find_first_of("eE") != 0 &&
+          cell.find_first_not_of("0123456789+-.,:/eE ") == std::string_view::npos);
+}
+
+bool starts_comment(std::string_view cell) {
+  return (cell.starts_with('#') || cell.starts_with('%')) && !is_missing(cell);
+}
+
+std::string name_to_cell(std::string_view name) {
+  std::string cell = needs_apostrophe(name) ? "'" : "";
+  for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
+  return name.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+std::string cell_to_name(std::string_view cell) {
+  if (cell.starts_with('\'') && needs_apostrophe(cell)) cell.remove_prefix(1);
+  std::string name;
+  for (std::size_t k = 0; k < cell.size(); k += cell.substr(k).starts_with("\"\"") ? 2 : 1) {
+    name += cell[k];
+  }
+  return name;
+}
+
+}  // namespace cisoid::io::table
