@@ -18,6 +18,10 @@ constexpr double max_hertz = 1e12;  // SigMF's own bound.
 // Sums of two such indices, and their doubles, are exact.
 constexpr std::int64_t max_index = std::int64_t{1} << 52;
 
+bool is_hertz(const Json& value) {
+  return value.is_number() && std::abs(value.get<double>()) <= max_hertz;
+}
+
 // The library's own hook for this takes time quadratic in the number of annotations.
 void check_depth(const File& file, std::string_view text) {
   int depth = 0;
@@ -77,9 +81,7 @@ class Document {
   [[nodiscard]] std::optional<double> hertz(const Json& object, const char* key) const {
     const Json* value = find(object, key);
     if (value == nullptr) return std::nullopt;
-    if (!value->is_number() || std::abs(value->get<double>()) > max_hertz) {
-      refuse(key, "a number of up to 1e12 Hz", *value);
-    }
+    if (!is_hertz(*value)) refuse(key, "a number of up to 1e12 Hz", *value);
     return value->get<double>();
   }
 
@@ -138,8 +140,8 @@ class Derivation {
         source_rate_(source_.hertz(source_.global(), "core:sample_rate")),
         frames_(frames) {
     for (const Json& extension : source_.extensions()) {
-      const auto name = source_.text(extension, "name");
-      const auto version = source_.text(extension, "version");
+      const auto name = text_in(extension, "name");
+      const auto version = text_in(extension, "version");
       if (name && version && *name != "core" && namespaces_.insert(*name).second) {
         extensions_.push_back({{"name", *name}, {"version", *version}, {"optional", true}});
       }
@@ -180,7 +182,7 @@ class Derivation {
         capture["core:frequency"] = std::clamp(shifted, -max_hertz, max_hertz);
       }
       // It is the time of the capture's first sample, so it goes if that does.
-      const std::string time = source_.text(before, "core:datetime").value_or("");
+      const std::string time = text_in(before, "core:datetime").value_or("");
       if (start == first && time.find_first_not_of("0123456789") == 4) {
         capture["core:datetime"] = time;
       }
@@ -204,8 +206,8 @@ class Derivation {
       annotation["core:sample_start"] = within_file(start);
       if (count) annotation["core:sample_count"] = within_file(end) - within_file(start);
       // The edges are radio frequencies where there is a centre frequency, so a shift keeps them.
-      const auto lower = source_.hertz(before, "core:freq_lower_edge");
-      const auto upper = source_.hertz(before, "core:freq_upper_edge");
+      const auto lower = hertz_in(before, "core:freq_lower_edge");
+      const auto upper = hertz_in(before, "core:freq_upper_edge");
       if (lower && upper) {
         annotation["core:freq_lower_edge"] = *lower;
         annotation["core:freq_upper_edge"] = *upper;
@@ -230,6 +232,19 @@ class Derivation {
       }
     }
     return fields;
+  }
+
+  // Reading does not need these fields, so one of the wrong type is dropped, not refused.
+  static std::optional<std::string> text_in(const Json& object, const char* key) {
+    const Json* value = Document::find(object, key);
+    if (value == nullptr || !value->is_string()) return std::nullopt;
+    return value->get<std::string>();
+  }
+
+  static std::optional<double> hertz_in(const Json& object, const char* key) {
+    const Json* value = Document::find(object, key);
+    if (value == nullptr || !is_hertz(*value)) return std::nullopt;
+    return value->get<double>();
   }
 
   static bool is_point(const Json& location) {

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "io/file.hpp"
+#include "io/table/lines.hpp"
 
 namespace cisoid::io::table {
 namespace {
@@ -39,7 +40,7 @@ std::optional<Number> parse_with_points(std::string_view text, char mark) {
 
 bool needs_apostrophe(std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of('\''), name.size()));
-  return looks_like_data(name) || name.find_first_of("=+-@#% \t\r\n") == 0;
+  return looks_like_data(name) || count_numbers(name) || name.find_first_of("=+-@#% \t\r\n") == 0;
 }
 
 }  // namespace
@@ -61,10 +62,9 @@ bool may_be_thousands(std::string_view cell) {
 }
 
 bool is_missing(std::string_view cell) {
-  constexpr std::string_view words[] = {"n/a",     "na",     "null",    "none",  "missing",
-                                        "#n/a",    "#nv",    "#div/0!", "#num!", "#ref!",
-                                        "#value!", "#name?", "#null!"};
-  return cell.find_first_not_of("-?.") == std::string_view::npos ||
+  constexpr std::string_view words[] = {"n/a",     "null",  "none",  "missing", "#n/a",   "#nv",
+                                        "#div/0!", "#num!", "#ref!", "#value!", "#name?", "#null!"};
+  return cell.find_first_not_of("-?.") == std::string_view::npos || cell == "NA" ||
          std::ranges::count(words, lower_case(cell)) > 0;
 }
 
@@ -72,6 +72,15 @@ bool looks_like_data(std::string_view cell) {
   return is_missing(cell) || parse_number(cell) ||
          (cell.find_first_of(digits) != std::string_view::npos && cell.find_first_of("eE") != 0 &&
           cell.find_first_not_of("0123456789+-.,:/eE ") == std::string_view::npos);
+}
+
+std::optional<int> count_numbers(std::string_view line) {
+  std::string spaced(line);
+  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
+  std::vector<std::string_view> words;
+  split(spaced, ' ', words);
+  if (!std::ranges::all_of(words, looks_like_data)) return std::nullopt;
+  return std::ranges::count_if(words, [](auto word) { return parse_number(word).has_value(); });
 }
 
 bool starts_comment(std::string_view cell) {

@@ -26,6 +26,9 @@ bool is_missing(std::string_view cell);
 // A number, or a botched or missing one: at any rate, not a column's name.
 bool looks_like_data(std::string_view cell);
 
+// How many numbers a line holds, whatever its separator. None if some of it is not data.
+std::optional<int> count_numbers(std::string_view line);
+
 // Whether a line that starts with this cell is a comment.
 bool starts_comment(std::string_view cell);
 

@@ -20,15 +20,8 @@ using Cells = std::vector<std::string_view>;
 struct Line {
   Place place;
   std::string text;
-  bool is_numeric;  // Under any separator.
+  std::optional<int> numbers;  // None for a line of text.
 };
-
-bool is_numeric(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
-  Cells words;
-  split(text, ' ', words);
-  return std::ranges::all_of(words, looks_like_data);
-}
 
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
@@ -40,7 +33,10 @@ bool contains(std::string_view text, std::string_view any_of) {
 
 class Survey {
  public:
-  Survey(const InputFile& file, FileType type) : file_(file), type_(type) { read_head(); }
+  Survey(const InputFile& file, FileType type) : file_(file), type_(type) {
+    read_head();
+    pick_rows();
+  }
 
   Layout layout() {
     layout_.separator = find_separator();
@@ -69,18 +65,24 @@ class Survey {
                 excerpt(head_.empty() ? "" : head_.back().text), max_title_bytes);
       }
       const std::string text(lines.text());
-      head_.push_back({lines.place(), text, is_numeric(text)});
-      numeric += head_.back().is_numeric;
+      head_.push_back({lines.place(), text, count_numbers(text)});
+      numeric += head_.back().numbers.has_value();
     }
     if (head_.empty()) file_.fail("the file holds only empty rows");
-    // A title may be a number or a date, so rows after the last line of text count for more.
-    const auto last_text =
-        std::ranges::find(head_.rbegin(), head_.rend(), false, &Line::is_numeric);
-    const bool is_most = 2 * std::size_t(last_text - head_.rbegin()) >= numeric;
-    for (auto line = is_most && numeric > 0 ? last_text.base() : head_.begin(); line != head_.end();
-         ++line) {
-      if (line->is_numeric || numeric == 0) rows_.push_back(&*line);
+  }
+
+  // Above the last line of text, a date is a title, and so is a lone number over wider rows.
+  void pick_rows() {
+    const auto tail = std::find_if(head_.rbegin(), head_.rend(), [](const Line& line) {
+                        return !line.numbers;
+                      }).base();
+    const auto wide = std::count_if(tail, head_.end(), [](auto& line) { return line.numbers > 1; });
+    const int least = wide > 1 ? 2 : 1;
+    for (auto line = head_.begin(); line != head_.end(); ++line) {
+      if (line >= tail || line->numbers >= least) rows_.push_back(&*line);
     }
+    if (!rows_.empty()) return;
+    for (const Line& line : head_) rows_.push_back(&line);
   }
 
   // After the margin.
@@ -160,7 +162,7 @@ class Survey {
       margin = std::min<std::int64_t>(
           margin, std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin());
     }
-    const bool has_line_above = rows_[0]->is_numeric && rows_[0] != head_.data();
+    const bool has_line_above = rows_[0]->numbers && rows_[0] != head_.data();
     if (has_line_above) {
       const Cells above = cells_of(*(rows_[0] - 1));
       const auto indent = std::ranges::find_if_not(above, &std::string_view::empty) - above.begin();
@@ -174,9 +176,7 @@ class Survey {
     layout_.columns =
         std::max<std::int64_t>(std::max_element(widths.rbegin(), widths.rend(), rarer)->first, 1);
 
-    auto first = std::ranges::find_if(head_, [&](const Line& line) {
-      return line.is_numeric && std::ssize(cells_of(line)) == layout_.columns;
-    });
+    auto first = rows_[0]->numbers ? head_.begin() + (rows_[0] - head_.data()) : head_.end();
     while (first != head_.begin() && is_row(cells_of(*std::prev(first)))) --first;
     return first - head_.begin();
   }
