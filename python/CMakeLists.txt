@@ -16,7 +16,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(cisoid_python NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(cisoid_python SYSTEM PRIVATE ${numpy_headers})
-target_link_libraries(cisoid_python PRIVATE cisoid fmt::fmt)
+target_link_libraries(cisoid_python PRIVATE cisoid cisoid_io fmt::fmt)
 set_target_properties(cisoid_python PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid
@@ -32,8 +32,12 @@ foreach(entry ${entries})
 endforeach()
 
 if(SKBUILD)
-  # A wheel holds no links, so the library goes in once, under the name that the module asks for.
+  # A wheel holds no links, so each library goes in once, under the name that the module asks for.
   install(TARGETS cisoid_python LIBRARY DESTINATION cisoid COMPONENT python)
-  install(PROGRAMS $<TARGET_FILE:cisoid> RENAME $<TARGET_SONAME_FILE_NAME:cisoid>
-    DESTINATION cisoid COMPONENT python)
+  # These copies are not relinked, and the files' library must find the other beside it.
+  set_target_properties(cisoid_io PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  foreach(library cisoid cisoid_io)
+    install(PROGRAMS $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}>
+      DESTINATION cisoid COMPONENT python)
+  endforeach()
 endif()

@@ -30,7 +30,8 @@ install_packages() {
 }
 
 install_library_packages() {
-  install_packages g++ ccache cmake ninja-build pkg-config libeigen3-dev libfmt-dev libhwy-dev "$@"
+  install_packages g++ ccache cmake ninja-build pkg-config libeigen3-dev libfmt-dev libhwy-dev \
+    libsndfile1-dev nlohmann-json3-dev "$@"
 }
 
 # Makes a Python environment in a folder, and installs the named packages there.
@@ -43,8 +44,7 @@ make_environment() {
 # Installs what the project needs and configures build/. Arguments go to CMake. Every script uses
 # the one configuration, so none rebuilds what another has built.
 configure() {
-  install_library_packages libcli11-dev libsndfile1-dev nlohmann-json3-dev \
-    libbenchmark-dev libfftw3-dev libgmock-dev libgtest-dev
+  install_library_packages libcli11-dev libbenchmark-dev libfftw3-dev libgmock-dev libgtest-dev
   # As a variable, the generator does not clash with that of a build/ that is there already.
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$build" --log-level=WARNING \
     -DCISOID_IO=ON -DCISOID_TESTS=ON "$@"

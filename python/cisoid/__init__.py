@@ -30,7 +30,7 @@ from numpy import (
     uint64,
 )
 
-from cisoid import _core, _methods, fft, matlab, signal  # noqa: F401 (_methods completes Array)
+from cisoid import _core, _methods, fft, io, matlab, signal  # noqa: F401 (_methods completes Array)
 from cisoid._core import Array, Device, Stream
 from cisoid._creation import (
     arange,
@@ -246,6 +246,7 @@ __all__ = [
     "int64",
     "int8",
     "invert",
+    "io",
     "isfinite",
     "isinf",
     "isnan",

@@ -20,3 +20,21 @@ class DeviceError(RuntimeError):
     """A GPU is absent or unusable, or reported a fault."""
 
     __module__ = "cisoid"
+
+
+class FileError(OSError):
+    """A file cannot be read or written. The message is the path, a colon and the cause."""
+
+    __module__ = "cisoid.io"
+
+
+class PipeClosed(FileError, BrokenPipeError):
+    """The other end of an output pipe has closed."""
+
+    __module__ = "cisoid.io"
+
+
+class FileWarning(UserWarning):
+    """A file was cut short, or could not hold the samples as they were."""
+
+    __module__ = "cisoid.io"

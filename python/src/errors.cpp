@@ -3,6 +3,7 @@
 // MemoryError.
 #include "call.hpp"
 #include "cisoid/error.hpp"
+#include "cisoid/io.hpp"
 #include "modules.hpp"
 
 namespace cisoid::python {
@@ -16,7 +17,11 @@ void translate_to(nb::object python_class) {
         try {
           std::rethrow_exception(thrown);
         } catch (const Error& error) {
-          PyErr_SetString(static_cast<PyObject*>(type), error.what());
+          // A path, or text from a file, need not be UTF-8.
+          const std::string_view text = error.what();
+          const nb::object message =
+              nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+          if (message.is_valid()) PyErr_SetObject(static_cast<PyObject*>(type), message.ptr());
         }
       },
       python_class.release().ptr());
@@ -29,6 +34,8 @@ void bind_errors(nb::module_& /*module*/) {
   translate_to<DTypeError>(errors.attr("DTypeError"));
   translate_to<TraceError>(errors.attr("TraceError"));
   translate_to<DeviceError>(errors.attr("DeviceError"));
+  translate_to<io::FileError>(errors.attr("FileError"));
+  translate_to<io::PipeClosed>(errors.attr("PipeClosed"));  // The last is tried first.
   translate_to<AxisError>(nb::module_::import_("numpy.exceptions").attr("AxisError"));
 }
 

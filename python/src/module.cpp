@@ -27,4 +27,5 @@ NB_MODULE(_core, module) {
   add_submodule("streams", bind_streams);
   add_submodule("windows", bind_windows);
   add_submodule("matlab", bind_matlab);
+  add_submodule("io", bind_io);
 }

@@ -20,6 +20,7 @@ void bind_fuse(nanobind::module_& module);
 
 // Each of these fills a submodule, such as _core.fft.
 void bind_fft(nanobind::module_& module);
+void bind_io(nanobind::module_& module);
 void bind_signal(nanobind::module_& module);
 void bind_streams(nanobind::module_& module);
 void bind_windows(nanobind::module_& module);

@@ -14,7 +14,8 @@ MODULES = ["cisoid", *(module.name for module in pkgutil.walk_packages(cs.__path
 
 
 @pytest.mark.parametrize("name", MODULES)
-def test_examples_give_what_they_show(name):
+def test_examples_give_what_they_show(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Some write files.
     results = doctest.testmod(
         importlib.import_module(name),
         extraglobs={"cs": cs, "np": np},

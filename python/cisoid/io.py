@@ -1,0 +1,334 @@
+"""Signals in files: WAV, FLAC, SigMF, raw IQ, NPY, CSV, TSV and text.
+
+The extension gives the type, and the path "-" is standard input or output. Time runs along the
+first axis, and a frame is one sample of every channel. Integers in audio and IQ files are divided
+by 2**(bits - 1); numbers in NPY files and tables are taken as they are.
+
+Samples come as NumPy arrays, or as Arrays if a device is named. A file that cannot be read or
+written raises FileError, and one that can only in part gives a FileWarning.
+"""
+
+import itertools
+import os
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from types import TracebackType
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+
+from cisoid import _core
+from cisoid._errors import FileError, FileWarning, PipeClosed
+from cisoid._typing import ArrayLike, DeviceLike, Result
+
+__all__ = [
+    "FileError",
+    "FileInfo",
+    "FileWarning",
+    "PipeClosed",
+    "Reader",
+    "Recording",
+    "WriteReport",
+    "Writer",
+    "read",
+    "write",
+]
+
+_Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _Metadata:
+    rate: float | None
+    format: str | None
+    raw_format: str | None
+    frequency: float | None
+    start_time: float | None
+    channel_names: tuple[str, ...]
+    sigmf_json: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class FileInfo(_Metadata):
+    """What a file holds, apart from its samples.
+
+    `type` is "wav", "flac", "sigmf", "raw", "npy", "csv", "tsv" or "text". `frames` is None for a
+    pipe. `frame_shape` is a block's shape after its first axis. The other fields are as in
+    Recording.
+    """
+
+    type: str
+    frames: int | None
+    frame_shape: tuple[int, ...]
+    channels: int
+    dtype: np.dtype[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Recording(_Metadata):
+    """A whole file: `samples`, and those of these that it carries.
+
+    `rate` and `frequency`, the centre frequency, are in hertz. `format` is how a number is stored,
+    such as "int16", and `raw_format` is SigMF's name for a sample, such as "ci16_le". A table may
+    give `start_time` in seconds and `channel_names`. `sigmf_json` is a .sigmf-meta file's text.
+    """
+
+    samples: Result
+
+
+@dataclass(frozen=True)
+class WriteReport:
+    """How many frames were written, how many samples were clipped, and how they are stored."""
+
+    frames: int
+    clipped: int
+    format: str | None
+    raw_format: str | None
+
+
+def _metadata(values: tuple[Any, ...]) -> dict[str, Any]:
+    rate, format, raw_format, frequency, start_time, names, json = values
+    return {
+        "rate": rate,
+        "format": format,
+        "raw_format": raw_format,
+        "frequency": frequency,
+        "start_time": start_time,
+        "channel_names": tuple(name.decode(errors="replace") for name in names),
+        "sigmf_json": json.decode(errors="replace"),
+    }
+
+
+def _warn(messages: Sequence[bytes], stacklevel: int = 3) -> None:
+    for message in messages:
+        warnings.warn(message.decode(errors="backslashreplace"), FileWarning, stacklevel=stacklevel)
+
+
+def read(
+    path: _Path,
+    *,
+    raw_format: str | None = None,
+    channels: int | None = None,
+    conjugate: bool = False,
+    device: DeviceLike = None,
+) -> Recording:
+    """A whole file, with samples of shape (frames, channels), or (frames,) for one channel.
+
+    A raw file needs `raw_format`, such as "cu8", "ci16" or "rf32_be", and may interleave several
+    `channels`. `conjugate` is for receivers that invert Q. An NPY file keeps its own shape.
+
+    >>> np.array([0, 192, 128, 64], np.uint8).tofile("capture.bin")
+    >>> cs.io.read("capture.bin", raw_format="cu8").samples
+    array([-1.+0.5j,  0.-0.5j], dtype=complex64)
+    """
+    samples, metadata, messages = _core.io.read_file(
+        os.fsencode(path), raw_format, channels, conjugate, device
+    )
+    _warn(messages)
+    return Recording(samples, **_metadata(metadata))
+
+
+class Reader:
+    """Reads a file block by block, in bounded memory. The arguments are those of `read`.
+
+    >>> _ = cs.io.write("ramp.npy", np.arange(5))
+    >>> with cs.io.Reader("ramp.npy") as reader:
+    ...     reader.seek(1)
+    ...     print(reader.info.frames, *reader.blocks(3))
+    5 [1 2 3] [4]
+    """
+
+    def __init__(
+        self,
+        path: _Path,
+        *,
+        raw_format: str | None = None,
+        channels: int | None = None,
+        conjugate: bool = False,
+        device: DeviceLike = None,
+    ) -> None:
+        self._handle, layout, metadata = _core.io.Reader(
+            os.fsencode(path), raw_format, channels, conjugate, device
+        )
+        self._info = FileInfo(*layout, **_metadata(metadata))
+        self._device = device
+        self._lock = threading.Lock()
+        self._warned = 0
+        self._warn_of_news()
+
+    @property
+    def info(self) -> FileInfo:
+        """What the file holds."""
+        return self._info
+
+    @property
+    def position(self) -> int:
+        """The index of the next frame."""
+        with self._lock:
+            return _core.io.position(self._open_handle())
+
+    def read(self, frames: int) -> Result:
+        """The next frames. It waits for a pipe, and gives fewer only at the end."""
+        with self._lock:
+            block = _core.io.read(self._open_handle(), frames, self._device)
+            self._warn_of_news()
+        return block
+
+    def blocks(self, frames: int) -> Iterator[Result]:
+        """The rest of the file, in blocks of this many frames. The last may be shorter."""
+        if frames < 1:
+            raise ValueError(f"blocks: frames must be at least 1, not {frames}")
+        return itertools.takewhile(len, map(self.read, itertools.repeat(frames)))
+
+    def seek(self, frame: int) -> None:
+        """Goes to a frame, or to the end if that comes first. A pipe can only go forwards."""
+        with self._lock:
+            _core.io.seek(self._open_handle(), frame)
+            self._warn_of_news()
+
+    def close(self) -> None:
+        """Closes the file. So does leaving a `with` block."""
+        self._handle = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _open_handle(self) -> Any:
+        if self._handle is None:
+            raise ValueError("the Reader is closed")
+        return self._handle
+
+    def _warn_of_news(self) -> None:
+        news = _core.io.warnings(self._open_handle())[self._warned :]
+        self._warned += len(news)
+        _warn(news, stacklevel=4)
+
+
+class Writer:
+    """Writes a file block by block. The arguments are those of `write`.
+
+    The file appears, whole, on `commit`, or when a `with` block ends with no exception. Until then
+    an existing file is untouched, so it may be the input. `max_frames` is a bound on the length,
+    which lets a WAV file have the plainest header.
+
+    >>> with cs.io.Writer("burst.sigmf-meta", rate=2e6, frequency=1090e6) as writer:
+    ...     for _ in range(3):
+    ...         writer.write(np.zeros(100, np.complex64))
+    >>> info = cs.io.Reader("burst.sigmf-meta").info
+    >>> info.frames, info.raw_format, info.frequency
+    (300, 'cf32_le', 1090000000.0)
+    """
+
+    def __init__(
+        self,
+        path: _Path,
+        *,
+        rate: float | None = None,
+        format: str | None = None,
+        raw_format: str | None = None,
+        frequency: float | None = None,
+        start_time: float | None = None,
+        channel_names: Sequence[str] = (),
+        sigmf_json: str = "",
+        max_frames: int | None = None,
+    ) -> None:
+        self._handle = _core.io.Writer(
+            os.fsencode(path),
+            rate,
+            format,
+            raw_format,
+            frequency,
+            start_time,
+            channel_names,
+            sigmf_json,
+            max_frames,
+        )
+        self._lock = threading.Lock()
+
+    def write(self, block: ArrayLike) -> None:
+        """Appends frames. The first block fixes the dtype and the shape of a frame."""
+        with self._lock:
+            _core.io.write(self._open_handle(), block)
+
+    def commit(self) -> WriteReport:
+        """Finishes the file and gives it its name."""
+        return self._commit()
+
+    def discard(self) -> None:
+        """Drops all that was written, unless it has been committed."""
+        self._handle = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        exception: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if exception is None and self._handle is not None:
+            self._commit()
+        self.discard()
+
+    def _open_handle(self) -> Any:
+        if self._handle is None:
+            raise ValueError("the Writer has been committed or discarded")
+        return self._handle
+
+    def _commit(self) -> WriteReport:
+        with self._lock:
+            handle = self._open_handle()
+            self._handle = None
+            fields, messages = _core.io.commit(handle)
+        _warn(messages, stacklevel=4)
+        return WriteReport(*fields)
+
+
+def write(
+    path: _Path,
+    samples: ArrayLike,
+    *,
+    rate: float | None = None,
+    format: str | None = None,
+    raw_format: str | None = None,
+    frequency: float | None = None,
+    start_time: float | None = None,
+    channel_names: Sequence[str] = (),
+    sigmf_json: str = "",
+) -> WriteReport:
+    """Writes a whole file, which appears whole or not at all.
+
+    The keywords are the fields of a Recording, and each type of file ignores those that it has no
+    place for. WAV and FLAC need `rate`. Audio and IQ files take floats with full scale at 1, and
+    round and clip them to an integer `format` or `raw_format`. Given the `sigmf_json` of the
+    samples' source, SigMF keeps its descriptions and moves its annotations to suit.
+
+    >>> cs.io.write("tone.wav", np.sin(np.arange(800)) / 2, rate=8000, format="int16")
+    WriteReport(frames=800, clipped=0, format='int16', raw_format=None)
+    >>> _ = cs.io.write("scope.csv", [0.5, -0.25], rate=1000, channel_names=["probe"])
+    >>> with open("scope.csv") as table:
+    ...     print(table.read(), end="")
+    time_s,probe
+    0,0.5
+    0.001,-0.25
+    """
+    array = samples if hasattr(samples, "shape") else np.asarray(samples)
+    with Writer(
+        path,
+        rate=rate,
+        format=format,
+        raw_format=raw_format,
+        frequency=frequency,
+        start_time=start_time,
+        channel_names=channel_names,
+        sigmf_json=sigmf_json,
+        max_frames=array.shape[0] if array.shape else 1,
+    ) as writer:
+        writer.write(array)
+        return writer._commit()
