@@ -1,13 +1,15 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
+find_package(Threads REQUIRED)
 
-add_executable(cisoid_tool arguments.cpp commands.cpp design.cpp main.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cisoid_tool ${sources})
 file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(cisoid_tool PROPERTIES
   OUTPUT_NAME cisoid
   INSTALL_RPATH $ORIGIN/${libraries_from_tool})
 target_link_libraries(cisoid_tool PRIVATE
-  cisoid::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-# The tool spends its time in the library, and optimising these two headers is slow.
-set_source_files_properties(arguments.cpp commands.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  cisoid::io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+# The tool spends its time in the library, and optimising its own code slows the build.
+target_compile_options(cisoid_tool PRIVATE -O0)

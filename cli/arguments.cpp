@@ -2,70 +2,55 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
 
 #include "cisoid/convolution.hpp"
-#include "cisoid/io.hpp"
+#include "option_types.hpp"
 
 namespace cisoid::cli {
 namespace {
 
 constexpr const char* overview = R"(Examples:
   cisoid resample voice.wav voice-44k.wav --rate 44100
+  cisoid filter ecg.csv clean.csv --bandpass 0.5,40
+  rtl_sdr -s 2400000 - | cisoid resample - - --format cu8 --down 10 > slow.cu8
   cisoid envelope ecg.npy envelope.npy
   cisoid hilbert rows.npy analytic.npy --axis -1 --explain
   cisoid correlate recording.wav pulse.wav matches.npy --mode valid
   cisoid design --lowpass 4000 --rate 48000 --ripple 80 --width 500
 
-Files are WAV or NPY, chosen by extension; an output may also be TXT. Time runs along the first
-axis. Each command has more in `cisoid COMMAND --help`.)";
-
-// CLI11's own check lets NaN pass, and answers with a range of 309 digits.
-std::string check_positive(const std::string& text) {
-  const double value = std::strtod(text.c_str(), nullptr);
-  return value > 0 && std::isfinite(value) ? "" : "needs a positive number, not '" + text + "'";
-}
-
-// CLI11 would read 010 as octal and 0x10 as hexadecimal.
-CLI::Validator decimal() {
-  const auto strip_zeros = [](std::string& text) -> std::string {
-    const std::size_t first = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
-    if (text.size() == first || text.find_first_not_of("0123456789", first) != std::string::npos) {
-      return "needs a whole number, not '" + text + "'";
-    }
-    text.erase(first, std::min(text.find_first_not_of('0', first), text.size() - 1) - first);
-    return "";
-  };
-  return {strip_zeros, ""};
-}
-
-template <typename Enum>
-auto one_of() {
-  const auto& names = ChoiceNames<Enum>::names;
-  return CLI::IsMember(std::vector<std::string>(std::begin(names), std::end(names)));
-}
+The extension chooses a file's type: WAV, FLAC, SigMF, NPY, CSV, TSV, TXT, or raw samples with
+--format. `-` is standard input or output, which carry raw samples. Time runs along the first axis.
+Each command has more in `cisoid COMMAND --help`.)";
 
 class Parser {
  public:
   Parser() {
     app_.footer(overview)->require_subcommand(0, 1)->allow_extras();
     app_.set_version_flag("--version", fmt::format("cisoid {}", version()));
-    add_axis(app_);
-    add_file_options(app_);
+    add_input_options(app_);
+    add_signal_options(app_);
+    add_shift(app_);
+    add_out_format(app_);
+    add_explain(app_);
     add_general_options(app_);
 
-    add_general_options(add_command(Command::info, "info", "Show the version and the devices",
-                                    "  cisoid info --json"));
-    add_transform(Command::hilbert, "hilbert", "The analytic signal, as scipy.signal.hilbert",
-                  "  cisoid hilbert voice.wav analytic.npy\n"
-                  "  cisoid hilbert rows.npy analytic.npy --axis -1 --explain\n\n"
-                  "In a WAV output, each channel becomes two: real, then imaginary.");
-    add_transform(Command::envelope, "envelope", "The envelope, which is abs(hilbert)",
-                  "  cisoid envelope voice.wav envelope.wav\n"
-                  "  cisoid envelope ecg.npy envelope.npy --device cpu");
+    add_info();
+    add_analytic(Command::hilbert, "hilbert", "The analytic signal, as scipy.signal.hilbert",
+                 "  cisoid hilbert voice.wav analytic.npy\n"
+                 "  cisoid hilbert rows.npy analytic.npy --axis -1 --explain\n\n"
+                 "In a WAV output, each channel becomes two: real, then imaginary.");
+    add_analytic(Command::envelope, "envelope", "The envelope, which is abs(hilbert)",
+                 "  cisoid envelope voice.wav envelope.wav\n"
+                 "  cisoid envelope ecg.npy envelope.npy --device cpu\n"
+                 "  cisoid envelope long.flac envelope.flac --fir 2881");
     add_resample();
+    add_filter();
+    add_transform(Command::convert, "convert", "Change a file's type, or take a part of it",
+                  "  cisoid convert voice.wav voice.flac\n"
+                  "  cisoid convert scope.csv trace.npy --channel CH1 --start 1000 --count 4096\n"
+                  "  cisoid convert adsb.bin adsb.sigmf-meta --format cu8 --in-rate 2e6 "
+                  "--in-frequency 1090e6");
     add_correlate();
     add_design();
   }
@@ -87,14 +72,34 @@ class Parser {
         fail(fmt::format("{} does not apply to {}", early->get_name(), command.get_name()));
       }
     }
-    if (values_.command == Command::resample &&
-        command.count("--rate") + command.count("--up") + command.count("--down") == 0) {
-      fail("resample needs --rate HZ, or --up P --down Q");
-    }
+    check_needs(command);
     return values_;
   }
 
  private:
+  // Those that CLI11 cannot express, some since an option may come before the command.
+  void check_needs(const CLI::App& command) const {
+    const DesignArguments& design = values_.design;
+    if (values_.command == Command::resample &&
+        command.count("--rate") + command.count("--up") + command.count("--down") == 0) {
+      fail("resample needs --rate HZ, or --up P --down Q");
+    }
+    if (values_.command == Command::filter) {
+      if (!values_.taps_file && design.band_type.empty() && design.bands.empty()) {
+        fail("filter needs --lowpass, --highpass, --bandpass, --bandstop, --bands or --taps");
+      }
+      if (design.window && !design.numtaps) fail("--window needs --numtaps");
+    }
+    if (values_.fir_taps && values_.explain) fail("--explain does not go with --fir");
+    if (values_.block && !values_.fir_taps && command.get_option_no_throw("--fir") != nullptr) {
+      fail("--block needs --fir, since the exact transform takes the whole signal");
+    }
+    const InputArguments& source = values_.source;
+    if (!values_.input && (source.format || source.interleaved || source.rate)) {
+      fail("--format, --in-channels and --in-rate need a FILE");
+    }
+  }
+
   [[noreturn]] void fail(const std::string& cause) const {
     const auto chosen = app_.get_subcommands();
     throw UsageError(fmt::format("{}; see cisoid {}--help", cause,
@@ -111,42 +116,67 @@ class Parser {
     return app;
   }
 
-  template <typename T>
-  static CLI::Option* add_positive(CLI::App& app, const std::string& name, const std::string& unit,
-                                   T& value, const std::string& help) {
-    return app.add_option(name, value, help)->type_name(unit)->check(check_positive);
+  void add_format_options(CLI::App& app) {
+    InputArguments& source = values_.source;
+    const auto set = [&source](const std::string& text) {
+      source.format = raw_format("--format", "", text);
+    };
+    app.add_option_function<std::string>("--format", set,
+                                         "How a raw input stores samples: cu8, ci16, rf32_le, ...")
+        ->type_name("FORMAT");
+    add_count(app, "--in-channels", "N", source.interleaved,
+              "How many channels a raw input interleaves (default: 1)");
+    add_positive(app, "--in-rate", "HZ", source.rate, "The rate of an input that carries none");
   }
 
-  template <typename T>
-  static CLI::Option* add_count(CLI::App& app, const std::string& name, const std::string& unit,
-                                T& value, const std::string& help) {
-    return add_positive(app, name, unit, value, help)->transform(decimal());
+  void add_input_options(CLI::App& app) {
+    InputArguments& source = values_.source;
+    add_format_options(app);
+    app.add_flag("--conjugate", source.conjugate, "Negate Q, for receivers that invert it");
+    app.add_option("--start", source.start, "The first sample to take, counted from 0")
+        ->type_name("N")
+        ->transform(decimal())
+        ->check(check_not_negative);
+    add_count(app, "--count", "N", source.count, "How many samples to take (default: the rest)");
+    add_list(app, "--channel", "C,C", source.channels,
+             "The channels to take: numbers from 0, or a table's names");
   }
 
-  // Numbers between commas. They take one word, so that a file's name can follow.
-  static CLI::Option* add_list(CLI::App& app, const std::string& name, const std::string& unit,
-                               std::vector<double>& values, const std::string& help) {
-    return app.add_option(name, values, help)
-        ->type_name(unit)
-        ->delimiter(',')
-        ->allow_extra_args(false);
-  }
-
-  void add_axis(CLI::App& app) {
-    app.add_option("--axis", values_.axis, "The axis that time runs along (default: 0)")
+  void add_signal_options(CLI::App& app) {
+    app.add_option("--axis", values_.source.axis, "The axis that time runs along (default: 0)")
         ->transform(decimal());
+    add_finite(app, "--in-frequency", values_.source.frequency,
+               "The input's centre frequency, for a SigMF output");
+    add_count(app, "--block", "N", values_.block, "How many samples to stream at a time");
+  }
+
+  void add_shift(CLI::App& app) {
+    add_finite(app, "--shift", values_.shift,
+               "Move every frequency up by this, or down if negative");
   }
 
   void add_out_format(CLI::App& app) {
-    app.add_option("--out-format", values_.out_format, "How a WAV output stores samples")
-        ->type_name("FORMAT")
-        ->check(one_of<io::SampleFormat>());
+    const auto set = [this](const std::string& text) {
+      const auto& names = ChoiceNames<io::SampleFormat>::names;
+      if (std::ranges::find(names, text) != std::end(names)) {
+        values_.out_format = text;
+      } else {
+        const std::string others = fmt::format("{} or ", fmt::join(names, ", "));
+        values_.out_raw_format = raw_format("--out-format", others, text);
+      }
+    };
+    app.add_option_function<std::string>(
+           "--out-format", set, "How the output stores samples: int16, float32, cu8, cf32, ...")
+        ->type_name("FORMAT");
   }
 
-  void add_file_options(CLI::App& app) {
-    add_positive(app, "--in-rate", "HZ", values_.in_rate, "The rate of an input that carries none");
-    add_out_format(app);
-    app.add_flag("--explain", values_.explain, "Also print the plan: its kernels and temporaries");
+  CLI::Option* add_explain(CLI::App& app) {
+    return app.add_flag("--explain", values_.explain,
+                        "Also print the plan: its kernels and temporaries");
+  }
+
+  void add_mode(CLI::App& app, const std::string& help) {
+    app.add_option("--mode", values_.mode, help)->type_name("MODE")->check(one_of<Mode>());
   }
 
   void add_general_options(CLI::App& app) {
@@ -157,13 +187,14 @@ class Parser {
   }
 
   void add_output(CLI::App& app) {
-    app.add_option("OUT", values_.output, "A .wav, .npy or .txt file to write or replace")
+    app.add_option("OUT", values_.output, "The file to write or replace, or - for standard output")
         ->type_name("")
         ->required();
   }
 
-  static void add_input(CLI::App& app, const std::string& name, std::string& path) {
-    app.add_option(name, path, "A .wav or .npy file")->type_name("")->required();
+  template <typename Path>
+  static void add_input(CLI::App& app, const std::string& name, Path& path) {
+    app.add_option(name, path, "A file, or - for standard input")->type_name("")->required();
   }
 
   CLI::App& add_transform(Command command, const std::string& name, const std::string& purpose,
@@ -171,21 +202,62 @@ class Parser {
     CLI::App& app = add_command(command, name, purpose, examples);
     add_input(app, "IN", values_.input);
     add_output(app);
-    add_axis(app);
-    add_file_options(app);
+    add_input_options(app);
+    add_signal_options(app);
+    if (command != Command::envelope) add_shift(app);
+    add_out_format(app);
+    if (command != Command::convert) add_explain(app);
     add_general_options(app);
     return app;
   }
 
+  void add_info() {
+    CLI::App& app =
+        add_command(Command::info, "info", "Describe a file, or else the version and the devices",
+                    "  cisoid info --json\n"
+                    "  cisoid info capture.sigmf-meta\n"
+                    "  cisoid info adsb.bin --format cu8 --in-rate 2e6");
+    app.add_option("FILE", values_.input, "A file of samples")->type_name("");
+    add_format_options(app);
+    add_general_options(app);
+  }
+
+  void add_analytic(Command command, const std::string& name, const std::string& purpose,
+                    const std::string& examples) {
+    add_count(add_transform(command, name, purpose, examples), "--fir", "TAPS", values_.fir_taps,
+              "Stream through an FIR transformer of this odd length, flat from 3 * rate / TAPS");
+  }
+
+  void add_filter() {
+    CLI::App& app =
+        add_transform(Command::filter, "filter", "Apply an FIR filter, with its delay removed",
+                      "  cisoid filter voice.wav phone.wav --bandpass 300,3400\n"
+                      "  cisoid filter ecg.csv clean.csv --bandstop 58,62 --width 1\n"
+                      "  cisoid filter in.npy out.npy --taps taps.txt --mode full\n\n"
+                      "Frequencies are in hertz. With no --numtaps, --ripple is 80 and "
+                      "--width is a quarter of the\nnarrowest band.");
+    auto* taps =
+        app.add_option("--taps", values_.taps_file, "A file with one column or row of taps")
+            ->type_name("FILE");
+    for (CLI::Option* other : add_design_options(app)) taps->excludes(other);
+    add_mode(app,
+             "same (default) keeps length and timing, full keeps the delay and tail, or valid");
+  }
+
   void add_resample() {
-    CLI::App& app = add_transform(Command::resample, "resample",
-                                  "Change the sample rate, as scipy.signal.resample_poly",
-                                  "  cisoid resample voice.wav voice-44k.wav --rate 44100\n"
-                                  "  cisoid resample ecg.npy ecg-250.npy --in-rate 360 --rate 250\n"
-                                  "  cisoid resample iq.npy slow.npy --up 1 --down 10");
+    CLI::App& app = add_transform(
+        Command::resample, "resample", "Change the sample rate, as scipy.signal.resample_poly",
+        "  cisoid resample voice.wav voice-44k.wav --rate 44100\n"
+        "  cisoid resample ecg.npy ecg-250.npy --in-rate 360 --rate 250\n"
+        "  cisoid resample iq.npy slow.npy --up 1 --down 10\n"
+        "  cisoid resample wide.sigmf-meta one.sigmf-meta --shift -250e3 --rate 48000");
     auto* up = add_count(app, "--up", "P", values_.up, "Multiply the rate by P (default: 1)");
     auto* down = add_count(app, "--down", "Q", values_.down, "Divide it by Q (default: 1)");
     add_positive(app, "--rate", "HZ", values_.rate, "The new rate")->excludes(up, down);
+    app.add_option("--quality", values_.quality,
+                   "The filter: SciPy's (default), or one that rejects 120 dB or 185 dB")
+        ->type_name("LEVEL")
+        ->check(CLI::IsMember({"standard", "high", "best"}));
   }
 
   void add_correlate() {
@@ -196,10 +268,11 @@ class Parser {
     add_input(app, "A", values_.input);
     add_input(app, "B", values_.second_input);
     add_output(app);
-    app.add_option("--mode", values_.mode, "Every lag (default), A's shape, or whole overlaps")
-        ->type_name("MODE")
-        ->check(one_of<Mode>());
-    add_file_options(app);
+    add_mode(app, "Every lag (default), A's shape, or whole overlaps");
+    add_input_options(app);
+    add_shift(app);
+    add_out_format(app);
+    add_explain(app);
     add_general_options(app);
   }
 
@@ -211,11 +284,18 @@ class Parser {
         "  cisoid design taps.wav --highpass 80 --rate 48000 --ripple 80 --width 40\n"
         "  cisoid design taps.txt --numtaps 51 --bands 0,0.2,0.3,1 --desired 1,1,0,0 --weight "
         "1,10");
-    DesignArguments& design = values_.design;
-    app.add_option("OUT", values_.output, "A .npy, .wav or .txt file (default: the terminal)")
+    app.add_option("OUT", values_.output, "The file to write (default: the terminal)")
         ->type_name("");
     add_positive(app, "--rate,--fs", "HZ", values_.rate,
                  "The sample rate (default: 2, so that 1 is the Nyquist frequency)");
+    add_design_options(app);
+    app.get_option("--ripple")->needs("--width");
+    add_out_format(app);
+    add_general_options(app);
+  }
+
+  std::vector<CLI::Option*> add_design_options(CLI::App& app) {
+    DesignArguments& design = values_.design;
     auto* numtaps = add_count(app, "--numtaps", "N", design.numtaps, "The filter's length");
 
     auto* bands =
@@ -242,11 +322,11 @@ class Parser {
     auto* width = add_positive(app, "--width", "F", design.width,
                                "Use the Kaiser window that gives transitions this wide")
                       ->excludes(bands, window);
-    add_positive(app, "--ripple", "DB", design.ripple, "Choose the length for this attenuation")
-        ->needs(width)
-        ->excludes(numtaps);
-    add_out_format(app);
-    add_general_options(app);
+    auto* ripple =
+        add_positive(app, "--ripple", "DB", design.ripple, "Choose the length for this attenuation")
+            ->excludes(numtaps);
+    kinds.insert(kinds.end(), {numtaps, window, width, ripple});
+    return kinds;
   }
 
   CLI::App app_{"Signal processing on the GPU or the CPU.", "cisoid"};

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "cisoid/io.hpp"
+
 namespace cisoid::cli {
 
 // The command line is wrong, whatever the files hold.
@@ -15,13 +17,13 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Command { info, hilbert, envelope, resample, correlate, design };
+enum class Command { info, hilbert, envelope, resample, filter, convert, correlate, design };
 
 struct DesignArguments {
   std::optional<std::int64_t> numtaps;
   std::string band_type;  // firwin's pass_zero, or empty for firls.
   std::vector<double> cutoffs;
-  std::string window = "hamming";  // A name, then any parameters, between commas.
+  std::optional<std::string> window;  // A name, then any parameters, between commas.
   std::optional<double> ripple;
   std::optional<double> width;
   std::vector<double> bands;
@@ -29,16 +31,32 @@ struct DesignArguments {
   std::vector<double> weight;
 };
 
+// How to read an input, and which part of it.
+struct InputArguments {
+  std::optional<double> rate{};
+  std::optional<double> frequency{};
+  std::optional<io::RawFormat> format{};
+  std::optional<int> interleaved{};
+  bool conjugate = false;
+  int axis = 0;
+  std::int64_t start = 0;
+  std::optional<std::int64_t> count{};
+  std::vector<std::string> channels{};  // Numbers or names.
+};
+
 struct Arguments {
   Command command = Command::info;
   std::string command_name;
-  std::string input;
+  std::optional<std::string> input;
   std::string second_input;
   std::optional<std::string> output;
 
-  int axis = 0;
-  std::optional<double> in_rate;
-  std::optional<std::string> out_format;
+  InputArguments source;
+  std::optional<double> shift;
+  std::optional<std::int64_t> block;
+  // --out-format is one or the other.
+  std::optional<Choice<io::SampleFormat>> out_format;
+  std::optional<io::RawFormat> out_raw_format;
   std::optional<std::string> device;
   bool json = false;
   bool explain = false;
@@ -46,7 +64,10 @@ struct Arguments {
   std::optional<double> rate;  // resample's new rate, or the rate that design's filter runs at.
   std::int64_t up = 1;
   std::int64_t down = 1;
-  std::string mode = "full";
+  std::string quality = "standard";
+  std::optional<std::int64_t> fir_taps;
+  std::optional<std::string> taps_file;
+  std::optional<std::string> mode;
   DesignArguments design;
 };
 

@@ -1,259 +1,219 @@
 #include "commands.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-#include <limits>
-#include <nlohmann/json.hpp>
-#include <utility>
+#include <memory>
 
 #include "cisoid/cisoid.hpp"
-#include "cisoid/io.hpp"
 #include "design.hpp"
+#include "failure.hpp"
+#include "info.hpp"
+#include "pipeline.hpp"
 
 namespace cisoid::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <typename... Values>
-[[noreturn]] void fail(fmt::format_string<Values...> text, Values&&... values) {
-  throw std::runtime_error(fmt::format(text, std::forward<Values>(values)...));
-}
-
-struct Ratio {
-  std::int64_t up;
-  std::int64_t down;
-};
-
-// to / from in lowest terms, by continued fractions, so that rates such as 0.1 Hz work too.
-std::optional<Ratio> rate_ratio(double to, double from) {
-  constexpr double max_term = 1 << 20;  // resample_poly's limit.
-  constexpr double tolerance = 4 * std::numeric_limits<double>::epsilon();
-  double up = 1, down = 0, last_up = 0, last_down = 1;
-  for (double a = to, b = from; b > 0; a = std::exchange(b, std::fmod(a, b))) {
-    const double term = std::round((a - std::fmod(a, b)) / b);
-    last_up = std::exchange(up, term * up + last_up);
-    last_down = std::exchange(down, term * down + last_down);
-    if (!(up <= max_term && down <= max_term)) break;
-    if (std::abs(up / down * from - to) <= tolerance * to) {
-      return Ratio{std::llround(up), std::llround(down)};
-    }
-  }
-  return std::nullopt;
-}
-
-Json describe(const std::string& path, const io::Recording& recording) {
-  return {{"path", path},
-          {"shape", recording.samples.shape()},
-          {"dtype", name(recording.samples.dtype())},
-          {"rate", recording.rate ? Json(*recording.rate) : Json()},
-          {"format", recording.format ? Json(recording.format->name()) : Json()}};
+Json describe(const FileFacts& file) {
+  return {{"path", file.path},
+          {"shape", file.shape},
+          {"dtype", name(file.dtype)},
+          {"rate", or_null(file.rate)},
+          {"format", or_null(file.format)},
+          {"frequency", or_null(file.frequency)}};
 }
 
 class Run {
  public:
   explicit Run(const Arguments& arguments)
       : arguments_(arguments),
-        device_(arguments.device ? Device(*arguments.device) : default_device()),
-        json_({{"command", arguments.command_name}}) {}
+        device_(arguments.device ? Device(*arguments.device) : default_device()) {
+    static_cast<void>(device_info(device_));  // An absent GPU is an error before any work.
+    found_.json["command"] = arguments.command_name;
+    if (arguments.output) {
+      output_.emplace(arguments);
+    } else if (arguments.out_format || arguments.out_raw_format) {
+      throw UsageError("--out-format applies only to a .wav output, or a FLAC, SigMF or raw one");
+    }
+  }
 
   Report execute() {
-    static_cast<void>(device_info(device_));  // An absent GPU is an error before any work.
-    if (arguments_.output) io::check_output(*arguments_.output);
-    if (arguments_.out_format && !writes_wav()) {
-      throw UsageError("--out-format applies only to a .wav output");
+    if (arguments_.command == Command::info) {
+      arguments_.input ? describe_file(*arguments_.input, arguments_.source, found_)
+                       : describe_devices(device_, found_);
+    } else if (arguments_.command == Command::design) {
+      design();
+    } else {
+      found_.json["device"] = name(device_);
+      arguments_.command == Command::correlate ? correlate() : transform();
     }
-    switch (arguments_.command) {
-      case Command::info: info(); break;
-      case Command::hilbert:
-      case Command::envelope:
-      case Command::resample: transform(); break;
-      case Command::correlate: correlate(); break;
-      case Command::design: design(); break;
-    }
-    json_["warnings"] = warnings_;
+    if (output_) commit();
+    found_.json["warnings"] = found_.warnings;
     // A file's name need not be UTF-8, and JSON must be.
-    if (arguments_.json) text_ = json_.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-    return {text_, warnings_};
+    if (arguments_.json) {
+      found_.text = found_.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    }
+    return {found_.text, found_.warnings, output_ && output_->is_standard_output()};
   }
 
  private:
-  void info() {
-    text_ = fmt::format("cisoid {}\n", version());
-    json_["version"] = version();
-    json_["device"] = name(device_);
-    for (const Device device : available_devices()) {
-      const DeviceInfo facts = device_info(device);
-      text_ +=
-          fmt::format("{}: {}, {:.1f} GiB{}\n", name(device), facts.description,
-                      std::ldexp(facts.total_bytes, -30), device == device_ ? " (in use)" : "");
-      json_["devices"].push_back({{"name", name(device)},
-                                  {"description", facts.description},
-                                  {"total_bytes", facts.total_bytes},
-                                  {"free_bytes", facts.free_bytes}});
-    }
-  }
-
   // The commands that work along one axis of one file.
   void transform() {
-    const std::string& path = arguments_.input;
-    io::Recording signal = load(path);
-    check_rates(signal, signal);
-    const int ndim = signal.samples.ndim();
-    if (arguments_.axis < -ndim || arguments_.axis >= ndim) {
-      fail("{}: --axis {} is out of range for the shape ({})", path, arguments_.axis,
-           fmt::join(signal.samples.shape(), ", "));
-    }
-    const int axis = (arguments_.axis + ndim) % ndim;
-    const bool across_channels = axis != 0 && io::file_type(path) == io::FileType::wav;
-    if (across_channels) {
-      warnings_.push_back(
-          fmt::format("{}: --axis {} runs across the channels, not time", path, arguments_.axis));
-    }
-
+    const auto input = std::make_shared<Input>(*arguments_.input, arguments_.source, device_,
+                                               arguments_.command != Command::convert);
+    check_rates(*input, *input);
+    const Operation operation = make_operation(arguments_, *input);
+    found_.warn(operation.warnings);
     if (arguments_.command == Command::resample) {
-      const Ratio ratio = resampling_ratio(signal);
-      signal.samples = compute(
-          path,
-          [=](const Array& x) { return resample_poly(x, ratio.up, ratio.down, {.axis = axis}); },
-          signal.samples);
-      if (signal.rate && !across_channels) {
-        signal.rate = arguments_.rate.value_or(*signal.rate * ratio.up / ratio.down);
-      }
-    } else {
-      const bool envelope = arguments_.command == Command::envelope;
-      signal.samples = compute(
-          path,
-          [=](const Array& x) {
-            const Array analytic = hilbert(x, {.axis = axis});
-            return envelope ? abs(analytic) : analytic;
-          },
-          signal.samples);
+      found_.json["up"] = operation.ratio.up;
+      found_.json["down"] = operation.ratio.down;
+      found_.json["quality"] = arguments_.quality;
     }
-    if (writes_wav() && !across_channels) signal.samples = moveaxis(signal.samples, axis, 0);
-    save(signal);
+    if (operation.numtaps != 0) found_.json["numtaps"] = operation.numtaps;
+    output_->describe(description_of(*input, operation));
+
+    if (input->is_time_first() && !operation.needs_whole_signal) {
+      const std::int64_t block = arguments_.block.value_or(block_length(*input, operation));
+      if (arguments_.explain) {
+        const Shape shape = input->shape_with(std::min(block, input->length().value_or(block)));
+        explain(input->path(), operation.explained, empty(shape, {input->info().dtype, device_}));
+      }
+      progress_.start(arguments_.command_name, input->length());
+      stream(input, operation, block, *output_, progress_);
+    } else {
+      const Array x = input->read_all(progress_);
+      if (arguments_.explain) explain(input->path(), operation.explained, x);
+      progress_.start("computing");
+      const Array y =
+          naming(input->path(), [&] { return apply_whole(operation, x, input->axis()); });
+      const bool moves_time =
+          input->info().type == io::FileType::npy && output_->needs_time_first();
+      output_->write_all(moves_time ? moveaxis(y, input->axis(), 0) : y, progress_);
+    }
+    note(*input);
   }
 
-  Ratio resampling_ratio(const io::Recording& signal) {
-    std::optional ratio = Ratio{arguments_.up, arguments_.down};
-    if (arguments_.rate) {
-      if (!signal.rate) {
-        fail("{}: the file carries no sample rate; give --in-rate HZ, or --up P --down Q",
-             arguments_.input);
-      }
-      ratio = rate_ratio(*arguments_.rate, *signal.rate);
-      if (!ratio) {
-        fail(
-            "{}: {} Hz to {} Hz is no ratio of integers up to 2^20; give a close one by --up P "
-            "--down Q",
-            arguments_.input, *signal.rate, *arguments_.rate);
-      }
+  [[nodiscard]] io::WriteOptions description_of(const Input& input,
+                                                const Operation& operation) const {
+    const io::FileInfo& info = input.info();
+    io::WriteOptions options{.rate = operation.rate,
+                             .format = info.format,
+                             .raw_format = info.raw_format,
+                             .frequency = info.frequency,
+                             .start_time = info.start_time,
+                             .sigmf_json = info.sigmf_json};
+    if (input.is_time_first()) options.channel_names = info.channel_names;
+    // What was at the centre is now `shift` above it.
+    if (info.frequency && arguments_.shift) options.frequency = *info.frequency - *arguments_.shift;
+    if (info.rate && operation.skipped != 0) {
+      options.start_time =
+          info.start_time.value_or(0) + static_cast<double>(operation.skipped) / *info.rate;
     }
-    json_["up"] = ratio->up;
-    json_["down"] = ratio->down;
-    return *ratio;
+    const auto [up, down] = operation.ratio;
+    // With no rate, annotations could not be moved.
+    if (!info.rate && (up != down || operation.skipped != 0)) options.sigmf_json.clear();
+    if (input.length()) {
+      const double frames = static_cast<double>(*input.length() + operation.numtaps) *
+                            static_cast<double>(up) / static_cast<double>(down);
+      if (frames < 0x1p52) options.max_frames = static_cast<std::int64_t>(frames) + 2;
+    }
+    return options;
   }
 
   void correlate() {
-    const io::Recording a = load(arguments_.input);
-    const io::Recording b = load(arguments_.second_input);
-    check_rates(a, b);
-    const std::string paths = arguments_.input + " and " + arguments_.second_input;
-    if (a.rate && b.rate && a.rate != b.rate) {
-      warnings_.push_back(fmt::format("{}: the rates differ, {} Hz and {} Hz; resample one first",
-                                      paths, *a.rate, *b.rate));
+    const InputArguments& source = arguments_.source;
+    const std::string& second = arguments_.second_input;
+    const std::string paths = *arguments_.input + " and " + second;
+    if (*arguments_.input == "-" && second == "-") throw UsageError("only one input may be -");
+    InputArguments for_a = source;
+    InputArguments for_b{.rate = source.rate};
+    if (is_raw(second, source)) {
+      for_b.format = source.format;
+      for_b.interleaved = source.interleaved;
+      if (!is_raw(*arguments_.input, source)) {
+        for_a.format.reset();
+        for_a.interleaved.reset();
+      }
     }
-    json_["mode"] = arguments_.mode;
-    const auto formula = [&](const Array& x, const Array& y) {
-      return cisoid::correlate(x, y, {.mode = arguments_.mode});
+    Input a(*arguments_.input, for_a, device_, true);
+    Input b(second, for_b, device_, true);
+    check_rates(a, b);
+    const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
+    if (b.info().rate && rate != b.info().rate) {
+      found_.warn({fmt::format("{}: the rates differ, {} Hz and {} Hz; resample one first", paths,
+                               *rate, *b.info().rate)});
+    }
+    const Operation shift = make_operation(arguments_, a);
+    found_.warn(shift.warnings);
+    const Array x = apply_whole(shift, a.read_all(progress_), 0);
+    const Array y = b.read_all(progress_);
+    note(a);
+    note(b);
+
+    const std::string mode = arguments_.mode.value_or("full");
+    found_.json["mode"] = mode;
+    const auto formula = [&](const Array& in1, const Array& in2) {
+      return cisoid::correlate(in1, in2, {.mode = mode});
     };
+    if (arguments_.explain) explain(paths, formula, x, y);
+    progress_.start("computing");
     // Sums of products lie far past full scale, so the inputs' sample format is not kept.
-    save({.samples = compute(paths, formula, a.samples, b.samples),
-          .rate = a.rate ? a.rate : b.rate});
+    output_->describe({.rate = rate});
+    output_->write_all(naming(paths, [&] { return fuse(formula)(x, y); }), progress_);
   }
 
   void design() {
-    if (writes_wav() && !arguments_.rate) {
-      fail("{}: WAV needs a sample rate; give --rate HZ", *arguments_.output);
+    if (output_ && output_->needs_rate() && !arguments_.rate) {
+      fail("{}: WAV needs a sample rate; give --rate HZ", output_->path());
     }
+    progress_.start("designing");
     const Design filter = design_filter(arguments_.design, arguments_.rate.value_or(2));
-    json_["method"] = filter.method;
-    json_["numtaps"] = filter.taps.size();
-    if (filter.kaiser_beta) json_["beta"] = *filter.kaiser_beta;
-    if (arguments_.output) return save({.samples = filter.taps, .rate = arguments_.rate});
+    found_.json["method"] = filter.method;
+    found_.json["numtaps"] = filter.taps.size();
+    if (filter.kaiser_beta) found_.json["beta"] = *filter.kaiser_beta;
+    if (output_) {
+      output_->describe({.rate = arguments_.rate});
+      return output_->write_all(filter.taps, progress_);
+    }
     const std::vector<double> taps = filter.taps.to_vector<double>();
-    json_["taps"] = taps;
-    text_ = fmt::format("{}\n", fmt::join(taps, "\n"));
+    found_.json["taps"] = taps;
+    found_.text = fmt::format("{}\n", fmt::join(taps, "\n"));
   }
 
-  [[nodiscard]] bool writes_wav() const {
-    return arguments_.output && io::file_type(*arguments_.output) == io::FileType::wav;
-  }
-
-  io::Recording load(const std::string& path) {
-    io::Recording recording = io::read(path, {.device = Device::cpu()});
-    if (recording.samples.size() == 0) fail("{}: the file holds no samples", path);
-    warnings_.insert(warnings_.end(), recording.warnings.begin(), recording.warnings.end());
-    if (!recording.rate) recording.rate = arguments_.in_rate;
-    const auto all_finite = fuse([](const Array& x) { return all(isfinite(x)); });
-    if (is_inexact(recording.samples.dtype()) && !all_finite(recording.samples).item<bool>()) {
-      warnings_.push_back(path + ": some samples are NaN or infinite, and spread to others");
+  void check_rates(const Input& a, const Input& b) const {
+    const std::optional<double> given = arguments_.source.rate;
+    if (given && a.info().rate != given && b.info().rate != given) {
+      fail("{}: the file says {} Hz, and --in-rate is for files that carry no rate", a.path(),
+           *a.info().rate);
     }
-    json_["inputs"].push_back(describe(path, recording));
-    return recording;
+    if (output_->needs_rate() && !b.info().rate) static_cast<void>(a.rate_for(output_->path()));
   }
 
-  void check_rates(const io::Recording& a, const io::Recording& b) const {
-    if (arguments_.in_rate && a.rate != arguments_.in_rate && b.rate != arguments_.in_rate) {
-      fail("{}: the file says {} Hz, and --in-rate is for files that carry no rate",
-           arguments_.input, *a.rate);
-    }
-    if (writes_wav() && !a.rate && !b.rate) {
-      fail("{}: the file carries no sample rate, which {} needs; give --in-rate HZ",
-           arguments_.input, *arguments_.output);
-    }
+  template <typename Function, typename... Arrays>
+  void explain(const std::string& paths, const Function& formula, const Arrays&... inputs) {
+    found_.text = naming(paths, [&] { return fuse(formula).explain(inputs...); });
+    found_.json["plan"] = found_.text;
+    if (!found_.text.ends_with('\n')) found_.text += '\n';
   }
 
-  // Runs a formula as one fused function on the device. An error names the files.
-  template <typename Formula, typename... Arrays>
-  Array compute(const std::string& paths, const Formula& formula, const Arrays&... inputs) {
-    const auto run = [&](const auto&... operands) {
-      const auto fused = fuse(formula);
-      if (arguments_.explain) {
-        text_ = fused.explain(operands...);
-        json_["plan"] = text_;
-        if (!text_.ends_with('\n')) text_ += '\n';
-      }
-      return fused(operands...);
-    };
-    json_["device"] = name(device_);
-    try {
-      return run(inputs.to(device_)...);
-    } catch (const std::exception& error) {
-      fail("{}: {}", paths, error.what());
-    }
+  void note(const Input& input) {
+    found_.json["inputs"].push_back(describe(input.facts()));
+    found_.warn(input.warnings());
   }
 
-  void save(io::Recording result) {
-    const std::string& path = *arguments_.output;
-    if (arguments_.out_format) result.format = *arguments_.out_format;
-    if (!writes_wav()) result.format.reset();
-    const io::WriteReport report =
-        io::write(path, result.samples, {.rate = result.rate, .format = result.format});
-    warnings_.insert(warnings_.end(), report.warnings.begin(), report.warnings.end());
-    json_["output"] = describe(path, result);
-    json_["output"]["clipped"] = report.clipped;
-    text_ += fmt::format("{}: {} {} samples{}\n", path, fmt::join(result.samples.shape(), " x "),
-                         result.format ? result.format->name() : name(result.samples.dtype()),
-                         result.rate ? fmt::format(" at {} Hz", *result.rate) : "");
+  void commit() {
+    const auto [file, clipped, warnings] = output_->commit();
+    found_.warn(warnings);
+    found_.json["output"] = describe(file);
+    found_.json["output"]["clipped"] = clipped;
+    if (output_->is_standard_output()) return;
+    found_.text += fmt::format("{}: {} {} samples{}\n", file.path, fmt::join(file.shape, " x "),
+                               file.format.value_or(std::string(name(file.dtype))),
+                               file.rate ? fmt::format(" at {} Hz", *file.rate) : "");
   }
 
   const Arguments& arguments_;
   Device device_;
-  std::string text_;
-  Json json_;
-  std::vector<std::string> warnings_;
+  Findings found_;
+  std::optional<Output> output_;
+  Progress progress_;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ namespace cisoid::cli {
 struct Report {
   std::string output;  // Text, or with --json one object.
   std::vector<std::string> warnings;
+  bool samples_took_standard_output = false;
 };
 
 Report run_command(const Arguments& arguments);

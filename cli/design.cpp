@@ -1,9 +1,11 @@
 #include "design.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <sstream>
 
 #include "cisoid/filter_design.hpp"
+#include "failure.hpp"
 
 namespace cisoid::cli {
 namespace {
@@ -40,7 +42,8 @@ Design design_by_window(const DesignArguments& arguments, double rate) {
   } else if (arguments.width) {
     beta = kaiser_beta(kaiser_atten(numtaps, *arguments.width / (rate / 2)));
   }
-  const Window window = beta ? Window("kaiser", {*beta}) : parse_window(arguments.window);
+  const Window window =
+      beta ? Window("kaiser", {*beta}) : parse_window(arguments.window.value_or("hamming"));
   return {firwin(numtaps, arguments.cutoffs,
                  {.window = window, .pass_zero = type, .fs = rate, .device = Device::cpu()}),
           "firwin", beta};
@@ -56,6 +59,33 @@ Design design_filter(const DesignArguments& arguments, double rate) {
   return {firls(*arguments.numtaps, arguments.bands, arguments.desired,
                 {.weight = arguments.weight, .fs = rate, .device = Device::cpu()}),
           "firls"};
+}
+
+Design filter_for(DesignArguments arguments, double rate) {
+  double narrowest = rate / 2;  // Of the bands between 0, the cutoffs and Nyquist.
+  double last = 0;
+  for (const double cutoff : arguments.cutoffs) {
+    if (!(cutoff > last && cutoff < rate / 2)) {
+      fail("--{} {}: frequencies must rise between 0 and {} Hz, which is half the sample rate",
+           arguments.band_type, fmt::join(arguments.cutoffs, ","), rate / 2);
+    }
+    narrowest = std::min({narrowest, cutoff - last, rate / 2 - cutoff});
+    last = cutoff;
+  }
+  if (arguments.numtaps) return design_filter(arguments, rate);
+
+  constexpr std::int64_t max_chosen_taps = 1 << 24;
+  const double width = arguments.width.value_or(narrowest / 4);
+  const KaiserOrder order = kaiserord(arguments.ripple.value_or(80), width / (rate / 2));
+  if (order.numtaps > max_chosen_taps) {
+    fail("a transition of {} Hz at {} Hz takes {} taps, over the limit of 2^24; resample first",
+         width, rate, order.numtaps);
+  }
+  // An odd length has a delay of whole samples, which can be removed.
+  arguments.numtaps = order.numtaps | 1;
+  arguments.window = fmt::format("kaiser,{}", order.beta);
+  arguments.ripple = arguments.width = std::nullopt;
+  return design_filter(arguments, rate);
 }
 
 }  // namespace cisoid::cli

@@ -15,4 +15,7 @@ struct Design {
 
 Design design_filter(const DesignArguments& arguments, double rate);
 
+// The same for `filter`, which chooses a width and an attenuation where no length is given.
+Design filter_for(DesignArguments arguments, double rate);
+
 }  // namespace cisoid::cli

@@ -25,8 +25,8 @@ TEST_P(Commands, InfoListsTheVersionAndTheDevices) {
 }
 
 TEST_P(Commands, EveryHelpHasExamples) {
-  for (const std::string command :
-       {"", "info", "hilbert", "envelope", "resample", "correlate", "design"}) {
+  for (const std::string command : {"", "info", "hilbert", "envelope", "resample", "filter",
+                                    "convert", "correlate", "design"}) {
     EXPECT_THAT(succeed(command + " --help"), HasSubstr("Examples:\n  cisoid " + command));
   }
 }

@@ -56,6 +56,10 @@ TEST_P(Errors, ABadFileIsNamedWithTheCause) {
           {"envelope cube.npy out.wav --in-rate 8000 --explain", "out.wav: WAV holds 1 or 2 axes"},
           {"correlate in.npy cube.npy out.npy", "in.npy and cube.npy: correlate: "},
           {"correlate in.npy absent.npy out.npy", "absent.npy: cannot open"},
+          {"convert in.bin out.npy", "in.bin: raw samples need --format"},
+          {"info huge.npy", "huge.npy: the file is cut short"},
+          {"filter in.npy out.npy --taps cube.npy", "cube.npy: taps are one column or one row"},
+          {"filter in.npy out.npy --taps absent.txt", "absent.txt: cannot open"},
           {"hilbert in.npy out.mp3", "out.mp3: unknown type"},
           {"hilbert in.npy absent/out.npy", "absent/out.npy: cannot write"}});
   expect_one_line(run("hilbert", {"two\nlines.wav", "out.npy"}), 1, "two?lines.wav: cannot open");
@@ -69,7 +73,18 @@ TEST_P(Errors, ValuesThatCannotWorkSayWhy) {
                    {"envelope in.wav out.npy --in-rate 100", "in.wav: the file says 8000 Hz"},
                    {"resample in.wav out.wav --rate 3141.59265358979", "--up P --down Q"},
                    {"resample in.wav out.wav --rate 1e300", "--up P --down Q"},
-                   {"resample in.wav out.wav --up 1000000000000", "in.wav: resample_poly: "},
+                   {"resample in.wav out.wav --up 1000000000000", "in.wav: Resampler: "},
+                   {"resample in.wav out.wav --up 65537 --quality best", "terms up to 65536"},
+                   {"convert in.npy out.npy --shift 10", "which --shift needs; give --in-rate"},
+                   {"convert in.npy out.npy --start 4000", "in.npy: --start 4000 is past the end"},
+                   {"convert in.npy out.npy --channel 1", "in.npy: there is no channel 1"},
+                   {"convert in.npy out.npy --conjugate", "in.npy: "},
+                   {"filter in.npy out.npy --lowpass 100", "give --in-rate"},
+                   {"filter in.wav out.wav --lowpass 4000", "between 0 and 4000 Hz"},
+                   {"filter in.wav out.wav --bandpass 300,200", "must rise"},
+                   {"filter in.wav out.wav --highpass 1e-6", "resample first"},
+                   {"filter in.wav out.wav --lowpass 100 --mode valid", "leaves nothing"},
+                   {"envelope in.npy out.npy --fir 64", "must be odd"},
                    {"design out.wav --lowpass 0.5 --numtaps 5", "out.wav: WAV needs a sample rate"},
                    {"design out.npy --lowpass 4000 --numtaps 5", "firwin: "},
                    {"design out.npy --highpass 0.5 --numtaps 4", "firwin: "},
@@ -96,6 +111,17 @@ TEST_P(Errors, ABadCommandLineExitsWithTwo) {
           {"correlate in.npy in.npy out.npy --mode circular", "full,same,valid"},
           {"correlate in.npy in.npy out.npy --axis 0", "--axis"},
           {"--axis 0 correlate in.npy in.npy out.npy", "--axis does not apply to correlate"},
+          {"resample in.wav out.wav --up 2 --quality 9", "standard,high,best"},
+          {"convert in.bin out.npy --format cs16", "such as cu8"},
+          {"convert in.wav out.wav --out-format ri16", "give int16"},
+          {"convert in.wav out.wav --start -1", "0 or more"},
+          {"convert in.wav out.wav --count 99999999999999999999", "too large"},
+          {"convert in.wav out.wav --shift nan", "finite"},
+          {"envelope in.wav out.wav --shift 10", "--shift"},
+          {"envelope in.wav out.wav --block 10", "--block needs --fir"},
+          {"filter in.wav out.wav", "filter needs"},
+          {"filter in.wav out.wav --taps in.npy --lowpass 100", "excludes"},
+          {"filter in.wav out.wav --lowpass 100 --window hann", "--numtaps"},
           {"design --numtaps 5", "--lowpass"},
           {"design --lowpass 0.5", "--numtaps"},
           {"design --lowpass 0.5 --highpass 0.1 --numtaps 5", "excludes"},
@@ -113,6 +139,10 @@ TEST_P(Errors, AWriteThatRunsOutOfRoomLeavesTheOldFile) {
                     scratch / ".");
     expect_one_line(outcome, 1, output + ": cannot write");
   }
+  expect_one_line(shell("ulimit -f 64; cisoid convert - out.npy --format cu8 --block 999 "
+                        "</dev/zero --device cpu"),
+                  1, "out.npy: cannot write");
+  expect_one_line(shell("cisoid convert in.npy - >/dev/full"), 1, "No space left");
   EXPECT_EQ(scratch.names(), before);
 }
 

@@ -25,6 +25,13 @@ class ToolTest : public DeviceTest {
     return run_process(words, scratch / ".");
   }
 
+  // Runs a bash script in which `cisoid` is the tool.
+  [[nodiscard]] Outcome shell(const std::string& script) const {
+    return run_process({"env", "CISOID_DEVICE=" + name(device()), "bash", "-c",
+                        "PATH=$0:$PATH; " + script, program("")},
+                       scratch / ".");
+  }
+
   // Expects success and no warning. Returns the standard output.
   std::string succeed(const std::string& line, const std::vector<std::string>& more = {}) const {
     const Outcome outcome = run(line, more);

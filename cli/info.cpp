@@ -1,0 +1,61 @@
+#include "info.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "input.hpp"
+#include "printable.hpp"
+
+namespace cisoid::cli {
+
+void describe_devices(Device in_use, Findings& findings) {
+  findings.text = fmt::format("cisoid {}\n", version());
+  findings.json["version"] = version();
+  findings.json["device"] = name(in_use);
+  for (const Device device : available_devices()) {
+    const DeviceInfo facts = device_info(device);
+    findings.text +=
+        fmt::format("{}: {}, {:.1f} GiB{}\n", name(device), facts.description,
+                    std::ldexp(facts.total_bytes, -30), device == in_use ? " (in use)" : "");
+    findings.json["devices"].push_back({{"name", name(device)},
+                                        {"description", facts.description},
+                                        {"total_bytes", facts.total_bytes},
+                                        {"free_bytes", facts.free_bytes}});
+  }
+}
+
+void describe_file(const std::string& path, const InputArguments& arguments, Findings& findings) {
+  const io::Reader reader = open_reader(path, arguments, Device::cpu());
+  const io::FileInfo& info = reader.info();
+  const std::optional<double> rate = info.rate ? info.rate : arguments.rate;
+  std::optional<double> duration;
+  if (rate && info.frames) duration = static_cast<double>(*info.frames) / *rate;
+  Json shape = info.frame_shape;
+  shape.insert(shape.begin(), or_null(info.frames));
+
+  const auto add = [&](const char* key, const Json& value, const char* unit = "") {
+    findings.json[key] = value;
+    if (value.empty()) return;
+    const std::string text = value.is_string() ? value.get<std::string>()
+                             : value.is_number_float()
+                                 ? fmt::to_string(value.get<double>())
+                                 : value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    findings.text += printable(fmt::format("{:<15}{}{}", key, text, unit)) + '\n';
+  };
+  add("path", path);
+  add("type", io::name(info.type));
+  add("samples", or_null(info.frames));
+  add("channels", info.channels);
+  add("channel_names", info.channel_names);
+  add("shape", shape);
+  add("dtype", name(info.dtype));
+  add("format", or_null(format_name(info.format, info.raw_format)));
+  add("rate", or_null(rate), " Hz");
+  add("duration", or_null(duration), " s");
+  add("start_time", or_null(info.start_time), " s");
+  add("frequency", or_null(info.frequency), " Hz");
+  findings.warn(reader.warnings());
+}
+
+}  // namespace cisoid::cli

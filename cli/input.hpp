@@ -1,0 +1,89 @@
+// A file as the options cut it: by --start, --count and --channel, and with --in-rate.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+#include "cisoid/io.hpp"
+#include "progress.hpp"
+
+namespace cisoid::cli {
+
+// What the report says of a file.
+struct FileFacts {
+  std::string path;
+  Shape shape;
+  DType dtype = float64;
+  std::optional<double> rate;
+  std::optional<std::string> format;
+  std::optional<double> frequency;
+};
+
+// SigMF's name for raw samples, and otherwise the sample format's, if there is one.
+std::optional<std::string> format_name(const std::optional<Choice<io::SampleFormat>>& format,
+                                       const std::optional<io::RawFormat>& raw_format);
+
+// Whether --format can be meant for this path.
+bool is_raw(const std::string& path, const InputArguments& arguments);
+
+io::Reader open_reader(const std::string& path, const InputArguments& arguments, Device device);
+
+class Input {
+ public:
+  // With `warns_of_nan`, NaN and infinite samples get a warning.
+  Input(const std::string& path, const InputArguments& arguments, Device device, bool warns_of_nan);
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] Device device() const { return device_; }
+  // The file's, with the chosen channels' names, the chosen start's time, and the given rate and
+  // frequency.
+  [[nodiscard]] const io::FileInfo& info() const { return info_; }
+  // Of the arrays that read and read_all give.
+  [[nodiscard]] int axis() const { return axis_; }
+  [[nodiscard]] int ndim() const { return static_cast<int>(shape_.size()); }
+  [[nodiscard]] Shape shape_with(std::int64_t samples) const;
+  // On that axis. A pipe has none.
+  [[nodiscard]] std::optional<std::int64_t> length() const { return length_; }
+  [[nodiscard]] bool runs_across_channels() const;
+  // If not, only read_all can be used.
+  [[nodiscard]] bool is_time_first() const { return file_axis_ == 0; }
+
+  // The rate, or else an error that names what needs one.
+  [[nodiscard]] double rate_for(const std::string& need) const;
+
+  // The next block of a file whose time runs along its first axis, or nothing at the end.
+  std::optional<Array> read(std::int64_t frames);
+  Array read_all(Progress& progress);
+
+  // These are complete once everything has been read.
+  [[nodiscard]] FileFacts facts() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  void choose_rate();
+  void choose_channels();
+  void choose_range();
+  [[nodiscard]] std::int64_t find_channel(const std::string& word, std::int64_t channels) const;
+  [[nodiscard]] Array chosen_channels(const Array& x) const;
+  Array checked(const Array& x);
+  void check_end(std::int64_t available);
+
+  std::string path_;
+  InputArguments arguments_;
+  Device device_;
+  bool looks_for_nan_ = false;
+  io::Reader reader_;
+  io::FileInfo info_;
+  int file_axis_ = 0;
+  int axis_ = 0;
+  Shape shape_;  // Its length on the axis of time means nothing.
+  std::optional<std::int64_t> length_;
+  std::vector<std::int64_t> channels_;
+  std::int64_t samples_read_ = 0;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace cisoid::cli

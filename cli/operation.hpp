@@ -1,0 +1,40 @@
+// What the commands that work along one axis do to the samples.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "arguments.hpp"
+#include "cisoid/signal_stream.hpp"
+#include "input.hpp"
+#include "resampling.hpp"
+
+namespace cisoid::cli {
+
+using Formula = std::function<Array(const Array&)>;
+
+struct Operation {
+  std::vector<std::variant<SignalStream, Formula>> stages;
+  bool needs_whole_signal = false;
+  Ratio ratio;                 // Of the rates.
+  std::optional<double> rate;  // The output's.
+  std::int64_t numtaps = 0;    // Of its filter.
+  std::int64_t skipped = 0;    // The input samples before the first output's.
+  Formula explained;           // The whole-array function whose plan --explain shows.
+  std::vector<std::string> warnings;
+
+  Array process(const Array& x) { return process_from(0, x); }
+  // What is left in the streams, in order. None of the pieces is empty.
+  std::vector<Array> flush();
+
+ private:
+  Array process_from(std::size_t first_stage, Array x);
+};
+
+// For `correlate`, that is only the shift.
+Operation make_operation(const Arguments& arguments, const Input& input);
+
+}  // namespace cisoid::cli

@@ -1,0 +1,62 @@
+// The file that a command writes. It is gone without a trace unless commit is reached.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+#include "cisoid/io.hpp"
+#include "input.hpp"
+#include "interrupts.hpp"
+#include "progress.hpp"
+
+namespace cisoid::cli {
+
+class Output {
+ public:
+  // Refuses a path that cannot be written, and an --out-format that does not suit it.
+  explicit Output(const Arguments& arguments);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] bool needs_rate() const;
+  [[nodiscard]] bool needs_time_first() const;
+  [[nodiscard]] bool is_standard_output() const { return is_standard_output_; }
+
+  // Comes before the first block. The formats in it are the input's: they are kept unless
+  // --out-format is given, and become real or complex to suit the samples.
+  void describe(io::WriteOptions options) { options_ = std::move(options); }
+
+  void write(const Array& block);
+  void write_all(const Array& samples, Progress& progress);
+
+  struct Result {
+    FileFacts facts;
+    std::int64_t clipped;
+    std::vector<std::string> warnings;
+  };
+  Result commit();
+
+ private:
+  [[nodiscard]] bool holds_raw_samples() const;
+  [[nodiscard]] std::unique_lock<std::mutex> guard() const;
+  void choose_format(DType dtype);
+
+  std::string path_;
+  std::optional<Choice<io::SampleFormat>> asked_format_;
+  std::optional<io::RawFormat> asked_raw_format_;
+  io::FileType type_ = io::FileType::raw;
+  bool is_standard_output_ = false;
+  bool is_pipe_ = false;  // Or a device: neither leaves anything to remove.
+  io::WriteOptions options_;
+  FileFacts facts_;
+  std::optional<io::Writer> writer_;
+  InterruptCleanup cleanup_{[this] {
+    if (!is_pipe_) writer_.reset();
+  }};
+};
+
+}  // namespace cisoid::cli
