@@ -30,7 +30,7 @@ void with_stored_type(SampleFormat format, const Function& function) {
 
 // Flipping this bit turns offset binary into two's complement, and back.
 template <typename Stored>
-constexpr Stored offset_bit = std::is_signed_v<Stored> ? 0 : Stored{1} << (8 * sizeof(Stored) - 1);
+constexpr Stored offset_bit = Stored{std::is_unsigned_v<Stored>} << (8 * sizeof(Stored) - 1);
 
 template <typename Word>
 void swap_each(void* numbers, std::int64_t count, Word (*swapped)(Word)) {

@@ -15,6 +15,7 @@ namespace {
 constexpr int max_wav_channels = 1024;
 constexpr int max_flac_channels = 8;
 constexpr int max_flac_rate = 655350;
+constexpr int max_odd_flac_rate = 65535;
 
 constexpr std::int64_t max_riff_data_bytes = unknown_riff_size - (1 << 16);  // Room for the header.
 
@@ -55,10 +56,10 @@ class SoundSink : public Sink {
     }
     header_.channels = static_cast<int>(channels);
     encoder_.emplace(file_, *report.format);
-    open(*std::ranges::find(encodings, SampleFormat{*report.format}, &Encoding::format));
   }
 
   void append(const Array& block) override {
+    if (!sound_) open(max_frames_);
     if (container() == SF_FORMAT_WAV && report.frames + block.shape()[0] > max_riff_frames_) {
       file_.fail("the samples pass 4 GiB, which the header has no room for; raise max_frames");
     }
@@ -73,6 +74,7 @@ class SoundSink : public Sink {
   }
 
   void commit() override {
+    if (!sound_) open(0);  // With room for RF64, an empty file's header would have a wrong size.
     if (const int error = sf_close(sound_.release())) {
       file_.fail("cannot write: {}", sf_error_number(error));
     }
@@ -99,6 +101,10 @@ class SoundSink : public Sink {
       file_.fail("{} holds rates from 1 to {} Hz, not {}; use SigMF or .npy", sound_name(type_),
                  max_rate, *rate);
     }
+    if (type_ == FileType::flac && whole > max_odd_flac_rate && std::fmod(whole, 10) != 0) {
+      file_.fail("above {} Hz, FLAC holds only multiples of 10 Hz, not {}; use .wav",
+                 max_odd_flac_rate, *rate);
+    }
     if (whole != *rate) {
       warn("{} holds whole rates, so {} Hz is stored as {} Hz", sound_name(type_), *rate, whole);
     }
@@ -107,10 +113,11 @@ class SoundSink : public Sink {
 
   [[nodiscard]] int container() const { return header_.format & SF_FORMAT_TYPEMASK; }
 
-  void open(const Encoding& encoding) {
+  void open(std::optional<std::int64_t> max_frames) {
+    const Encoding& encoding =
+        *std::ranges::find(encodings, SampleFormat{*report.format}, &Encoding::format);
     max_riff_frames_ = max_riff_data_bytes / (header_.channels * encoding.bits / 8);
-    const int wav =
-        max_frames_ && *max_frames_ <= max_riff_frames_ ? SF_FORMAT_WAV : SF_FORMAT_RF64;
+    const int wav = max_frames && *max_frames <= max_riff_frames_ ? SF_FORMAT_WAV : SF_FORMAT_RF64;
     header_.format = (type_ == FileType::flac ? SF_FORMAT_FLAC : wav) | encoding.subtype;
     std::string cause;
     sound_ = open_with_sndfile(file_, SFM_WRITE, header_, cause);
@@ -124,8 +131,7 @@ class SoundSink : public Sink {
       // Otherwise a FLAC file with no frames would have no header either.
       sf_command(sound_.get(), SFC_UPDATE_HEADER_NOW, nullptr, 0);
       if (sf_error(sound_.get()) != SF_ERR_NO_ERROR) {
-        file_.fail("FLAC cannot be written at {} Hz: {}", header_.samplerate,
-                   sf_strerror(sound_.get()));
+        file_.fail("cannot write: {}", sf_strerror(sound_.get()));
       }
     }
   }

@@ -106,14 +106,13 @@ class Survey {
     };
     if (in_most_rows([](auto& text) { return contains(text, ";"); })) return ';';
     const bool has_commas = in_most_rows([](auto& text) { return contains(text, ","); });
-    if (in_most_rows([](auto& text) { return contains(trim(text), "\t"); })) {
+    const bool has_spaces = in_most_rows([](auto& text) { return contains(trim(text), " "); });
+    // A tab at the edge of a line is an indent, or else stands beside a missing value.
+    if (in_most_rows([](auto& text) { return contains(trim(text), "\t"); }) ||
+        (!has_spaces && in_most_rows([](auto& text) { return contains(text, "\t"); }))) {
       return has_commas && !in_most_rows(commas_leave_blanks) ? ',' : '\t';
     }
-    if (!in_most_rows([](auto& text) { return contains(trim(text), " "); })) {
-      return type_ == FileType::tsv && in_most_rows([](auto& text) { return contains(text, "\t"); })
-                 ? '\t'
-                 : ',';
-    }
+    if (!has_spaces) return ',';
     if (!has_commas) return ' ';
     // "0,5 1,5" has decimal commas. "1 234,5" is left to be refused.
     const bool first_has_comma = std::ranges::any_of(rows_, [](const Line* row) {
