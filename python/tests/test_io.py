@@ -61,8 +61,9 @@ def test_pickles_are_refused(tmp_path):
 
 @pytest.mark.parametrize(("format", "scale"), [("int16", 2**15), ("int24", 2**31), ("float32", 1)])
 @pytest.mark.filterwarnings("ignore:Chunk .non-data.")  # libsndfile pads a float file's header.
-def test_scipy_reads_our_wav_files_whole_or_streamed(tmp_path, format, scale):
-    x = levels(101, 2)
+@pytest.mark.parametrize("shape", [(101, 2), (9,), (0,)])
+def test_scipy_reads_our_wav_files_whole_or_streamed(tmp_path, format, scale, shape):
+    x = levels(*shape)
     cs.io.write(tmp_path / "whole.wav", x, rate=8000, format=format)
     with cs.io.Writer(tmp_path / "streamed.wav", rate=8000, format=format) as writer:
         writer.write(x[:7])

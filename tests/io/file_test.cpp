@@ -24,6 +24,11 @@ TEST_F(Files, TheExtensionChoosesTheTypeInAnyCase) {
   EXPECT_EQ(io::file_type("a.npy/take 1.WAV"), io::FileType::wav);
   EXPECT_EQ(io::file_type("a.wav.Npy"), io::FileType::npy);
   EXPECT_EQ(io::file_type("TAPS.TXT"), io::FileType::text);
+  EXPECT_EQ(io::file_type("a.Sigmf-Data"), io::FileType::sigmf);
+  for (const char* path : {"-", "a.BIN", "a.cf32"})
+    EXPECT_EQ(io::file_type(path), io::FileType::raw);
+  EXPECT_EQ(io::file_type("capture", "cu8"), io::FileType::raw);
+  EXPECT_EQ(io::file_type("a.flac", "cu8"), io::FileType::flac);
   EXPECT_ERROR(io::file_type("song.mp3"), io::FileError, "song.mp3: unknown type");
   EXPECT_ERROR(io::file_type("wav"), io::FileError, "wav: unknown type");
 }

@@ -75,6 +75,21 @@ TEST(ReadNpy, EitherOrderOfAxesInEveryVersion) {
   }
 }
 
+TEST(ReadNpy, FortranOrderIsReadInBlocks) {
+  const Scratch scratch;
+  // Columns that are read one by one, and ones so short that they are read in several slabs.
+  for (const Shape& shape : {Shape{3000, 2, 3}, Shape{7, 300, 301}}) {
+    const Array x = noise(shape, int16, Device::cpu());
+    const std::vector<std::int16_t> stored = transpose(x).to_vector<std::int16_t>();
+    const std::string axes = testing::PrintToString(std::tuple(shape[0], shape[1], shape[2]));
+    const std::string data(reinterpret_cast<const char*>(stored.data()), 2 * stored.size());
+    io::Reader reader(scratch.put("in.npy", npy_bytes(npy_header("<i2", axes, true), data)));
+    reader.seek(2);
+    EXPECT_EQ(relative_l2_error(reader.read(3), x[Slice{2, 5}]), 0);
+    EXPECT_EQ(relative_l2_error(reader.read(9999), x[Slice{5}]), 0);
+  }
+}
+
 TEST(ReadNpy, HeadersAsOtherWritersSpellThem) {
   for (const char* header :
        {R"({"shape":(1,2),"fortran_order":False,"descr":"u1"})",

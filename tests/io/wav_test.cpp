@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -214,6 +215,80 @@ TEST_P(WriteWav, RefusesWhatWavCannotHold) {
   EXPECT_ERROR(write(noise({2, 1025}, float32, device()), 8000), io::FileError, "not 1025");
   EXPECT_ERROR(write(make({0, nan}, float32, device()), 8000), io::FileError, "NaN");
   EXPECT_THAT(scratch.names(), IsEmpty());
+}
+
+TEST(StreamWav, AShortFileOfUnknownLengthIsPlainRiff) {
+  const Scratch scratch;
+  io::Writer writer(scratch / "out.wav", {.rate = 8000});
+  writer.write(make({0.5}, float32, Device::cpu()));
+  writer.commit();
+  EXPECT_THAT(bytes_of(scratch / "out.wav"), testing::StartsWith("RIFF"));
+  EXPECT_THAT(bytes_of(scratch / "out.wav"), testing::Not(HasSubstr("PEAK")));  // It has a date.
+  EXPECT_THAT(numbers(read_bytes(bytes_of(scratch / "out.wav"))), ElementsAre(0.5));
+}
+
+TEST(StreamWav, PastFourGibibytesItIsRf64) {
+  if (std::getenv("CISOID_LARGE_FILES") == nullptr) {
+    GTEST_SKIP() << "writes 4 GiB, so it needs CISOID_LARGE_FILES=1";
+  }
+  const Scratch scratch;
+  constexpr std::int64_t frames = (std::int64_t{1} << 29) + 1;
+  const Array last = make({0.25}, float64, Device::cpu());
+  const Array silence = broadcast_to(last * 0, {frames - 1});
+  EXPECT_ERROR(io::Writer(scratch / "out.wav", {.rate = 8000, .max_frames = 1}).write(silence),
+               io::FileError, "pass 4 GiB");
+  io::Writer writer(scratch / "out.wav", {.rate = 8000});
+  writer.write(silence);
+  writer.write(last);
+  writer.commit();
+  std::string start(4, ' ');
+  std::ifstream(scratch / "out.wav").read(start.data(), 4);
+  EXPECT_EQ(start, "RF64");
+  io::Reader reader(scratch / "out.wav");
+  EXPECT_EQ(reader.info().frames, frames);
+  reader.seek(frames - 2);
+  EXPECT_THAT(reader.read(9).to_vector<double>(), ElementsAre(0, 0.25));
+}
+
+class Flac : public testing::Test {
+ protected:
+  // With its count of frames, which lies in the first block of metadata, changed.
+  [[nodiscard]] std::string promising(std::uint32_t frames) const {
+    std::string count = little_endian(frames, 4);
+    std::ranges::reverse(count);
+    return std::string(whole).replace(22, 4, count);
+  }
+
+  [[nodiscard]] io::Recording read(const std::string& bytes) const {
+    return io::read(scratch.put("in.flac", bytes), {.device = Device::cpu()});
+  }
+
+  Scratch scratch;
+  Array x = astype(noise({20000}, int16, Device::cpu()), float32) / 128;
+  io::WriteReport report = io::write(scratch / "whole.flac", x, {.rate = 8000});
+  std::string whole = bytes_of(scratch / "whole.flac");
+};
+
+TEST_F(Flac, TakesTheNearestFormatThatItHas) {
+  EXPECT_EQ(report.format->name(), "int24");
+  EXPECT_THAT(report.warnings, IsEmpty());
+  EXPECT_THAT(io::write(scratch / "out.flac", x, {.rate = 8000, .format = "uint8"}).warnings,
+              ElementsAre(HasSubstr("FLAC has no uint8 samples, so they are stored as int8")));
+  EXPECT_EQ(numbers(read(bytes_of(scratch / "out.flac"))), x.to_vector<double>());
+  EXPECT_ERROR(io::write(scratch / "out.flac", reshape(x, {-1, 10}), {.rate = 8000}), io::FileError,
+               "1 to 8 channels");
+}
+
+TEST_F(Flac, AFileOfUnknownLengthIsCounted) {
+  EXPECT_EQ(numbers(read(promising(0))), x.to_vector<double>());
+}
+
+TEST_F(Flac, ACutOrDamagedFileIsRefused) {
+  EXPECT_ERROR(read(whole.substr(0, whole.size() / 2)), io::FileError, "cut short or damaged");
+  EXPECT_ERROR(read(promising(0xffffffff)), io::FileError, "of the 4294967295 frames");
+  EXPECT_ERROR(read(wav_bytes("ab")), io::FileError, "in.flac: not a FLAC file");
+  whole[whole.size() / 2] ^= 0x55;
+  EXPECT_ERROR(read(whole), io::FileError, "damaged");
 }
 
 }  // namespace

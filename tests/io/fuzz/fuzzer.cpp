@@ -1,0 +1,13 @@
+// libFuzzer's entry. $CISOID_FUZZ_EXTENSION picks the parser; scripts/fuzz builds and runs it.
+#include <cstdint>
+#include <cstdlib>
+
+#include "io/fuzz/check.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const cisoid::test::Scratch scratch;
+  const char* extension = std::getenv("CISOID_FUZZ_EXTENSION");
+  cisoid::test::require(extension != nullptr, "CISOID_FUZZ_EXTENSION is set");
+  cisoid::test::check_any_bytes(scratch, extension, std::string(data, data + size));
+  return 0;
+}
