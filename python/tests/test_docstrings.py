@@ -15,6 +15,8 @@ MODULES = ["cisoid", *(module.name for module in pkgutil.walk_packages(cs.__path
 
 @pytest.mark.parametrize("name", MODULES)
 def test_examples_give_what_they_show(name, tmp_path, monkeypatch):
+    if name.startswith("cisoid.dask"):
+        pytest.importorskip("dask.array")
     monkeypatch.chdir(tmp_path)  # Some write files.
     results = doctest.testmod(
         importlib.import_module(name),
@@ -24,8 +26,10 @@ def test_examples_give_what_they_show(name, tmp_path, monkeypatch):
     assert results.failed == 0
 
 
-@pytest.mark.parametrize("page", ["python.md", "streams.md"])
+@pytest.mark.parametrize("page", ["python.md", "streams.md", "dask.md"])
 def test_the_manuals_examples_give_what_they_show(page):
+    if page == "dask.md":
+        pytest.importorskip("dask.array")
     manual = Path(__file__).parents[2] / "docs" / page
     if not manual.exists():
         pytest.skip("the docs are not beside the tests")

@@ -15,7 +15,8 @@ CLASSES = [node for node in STUB.body if isinstance(node, ast.ClassDef)]
 
 
 def test_all_lists_exactly_the_public_names():
-    assert set(cs.__all__) == {name for name in vars(cs) if not name.startswith("_")}
+    # The extra is there only once something has imported it.
+    assert set(cs.__all__) == {name for name in vars(cs) if not name.startswith("_")} - {"dask"}
 
 
 def test_every_function_has_an_example():

@@ -103,6 +103,7 @@ TEST_P(Streaming, TapsMayBeSavedInAnyUsualWay) {
 TEST_P(Streaming, HigherQualitiesAreFlatTo20KilohertzAndLetNothingAlias) {
   const std::vector<double> hertz = {1000, 20000, 22050, 22075, 23000};
   std::vector<Array> tones;
+  tones.reserve(hertz.size());
   for (const double f : hertz) tones.push_back(tone(4800, f / 48000));
   save("in.npy", stack(tones, {1}));
   for (const auto& [quality, rejection] : {std::pair("high", 120), {"best", 185}}) {
