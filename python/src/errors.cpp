@@ -18,7 +18,7 @@ void translate_to(nb::object python_class) {
           std::rethrow_exception(thrown);
         } catch (const Error& error) {
           // A path, or text from a file, need not be UTF-8.
-          const std::string_view text = error.what();
+          const std::string text = error.what();
           const nb::object message =
               nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
           if (message.is_valid()) PyErr_SetObject(static_cast<PyObject*>(type), message.ptr());

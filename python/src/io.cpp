@@ -7,7 +7,6 @@
 #include "modules.hpp"
 
 namespace cisoid::python {
-namespace {
 
 struct Bytes {
   std::string text;
@@ -21,7 +20,6 @@ struct WriterHandle {
   std::shared_ptr<io::Writer> writer;
 };
 
-}  // namespace
 }  // namespace cisoid::python
 
 template <>

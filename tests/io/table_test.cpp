@@ -94,6 +94,13 @@ TEST_F(Tables, OneColumnIsOneAxis) {
   }
 }
 
+TEST_F(Tables, OneColumnMayShowItsDecimalCommaLateOrOnlyByASign) {
+  std::string text = "v\n";
+  for (int row = 0; row < 500; ++row) text += "0\n";
+  EXPECT_EQ(read(text + "2,5\n").samples[500].item<double>(), 2.5);
+  EXPECT_THAT(values_of(read("1,5\n-0,5\n").samples), ElementsAre(1.5, -0.5));
+}
+
 TEST_F(Tables, ComplexNumbersAreReadAsNumPyWritesThem) {
   EXPECT_THAT(values_of(read("2\n1-0.5j\n (1.0e+00+2.0e+00j)\n3i\n", "in.txt").samples),
               ElementsAre(2.0, 1.0 - 0.5i, 1.0 + 2i, 3i));
@@ -165,10 +172,9 @@ TEST_F(Tables, RoundedTimesGiveTheRoundRate) {
 }
 
 TEST_F(Tables, TimesMayHaveBeenComputedInSinglePrecision) {
-  std::vector<std::string> times;
+  std::vector<std::string> times(2000);
   for (int k = 0; k < 2000; ++k) {
-    times.push_back(
-        (std::ostringstream() << std::setprecision(12) << float(k * 4e-6 - 1e-3)).str());
+    times[k] = (std::ostringstream() << std::setprecision(12) << float(k * 4e-6 - 1e-3)).str();
   }
   EXPECT_EQ(read(timed("time", times)).rate, 250000);
 }
@@ -206,6 +212,7 @@ TEST_F(Tables, AFaultIsNamedWithItsLine) {
             "line 3: '1.5' is ambiguous: it has a point, and '2,5' on line 2"},
            {"a,b\n1,987\n2,\"1,234\"\n", "line 3: '1,234' is ambiguous"},
            {"a;b\n1;987\n2;1.234\n", "line 3: '1.234' is ambiguous"},
+           {"Voltage, V\n1,5\n2,05\n", "line 2: '1,5' is ambiguous"},
            {"v\n1,5\n2,25\n", "line 2: '1,5' is ambiguous"},
            {"a,b\n1,\"2\n3,4\n", "line 2: a quote is opened and not closed"},
            {"a shopping list\neggs\n", "line 2: 'eggs' is not a row of numbers"},

@@ -128,7 +128,7 @@ class Survey {
   // A line such as "3,25" is two whole numbers or one with a decimal comma.
   [[nodiscard]] bool has_one_column_of_decimal_commas() const {
     const Line* example = nullptr;
-    bool has_padded_fraction = false;
+    bool has_odd_zero = false;  // Whole numbers are not written as -0 or 05.
     bool has_bare_number = false;
     for (const Line* row : rows_) {
       const std::string_view text = trim(row->text);
@@ -137,19 +137,23 @@ class Survey {
       has_bare_number |= comma == std::string_view::npos;
       if (comma == std::string_view::npos) continue;
       if (comma == 0 || !is_digits(text.substr(comma + 1, 1))) return false;
-      has_padded_fraction |= text[comma + 1] == '0' && is_digits(text.substr(comma + 2, 1));
+      has_odd_zero |= text.starts_with("-0,") ||
+                      (text[comma + 1] == '0' && is_digits(text.substr(comma + 2, 1)));
       if (example == nullptr) example = row;
     }
-    if (example == nullptr) return false;
-    const std::size_t names = rows_[0] == head_.data() ? 0 : cells_of(*(rows_[0] - 1)).size();
-    if (names >= 2) return false;
-    if (has_padded_fraction || type_ == FileType::tsv || (names == 1 && has_bare_number)) {
+    const Line* above = rows_[0] == head_.data() ? nullptr : rows_[0] - 1;
+    const std::size_t names = above == nullptr ? 0 : cells_of(*above).size();
+    if (names >= 2) {
+      // "Voltage, V" may be one name.
+      if (!has_odd_zero || above->text.find(", ") == std::string::npos) return false;
+    } else if (example == nullptr || has_odd_zero || type_ == FileType::tsv) {
       return true;
+    } else if (names == 0 || has_bare_number) {
+      return names == 1;
     }
-    if (names == 0) return false;
     fail_at(file_, example->place.line,
-            "'{}' is ambiguous: two whole numbers, or one with a decimal comma; name both columns, "
-            "or save it with decimal points",
+            "'{}' is ambiguous: two whole numbers, or one with a decimal comma; save it with "
+            "semicolons or with decimal points",
             excerpt(example->text));
   }
 
