@@ -12,6 +12,7 @@
 #include "core/check.hpp"
 #include "design/solve.hpp"
 #include "design/special.hpp"
+#include "design/toeplitz.hpp"
 #include "design/windows.hpp"
 
 namespace cisoid::design {
@@ -190,6 +191,14 @@ std::vector<double> firls(std::string_view function, std::int64_t numtaps,
   for (std::int64_t t = 0; t < numtaps; ++t) moments[t] = weight_moment(weighed, t);
   std::vector<Real> targets(unknowns);
   for (std::int64_t i = 0; i < unknowns; ++i) targets[i] = desired(i);
+  // Over all the taps, and not only their pairs, the equations are Toeplitz.
+  std::vector<Real> mirrored(numtaps);
+  for (std::int64_t i = 0; i < unknowns; ++i) {
+    mirrored[numtaps - 1 - first - i] = sign * targets[i];
+    mirrored[first + i] = targets[i];
+  }
+  if (auto solved = solve_toeplitz(moments, mirrored, sign)) return std::move(*solved);
+
   const std::vector<double> x = solve_semidefinite(
       [&](std::int64_t i, std::int64_t j) {
         return (moments[std::abs(i - j)] + sign * moments[offset + i + j]) / 2;

@@ -7,7 +7,7 @@
 
 namespace cisoid::design {
 
-// The most taps for a design that needs a dense solve, whose time grows as their cube.
+// The most taps for a design that may need a dense solve, whose time grows as their cube.
 inline constexpr std::int64_t max_solved_taps = 8193;
 
 // Frequencies run from 0 to 1, which is Nyquist. The desired amplitude is a line across the band.

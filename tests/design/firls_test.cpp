@@ -185,6 +185,24 @@ TEST_P(Firls, IllConditionedDesignsHoldInAndBetweenTheirBands) {
   }
 }
 
+// As the gap widens, the design passes from the quick solver to the careful one.
+TEST_P(Firls, GetsSteadilyBetterAsItsEquationsGetWorse) {
+  double last_ripple = 1;
+  for (int hundredths = 1; hundredths <= 24; ++hundredths) {
+    const double stop = 0.3 + hundredths / 100.0;
+    const Values taps =
+        values_of(firls(151, {0, 0.3, stop, 1}, {1, 1, 0, 0}, {.device = device()}));
+    double ripple = 0;
+    for (int i = 0; i <= 200; ++i) {
+      ripple = std::max({ripple, std::abs(gain_at(taps, 0.3 * i / 200) - 1),
+                         gain_at(taps, stop + (1 - stop) * i / 200),
+                         gain_at(taps, 0.3 + (stop - 0.3) * i / 200) - 1});
+    }
+    EXPECT_LT(ripple, std::max(last_ripple, 1e-6)) << stop;
+    last_ripple = ripple;
+  }
+}
+
 TEST_P(Firls, SeamlessBandsGiveTheSincPastTheSolversLimit) {
   std::vector<Exact> sinc;
   for (int k = -20000; k <= 20000; ++k)
