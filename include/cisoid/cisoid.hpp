@@ -19,4 +19,5 @@
 #include "cisoid/resample.hpp"
 #include "cisoid/signal_stream.hpp"
 #include "cisoid/stream.hpp"
+#include "cisoid/threads.hpp"
 #include "cisoid/windows.hpp"

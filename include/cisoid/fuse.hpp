@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -32,6 +33,9 @@ using FusedBody = std::function<std::vector<Array*>()>;
 
 void run_fused(const FusedBody& body, const Out* out);
 std::string explain_fused(const FusedBody& body);
+class PreparedPlan;
+std::shared_ptr<const PreparedPlan> prepare_fused(const FusedBody& body);
+void run_prepared(const PreparedPlan& plan);
 // Runs `calls` eagerly, even inside a fused function.
 void run_untraced(const std::function<void()>& calls);
 Array traced_argument(const Array& x);
@@ -66,6 +70,31 @@ void list_arrays(T& result, std::vector<Array*>& arrays) {
 
 }  // namespace detail
 
+template <typename Function>
+class Fused;
+
+/// One call of a fused function, ready to be made again and again; see Fused::prepare.
+template <typename Result>
+class Prepared {
+ public:
+  /// Computes the result from what the arguments hold now. Every call overwrites the same arrays,
+  /// so make one call at a time.
+  const Result& operator()() {
+    detail::run_prepared(*plan_);
+    return result_;
+  }
+
+ private:
+  template <typename Function>
+  friend class Fused;
+
+  Prepared(Result&& result, std::shared_ptr<const detail::PreparedPlan> plan)
+      : result_(std::move(result)), plan_(std::move(plan)) {}
+
+  Result result_;
+  std::shared_ptr<const detail::PreparedPlan> plan_;
+};
+
 /// What fuse returns.
 template <typename Function>
 class Fused {
@@ -96,6 +125,21 @@ class Fused {
     trace(all, std::index_sequence_for<Arguments...>(),
           [&](const auto& body) { text = detail::explain_fused(body); });
     return text;
+  }
+
+  /// Traces the function once, and sets aside its results and temporary arrays, for loops in which
+  /// a call's own cost would show. The arguments, and arrays that it captures, are read anew on
+  /// each call; numbers keep the values that they have now.
+  ///
+  ///     auto spectrum = fuse([](const Array& x) { return rfft(x); }).prepare(block);
+  ///     while (fill(block)) show(spectrum());
+  template <typename... Arguments>
+  [[nodiscard]] auto prepare(Arguments&&... arguments) const {
+    std::shared_ptr<const detail::PreparedPlan> plan;
+    auto all = std::forward_as_tuple(std::forward<Arguments>(arguments)...);
+    auto result = trace(all, std::index_sequence_for<Arguments...>(),
+                        [&](const auto& body) { plan = detail::prepare_fused(body); });
+    return Prepared<decltype(result)>(std::move(result), std::move(plan));
   }
 
  private:

@@ -55,7 +55,9 @@ from cisoid._devices import (
     current_stream,
     default_device,
     device_info,
+    get_num_threads,
     reset_peak_bytes,
+    set_num_threads,
     synchronize,
 )
 from cisoid._elementwise import (
@@ -236,6 +238,7 @@ __all__ = [
     "full",
     "full_like",
     "fuse",
+    "get_num_threads",
     "greater",
     "greater_equal",
     "hypot",
@@ -294,6 +297,7 @@ __all__ = [
     "rint",
     "roll",
     "scaled_prod",
+    "set_num_threads",
     "sign",
     "signal",
     "sin",

@@ -86,3 +86,23 @@ def clear_disk_cache() -> None:
     >>> cs.clear_disk_cache()  # doctest: +SKIP
     """
     _core.clear_disk_cache()
+
+
+def get_num_threads() -> int:
+    """The most threads that one call uses on the CPU.
+
+    At first that is OMP_NUM_THREADS if it is set, and otherwise the number of cores that the
+    process may run on.
+
+    >>> cs.get_num_threads() >= 1
+    True
+    """
+    return _core.get_num_threads()
+
+
+def set_num_threads(count: int) -> None:
+    """Sets that number, from 1 to 1024, for the whole process. No result depends on it.
+
+    >>> cs.set_num_threads(cs.get_num_threads())
+    """
+    _core.set_num_threads(count)

@@ -53,19 +53,27 @@ def _replace(value: Any, wanted: Callable[[Any], bool], stand_ins: Iterator[Any]
 class _Call:
     """One call of a function, as the flat lists of arrays that the library traces."""
 
-    __slots__ = ("function", "args", "kwargs", "inputs", "result")
+    __slots__ = ("function", "args", "kwargs", "is_flat", "inputs", "result")
 
     def __init__(
         self, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> None:
         self.function, self.args, self.kwargs = function, args, kwargs
-        self.inputs: list[Any] = []
+        # The usual call, spared the search: it would take longer than a small call's work.
+        self.is_flat = not kwargs and set(map(type, args)) == {Array}
+        self.inputs: list[Any] = list(args) if self.is_flat else []
+        if self.is_flat:
+            return
         for value in (*args, *kwargs.values()):
             _find(value, _is_input, self.inputs)
 
     def trace(self, traced: list[Array]) -> list[Array]:
         stand_ins = iter(traced)
-        args = [_replace(value, _is_input, stand_ins) for value in self.args]
+        args = (
+            traced
+            if self.is_flat
+            else [_replace(value, _is_input, stand_ins) for value in self.args]
+        )
         kwargs = _replace(self.kwargs, _is_input, stand_ins) if self.kwargs else self.kwargs
         try:
             self.result = self.function(*args, **kwargs)
@@ -77,7 +85,7 @@ class _Call:
                 "fuse: a list of integers among the arguments is traced as an array; if it gives "
                 f"axes, a shape or widths, pass a tuple ({error})"
             ) from error
-        return _find(self.result, _is_result, [])
+        return [self.result] if type(self.result) is Array else _find(self.result, _is_result, [])
 
 
 class Fused:
@@ -95,11 +103,35 @@ class Fused:
         call = _Call(self.__wrapped__, args, kwargs)
         outputs = out if out is None or isinstance(out, (tuple, list)) else (out,)
         results = _core.run_fused(call.trace, call.inputs, outputs)
+        if type(call.result) is Array:
+            return results[0]
         return _replace(call.result, _is_result, iter(results))
 
     def explain(self, /, *args: Any, **kwargs: Any) -> str:
         """The plan for these arguments, as text. The plan is not run."""
         return explain(self.__wrapped__, *args, **kwargs)
+
+    def prepare(self, /, *args: Any, **kwargs: Any) -> Callable[[], Any]:
+        """This call, traced once and with its memory set aside, for loops that repeat it.
+
+        Each time, it reads what its Arrays hold then, and overwrites the same results. Numbers
+        keep the values that they have now.
+
+        >>> block = cs.zeros(4)
+        >>> total = cs.fuse(cs.sum).prepare(block)
+        >>> block[:] = 2
+        >>> print(total())
+        8.0
+        """
+        call = _Call(self.__wrapped__, args, kwargs)
+        for given in call.inputs:
+            if type(given) is not Array:
+                raise TypeError(
+                    f"prepare: an argument is a {type(given).__name__}, whose later changes might "
+                    "not be seen; pass an Array"
+                )
+        run = _core.prepare_fused(call.trace, call.inputs)
+        return lambda: _replace(call.result, _is_result, iter(run()))
 
     def __get__(self, instance: object, owner: type | None = None) -> "Fused":
         return self if instance is None else Fused(types.MethodType(self.__wrapped__, instance))

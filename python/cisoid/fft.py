@@ -2,7 +2,7 @@
 
 float32 and complex64 are transformed in single precision, and every other type in double. No input
 is overwritten, whatever `overwrite_x` allows. `workers` is checked but sets nothing, since the
-CPU's threads are set by OMP_NUM_THREADS.
+CPU's threads are set by cisoid.set_num_threads.
 
 This module is also a back end for SciPy: `scipy.fft.set_backend(cisoid.fft)`.
 """

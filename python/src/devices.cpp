@@ -140,6 +140,8 @@ void bind_devices(nb::module_& module) {
   def(module, "available_devices", "", available_devices);
   def(module, "clear_caches", "", clear_caches);
   def(module, "clear_disk_cache", "", clear_disk_cache);
+  def(module, "get_num_threads", "", get_num_threads);
+  def(module, "set_num_threads", "count", set_num_threads);
   module.attr("version") = std::string(version());
 }
 

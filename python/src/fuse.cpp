@@ -52,11 +52,33 @@ nb::object explain_fused(nb::handle body, const nb::list& arguments) {
   return to_python(call, text);
 }
 
+// The call, as a Python function that gives the list of its results.
+nb::object prepare_fused(nb::handle body, const nb::list& arguments) {
+  Call call("prepare", items_of(arguments), Returns::arrays);
+  const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
+  std::shared_ptr<Prepared<Arrays>> prepared;
+  {
+    const WithoutGil unlocked;
+    prepared = std::make_shared<Prepared<Arrays>>(fused(body).prepare(inputs));
+  }
+  return nb::cpp_function([prepared] {
+    const Arrays* results = nullptr;
+    {
+      const WithoutGil unlocked;
+      results = &(*prepared)();
+    }
+    nb::list arrays;
+    for (const Array& x : *results) arrays.append(x);
+    return arrays;
+  });
+}
+
 }  // namespace
 
 void bind_fuse(nb::module_& module) {
   module.def("run_fused", run_fused, nb::arg(), nb::arg(), nb::arg().none());
   module.def("explain_fused", explain_fused);
+  module.def("prepare_fused", prepare_fused);
 }
 
 }  // namespace cisoid::python

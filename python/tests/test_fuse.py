@@ -207,3 +207,20 @@ def test_a_numpy_argument_on_the_cpu_is_read_when_the_function_returns(monkeypat
         return y
 
     assert cs.fuse(double_then_change)(host).tolist() == [10, 2]
+
+
+def test_a_prepared_call_reads_its_arrays_anew_and_keeps_the_result_s_structure(device):
+    block = cs.zeros(8, device=device)
+    call = cs.fuse(lambda x, gain: {"bins": cs.fft.rfft(x) * gain}).prepare(block, gain=2)
+    for seed in range(3):
+        values = np.random.default_rng(seed).standard_normal(8)
+        block[:] = values
+        np.testing.assert_allclose(np.asarray(call()["bins"]), 2 * np.fft.rfft(values), atol=1e-13)
+
+
+def test_prepare_refuses_host_data_and_a_prepared_call_checks_values(device):
+    with pytest.raises(TypeError, match="ndarray.*pass an Array"):
+        cs.fuse(cs.sum).prepare(np.ones(3))
+    call = cs.fuse(cs.take).prepare(cs.ones(2, device=device), cs.asarray([2], device=device))
+    with pytest.raises(IndexError):
+        call()

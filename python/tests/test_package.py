@@ -44,7 +44,6 @@ def test_the_stub_declares_what_the_class_has(stub):
 @pytest.mark.parametrize(
     ("file", "text"),
     [
-        ("libgomp1.txt", "GCC RUNTIME LIBRARY EXCEPTION"),
         ("libfmt.txt", "Victor Zverovich"),
         ("libhwy.txt", "Google LLC"),
         ("libeigen3.txt", "Mozilla Public License"),

@@ -86,6 +86,12 @@ class Backend {
   [[nodiscard]] virtual std::optional<double> filter_cost(DType dtype, std::int64_t length,
                                                           std::int64_t width) const = 0;
 
+  // Whether a Spectral of this complex type may be real at length n. If not, real transforms are
+  // written as formulas over complex ones.
+  [[nodiscard]] virtual bool takes_real_transform(DType /*dtype*/, std::int64_t /*n*/) const {
+    return false;
+  }
+
   virtual void synchronize() = 0;
   // Hands pooled memory that is not in use back to the system.
   virtual void trim() = 0;

@@ -44,7 +44,7 @@ struct Scan {
 // Transforms each row of one or two operands. With `middle`, it combines the spectra and transforms
 // that the other way. No transform is scaled, and n may be any length from 1 up.
 struct Spectral {
-  DType dtype = complex64;  // Or complex128: the type of every input that a program is handed.
+  DType dtype = complex64;  // Or complex128: the type of the points that programs are handed.
   bool inverse = false;     // Whether the first transform's exponent is positive.
   // (rows..., n). Each result is of dtype or of its real type. Two only with `middle`.
   std::vector<Program> loads;
@@ -53,7 +53,15 @@ struct Spectral {
   Program store;  // (rows..., n). Input 0 is the last transform's output.
   // 2 makes each row a matrix, (rows..., m, n), where Backend::filter_cost allows it.
   int axes = 1;
+  // Where Backend::takes_real_transform allows it: the samples are real, and programs see only
+  // bins 0 to n / 2 of the last axis. An inverse ignores the parts of bins that must be zero, and
+  // has no `middle`.
+  bool is_real = false;
 };
+
+inline std::int64_t transform_length(const Spectral& spectral) {
+  return (spectral.inverse ? spectral.store : spectral.loads.front()).shape.back();
+}
 
 // y[j] = sum over i of x[i] * taps[j * down + offset - i * up], in each row, where x and taps are
 // zero outside their lengths. A NaN may spread further along its row than that sum says.

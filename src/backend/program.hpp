@@ -79,6 +79,27 @@ struct Program {
   std::vector<Store> stores{};
 };
 
+// Calls visit(Value&) on each value that an instruction, which may be const, reads.
+template <typename AnyInstruction, typename Visit>
+void for_each_operand(AnyInstruction& instruction, const Visit& visit) {
+  for (auto& operand : instruction.operands) {
+    if (operand != no_value) visit(operand);
+  }
+  if (instruction.access.extra != no_value) visit(instruction.access.extra);
+  if (instruction.access.predicate != no_value) visit(instruction.access.predicate);
+}
+
+// The same for the values that the stores and the primitive read.
+template <typename AnyProgram, typename Visit>
+void for_each_output(AnyProgram& program, const Visit& visit) {
+  if (program.result != no_value) visit(program.result);
+  for (auto& store : program.stores) {
+    visit(store.value);
+    if (store.access.extra != no_value) visit(store.access.extra);
+    if (store.access.predicate != no_value) visit(store.access.predicate);
+  }
+}
+
 // Calls visit(Affine&) on each one in a program, which may be const.
 template <typename AnyProgram, typename Visit>
 void for_each_affine(AnyProgram& program, const Visit& visit) {

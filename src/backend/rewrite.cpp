@@ -1,6 +1,8 @@
 #include "backend/rewrite.hpp"
 
+#include <numeric>
 #include <ranges>
+#include <utility>
 
 namespace cisoid::backend {
 
@@ -25,6 +27,30 @@ Program storing(const Shape& shape, DType dtype, const Access& access) {
 Value append(Program& program, const Instruction& instruction) {
   program.code.push_back(instruction);
   return static_cast<Value>(program.code.size()) - 1;
+}
+
+Program without_dead_code(Program program) {
+  std::vector<bool> is_live(program.code.size());
+  const auto keep = [&](Value value) { is_live[value] = true; };
+  for_each_output(program, keep);
+  for (std::size_t value = is_live.size(); value-- > 0;) {
+    if (is_live[value]) for_each_operand(program.code[value], keep);
+  }
+  std::vector<Value> moved;
+  const auto renumber = [&](Value& value) { value = moved[value]; };
+  for (Instruction& instruction : std::exchange(program.code, {})) {
+    if (is_live[moved.size()]) for_each_operand(instruction, renumber);
+    moved.push_back(is_live[moved.size()] ? append(program, instruction) : no_value);
+  }
+  for_each_output(program, renumber);
+  return program;
+}
+
+std::vector<int> axes_of(const Shape& shape, bool swapped) {
+  std::vector<int> axes(shape.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  if (swapped) std::swap(axes.back(), axes[axes.size() - 2]);
+  return axes;
 }
 
 void permute_axes(Program& program, std::span<const int> order) {

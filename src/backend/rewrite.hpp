@@ -20,6 +20,12 @@ Program storing(const Shape& shape, DType dtype, const Access& access);
 // Appends an instruction, and returns its value.
 Value append(Program& program, const Instruction& instruction);
 
+// The program less the instructions that neither its result nor its stores need.
+Program without_dead_code(Program program);
+
+// A shape's axes in order, or with the last two exchanged.
+std::vector<int> axes_of(const Shape& shape, bool swapped = false);
+
 // New axis k is old axis order[k].
 void permute_axes(Program& program, std::span<const int> order);
 

@@ -1,10 +1,9 @@
 find_package(hwy 1.0.3 REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp fft/*.cpp spectral/*.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
 target_sources(cisoid PRIVATE ${sources} ${kernels})
-target_link_libraries(cisoid PRIVATE hwy::hwy OpenMP::OpenMP_CXX)
+target_link_libraries(cisoid PRIVATE hwy::hwy)
 
 # None of these flags changes a value; they let the compiler put plain loops on vectors.
 set(vectorize -fno-math-errno -fno-trapping-math -ftree-vectorize
@@ -12,5 +11,5 @@ set(vectorize -fno-math-errno -fno-trapping-math -ftree-vectorize
 # Element-wise arithmetic rounds every step, so that z * conj(z) is real on every machine.
 set_source_files_properties(${kernels} TARGET_DIRECTORY cisoid
   PROPERTIES COMPILE_OPTIONS "${vectorize};-ffp-contract=off")
-set_source_files_properties(kernels/signal.cpp TARGET_DIRECTORY cisoid
+set_source_files_properties(kernels/fft.cpp kernels/filter.cpp TARGET_DIRECTORY cisoid
   PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -26,8 +25,6 @@ class HostBuffer final : public core::Buffer {
 
 class CpuBackend final : public backend::Backend {
  public:
-  CpuBackend() { stop_threads_before_fork(); }
-
   std::shared_ptr<core::Buffer> allocate(int64_t bytes) override {
     Block block(bytes, &memory_use);
     void* data = block.data();
@@ -52,9 +49,10 @@ class CpuBackend final : public backend::Backend {
 
   [[nodiscard]] std::optional<double> filter_cost(DType /*dtype*/, int64_t length,
                                                   int64_t width) const override {
-    if (width > 1) return std::nullopt;
-    // A longer row leaves the first-level cache.
-    return 1 + std::log2(length) / 12 + (length > 4096 ? 0.3 : 0);
+    return cpu::filter_cost(length, width);
+  }
+  [[nodiscard]] bool takes_real_transform(DType dtype, int64_t n) const override {
+    return cpu::takes_real_transform(dtype, n);
   }
 
   void synchronize() override {}

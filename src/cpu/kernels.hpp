@@ -59,31 +59,13 @@ ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype);
 using ScanKernel = void (*)(Accumulators, Planes values, Planes sums, const Walk& walk);
 ScanKernel scan_kernel(DType dtype);
 
-// A larger prime factor is cheaper by Bluestein's method.
-inline constexpr int largest_radix = 61;
-
-template <typename T>
-struct Matrix {
-  Parts<T> parts{};
-  int64_t pitch = 0;
-};
-
 // The outputs that `filter` computes together, and the vectors in a row of its operands.
 inline constexpr int filter_outputs = 4;
 inline constexpr int filter_vectors = 2;
 
-// Spans and widths are multiples of `lanes`.
 template <typename T>
-struct SignalKernels {
+struct FilterKernels {
   int lanes;
-  // One Stockham pass: to[(group * radix + k) * span + q] is bin k of the transform over j of
-  // from[(group + j * groups) * span + q], times a twiddle. `roots` holds the radix's own roots of
-  // unity, then radix - 1 twiddles for each group but the first. One group may work in place.
-  void (*pass)(Parts<T> from, Parts<T> to, int radix, int64_t groups, int64_t span,
-               const math::Complex<T>* roots);
-  // to = from * factors * row_factors[row], where either factor may be null.
-  void (*multiply)(Matrix<T> from, Matrix<T> to, int64_t rows, int64_t width, Matrix<T> factors,
-                   const math::Complex<T>* row_factors);
   // Row r of y becomes, or grows by, the sum over k of taps[k * filter_outputs + r] * row k of x.
   void (*filter)(const T* x, const T* taps, int64_t length, T* y, bool add);
   // May read a granule past the end of both.
@@ -91,10 +73,10 @@ struct SignalKernels {
 };
 
 template <typename T>
-SignalKernels<T> signal_kernels();
+FilterKernels<T> filter_kernels();
 template <>
-SignalKernels<float> signal_kernels();
+FilterKernels<float> filter_kernels();
 template <>
-SignalKernels<double> signal_kernels();
+FilterKernels<double> filter_kernels();
 
 }  // namespace cisoid::cpu

@@ -1,17 +1,51 @@
 #include "cpu/parallel.hpp"
 
-#include <omp.h>
-#include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <exception>
 
-#include "core/layout.hpp"
+#include "cisoid/threads.hpp"
+#include "core/check.hpp"
+#include "cpu/thread_pool.hpp"
 
-namespace cisoid::cpu {
+namespace cisoid {
+namespace {
 
-int max_threads() { return omp_get_max_threads(); }
+constexpr int most_threads = 1024;
+std::atomic<int> thread_count = 0;  // Until it is first asked for.
+
+// Schedulers and other libraries set OpenMP's variable to share out the cores.
+int first_thread_count() {
+  const char* const text = std::getenv("OMP_NUM_THREADS");
+  long count = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
+  if (count < 1) {
+    cpu_set_t cores;
+    count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : most_threads;
+  }
+  return static_cast<int>(std::min<long>(count, most_threads));
+}
+
+}  // namespace
+
+int get_num_threads() {
+  int unset = 0;
+  if (thread_count == 0) thread_count.compare_exchange_strong(unset, first_thread_count());
+  return thread_count;
+}
+
+void set_num_threads(int count) {
+  if (count < 1 || count > most_threads) {
+    core::fail("set_num_threads", "the count is {}, but must be from 1 to {}", count, most_threads);
+  }
+  thread_count = count;
+}
+
+namespace cpu {
+
+int max_threads() { return get_num_threads(); }
 
 int threads_for(double work) {
   constexpr double work_per_thread = 1 << 17;  // Some 30 microseconds, the time to wake a thread.
@@ -24,27 +58,26 @@ void parallel_ranges(int threads, std::int64_t count,
     body(0, 0, count);
     return;
   }
-  // Several ranges a thread, so that a slow or busy core holds nobody up for long.
-  const std::int64_t length = core::ceil_div(count, std::int64_t{threads} * 8);
+  threads = static_cast<int>(std::min<std::int64_t>(threads, count));
   std::atomic<std::int64_t> next = 0;
   std::atomic_flag failed;
   std::exception_ptr failure;
-#pragma omp parallel num_threads(static_cast<int>(std::min<std::int64_t>(threads, count)))
-  try {
-    for (std::int64_t first = next.fetch_add(length); first < count;
-         first = next.fetch_add(length)) {
-      body(omp_get_thread_num(), first, std::min(count, first + length));
+  run_with_helpers(threads, [&](int thread) {
+    try {
+      // Ranges shrink towards the end, so that a slow or busy core holds nobody up for long.
+      for (std::int64_t first = next; first < count;) {
+        const std::int64_t last = first + std::max<std::int64_t>((count - first) / threads / 4, 1);
+        if (!next.compare_exchange_weak(first, last)) continue;
+        body(thread, first, last);
+        first = next;
+      }
+    } catch (...) {
+      next = count;
+      if (!failed.test_and_set()) failure = std::current_exception();
     }
-  } catch (...) {
-    next = count;
-    if (!failed.test_and_set()) failure = std::current_exception();
-  }
+  });
   if (failure) std::rethrow_exception(failure);
 }
 
-void stop_threads_before_fork() {
-  // GNU OpenMP would wait in the child for threads that were not copied.
-  pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
-}
-
-}  // namespace cisoid::cpu
+}  // namespace cpu
+}  // namespace cisoid

@@ -18,9 +18,6 @@ int threads_for(double work);
 void parallel_ranges(int threads, std::int64_t count,
                      const std::function<void(int, std::int64_t, std::int64_t)>& body);
 
-// Lets a forked child start threads of its own. Call it once.
-void stop_threads_before_fork();
-
 // Threads that each make a Worker, their private state, when they get their first task.
 template <typename Worker>
 class Team {

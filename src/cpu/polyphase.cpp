@@ -133,7 +133,7 @@ class PolyphasePass : public backend::Executable {
 
   static T* plane(Parts<T> parts, int part) { return part == 0 ? parts.re : parts.im; }
 
-  SignalKernels<T> kernels_ = signal_kernels<T>();
+  FilterKernels<T> kernels_ = filter_kernels<T>();
   Rates rates_;
   int64_t samples_;
   int64_t outputs_;
@@ -160,7 +160,7 @@ class SegmentsPass final : public PolyphasePass<T> {
     if (rates.up > longest / 4 || rates.down > longest / 4 || rates.phase_taps > longest) {
       return false;
     }
-    const int64_t lanes = filter_vectors * signal_kernels<T>().lanes;
+    const int64_t lanes = filter_vectors * filter_kernels<T>().lanes;
     return filter.store.shape.back() >= period(rates) * lanes / 4 &&
            rates.phase_taps <= 2 * filter.load.shape.back() &&
            rates.down <= rates.up * (rates.phase_taps + 16);

@@ -12,4 +12,8 @@ std::unique_ptr<backend::Executable> prepare(const backend::Scan& scan);
 std::unique_ptr<backend::Executable> prepare(const backend::Spectral& spectral);
 std::unique_ptr<backend::Executable> prepare(const backend::Polyphase& polyphase);
 
+// As in backend::Backend.
+bool takes_real_transform(DType dtype, std::int64_t n);
+std::optional<double> filter_cost(std::int64_t length, std::int64_t width);
+
 }  // namespace cisoid::cpu

@@ -10,31 +10,15 @@ namespace {
 using backend::Access;
 using backend::Instruction;
 using backend::no_value;
+using backend::Op;
 using backend::Opcode;
 using backend::Value;
 
-template <typename Visit>
-void for_each_operand(const Access& access, const Visit& visit) {
-  if (access.extra != no_value) visit(access.extra);
-  if (access.predicate != no_value) visit(access.predicate);
-}
-
-template <typename Visit>
-void for_each_operand(const Instruction& instruction, const Visit& visit) {
-  for (const Value operand : instruction.operands) {
-    if (operand != no_value) visit(operand);
-  }
-  for_each_operand(instruction.access, visit);
-}
-
-// Visits what the stores and the primitive read.
-template <typename Visit>
-void for_each_output(const backend::Program& program, const Visit& visit) {
-  if (program.result != no_value) visit(program.result);
-  for (const backend::Store& store : program.stores) {
-    visit(store.value);
-    for_each_operand(store.access, visit);
-  }
+bool only_regroups_parts(const backend::Program& program, const Instruction& instruction) {
+  if (instruction.opcode != Opcode::apply) return false;
+  const bool takes_part = instruction.op == Op::real || instruction.op == Op::imag;
+  return instruction.op == Op::make_complex ||
+         (takes_part && is_complex(program.code[instruction.operands[0]].dtype));
 }
 
 }  // namespace
@@ -89,6 +73,8 @@ void Routine::classify(int outer_axis, int inner_axis) {
     steps_[value].level = level;
     if (level != Level::varying) continue;
     for_each_operand(instruction, spread);
+    steps_[value].is_alias = only_regroups_parts(program_, instruction);
+    if (steps_[value].is_alias) continue;
     const bool is_costly =
         instruction.opcode == Opcode::apply && backend::is_costly(instruction.op);
     cost_ += (is_costly ? 10 : 1) * (is_complex(instruction.dtype) ? 2 : 1);
@@ -103,6 +89,13 @@ void Routine::allocate_registers() {
     for_each_operand(program_.code[value], [&](Value operand) { last_reader[operand] = value; });
   }
   for_each_output(program_, [&](Value value) { last_reader[value] = end; });
+  // An alias keeps its operands alive.
+  for (Value value = end; value-- > 0;) {
+    if (!steps_[value].is_alias) continue;
+    for_each_operand(program_.code[value], [&](Value operand) {
+      last_reader[operand] = std::max(last_reader[operand], last_reader[value]);
+    });
+  }
 
   std::vector<int> idle;
   for (Value value = 0; value < end; ++value) {
@@ -110,18 +103,17 @@ void Routine::allocate_registers() {
     if (instruction.opcode == Opcode::input) continue;
     // A constant keeps its registers from block to block.
     Step& step = steps_[value];
-    for (int part = 0; part < (is_complex(instruction.dtype) ? 2 : 1); ++part) {
+    for (int part = 0; !step.is_alias && part < (is_complex(instruction.dtype) ? 2 : 1); ++part) {
       if (idle.empty() || step.level == Level::constant) idle.push_back(register_count_++);
       step.registers[part] = idle.back();
       idle.pop_back();
     }
-    for_each_operand(instruction, [&](Value operand) {
-      if (last_reader[operand] != value || steps_[operand].level == Level::constant) return;
-      last_reader[operand] = no_value;
-      for (const int number : steps_[operand].registers) {
+    for (Value earlier = 0; earlier < value; ++earlier) {
+      if (last_reader[earlier] != value || steps_[earlier].level == Level::constant) continue;
+      for (const int number : steps_[earlier].registers) {
         if (number >= 0) idle.push_back(number);
       }
-    });
+    }
   }
 }
 
@@ -228,6 +220,9 @@ Planes Evaluator::compute(Value value, const Window& window, Planes to) {
       Planes operands[3];
       for (int k = 0; k < 3 && instruction.operands[k] != no_value; ++k) {
         operands[k] = values_[instruction.operands[k]];
+      }
+      if (step.is_alias) {
+        return {instruction.op == Op::imag ? operands[0].im : operands[0].re, operands[1].re};
       }
       step.compute(to, operands, window.size());
       break;

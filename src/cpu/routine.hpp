@@ -30,6 +30,7 @@ class Routine {
   struct Step {
     Level level = Level::constant;
     bool is_spread = false;
+    bool is_alias = false;        // Its planes are those of its operands.
     int registers[2] = {-1, -1};  // For the real and the imaginary plane.
     ComputeKernel compute = nullptr;
     MoveKernel move = nullptr;

@@ -9,6 +9,8 @@
 
 namespace cisoid::cuda {
 
+inline constexpr int warp_size = 32;
+inline constexpr int registers_per_multiprocessor = 65536;
 inline constexpr int block_threads = 256;
 // The largest accumulator of math/reducers.hpp.
 inline constexpr std::int64_t accumulator_bytes = 32;

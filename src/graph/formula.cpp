@@ -7,6 +7,7 @@
 #include "core/check.hpp"
 #include "graph/memory.hpp"
 #include "graph/plan.hpp"
+#include "graph/prepared.hpp"
 #include "graph/trace.hpp"
 
 namespace cisoid::graph {
@@ -35,14 +36,11 @@ void add_outputs(Trace& trace, const std::vector<Array>& results) {
   for (const Trace::Requirement& requirement : trace.requirements) add(requirement.holds);
 }
 
-// Runs the trace for its results, which come back as ordinary arrays.
-std::vector<Array> evaluate(Trace& trace, std::vector<Array> results) {
-  add_outputs(trace, results);
-  std::vector<std::shared_ptr<core::Buffer>> buffers;
-  if (!trace.graph.outputs.empty()) buffers = plan_for(trace.graph)->run(trace);
-
+// Makes ordinary arrays of the results and the requirements, given the buffers of the outputs.
+void untrace(Trace& trace, std::vector<Array>& results,
+             const std::vector<std::shared_ptr<core::Buffer>>& buffers) {
   auto next = buffers.begin();
-  const auto untrace = [&](const Array& x) {
+  const auto untraced = [&](const Array& x) {
     if (!core::is_traced(x)) return x;
     if (is_computed(x)) {
       return ArrayState::make(
@@ -53,12 +51,19 @@ std::vector<Array> evaluate(Trace& trace, std::vector<Array> results) {
     state.value = nullptr;
     return ArrayState::make(std::move(state));
   };
-  for (Array& result : results) result = untrace(result);
-  for (const Trace::Requirement& requirement : trace.requirements) {
-    bool holds = false;
-    download("fuse", untrace(requirement.holds), &holds, bool_);
-    if (!holds) std::rethrow_exception(requirement.error);
+  for (Array& result : results) result = untraced(result);
+  for (Trace::Requirement& requirement : trace.requirements) {
+    requirement.holds = untraced(requirement.holds);
   }
+}
+
+// Runs the trace for its results, which come back as ordinary arrays.
+std::vector<Array> evaluate(Trace& trace, std::vector<Array> results) {
+  add_outputs(trace, results);
+  std::vector<std::shared_ptr<core::Buffer>> buffers;
+  if (!trace.graph.outputs.empty()) buffers = plan_for(trace.graph)->run(trace);
+  untrace(trace, results, buffers);
+  for (const Trace::Requirement& requirement : trace.requirements) requirement.check();
   return results;
 }
 
@@ -188,6 +193,18 @@ std::string explain(const Body& body) {
   Trace trace;
   add_outputs(trace, body());
   return plan_for(trace.graph)->describe();
+}
+
+PreparedFormula prepare(const Body& body) {
+  if (is_tracing())
+    core::fail<TraceError>("prepare", "it cannot be called inside a fused function");
+  Trace trace;
+  std::vector<Array> results = body();
+  add_outputs(trace, results);
+  const auto plan = std::make_shared<detail::PreparedPlan>(trace);
+  untrace(trace, results, plan->outputs());
+  plan->requirements = std::move(trace.requirements);
+  return {plan, std::move(results)};
 }
 
 void require(const Array& holds, std::exception_ptr error) {

@@ -27,6 +27,13 @@ std::string explain_fused(const FusedBody& body) {
   return graph::explain([&] { return values_at(body()); });
 }
 
+std::shared_ptr<const PreparedPlan> prepare_fused(const FusedBody& body) {
+  std::vector<Array*> handles;
+  const auto [plan, results] = graph::prepare([&] { return values_at(handles = body()); });
+  for (std::size_t k = 0; k < handles.size(); ++k) *handles[k] = results[k];
+  return plan;
+}
+
 void run_untraced(const std::function<void()>& calls) {
   const graph::Untraced eager;
   calls();

@@ -50,6 +50,7 @@ struct Node {
   int alignment = 0;      // leaf: of its first element, in bytes
   int axis = 0;           // iota, gather, scan, polyphase
   bool inverse = false;   // transform
+  bool is_real = false;   // transform: its last axis of `axes` has only the bins up to n / 2
   Op op{};                // apply
   Reduction reduction{};  // reduce
   PolyphaseRates rates{};

@@ -159,6 +159,26 @@ Array transform_plane(const Array& x, int first_axis, int second_axis, bool inve
   return record(std::move(node), x);
 }
 
+bool transforms_real(Device device, DType dtype, std::int64_t n) {
+  return backend_for(device).takes_real_transform(core::complex_type(dtype), n);
+}
+
+Array transform_real(const Array& x, const std::vector<int>& axes) {
+  Node node{Kind::transform, core::complex_type(x.dtype()), x.device(), x.shape()};
+  node.shape[axes.back()] = x.shape()[axes.back()] / 2 + 1;
+  node.axes = axes;
+  node.is_real = true;
+  return record(std::move(node), x);
+}
+
+Array transform_to_real(const Array& bins, const std::vector<int>& axes, std::int64_t n) {
+  Node node{Kind::transform, core::real_type(bins.dtype()), bins.device(), bins.shape()};
+  node.shape[axes.back()] = n;
+  node.axes = axes;
+  node.inverse = node.is_real = true;
+  return record(std::move(node), bins);
+}
+
 Array polyphase(const Array& x, const Array& taps, int axis, const PolyphaseRates& rates) {
   return formula([&] {
     Node node = like(Kind::polyphase, x);

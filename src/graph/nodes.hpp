@@ -66,6 +66,12 @@ bool transforms_plane(Device device, DType dtype, const Shape& shape, int first_
                       int second_axis);
 Array transform_plane(const Array& x, int first_axis, int second_axis, bool inverse);
 
+// Whether a device has a transform of its own for n real samples, that transform and its inverse.
+// `axes` are one, or two that it transforms at once. The bins run up to n / 2 on the last of them.
+bool transforms_real(Device device, DType dtype, std::int64_t n);
+Array transform_real(const Array& x, const std::vector<int>& axes);
+Array transform_to_real(const Array& bins, const std::vector<int>& axes, std::int64_t n);
+
 struct PolyphaseRates {
   std::int64_t up;
   std::int64_t down;

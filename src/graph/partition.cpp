@@ -174,22 +174,24 @@ class Partitioner {
       }
     }
     const auto end = region.places.find(graph_[last].inputs.front());
-    if (end == region.places.end() || end->second != identity_place(graph_[last].shape))
+    if (end == region.places.end() || end->second != identity_place(graph_[end->first].shape))
       return std::nullopt;
     return region;
   }
 
   void absorb_transforms(NodeId last) {
     const Node& node = graph_[last];
-    if (graph_[node.inputs.front()].dtype != node.dtype) return;
+    const Node& spectrum = graph_[node.inputs.front()];
+    if (!is_complex(spectrum.dtype)) return;
     std::optional<Region> middle;
     for (std::set<NodeId> pending = {node.inputs.front()}; !pending.empty();) {
       const NodeId id = pending.extract(std::prev(pending.end())).value();
       const Node& first = graph_[id];
       if (is_inlined(id)) pending.insert(first.inputs.begin(), first.inputs.end());
       if (first.kind != Kind::transform || first.inverse == node.inverse ||
-          first.axes != node.axes || first.dtype != node.dtype || first.shape != node.shape ||
-          result_.middles.contains(id)) {
+          first.axes != node.axes || first.is_real != node.is_real ||
+          first.dtype != spectrum.dtype || first.shape != spectrum.shape ||
+          graph_[first.inputs.front()].shape != node.shape || result_.middles.contains(id)) {
         continue;
       }
       std::vector<NodeId> firsts = middle ? middle->roots : std::vector<NodeId>();

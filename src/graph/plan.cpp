@@ -53,14 +53,7 @@ std::vector<std::shared_ptr<core::Buffer>> Plan::run(
       owned[buffer] = backend_for(buffers[buffer].device).allocate(buffers[buffer].bytes);
       addresses[buffer] = owned[buffer]->data();
     }
-    if (step.executable) {
-      step.executable->run({addresses, scalars});
-    } else {
-      const int from = step.reads.front();
-      const int to = step.writes.front();
-      copy_between(buffers[from].device, addresses[from], step.device, addresses[to],
-                   buffers[to].bytes);
-    }
+    run(step, {addresses, scalars});
     for (const int buffer : step.releases) owned[buffer] = nullptr;
   }
 
@@ -68,6 +61,14 @@ std::vector<std::shared_ptr<core::Buffer>> Plan::run(
   outputs.reserve(output_buffers.size());
   for (const int buffer : output_buffers) outputs.push_back(owned[buffer]);
   return outputs;
+}
+
+void Plan::run(const Step& step, const backend::Bindings& bindings) const {
+  if (step.executable) return step.executable->run(bindings);
+  const int from = step.reads.front();
+  const int to = step.writes.front();
+  copy_between(buffers[from].device, bindings.buffers[from], step.device, bindings.buffers[to],
+               buffers[to].bytes);
 }
 
 std::string Plan::describe() const {

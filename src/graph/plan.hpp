@@ -44,6 +44,8 @@ struct Plan {
   std::vector<std::shared_ptr<core::Buffer>> run(const Trace& trace) const;
   std::vector<std::shared_ptr<core::Buffer>> run(
       std::span<const Leaf> leaves, std::span<const backend::ScalarBytes> scalars) const;
+  // One step, whose buffers exist.
+  void run(const Step& step, const backend::Bindings& bindings) const;
   [[nodiscard]] std::int64_t footprint_bytes() const;
 
   [[nodiscard]] std::string describe() const;

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "core/dtypes.hpp"
 #include "graph/axes.hpp"
 #include "graph/memory.hpp"
 #include "graph/plan.hpp"
@@ -194,15 +195,18 @@ class Planner {
 
   void plan_spectral(NodeId id) {
     const Node& node = graph_[id];
-    const auto direction = [](bool inverse) { return inverse ? "ifft" : "fft"; };
-    backend::Spectral spectral{node.dtype, node.inverse, {}, std::nullopt, {}};
+    const auto direction = [&](bool inverse) {
+      return fmt::format("{}{}fft", inverse ? "i" : "", node.is_real ? "r" : "");
+    };
+    backend::Spectral spectral{core::complex_type(node.dtype), node.inverse, {}, std::nullopt, {}};
+    spectral.is_real = node.is_real;
     std::string title = fmt::format("spectral: {}", direction(node.inverse));
     if (const auto middle = partition_.middles.find(id); middle != partition_.middles.end()) {
       const Region& region = middle->second;
       spectral.inverse = !node.inverse;
       for (const NodeId first : region.roots)
         spectral.loads.push_back(load_program(graph_[first].inputs.front()));
-      ProgramBuilder builder = builder_over(node.shape);
+      ProgramBuilder builder = builder_over(graph_[node.inputs.front()].shape);
       const Value spectrum = builder.compute_region(region).at(node.inputs.front());
       spectral.middle = std::move(builder).finish(spectrum);
       title =

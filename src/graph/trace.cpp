@@ -6,6 +6,7 @@
 
 #include "core/array_state.hpp"
 #include "core/check.hpp"
+#include "graph/memory.hpp"
 
 namespace cisoid::graph {
 
@@ -19,9 +20,10 @@ Trace::Trace() : outer_(std::exchange(current(), this)) {
 
 Trace::~Trace() { current() = outer_; }
 
-Trace*& Trace::current() {
-  thread_local Trace* trace = nullptr;
-  return trace;
+void Trace::Requirement::check() const {
+  bool value = false;
+  download("fuse", holds, &value, bool_);
+  if (!value) std::rethrow_exception(error);
 }
 
 Array Trace::add(Node node) {

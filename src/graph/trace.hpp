@@ -19,7 +19,10 @@ class Trace {
   ~Trace();
 
   // Null outside a formula.
-  static Trace*& current();
+  static Trace*& current() {
+    thread_local Trace* trace = nullptr;
+    return trace;
+  }
 
   // Records a node, and returns the traced array of its value.
   Array add(Node node);
@@ -36,6 +39,9 @@ class Trace {
   struct Requirement {
     Array holds;
     std::exception_ptr error;
+
+    // Once `holds` has its value: waits for it, and throws unless it is true.
+    void check() const;
   };
 
   Graph graph;

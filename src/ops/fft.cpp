@@ -66,9 +66,24 @@ Array transform_stages(Array x, Stages stages, bool inverse) {
                             : graph::transform_plane(x, stages[0].axis, stages[1].axis, inverse);
 }
 
+std::vector<int> axes_of(Stages stages) {
+  std::vector<int> axes;
+  for (const Stage& stage : stages) axes.push_back(stage.axis);
+  return axes;
+}
+
+Array bins_from_real(Array x, Stages stages) {
+  const Stage last = stages.back();
+  if (!graph::transforms_real(x.device(), x.dtype(), last.n)) {
+    return copy(slice(transform_stages(x, stages, false), {0, last.n / 2 + 1}, last.axis));
+  }
+  for (const Stage& stage : stages) x = ops::extend(x, stage.axis, stage.n);
+  return graph::transform_real(x, axes_of(stages));
+}
+
 // A bin and its mirror image add up to twice the real part of either. So the missing half of the
 // spectrum stays zero, and every bin that has a mirror image counts double.
-Array real_from_bins(const Array& bins, Stages stages, double scale) {
+Array real_through_complex(const Array& bins, Stages stages, double scale) {
   const Stage stage = stages.back();
   const Array k =
       ops::along(ops::positions(bins.shape()[stage.axis], bins.device()), stage.axis, bins.ndim());
@@ -79,12 +94,23 @@ Array real_from_bins(const Array& bins, Stages stages, double scale) {
   return real(transform_stages(used * where(unpaired, once, 2 * scale), stages, true));
 }
 
+Array real_from_bins(Array bins, Stages stages, double scale) {
+  const Stage last = stages.back();
+  if (!graph::transforms_real(bins.device(), bins.dtype(), last.n)) {
+    return real_through_complex(bins, stages, scale);
+  }
+  for (const Stage& stage : stages) {
+    bins = ops::extend(bins, stage.axis, stage.axis == last.axis ? stage.n / 2 + 1 : stage.n);
+  }
+  const Array x = graph::transform_to_real(bins, axes_of(stages), last.n);
+  return scale == 1 ? x : x * scale;
+}
+
 // An inverse takes the axes in the opposite order, so that its first transform can fuse with the
 // last of a forward one.
 Array forward_stages(Array x, const std::vector<Stage>& stages, bool halve, double scale) {
   const Stages last = last_stages(x, stages);
-  x = transform_stages(x, last, false);
-  if (halve) x = copy(slice(x, {0, last.back().n / 2 + 1}, last.back().axis));
+  x = halve ? bins_from_real(x, last) : transform_stages(x, last, false);
   for (std::size_t k = stages.size() - last.size(); k-- > 0;)
     x = transform_stages(x, {&stages[k], 1}, false);
   return scale == 1 ? x : x * scale;
@@ -114,7 +140,8 @@ Array transform(std::string_view function, Kind kind, const Array& x, std::vecto
   Array used = x;
   for (const Stage& stage : stages) {
     const bool halved = kind == Kind::real_inverse && &stage == &stages.back();
-    used = slice(used, {0, halved ? stage.n / 2 + 1 : stage.n}, stage.axis);
+    const std::int64_t length = halved ? stage.n / 2 + 1 : stage.n;
+    if (length < used.shape()[stage.axis]) used = slice(used, {0, length}, stage.axis);
   }
   const bool inverse = kind == Kind::inverse || kind == Kind::real_inverse;
   const auto body = [&] {
@@ -122,9 +149,7 @@ Array transform(std::string_view function, Kind kind, const Array& x, std::vecto
         ops::as_type(used, core::inexact_type(x.dtype())), stages, is_real(kind),
         scale_of(stages, norm, inverse));
   };
-  if (kind != Kind::real_inverse) return graph::formula(body);
-  // Only this kind has enough steps for their tracing to show.
-  core::Key key(std::string_view("irfft"), norm);
+  core::Key key(std::string_view("fft"), kind, norm);
   for (const Stage& stage : stages) key.add(std::array<std::int64_t, 2>{stage.axis, stage.n});
   return graph::formula_traced_once(std::move(key), used, body);
 }

@@ -1,6 +1,7 @@
 #include "cisoid/hilbert.hpp"
 
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 #include "cisoid/creation.hpp"
@@ -9,6 +10,7 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
+#include "graph/nodes.hpp"
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
 #include "signal/operands.hpp"
@@ -27,6 +29,13 @@ Array analytic_by_mask(const Array& x, int axis) {
   const Array gain =
       where(k > n / 2, 0, where(k == 0 || k == (n % 2 == 0 ? n / 2 : 0), once, once + once));
   return ifft(fft(x, {.axis = axis}) * gain, {.axis = axis, .norm = Norm::forward});
+}
+
+// Turning every bin by a quarter makes DC and Nyquist imaginary, so that irfft drops them.
+Array analytic_by_real_transforms(const Array& x, int axis) {
+  const std::int64_t n = x.shape()[axis];
+  const std::complex<double> turn(0, -1 / static_cast<double>(n));
+  return make_complex(x, irfft(rfft(x, {.axis = axis}) * turn, {n, axis, Norm::forward}));
 }
 
 // exp(i phase) by Taylor's series, which is several times as quick as cos and sin: those must
@@ -86,9 +95,10 @@ Array hilbert(const Array& x, const HilbertOptions& options) {
   return graph::formula_traced_once(core::Key(std::string_view("hilbert"), axis, n), x, [&] {
     const Array samples =
         signal::excerpt(signal::at_precision(x, core::inexact_type(x.dtype())), {{axis, 0, n}});
-    // On a CPU, taking the pairs apart costs more than they save.
-    return n % 2 == 0 && x.device().is_cuda() ? analytic_by_pairs(samples, axis)
-                                              : analytic_by_mask(samples, axis);
+    if (graph::transforms_real(x.device(), samples.dtype(), n)) {
+      return analytic_by_real_transforms(samples, axis);
+    }
+    return n % 2 == 0 ? analytic_by_pairs(samples, axis) : analytic_by_mask(samples, axis);
   });
 }
 

@@ -107,14 +107,20 @@ Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
   down /= divisor;
   const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
   const DType precision = core::real_type(core::inexact_type(x.dtype()));
-  const Array taps = given != nullptr
-                         ? *given
-                         : signal::resampling_taps(function, precision, x.device(), up, down,
-                                                   std::get<Window>(options.window));
-  const std::int64_t delay = (taps.size() - 1) / 2;
-  return signal::filter_extended(function, x, taps, axis, {up, down, delay, outputs},
-                                 {options.padtype, options.cval.value_or(0)},
-                                 given != nullptr ? up : 1);
+  const auto body = [&] {
+    const Array taps = given != nullptr
+                           ? *given
+                           : signal::resampling_taps(function, precision, x.device(), up, down,
+                                                     std::get<Window>(options.window));
+    const std::int64_t delay = (taps.size() - 1) / 2;
+    return signal::filter_extended(function, x, taps, axis, {up, down, delay, outputs},
+                                   {options.padtype, options.cval.value_or(0)},
+                                   given != nullptr ? up : 1);
+  };
+  if (given != nullptr || options.padtype != Extension::constant || options.cval) return body();
+  const auto& window = std::get<Window>(options.window);
+  return graph::formula_traced_once(
+      core::Key(function, axis, up, down, window.name(), window.parameters()), x, body);
 }
 
 Array resample(const Array& x, std::int64_t num, const ResampleOptions& options) {

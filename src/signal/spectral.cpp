@@ -94,6 +94,14 @@ Array multiply_spectra(const Array& a, const Array& b, const std::vector<Period>
   const bool is_one_kernel =
       axes.size() == 1 ||
       (axes.size() == 2 && graph::transforms_plane(a.device(), a.dtype(), shape, axes[0], axes[1]));
+  // Within one, real columns lie side by side, so they go first.
+  const std::size_t halved = is_one_kernel ? 0 : axes.size() - 1;
+  if (is_real && graph::transforms_real(a.device(), a.dtype(), lengths[halved])) {
+    std::swap(axes[halved], axes.back());
+    std::swap(lengths[halved], lengths.back());
+    const auto bins = [&](const Array& x) { return rfftn(x, {lengths, axes}); };
+    return irfftn(scaled_product(bins(a), bins(b), second, scale), {lengths, axes, Norm::forward});
+  }
   if (is_real && !is_one_kernel) return multiply_half_spectra(a, b, axes, lengths, second, scale);
   const auto spectrum = [&](const Array& x) { return fftn(x, {lengths, axes}); };
   const Array product = scaled_product(spectrum(a), spectrum(b), second, scale);
@@ -104,8 +112,10 @@ Array multiply_spectra(const Array& a, const Array& b, const std::vector<Period>
 Array convolve_fft(const Array& a, const Array& b, const Extents& extents) {
   std::vector<Framing> framings = choose_framings(extents, a.dtype(), a.device());
   // A real filter treats the real and imaginary parts apart, so each can be a frame of the signal.
+  // That gains nothing where real transforms are at half the work already.
   const auto paired =
-      is_complex(a.dtype()) || is_complex(b.dtype())
+      is_complex(a.dtype()) || is_complex(b.dtype()) ||
+              graph::transforms_real(a.device(), a.dtype(), framings.back().length)
           ? framings.end()
           : std::ranges::find_if(framings, [](const Framing& one) { return one.frames > 1; });
   if (paired != framings.end()) paired->frames += paired->frames % 2;

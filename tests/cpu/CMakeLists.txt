@@ -1,6 +1,5 @@
 find_package(hwy REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_library(fftw_long_double fftw3l REQUIRED)
 cisoid_add_tests(cpu)
-target_link_libraries(cpu_tests PRIVATE hwy::hwy OpenMP::OpenMP_CXX ${fftw_long_double})
+target_link_libraries(cpu_tests PRIVATE hwy::hwy ${fftw_long_double})
 target_include_directories(cpu_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)

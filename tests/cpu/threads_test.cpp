@@ -1,4 +1,5 @@
-#include <omp.h>
+#include <atomic>
+#include <thread>
 
 #include "cisoid/cisoid.hpp"
 #include "support/environment.hpp"
@@ -11,23 +12,24 @@ constexpr Device cpu = Device::cpu();
 
 class Threads : public testing::Test {
  protected:
-  ~Threads() override { omp_set_num_threads(usual_); }
+  ~Threads() override { set_num_threads(usual_); }
 
  private:
-  int usual_ = omp_get_max_threads();
+  int usual_ = get_num_threads();
 };
 
 TEST_F(Threads, TheirNumberChangesNoBit) {
   const Array rows = noise({96, 4000}, float32, cpu);
   const Array signal = ravel(rows);
   const auto results_on = [&](int threads) {
-    omp_set_num_threads(threads);
+    set_num_threads(threads);
     clear_caches();
     std::vector<Values> results;
-    for (const Array& y :
-         {sum(signal), sum(rows, {.axis = 0}), prod(1 + signal / 100), cumsum(signal), sin(rows),
-          hilbert(rows), hilbert(signal), fft2(rows), convolve(signal, signal[Slice{0, 257}]),
-          resample_poly(signal, 160, 147), argmax(signal)}) {
+    for (const Array& y : {sum(signal), sum(rows, {.axis = 0}), prod(1 + signal / 100),
+                           cumsum(signal), sin(rows), hilbert(rows), hilbert(signal), fft2(rows),
+                           convolve(signal, signal[Slice{0, 257}]), resample_poly(signal, 160, 147),
+                           argmax(signal), rfft(signal), fft(signal[Slice{0, 100003}]),
+                           irfft(rows, {.axis = 0}), fft2(reshape(signal, {-1, 50, 60}))}) {
       results.push_back(values_of(y));
     }
     return results;
@@ -36,8 +38,31 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
   for (const int threads : {2, 3, 7}) EXPECT_TRUE(results_on(threads) == alone) << threads;
 }
 
+TEST_F(Threads, TheirNumberIsChecked) {
+  set_num_threads(3);
+  EXPECT_ERROR(set_num_threads(0), std::invalid_argument, "the count is 0, but must be from 1");
+  EXPECT_ERROR(set_num_threads(1025), std::invalid_argument, "from 1 to 1024");
+  EXPECT_EQ(get_num_threads(), 3);
+  EXPECT_THAT(device_info(cpu).description, testing::EndsWith("3 threads"));
+}
+
+TEST_F(Threads, ManyCallersShareThem) {
+  set_num_threads(5);
+  const Array rows = noise({64, 4096}, float32, cpu);
+  const Array expected = hilbert(rows);
+  std::atomic<int> right = 0;
+  std::vector<std::jthread> callers;
+  for (int caller = 0; caller < 6; ++caller) {
+    callers.emplace_back([&] {
+      for (int call = 0; call < 30; ++call) right += all(hilbert(rows) == expected).item<int>();
+    });
+  }
+  callers.clear();
+  EXPECT_EQ(right, 180);
+}
+
 TEST_F(Threads, AForkedChildComputesWithThreadsOfItsOwn) {
-  omp_set_num_threads(4);
+  set_num_threads(4);
   const auto first_bins_are_right = [] {
     const Array first_bins = fft(ones({512, 4096}, {float32, cpu}))(ellipsis, 0);
     return all(first_bins == 4096).item<bool>();

@@ -1,45 +1,14 @@
-// The CPU back end on each vector set that it is built for and this machine has.
-#include "cpu/kernels/targets.hpp"
-// The line above comes before any Highway header.
-#include <fftw3.h>
-#include <hwy/targets.h>
-
+// Maps, reductions and filters on each vector set.
 #include <numbers>
 
-#include "cisoid/cisoid.hpp"
-#include "support/support.hpp"
+#include "vector_set.hpp"
 
 namespace cisoid::test {
-namespace {
-
-constexpr Device cpu = Device::cpu();
-
-class VectorSet : public testing::TestWithParam<std::int64_t> {
- protected:
-  VectorSet() { allow(GetParam() | HWY_STATIC_TARGET); }
-  ~VectorSet() override { allow(0); }
-
- private:
-  static void allow(std::int64_t targets) {
-    hwy::SetSupportedTargetsForTest(targets);
-    clear_caches();  // Plans hold the kernels of the set that they were made with.
-  }
-};
 
 INSTANTIATE_TEST_SUITE_P(Each, VectorSet, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& info) { return hwy::TargetName(info.param); });
 
-std::vector<Exact> fftw_along_rows(const Array& x) {
-  const Values values = values_of(x);
-  std::vector<Exact> data(values.begin(), values.end());
-  const int n = static_cast<int>(x.shape().back());
-  auto* raw = reinterpret_cast<fftwl_complex*>(data.data());
-  fftwl_plan plan = fftwl_plan_many_dft(1, &n, static_cast<int>(x.size() / n), raw, nullptr, 1, n,
-                                        raw, nullptr, 1, n, FFTW_FORWARD, FFTW_ESTIMATE);
-  fftwl_execute(plan);
-  fftwl_destroy_plan(plan);
-  return data;
-}
+namespace {
 
 TEST_P(VectorSet, IsTheOneInUse) {
   const std::string target = hwy::TargetName(GetParam());
@@ -52,22 +21,6 @@ TEST_P(VectorSet, SinusoidsPeakAtExactlyOne) {
     const Array half_turns = astype(arange(33, {.device = cpu}) * std::numbers::pi, dtype);
     EXPECT_TRUE(all(abs(cos(half_turns)) == 1).item<bool>());
     EXPECT_TRUE(all(abs(sin(half_turns + std::numbers::pi / 2)) == 1).item<bool>());
-  }
-}
-
-TEST_P(VectorSet, TransformsAgreeWithFftw) {
-  std::vector<Shape> shapes = {{1, 1 << 18}, {3, 44100}, {2, 65537},  {1, 2 * 3 * 5 * 7 * 11 * 13},
-                               {37, 1000},   {19, 4096}, {5, 61 * 67}};
-  for (int n = 1; n <= 130; ++n) shapes.push_back({n % 2 == 0 ? 21 : 1, n});
-  for (const DType dtype : {float32, complex64, float64, complex128}) {
-    for (const Shape& shape : shapes) {
-      SCOPED_TRACE(testing::PrintToString(shape) + std::string(name(dtype)));
-      const Array x = noise(shape, dtype, cpu);
-      const std::vector<Exact> expected = fftw_along_rows(x);
-      EXPECT_LT(relative_l2_error(fft(x), expected), epsilon(dtype));
-      const Array by_columns = fft(copy(transpose(x)), {.axis = 0});
-      EXPECT_LT(relative_l2_error(transpose(by_columns), expected), epsilon(dtype));
-    }
   }
 }
 

@@ -2,8 +2,9 @@
 # is a CUDA toolkit it also runs on the emulator, which takes the place of CUDA's libraries.
 cisoid_add_tests(kernels)
 foreach(kibibytes 64 99)
-  add_test(NAME kernels_in_${kibibytes}_kib COMMAND kernels_tests --gtest_filter=*Spectral*:*Polyphase*)
-  set_tests_properties(kernels_in_${kibibytes}_kib PROPERTIES ENVIRONMENT CISOID_SHARED_KIB=${kibibytes})
+  add_test(NAME kernels_in_${kibibytes}_kib COMMAND kernels_tests --gtest_filter=*Spectral*cuda*:*Polyphase*cuda*)
+  set_tests_properties(kernels_in_${kibibytes}_kib PROPERTIES ENVIRONMENT CISOID_SHARED_KIB=${kibibytes}
+    SKIP_REGULAR_EXPRESSION "Running 0 tests")
 endforeach()
 
 find_program(host_compiler g++)

@@ -9,7 +9,6 @@
 namespace cisoid::cuda {
 
 Prepared prepare_direct(Memory& memory, const backend::Polyphase& filter) {
-  constexpr int warp_size = 32;
   const std::int64_t terms =
       std::min(core::ceil_div(filter.taps, filter.up), filter.load.shape.back());
   const int team_size = terms >= 4 * warp_size ? warp_size : 1;

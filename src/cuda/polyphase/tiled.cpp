@@ -13,7 +13,6 @@ namespace {
 using backend::Polyphase;
 using core::ceil_div;
 
-constexpr int warp_size = 32;
 constexpr int window_step = 4;
 constexpr int usual_warps = 8;
 constexpr int bytes_in_flight = 96;
@@ -144,8 +143,9 @@ class TiledPolyphase final : public backend::Executable {
     const int registers =
         32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
     const auto resident = static_cast<int>(std::max<std::int64_t>(
-        1, std::min<std::int64_t>(memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),
-                                  65536 / (registers * tiles.warps * warp_size))));
+        1, std::min<std::int64_t>(
+               memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),
+               registers_per_multiprocessor / (registers * tiles.warps * warp_size))));
     kernel_ = std::move(job).build(memory, "polyphase", "polyphase",
                                    {tiles.warps * warp_size, tiles.shared_bytes(), resident});
   }

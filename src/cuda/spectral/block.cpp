@@ -17,10 +17,7 @@ using backend::Program;
 using backend::Spectral;
 
 void swap_last_axes(Program& program) {
-  std::vector<int> order(program.shape.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::swap(order.back(), order[order.size() - 2]);
-  backend::permute_axes(program, order);
+  backend::permute_axes(program, backend::axes_of(program.shape, true));
 }
 
 class BlockSpectral final : public backend::Executable {

@@ -5,14 +5,13 @@
 #include <cmath>
 
 #include "core/layout.hpp"
+#include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
 namespace {
 
-constexpr int warp_size = 32;
 constexpr int largest_radix = 32;
 constexpr int most_threads = 1024;
-constexpr int registers_per_multiprocessor = 65536;
 // A thread's points are unrolled, and more would take seconds to compile.
 constexpr int most_points = 32;
 constexpr int least_spare_registers = 28;

@@ -15,6 +15,7 @@ namespace cisoid::cuda {
 namespace {
 
 using backend::Access;
+using backend::axes_of;
 using backend::Digit;
 using backend::no_value;
 using backend::Op;
@@ -22,19 +23,6 @@ using backend::Opcode;
 using backend::Program;
 using backend::Spectral;
 using backend::Value;
-
-std::vector<int> axes_of(const Shape& shape) {
-  std::vector<int> axes(shape.size());
-  std::iota(axes.begin(), axes.end(), 0);
-  return axes;
-}
-
-// With the last two exchanged, if `swapped`.
-std::vector<int> axes_of(const Shape& shape, bool swapped) {
-  std::vector<int> axes = axes_of(shape);
-  if (swapped) std::swap(axes.back(), axes[axes.size() - 2]);
-  return axes;
-}
 
 bool is_dense_across(const Problem& problem) {
   return problem.adjacent_rows > 1 && problem.adjacent_points == 1;

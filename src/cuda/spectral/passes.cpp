@@ -33,7 +33,10 @@ void Passes::run(const backend::Bindings& bindings) const {
 backend::Description Passes::describe() const {
   backend::Description whole{passes_.size() > 1 ? "in passes: " : "", 0};
   for (const Prepared& pass : passes_) {
-    whole.text += (whole.kernels++ > 0 ? " | " : "") + pass->describe().text;
+    const backend::Description one = pass->describe();
+    whole.text += (whole.kernels > 0 ? " | " : "") + one.text;
+    whole.kernels += one.kernels;
+    whole.temporary_bytes += one.temporary_bytes;
   }
   for (const Extra& extra : extras_) whole.temporary_bytes += extra.bytes;
   return whole;

@@ -1,0 +1,119 @@
+// What the routes share: the programs, the tables, and the workers that run them.
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include "core/cache.hpp"
+#include "cpu/fft/line_fft.hpp"
+#include "cpu/parallel.hpp"
+#include "cpu/routine.hpp"
+
+namespace cisoid::cpu {
+
+core::Cache& fft_tables();
+
+// `key` tells transforms of one class apart.
+template <typename Fft, typename... Arguments>
+std::shared_ptr<const Fft> cached_fft(core::Key key, const Arguments&... arguments) {
+  static const char tag = 0;
+  key.add(reinterpret_cast<std::uintptr_t>(&tag));
+  key.add(vector_set());
+  return fft_tables().get<Fft>(key, [&] {
+    auto fft = std::make_shared<Fft>(arguments...);
+    return core::Sized<Fft>{fft, fft->bytes()};
+  });
+}
+
+// The work of one of a spectral's transforms at each sample, in the unit of threads_for.
+double transform_cost(const backend::Spectral& spectral);
+
+// The load as the transform takes it: complex, unless it gives a real transform's samples.
+backend::Program typed_load(const backend::Spectral& spectral, int operand);
+
+template <typename T>
+struct Worker {
+  std::vector<Evaluator> loads;
+  std::optional<Evaluator> middle;
+  Evaluator store;
+  std::vector<int64_t> origin;
+  Panels<T> panels;
+  Block work_memory;
+  Block row_memory{};            // Only while it transforms whole long rows by itself.
+  std::vector<Planes> inputs{};  // Only for programs that take tables.
+
+  Lookahead ahead{};
+
+  [[nodiscard]] Work<T> work() { return {work_memory.data<T>(), &ahead}; }
+};
+
+template <typename T>
+class SpectralPass : public backend::Executable {
+ public:
+  // Tiles sweep the last axis, and `other_axis` if there is one.
+  SpectralPass(const backend::Spectral& spectral, int other_axis)
+      : shape_(spectral.store.shape),
+        last_(static_cast<int>(shape_.size()) - 1),
+        n_(backend::transform_length(spectral)),
+        is_real_(spectral.is_real),
+        inverse_(spectral.inverse),
+        operands_(static_cast<int>(spectral.loads.size())),
+        store_(spectral.store, other_axis, last_) {
+    for (int k = 0; k < operands_; ++k)
+      loads_.emplace_back(typed_load(spectral, k), other_axis, last_);
+    if (spectral.middle) middle_.emplace(*spectral.middle, other_axis, last_);
+    const double transform = transform_cost(spectral);
+    work_ = store_.cost() + (middle_ ? middle_->cost() + transform : 0);
+    for (const Routine& load : loads_) work_ += load.cost() + transform;
+    work_ *= static_cast<double>(core::element_count(shape_) / shape_.back() * n_);
+  }
+
+  [[nodiscard]] int64_t footprint_bytes() const override {
+    int64_t bytes = store_.footprint_bytes() + (middle_ ? middle_->footprint_bytes() : 0);
+    for (const Routine& load : loads_) bytes += load.footprint_bytes();
+    return bytes;
+  }
+
+ protected:
+  // Each worker has a panel for each operand, and then one for the middle's result.
+  [[nodiscard]] Team<Worker<T>> make_team(const backend::Bindings& bindings, int64_t panel_points,
+                                          int64_t work_numbers) const {
+    return {threads_for(work_), [=, this, &bindings] {
+              Worker<T> worker{{},
+                               {},
+                               {store_, bindings},
+                               std::vector<int64_t>(shape_.size()),
+                               {operands_ + (middle_ ? 1 : 0), panel_points},
+                               Block(work_numbers * sizeof(T))};
+              for (const Routine& load : loads_) worker.loads.emplace_back(load, bindings);
+              if (middle_) worker.middle.emplace(*middle_, bindings);
+              return worker;
+            }};
+  }
+
+  // Whether the loads give real samples, and whether the store takes them.
+  [[nodiscard]] bool loads_samples() const { return is_real_ && !inverse_; }
+  [[nodiscard]] bool stores_samples() const { return is_real_ && (inverse_ || middle_); }
+
+  static Points<T> points_of(Parts<T> panel, bool is_real, int64_t pitch = 0) {
+    return is_real ? Points<T>::real(panel.re, pitch) : Points<T>::planar(panel, pitch);
+  }
+  static void store(Worker<T>& worker, const Tile& tile, Planes values) {
+    worker.store.run(tile, {&values, 1});
+  }
+
+  Shape shape_;  // Of the store.
+  int last_;
+  int64_t n_;
+  bool is_real_;
+  bool inverse_;
+  int operands_;
+  Routine store_;
+  std::vector<Routine> loads_;
+  std::optional<Routine> middle_;
+
+ private:
+  double work_;
+};
+
+}  // namespace cisoid::cpu

@@ -1,0 +1,131 @@
+// A short transform takes nanoseconds, so these passes set up no workers and interpret nothing.
+#include <fmt/core.h>
+
+#include "cpu/fft/dense_fft.hpp"
+#include "cpu/fft/row_passes.hpp"
+#include "cpu/spectral/pass.hpp"
+#include "cpu/spectral/plain_end.hpp"
+#include "cpu/spectral/routes.hpp"
+
+namespace cisoid::cpu {
+namespace {
+
+// Calls Method::transform(from, to, rows) on runs of rows.
+template <typename T, typename Method>
+class PlainPass final : public backend::Executable {
+ public:
+  PlainPass(const backend::Spectral& spectral, PlainEnd from, PlainEnd to, Method method)
+      : from_(std::move(from)),
+        to_(std::move(to)),
+        method_(std::move(method)),
+        rows_(spectral.store.shape.front()),
+        from_pitch_(from_.access.index.strides.front()),
+        to_pitch_(to_.access.index.strides.front()),
+        work_((transform_cost(spectral) + 2) * rows_ * backend::transform_length(spectral)) {}
+
+  void run(const backend::Bindings& bindings) const override {
+    const auto from = from_.points<T>(bindings, from_.access.index.offset).with_pitch(from_pitch_);
+    const auto to = to_.points<T>(bindings, to_.access.index.offset).with_pitch(to_pitch_);
+    if (rows_ == 1) return method_.transform(from, to, 1);
+    run_rows(from, to);
+  }
+
+  [[nodiscard]] backend::Description describe() const override {
+    return {fmt::format("{}, each row {}", vector_set(), Method::name)};
+  }
+  [[nodiscard]] int64_t footprint_bytes() const override {
+    return sizeof *this + method_.fft->bytes();
+  }
+
+ private:
+  [[gnu::noinline]] void run_rows(const Points<T>& from, const Points<T>& to) const {
+    parallel_ranges(threads_for(work_), rows_, [&](int /*thread*/, int64_t first, int64_t end) {
+      method_.transform(from + first * from.pitch, to + first * to.pitch, end - first);
+    });
+  }
+
+  PlainEnd from_;
+  PlainEnd to_;
+  Method method_;
+  int64_t rows_;
+  int64_t from_pitch_;
+  int64_t to_pitch_;
+  double work_;
+};
+
+template <typename T>
+struct ByMatrix {
+  static constexpr std::string_view name = "times a matrix";
+  std::shared_ptr<const DenseFft<T>> fft;
+
+  void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
+    fft->transform({from.re, to.re, rows, from.pitch * (from.is_interleaved ? 2 : 1), to.pitch * 2,
+                    to.re_factor});
+  }
+};
+
+template <typename T>
+struct InRegisters {
+  static constexpr std::string_view name = "in registers";
+  std::shared_ptr<const RowFft<T>> fft;
+  bool inverse;
+
+  void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
+    fft->passes().transform_short(from.conjugated(inverse), to.conjugated(inverse), rows);
+  }
+};
+
+template <typename T>
+struct InPasses {
+  static constexpr std::string_view name = "in the cache";
+  std::shared_ptr<const RowFft<T>> fft;
+  bool inverse;
+  int64_t row_bytes;
+  int64_t work_numbers = fft->work_numbers();
+
+  void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
+    alignas(cache_line_bytes) T on_stack[(16 << 10) / sizeof(T)];
+    const Block on_heap =
+        work_numbers > std::ssize(on_stack) ? Block(work_numbers * sizeof(T)) : Block();
+    T* const work = on_heap.bytes() > 0 ? on_heap.data<T>() : on_stack;
+    if (rows == 1) return fft->transform(from, to, inverse, {work});
+    Lookahead ahead;
+    for (int64_t row = 0; row < rows; ++row) {
+      ahead.clear();
+      ahead.add((from + (row + 1) * from.pitch).re, row_bytes);
+      ahead.add((to + (row + 1) * to.pitch).re, row_bytes);
+      fft->transform(from + row * from.pitch, to + row * to.pitch, inverse, {work, &ahead});
+    }
+  }
+};
+
+}  // namespace
+
+template <typename T>
+Route plain_rows(const backend::Spectral& spectral, bool is_dense) {
+  if (spectral.middle || spectral.store.shape.size() != 2) return nullptr;
+  const std::optional<PlainEnd> from = plain_load(typed_load(spectral, 0));
+  const std::optional<PlainEnd> to = plain_store(spectral.store);
+  if (!from || !to || !from->access.bounds.empty() || !to->access.bounds.empty()) return nullptr;
+  const auto pass_with = [&]<typename Method>(Method method) {
+    return std::make_unique<PlainPass<T, Method>>(spectral, *from, *to, std::move(method));
+  };
+
+  const int64_t n = backend::transform_length(spectral);
+  const bool is_real = spectral.is_real;
+  const bool inverse = spectral.inverse;
+  if (is_dense) {
+    return pass_with(
+        ByMatrix<T>{cached_fft<DenseFft<T>>(core::Key(n, is_real, inverse), n, is_real, inverse)});
+  }
+  const auto fft = cached_fft<RowFft<T>>(core::Key(n, is_real), n, is_real);
+  if (!is_real && fft_kernels<T>().short_kernel(n).transform != nullptr) {
+    return pass_with(InRegisters<T>{fft, inverse});
+  }
+  return pass_with(InPasses<T>{fft, inverse, n * itemsize(spectral.dtype) / (is_real ? 2 : 1)});
+}
+
+template Route plain_rows<float>(const backend::Spectral&, bool);
+template Route plain_rows<double>(const backend::Spectral&, bool);
+
+}  // namespace cisoid::cpu

@@ -1,0 +1,213 @@
+// Programs run on strips of a matrix's columns, and on strips of its bands; see fft/split_fft.hpp.
+#include "cpu/fft/strips.hpp"
+#include "cpu/spectral/long_pass.hpp"
+#include "cpu/spectral/plain_end.hpp"
+#include "cpu/spectral/routes.hpp"
+#include "cpu/spectral/traffic.hpp"
+
+namespace cisoid::cpu {
+namespace {
+
+using backend::Spectral;
+
+// Its row memory is a hub for each operand.
+template <typename T>
+class SplitPass final : public LongPass<T> {
+ public:
+  // The matrix's columns run along the axis `down`.
+  SplitPass(const Spectral& spectral, const Split& split, int down)
+      : LongPass<T>(spectral, split, std::ssize(spectral.loads) * SplitFft<T>::hub_numbers(split)),
+        down_(down),
+        across_(split.is_row ? down : 2 * this->last_ - 1 - down),
+        hub_numbers_(SplitFft<T>::hub_numbers(split)),
+        columns_(split.width, split.height, fft_kernels<T>().lanes,
+                 (split.is_real ? 1 : 2) * sizeof(T)),
+        bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T)),
+        traffic_(spectral) {
+    // A matrix's columns may be read and written where they lie. A long row's lie too far apart.
+    const auto usable = [&](std::optional<PlainEnd> end) {
+      return !split.is_row && end && end->access.bounds.empty() ? end : std::nullopt;
+    };
+    const int axis = across_ - this->last_ - 1;
+    for (const Routine& load : this->loads_)
+      plain_loads_.push_back(usable(plain_load(load.program(), axis)));
+    plain_store_ = usable(plain_store(spectral.store, axis));
+  }
+
+  void run(const backend::Bindings& bindings) const override {
+    const Split& split = this->split_;
+    const Block shared = this->shared_row_memory();
+    const auto fft = this->split_fft();
+    auto team = this->make_team(
+        bindings, std::max(split.height * columns_.widest(), split.width * bands_.widest()),
+        fft->work_numbers());
+    const bool starts_with_bins = this->is_real_ && this->inverse_;
+    this->for_each_row(team, shared, [&](int64_t row, T* hubs, const Loop<T>& loop) {
+      if (loop.alone != nullptr) {
+        this->grid_.locate(row, loop.alone->origin);
+        traffic_.list(bindings, loop.alone->origin, loop.alone->ahead);
+      }
+      const auto each = [&](const Strips& strips, auto step) {
+        loop(strips.count(), [&](Worker<T>& worker, int64_t number) {
+          this->grid_.locate(row, worker.origin);
+          (this->*step)({*fft, bindings, worker, strips[number], hubs});
+        });
+      };
+      if (!starts_with_bins) each(columns_, &SplitPass::load_columns);
+      each(bands_, starts_with_bins ? &SplitPass::load_bands : &SplitPass::finish_bands);
+      if (starts_with_bins || this->middle_) each(columns_, &SplitPass::store_columns);
+    });
+  }
+
+  [[nodiscard]] backend::Description describe() const override {
+    return this->description(this->split_.is_row ? "each row as" : "each matrix of");
+  }
+
+ private:
+  struct Task {
+    const SplitFft<T>& fft;
+    const backend::Bindings& bindings;
+    Worker<T>& worker;
+    Strip strip;
+    T* hubs;
+  };
+
+  [[nodiscard]] Tile columns_tile(Worker<T>& worker, const Strip& strip) const {
+    const Split& split = this->split_;
+    worker.origin[down_] = 0;
+    worker.origin[across_] = strip.first;
+    return {worker.origin.data(),
+            {down_, split.height, split.is_row ? split.width : 1},
+            {across_, strip.count},
+            strip.pitch};
+  }
+
+  // In a real row's bands, the later points lie past n / 2, and stand for their mirror images.
+  [[nodiscard]] int64_t unmirrored_points() const {
+    const Split& split = this->split_;
+    return split.is_row && split.is_real ? ceil_div(split.width, 2) : split.width;
+  }
+
+  // Calls visit(tile, its offset in the panel).
+  template <typename Visit>
+  void for_each_bands_tile(Worker<T>& worker, const Strip& strip, const Visit& visit) const {
+    const Split& split = this->split_;
+    const int64_t step = split.is_row ? split.height : 1;
+    const int64_t points = unmirrored_points();
+    worker.origin[across_] = 0;
+    worker.origin[down_] = strip.first;
+    visit(Tile{worker.origin.data(), {across_, points, step}, {down_, strip.count}, strip.pitch},
+          0);
+    if (points == split.width) return;
+    worker.origin[down_] = this->n_ - strip.first - points * step;
+    visit(Tile{worker.origin.data(),
+               {across_, split.width - points, -step},
+               {down_, strip.count, -1},
+               strip.pitch},
+          points * strip.pitch);
+  }
+
+  // Turns those points into their mirror images or back, and keeps bins 0 and n / 2 real.
+  void mirror(Parts<T> panel, const Strip& strip) const {
+    const Split& split = this->split_;
+    if (!split.is_row || !split.is_real) return;
+    const int64_t first = unmirrored_points() * strip.pitch;
+    const Points<T> later = Points<T>::planar(panel + first);
+    fft_kernels<T>().multiply(later, later.conjugated(), 1, split.width * strip.pitch - first,
+                              nullptr, {});
+    for (const int64_t bin : {int64_t{0}, this->n_ % 2 == 0 ? this->n_ / 2 : 0}) {
+      const int64_t column = bin % split.height - strip.first;
+      if (column >= 0 && column < strip.count)
+        panel.im[bin / split.height * strip.pitch + column] = 0;
+    }
+  }
+
+  // Where the strip lies, once the worker's origin is at its corner.
+  [[nodiscard]] Points<T> columns_of(const Task& task, const std::optional<PlainEnd>& end) const {
+    if (!end) return this->points_of(task.worker.panels[0], this->is_real_, task.strip.pitch);
+    return end->points<T>(task.bindings, end->first_element(task.worker.origin.data()))
+        .with_pitch(end->access.index.strides[down_]);
+  }
+
+  void load_columns(const Task& task) const {
+    Worker<T>& worker = task.worker;
+    const Tile tile = columns_tile(worker, task.strip);
+    for (int k = 0; k < this->operands_; ++k) {
+      const Points<T> panel = columns_of(task, plain_loads_[k]);
+      if (!plain_loads_[k]) worker.loads[k].run(tile, {}, worker.panels[0]);
+      columns_.for_each_vector(task.strip, [&](int64_t vector, int64_t column) {
+        task.fft.scatter(vector, panel + column, this->inverse_, task.hubs + k * hub_numbers_,
+                         worker.work());
+      });
+    }
+  }
+
+  void finish_bands(const Task& task) const {
+    Worker<T>& worker = task.worker;
+    for (int k = 0; k < this->operands_; ++k) {
+      const Points<T> panel = Points<T>::planar(worker.panels[k], task.strip.pitch);
+      bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
+        task.fft.from_band(band, task.hubs + k * hub_numbers_, panel + column, this->inverse_,
+                           worker.work());
+      });
+      mirror(worker.panels[k], task.strip);
+    }
+    for_each_bands_tile(worker, task.strip, [&](const Tile& tile, int64_t offset) {
+      const Planes spectra[] = {worker.panels[0] + offset,
+                                worker.panels[this->operands_ - 1] + offset};
+      if (!worker.middle) return this->store(worker, tile, spectra[0]);
+      worker.middle->run(tile, spectra, worker.panels[this->operands_] + offset);
+    });
+    if (worker.middle) start_back(task, worker.panels[this->operands_]);
+  }
+
+  void load_bands(const Task& task) const {
+    Worker<T>& worker = task.worker;
+    for_each_bands_tile(worker, task.strip, [&](const Tile& tile, int64_t offset) {
+      worker.loads[0].run(tile, {}, worker.panels[0] + offset);
+    });
+    start_back(task, worker.panels[0]);
+  }
+
+  void start_back(const Task& task, Parts<T> bins) const {
+    Worker<T>& worker = task.worker;
+    mirror(bins, task.strip);
+    bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
+      task.fft.to_band(band, Points<T>::planar(bins + column, task.strip.pitch), is_back_inverse(),
+                       task.hubs, worker.work());
+    });
+  }
+
+  void store_columns(const Task& task) const {
+    Worker<T>& worker = task.worker;
+    const Tile tile = columns_tile(worker, task.strip);
+    const Points<T> panel = columns_of(task, plain_store_);
+    columns_.for_each_vector(task.strip, [&](int64_t vector, int64_t column) {
+      task.fft.gather(vector, task.hubs, panel + column, is_back_inverse(), worker.work());
+    });
+    if (!plain_store_) this->store(worker, tile, worker.panels[0]);
+  }
+
+  [[nodiscard]] bool is_back_inverse() const { return this->is_real_ || !this->inverse_; }
+
+  int down_;
+  int across_;
+  int64_t hub_numbers_;
+  Strips columns_;
+  Strips bands_;
+  Traffic traffic_;
+  std::vector<std::optional<PlainEnd>> plain_loads_;
+  std::optional<PlainEnd> plain_store_;
+};
+
+}  // namespace
+
+template <typename T>
+Route by_split(const Spectral& spectral, const Split& split, int down) {
+  return std::make_unique<SplitPass<T>>(spectral, split, down);
+}
+
+template Route by_split<float>(const Spectral&, const Split&, int);
+template Route by_split<double>(const Spectral&, const Split&, int);
+
+}  // namespace cisoid::cpu

@@ -1,0 +1,16 @@
+// The threads that help callers with their jobs.
+//
+// This is not OpenMP, where a job ends only when every thread of its team has turned up. If another
+// library's threads are spinning, as NumPy's do after a product, that takes milliseconds each time.
+// Here the caller works too, and waits only for the threads that took a share.
+#pragma once
+
+#include <functional>
+
+namespace cisoid::cpu {
+
+// Calls work(0), and work(1) up to work(threads - 1) on each thread that arrives before that
+// returns. `work` must not throw.
+void run_with_helpers(int threads, const std::function<void(int)>& work);
+
+}  // namespace cisoid::cpu
