@@ -20,6 +20,17 @@ Json describe(const FileFacts& file) {
           {"frequency", or_null(file.frequency)}};
 }
 
+std::string with_edges_moved(const std::string& sigmf_json, double hertz) {
+  nlohmann::json metadata = nlohmann::json::parse(sigmf_json);
+  for (nlohmann::json& annotation : metadata["annotations"]) {
+    for (const char* key : {"core:freq_lower_edge", "core:freq_upper_edge"}) {
+      const auto edge = annotation.find(key);
+      if (edge != annotation.end() && edge->is_number()) *edge = edge->get<double>() + hertz;
+    }
+  }
+  return metadata.dump();
+}
+
 class Run {
  public:
   explicit Run(const Arguments& arguments)
@@ -77,6 +88,7 @@ class Run {
       }
       progress_.start(arguments_.command_name, input->length());
       stream(input, operation, block, *output_, progress_);
+      operation.check_leaves_something(input->path(), input->facts().shape[0]);
     } else {
       const Array x = input->read_all(progress_);
       if (arguments_.explain) explain(input->path(), operation.explained, x);
@@ -102,6 +114,11 @@ class Run {
     if (input.is_time_first()) options.channel_names = info.channel_names;
     // What was at the centre is now `shift` above it.
     if (info.frequency && arguments_.shift) options.frequency = *info.frequency - *arguments_.shift;
+    // Until there is a centre frequency, annotations count from the centre.
+    if (!input.carries_frequency() && !info.sigmf_json.empty()) {
+      const std::optional<double> offset = info.frequency ? info.frequency : arguments_.shift;
+      if (offset) options.sigmf_json = with_edges_moved(info.sigmf_json, *offset);
+    }
     if (info.rate && operation.skipped != 0) {
       options.start_time =
           info.start_time.value_or(0) + static_cast<double>(operation.skipped) / *info.rate;
@@ -161,7 +178,7 @@ class Run {
 
   void design() {
     if (output_ && output_->needs_rate() && !arguments_.rate) {
-      fail("{}: WAV needs a sample rate; give --rate HZ", output_->path());
+      fail("{}: an audio file needs a sample rate; give --rate HZ", output_->path());
     }
     progress_.start("designing");
     const Design filter = design_filter(arguments_.design, arguments_.rate.value_or(2));
@@ -179,10 +196,7 @@ class Run {
 
   void check_rates(const Input& a, const Input& b) const {
     const std::optional<double> given = arguments_.source.rate;
-    if (given && a.info().rate != given && b.info().rate != given) {
-      fail("{}: the file says {} Hz, and --in-rate is for files that carry no rate", a.path(),
-           *a.info().rate);
-    }
+    if (b.info().rate != given) check_given_rate(a.path(), a.info().rate, given);
     if (output_->needs_rate() && !b.info().rate) static_cast<void>(a.rate_for(output_->path()));
   }
 

@@ -26,17 +26,33 @@ Window parse_window(const std::string& text) {
   return {name, parameters};
 }
 
+template <typename Work>
+auto designing(const Work& work) {
+  try {
+    return work();
+  } catch (const std::invalid_argument& error) {
+    fail("cannot design the filter: {}", cause_of(error));
+  }
+}
+
+KaiserOrder kaiser_order(double ripple, double width, double rate) {
+  return designing([&] { return kaiserord(ripple, width / (rate / 2)); });
+}
+
 Design design_by_window(const DesignArguments& arguments, double rate) {
   if (!arguments.numtaps && !arguments.ripple) {
     throw UsageError("design needs --numtaps N, or --ripple DB --width F");
   }
   const Choice<BandType> type = arguments.band_type;
   std::int64_t numtaps = arguments.numtaps.value_or(0);
+  // A symmetric filter of even length has no gain at the Nyquist frequency.
+  const bool passes_nyquist = type == BandType::highpass || type == BandType::bandstop;
+  if (passes_nyquist && arguments.numtaps && numtaps % 2 == 0) {
+    fail("--{} needs an odd --numtaps, not {}", arguments.band_type, numtaps);
+  }
   std::optional<double> beta;
   if (arguments.ripple) {
-    const KaiserOrder order = kaiserord(*arguments.ripple, *arguments.width / (rate / 2));
-    // A symmetric filter of even length has no gain at the Nyquist frequency.
-    const bool passes_nyquist = type == BandType::highpass || type == BandType::bandstop;
+    const KaiserOrder order = kaiser_order(*arguments.ripple, *arguments.width, rate);
     numtaps = passes_nyquist ? order.numtaps | 1 : order.numtaps;
     beta = order.beta;
   } else if (arguments.width) {
@@ -49,16 +65,20 @@ Design design_by_window(const DesignArguments& arguments, double rate) {
           "firwin", beta};
 }
 
-}  // namespace
-
-Design design_filter(const DesignArguments& arguments, double rate) {
-  if (!arguments.band_type.empty()) return design_by_window(arguments, rate);
+Design design_by_least_squares(const DesignArguments& arguments, double rate) {
   if (arguments.bands.empty()) {
     throw UsageError("design needs --lowpass, --highpass, --bandpass, --bandstop or --bands");
   }
   return {firls(*arguments.numtaps, arguments.bands, arguments.desired,
                 {.weight = arguments.weight, .fs = rate, .device = Device::cpu()}),
           "firls"};
+}
+
+}  // namespace
+
+Design design_filter(const DesignArguments& arguments, double rate) {
+  const auto method = arguments.band_type.empty() ? design_by_least_squares : design_by_window;
+  return designing([&] { return method(arguments, rate); });
 }
 
 Design filter_for(DesignArguments arguments, double rate) {
@@ -72,11 +92,15 @@ Design filter_for(DesignArguments arguments, double rate) {
     narrowest = std::min({narrowest, cutoff - last, rate / 2 - cutoff});
     last = cutoff;
   }
+  if (arguments.width > 2 * narrowest) {
+    fail("--width {} would swallow the narrowest band, of {} Hz; give {} or less", *arguments.width,
+         narrowest, 2 * narrowest);
+  }
   if (arguments.numtaps) return design_filter(arguments, rate);
 
   constexpr std::int64_t max_chosen_taps = 1 << 24;
   const double width = arguments.width.value_or(narrowest / 4);
-  const KaiserOrder order = kaiserord(arguments.ripple.value_or(80), width / (rate / 2));
+  const KaiserOrder order = kaiser_order(arguments.ripple.value_or(80), width, rate);
   if (order.numtaps > max_chosen_taps) {
     fail("a transition of {} Hz at {} Hz takes {} taps, over the limit of 2^24; resample first",
          width, rate, order.numtaps);

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace cisoid::cli {
@@ -13,13 +14,23 @@ template <typename... Values>
   throw std::runtime_error(fmt::format(text, std::forward<Values>(values)...));
 }
 
+// A library error about an argument starts with a function's name, which the tool's user never
+// typed.
+inline std::string_view cause_of(const std::exception& error) {
+  const std::string_view text = error.what();
+  const std::size_t colon = text.find(": ");
+  const bool names_function = dynamic_cast<const std::invalid_argument*>(&error) != nullptr &&
+                              colon != std::string_view::npos && text.find(' ') == colon + 1;
+  return names_function ? text.substr(colon + 2) : text;
+}
+
 // Calls the library on the samples of some files, so that an error names them.
 template <typename Work>
 auto naming(const std::string& paths, const Work& work) {
   try {
     return work();
   } catch (const std::exception& error) {
-    fail("{}: {}", paths, error.what());
+    fail("{}: {}", paths, cause_of(error));
   }
 }
 

@@ -28,7 +28,8 @@ void describe_devices(Device in_use, Findings& findings) {
 void describe_file(const std::string& path, const InputArguments& arguments, Findings& findings) {
   const io::Reader reader = open_reader(path, arguments, Device::cpu());
   const io::FileInfo& info = reader.info();
-  const std::optional<double> rate = info.rate ? info.rate : arguments.rate;
+  const std::optional<double> rate = rate_of(info, arguments.rate);
+  check_given_rate(path, rate, arguments.rate);
   std::optional<double> duration;
   if (rate && info.frames) duration = static_cast<double>(*info.frames) / *rate;
   Json shape = info.frame_shape;

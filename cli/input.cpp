@@ -36,12 +36,26 @@ bool is_raw(const std::string& path, const InputArguments& arguments) {
 
 io::Reader open_reader(const std::string& path, const InputArguments& arguments, Device device) {
   if (!arguments.format && is_raw(path, arguments)) {
-    fail("{}: raw samples need --format, such as cu8, ci16 or rf32", path);
+    fail("{}: raw samples need --format, such as cu8, ci16 or rf32",
+         path == "-" ? "standard input carries no header" : path);
   }
   return io::Reader(path, {.device = device,
                            .raw_format = arguments.format,
                            .channels = arguments.interleaved,
                            .conjugate = arguments.conjugate});
+}
+
+std::optional<double> rate_of(const io::FileInfo& info, std::optional<double> given) {
+  // A table's rate comes from rounded times, so a close one is a correction.
+  const bool is_correction =
+      is_table(info.type) && info.rate && given && std::abs(*given / *info.rate - 1) < 0.01;
+  return !info.rate || is_correction ? given : info.rate;
+}
+
+void check_given_rate(const std::string& path, std::optional<double> rate,
+                      std::optional<double> given) {
+  if (!given || !rate || rate == given) return;
+  fail("{}: the file says {} Hz, and --in-rate is for files that carry no rate", path, *rate);
 }
 
 Input::Input(const std::string& path, const InputArguments& arguments, Device device,
@@ -64,21 +78,14 @@ Input::Input(const std::string& path, const InputArguments& arguments, Device de
     warnings_.push_back(
         fmt::format("{}: --axis {} runs across the channels, not time", path, arguments.axis));
   }
-  choose_rate();
+  info_.rate = rate_of(info_, arguments.rate);
+  if (arguments.frequency) info_.frequency = arguments.frequency;
   choose_range();
   choose_channels();
 }
 
 bool Input::runs_across_channels() const {
   return file_axis_ != 0 && (reader_.info().rate || info_.format);
-}
-
-void Input::choose_rate() {
-  if (arguments_.frequency) info_.frequency = arguments_.frequency;
-  // A table's rate comes from rounded times, so a close one is a correction.
-  const bool is_correction = is_table(info_.type) && info_.rate && arguments_.rate &&
-                             std::abs(*arguments_.rate / *info_.rate - 1) < 0.01;
-  if (!info_.rate || is_correction) info_.rate = arguments_.rate;
 }
 
 void Input::choose_range() {

@@ -31,6 +31,13 @@ bool is_raw(const std::string& path, const InputArguments& arguments);
 
 io::Reader open_reader(const std::string& path, const InputArguments& arguments, Device device);
 
+// The file's rate, or --in-rate where that may stand for it.
+std::optional<double> rate_of(const io::FileInfo& info, std::optional<double> given);
+
+// Refuses an --in-rate that has had no effect on `rate`.
+void check_given_rate(const std::string& path, std::optional<double> rate,
+                      std::optional<double> given);
+
 class Input {
  public:
   // With `warns_of_nan`, NaN and infinite samples get a warning.
@@ -41,6 +48,7 @@ class Input {
   // The file's, with the chosen channels' names, the chosen start's time, and the given rate and
   // frequency.
   [[nodiscard]] const io::FileInfo& info() const { return info_; }
+  [[nodiscard]] bool carries_frequency() const { return reader_.info().frequency.has_value(); }
   // Of the arrays that read and read_all give.
   [[nodiscard]] int axis() const { return axis_; }
   [[nodiscard]] int ndim() const { return static_cast<int>(shape_.size()); }
@@ -63,7 +71,6 @@ class Input {
   [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
-  void choose_rate();
   void choose_channels();
   void choose_range();
   [[nodiscard]] std::int64_t find_channel(const std::string& word, std::int64_t channels) const;

@@ -26,10 +26,16 @@ void add_shift(Operation& operation, const Arguments& arguments, const Input& in
 void add_analytic(Operation& operation, const Arguments& arguments, const Input& input) {
   const int axis = input.axis();
   const bool is_envelope = arguments.command == Command::envelope;
+  if (is_complex(input.info().dtype)) {
+    fail("{}: {} needs real samples, and these are complex", input.path(), arguments.command_name);
+  }
   if (arguments.fir_taps) {
+    if (*arguments.fir_taps < 3 || *arguments.fir_taps % 2 == 0) {
+      fail("--fir is {}, but must be odd and at least 3", *arguments.fir_taps);
+    }
     operation.numtaps = *arguments.fir_taps;
     operation.stages.emplace_back(
-        naming(input.path(), [&] { return FirHilbert(operation.numtaps, {.axis = axis}); }));
+        naming("--fir", [&] { return FirHilbert(operation.numtaps, {.axis = axis}); }));
     if (is_envelope) operation.stages.emplace_back([](const Array& z) { return abs(z); });
     return;
   }
@@ -80,12 +86,17 @@ void add_resampler(Operation& operation, const Arguments& arguments, const Input
 }
 
 Array read_taps(Operation& operation, const std::string& path, const Input& input) {
+  if (io::file_type(path, io::RawFormat("rf32")) == io::FileType::raw) {
+    fail("{}: --taps needs a name that ends in .txt, .csv, .tsv, .npy, .wav, .flac or .sigmf-meta",
+         path);
+  }
   const io::Recording file = io::read(path, {.device = Device::cpu()});
   const Array taps = ravel(file.samples);
   if (taps.size() == 0) fail("{}: the file holds no taps", path);
   if (squeeze(file.samples).ndim() > 1) {
-    fail("{}: taps are one column or one row, but the file has the shape ({})", path,
-         fmt::join(file.samples.shape(), ", "));
+    fail("{}: taps are one column or one row, but the file has the shape ({}){}", path,
+         fmt::join(file.samples.shape(), ", "),
+         file.warnings.empty() ? "" : "; " + file.warnings.front());
   }
   if (!all(isfinite(taps)).item<bool>()) fail("{}: a tap is NaN or infinite", path);
   operation.warnings.insert(operation.warnings.end(), file.warnings.begin(), file.warnings.end());
@@ -106,13 +117,7 @@ void add_filter(Operation& operation, const Arguments& arguments, const Input& i
                                                : (single ? float32 : float64));
   const Choice<Mode> mode = arguments.mode.value_or("same");
   operation.numtaps = taps.size();
-  if (mode == Mode::valid) {
-    operation.skipped = taps.size() - 1;
-    if (input.length() && *input.length() < taps.size()) {
-      fail("{}: --mode valid leaves nothing of {} samples with {} taps", input.path(),
-           *input.length(), taps.size());
-    }
-  }
+  if (mode == Mode::valid) operation.skipped = taps.size() - 1;
   operation.stages.emplace_back(FirFilter(taps, {input.axis(), mode}));
   Shape shape(input.ndim(), 1);
   shape[input.axis()] = taps.size();
@@ -141,6 +146,11 @@ std::vector<Array> Operation::flush() {
   return pieces;
 }
 
+void Operation::check_leaves_something(const std::string& path, std::int64_t samples) const {
+  if (samples > skipped) return;
+  fail("{}: --mode valid leaves nothing of {} samples with {} taps", path, samples, numtaps);
+}
+
 Operation make_operation(const Arguments& arguments, const Input& input) {
   Operation operation;
   operation.rate = input.info().rate;
@@ -152,6 +162,7 @@ Operation make_operation(const Arguments& arguments, const Input& input) {
   add_shift(operation, arguments, input);
   if (command == Command::resample) add_resampler(operation, arguments, input);
   if (command == Command::filter) add_filter(operation, arguments, input);
+  if (input.length()) operation.check_leaves_something(input.path(), *input.length());
   return operation;
 }
 

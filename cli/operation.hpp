@@ -29,6 +29,7 @@ struct Operation {
   Array process(const Array& x) { return process_from(0, x); }
   // What is left in the streams, in order. None of the pieces is empty.
   std::vector<Array> flush();
+  void check_leaves_something(const std::string& path, std::int64_t samples) const;
 
  private:
   Array process_from(std::size_t first_stage, Array x);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "failure.hpp"
@@ -16,8 +17,11 @@ namespace {
 
 // Raw samples may go to a file of any name, so the name may promise something else.
 bool misleads(const std::string& path, const io::RawFormat& stored) {
-  const std::string extension = std::filesystem::path(path).extension();
+  std::string extension = std::filesystem::path(path).extension();
   if (extension.empty()) return false;
+  // Other programs' names for SigMF's formats.
+  if (extension == ".cs8" || extension == ".cs16") extension[2] = 'i';
+  if (extension == ".cfile") extension = ".cf32";
   try {
     const io::RawFormat named = extension.substr(1);
     return named.format != stored.format || named.complex != stored.complex;
@@ -122,6 +126,7 @@ Output::Result Output::commit() {
                     path_, report.raw_format->name()));
   }
   facts_.shape[0] = report.frames;
+  if (needs_rate()) facts_.rate = std::round(*facts_.rate);
   facts_.format = format_name(report.format, report.raw_format);
   return {facts_, report.clipped, report.warnings};
 }

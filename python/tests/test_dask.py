@@ -126,7 +126,8 @@ def test_the_graph_grows_with_the_chunks_and_not_with_the_filter():
 def test_bad_arguments_are_refused_before_any_work():
     x = da.ones((10, 4), chunks=2)
     for call, text in [
-        (lambda: csd.convolve(x, [1, 2]), "convolve: "),
+        (lambda: csd.convolve(x, [1, 2]), r"convolve: in1 has shape \(10, 4\) and in2 .* \(2,\)"),
+        (lambda: csd.upfirdn(np.ones((2, 3)), x), r"1-D, but have shape \(2, 3\)"),
         (lambda: csd.convolve(x, np.ones((2, 5)), "valid"), "at least as long"),
         (lambda: csd.correlate(x, x, "middle"), "middle"),
         (lambda: csd.resample_poly(x, 0, 1), "at least 1"),

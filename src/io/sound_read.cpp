@@ -125,7 +125,8 @@ class SoundSource : public Source {
     const std::optional<std::uint64_t> promised = promised_bytes();
     // Opening left the descriptor at the first sample. A cut RF64 file's count is not to be
     // trusted.
-    const std::int64_t held = (file_.size() - lseek(file_.descriptor(), 0, SEEK_CUR)) / frame_bytes;
+    const std::int64_t start = lseek(file_.descriptor(), 0, SEEK_CUR);
+    const std::int64_t held = (file_.size() - start) / frame_bytes;
     const std::int64_t frames = std::max<std::int64_t>(std::min(header_.frames, held), 0);
     if (promised && std::cmp_greater(*promised / frame_bytes, frames)) {
       warnings.push_back(
@@ -133,8 +134,25 @@ class SoundSource : public Source {
                         frames, *promised / frame_bytes));
     } else if (!promised && held > frames) {
       warnings.push_back(file_.message("read the first 4 GiB, which is all that WAV holds"));
+    } else if (promised && std::cmp_equal(*promised / frame_bytes, frames)) {
+      check_what_follows(start + static_cast<std::int64_t>(*promised + *promised % 2), frames);
     }
     return frames;
+  }
+
+  // A recorder that is stopped short leaves a header that counts none of its samples, or too few.
+  void check_what_follows(std::int64_t end, std::int64_t frames) {
+    constexpr int chunk_header_bytes = 8;
+    const std::int64_t rest = file_.size() - end;
+    // Three letters, since an ID3 tag may stand there too.
+    const auto is_in_name = [](char c) { return c >= ' ' && c <= '~'; };
+    if (rest < chunk_header_bytes || std::ranges::all_of(file_.peek(end, 3), is_in_name)) return;
+    const std::string cause = fmt::format(
+        "the header counts {} frames, but {} more bytes follow; if the recording was stopped "
+        "short, copy it to a .raw file and read that",
+        frames, rest);
+    if (frames == 0) file_.fail("{}", cause);
+    warnings.push_back(file_.message("{}", cause));
   }
 
   std::int64_t count_flac_frames() {

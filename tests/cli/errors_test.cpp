@@ -40,6 +40,7 @@ INSTANTIATE_TEST_SUITE_P(EveryDevice, Errors, testing::ValuesIn(test_devices()),
 
 TEST_P(Errors, ABadFileIsNamedWithTheCause) {
   scratch.put("empty.wav", "");
+  scratch.put("commas.txt", "0,25\n0,5\n0,25\n");
   scratch.put("text.wav", "a shopping list");
   scratch.put("silent.wav", wav_bytes(""));
   scratch.put("huge.npy", npy_bytes(npy_header("<f8", "(1000000000000,)"), ""));
@@ -51,45 +52,55 @@ TEST_P(Errors, ABadFileIsNamedWithTheCause) {
           {"hilbert text.wav out.npy", "text.wav: not a WAV file"},
           {"envelope silent.wav out.npy", "silent.wav: the file holds no samples"},
           {"envelope huge.npy out.npy", "huge.npy: the file is cut short"},
-          {"envelope complex.npy out.npy --explain", "complex.npy: hilbert: "},
+          {"envelope complex.npy out.npy --explain", "complex.npy: envelope needs real samples"},
           {"envelope in.npy out.npy --axis 1", "in.npy: --axis 1 is out of range"},
           {"envelope cube.npy out.wav --in-rate 8000 --explain", "out.wav: WAV holds 1 or 2 axes"},
-          {"correlate in.npy cube.npy out.npy", "in.npy and cube.npy: correlate: "},
+          {"correlate in.npy cube.npy out.npy", "in.npy and cube.npy: in1 has shape"},
           {"correlate in.npy absent.npy out.npy", "absent.npy: cannot open"},
           {"convert in.bin out.npy", "in.bin: raw samples need --format"},
           {"info huge.npy", "huge.npy: the file is cut short"},
           {"filter in.npy out.npy --taps cube.npy", "cube.npy: taps are one column or one row"},
           {"filter in.npy out.npy --taps absent.txt", "absent.txt: cannot open"},
+          {"filter in.npy out.npy --taps taps.dat", "taps.dat: --taps needs a name that ends in"},
+          {"filter in.npy out.npy --taps commas.txt", "if its comma marks decimals"},
           {"hilbert in.npy out.mp3", "out.mp3: unknown type"},
           {"hilbert in.npy absent/out.npy", "absent/out.npy: cannot write"}});
   expect_one_line(run("hilbert", {"two\nlines.wav", "out.npy"}), 1, "two?lines.wav: cannot open");
 }
 
 TEST_P(Errors, ValuesThatCannotWorkSayWhy) {
-  expect_failures(1,
-                  {{"resample in.npy out.npy --rate 100",
-                    "in.npy: the file carries no sample rate; give --in-rate"},
-                   {"envelope in.npy out.wav", "which out.wav needs; give --in-rate"},
-                   {"envelope in.wav out.npy --in-rate 100", "in.wav: the file says 8000 Hz"},
-                   {"resample in.wav out.wav --rate 3141.59265358979", "--up P --down Q"},
-                   {"resample in.wav out.wav --rate 1e300", "--up P --down Q"},
-                   {"resample in.wav out.wav --up 1000000000000", "in.wav: Resampler: "},
-                   {"resample in.wav out.wav --up 65537 --quality best", "terms up to 65536"},
-                   {"convert in.npy out.npy --shift 10", "which --shift needs; give --in-rate"},
-                   {"convert in.npy out.npy --start 4000", "in.npy: --start 4000 is past the end"},
-                   {"convert in.npy out.npy --channel 1", "in.npy: there is no channel 1"},
-                   {"convert in.npy out.npy --conjugate", "in.npy: "},
-                   {"filter in.npy out.npy --lowpass 100", "give --in-rate"},
-                   {"filter in.wav out.wav --lowpass 4000", "between 0 and 4000 Hz"},
-                   {"filter in.wav out.wav --bandpass 300,200", "must rise"},
-                   {"filter in.wav out.wav --highpass 1e-6", "resample first"},
-                   {"filter in.wav out.wav --lowpass 100 --mode valid", "leaves nothing"},
-                   {"envelope in.npy out.npy --fir 64", "must be odd"},
-                   {"design out.wav --lowpass 0.5 --numtaps 5", "out.wav: WAV needs a sample rate"},
-                   {"design out.npy --lowpass 4000 --numtaps 5", "firwin: "},
-                   {"design out.npy --highpass 0.5 --numtaps 4", "firwin: "},
-                   {"hilbert in.npy out.npy --device gpu", "gpu"},
-                   {"hilbert in.npy out.npy --device cuda:99", "cuda"}});
+  expect_failures(
+      1,
+      {{"resample in.npy out.npy --rate 100",
+        "in.npy: the file carries no sample rate; give --in-rate"},
+       {"envelope in.npy out.wav", "which out.wav needs; give --in-rate"},
+       {"envelope in.wav out.npy --in-rate 100", "in.wav: the file says 8000 Hz"},
+       {"resample in.wav out.wav --rate 3141.59265358979", "--up P --down Q"},
+       {"resample in.wav out.wav --rate 1e300", "--up P --down Q"},
+       {"resample in.wav out.wav --up 1000000000000",
+        "in.wav: --quality standard takes ratios of terms up to 1048576"},
+       {"info in.wav --in-rate 100", "in.wav: the file says 8000 Hz"},
+       {"filter in.wav out.wav --lowpass 100 --width 500", "give 200 or less"},
+       {"filter in.wav out.wav --lowpass 100 --ripple 3", "cannot design the filter: ripple"},
+       {"resample in.wav out.wav --up 65537 --quality best", "terms up to 65536"},
+       {"convert in.npy out.npy --shift 10", "which --shift needs; give --in-rate"},
+       {"convert in.npy out.npy --start 4000", "in.npy: --start 4000 is past the end"},
+       {"convert in.npy out.npy --channel 1", "in.npy: there is no channel 1"},
+       {"convert in.npy out.npy --conjugate", "in.npy: "},
+       {"filter in.npy out.npy --lowpass 100", "give --in-rate"},
+       {"filter in.wav out.wav --lowpass 4000", "between 0 and 4000 Hz"},
+       {"filter in.wav out.wav --bandpass 300,200", "must rise"},
+       {"filter in.wav out.wav --highpass 1e-6", "resample first"},
+       {"filter in.wav out.wav --lowpass 100 --mode valid", "leaves nothing"},
+       {"envelope in.npy out.npy --fir 64", "--fir is 64, but must be odd"},
+       {"design out.wav --lowpass 0.5 --numtaps 5", "out.wav: an audio file needs a sample rate"},
+       {"design out.npy --lowpass 4000 --numtaps 5", "cannot design the filter: "},
+       {"design out.npy --highpass 0.5 --numtaps 4", "--highpass needs an odd --numtaps"},
+       {"hilbert in.npy out.npy --device gpu", "gpu"},
+       {"hilbert in.npy out.npy --device cuda:99", "cuda"}});
+  expect_one_line(
+      shell("echo abc | cisoid filter - out.npy --format cu8 --taps in.npy --mode valid"), 1,
+      "leaves nothing of 2 samples with 4000 taps");
 }
 
 TEST_P(Errors, ABadCommandLineExitsWithTwo) {

@@ -208,6 +208,31 @@ TEST_P(Streaming, InfoDescribesAFile) {
   EXPECT_EQ(report["samples"], 3);
   EXPECT_EQ(report["duration"], 0.5);
   EXPECT_EQ(report["frequency"], nullptr);
+  scratch.put("in.csv", "time,v\n0,1\n0.01,2\n");
+  EXPECT_EQ(json::parse(succeed("info in.csv --in-rate 100.5 --json"))["rate"], 100.5);
+}
+
+TEST_P(Streaming, TheReportTellsWhatTheOutputHolds) {
+  scratch.put("in.bin", "abcdef");
+  EXPECT_EQ(run("convert in.bin out.wav --format ru8 --in-rate 100.25").out,
+            "out.wav: 6 uint8 samples at 100 Hz\n");
+  for (const std::string name : {"out.cs8", "out.cs16", "out.cfile", "out.cf32"}) {
+    EXPECT_THAT(run("convert --format cu8 in.bin " + name).err, HasSubstr("it holds raw cu8"));
+  }
+  succeed("convert --format ci8 in.bin out.cs8");
+}
+
+TEST_P(Streaming, AnnotationsWithNoCentreFrequencyFollowTheirSignal) {
+  scratch.put("in.sigmf-data", std::string(80, '\0'));
+  scratch.put("in.sigmf-meta", R"({"global": {"core:datatype": "cf32_le", "core:sample_rate": 1000},
+      "annotations": [{"core:freq_lower_edge": 100, "core:freq_upper_edge": 200}]})");
+  for (const auto& [options, lower] : std::vector<std::pair<std::string, double>>{
+           {"", 100}, {"--shift -150", -50}, {"--shift -150 --in-frequency 1e6", 1000100}}) {
+    succeed("convert in.sigmf-meta out.sigmf-meta " + options);
+    const json annotation = json::parse(bytes_of(scratch / "out.sigmf-meta"))["annotations"][0];
+    EXPECT_EQ(annotation["core:freq_lower_edge"], lower) << options;
+    EXPECT_EQ(annotation["core:freq_upper_edge"], lower + 100) << options;
+  }
 }
 
 TEST_P(Streaming, AClosedPipeEndsTheToolQuietly) {

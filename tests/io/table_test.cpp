@@ -112,6 +112,20 @@ TEST_F(Tables, ANanIsKeptWithAWarning) {
   EXPECT_THAT(got.warnings, ElementsAre(HasSubstr("in.csv: line 3: column 2 (b) is NaN")));
 }
 
+TEST_F(Tables, ADoubtfulReadingGetsAWarning) {
+  for (const auto& [text, warning] : std::vector<std::pair<std::string, std::string>>{
+           {"0,25\n0,5\n", "line 1: '0,25' is read as two whole numbers"},
+           {"0.25f\n0.5\n", "line 1: '0.25f' is read as the header"},
+           {"3.3V,5V\n1.5,2\n", "line 1: '3.3V,5V' is read as the header"},
+           {",time,v\n0,0.0,1\n1,0.5,2\n", "line 1: 'time' is read as a channel"}}) {
+    EXPECT_THAT(read(text).warnings, ElementsAre(HasSubstr(warning)));
+  }
+  for (const char* text : {"1,-2\n3,4\n", "a,b\n1,2\n", "\"3.3V\"\n1\n", "time,3.3V\n0,1\n",
+                           "v,T,Rise time\n1,2,3\n", "Time,12:00 PM\na,b\n1.5,2\n"}) {
+    EXPECT_THAT(read(text).warnings, IsEmpty()) << text;
+  }
+}
+
 TEST_F(Tables, TheFirstColumnIsTimeOnlyIfItsNameSaysSo) {
   for (const auto& [name, rate] :
        std::vector<std::pair<std::string, double>>{{"time", 0.5},
@@ -128,6 +142,9 @@ TEST_F(Tables, TheFirstColumnIsTimeOnlyIfItsNameSaysSo) {
                                                    {"Time (\xb5s)", 5e5},
                                                    {"Time(nS)", 5e8},
                                                    {"milliseconds", 500},
+                                                   {"millis", 500},
+                                                   {"micros", 5e5},
+                                                   {"Time (\xc2\xb5sec)", 5e5},
                                                    {"Time (min)", 1.0 / 120}}) {
     const io::Recording got = read(timed(name, {"0", "2", "4"}));
     EXPECT_DOUBLE_EQ(got.rate.value_or(0), rate) << name;
@@ -188,6 +205,18 @@ TEST_F(Tables, AFaultIsNamedWithItsLine) {
            {timed("time", {"0", "nan"}), "line 3: 'nan' is not a time"},
            {timed("time", {"12:00:00", "12:00:01"}), "line 2: '12:00:00' in column 1 (time)"},
            {timed("time (weeks)", {"0", "1"}), "line 1: 'time (weeks)' names no known unit"},
+           {timed("time", {"1700000000.000", "1700000000.010", "1700000000.023"}),
+            "line 4: the times are uneven"},
+           {timed("timestamp", {"1700000000000", "1700000000010"}),
+            "line 2: '1700000000000' is ambiguous"},
+           {"time,v\nsamples,V\n0,1.5\n1,2\n",
+            "line 2: 'samples,V' lies under the header on line 1"},
+           {"time,v\nms,V\navg,max\n0,1.5\n1,2\n",
+            "line 3: 'avg,max' lies under the header on line 1"},
+           {"time,v\n======\n0,1.5\n1,2\n", "line 2: '======' lies under the header on line 1"},
+           {"0.25 # first\n0.5\n0.25\n", "line 1: '0.25 # first' in column 1 is not a number"},
+           {"{0.25,\n0.5,\n0.25,\n", "line 1: '{0.25' in column 1 is not a number"},
+           {"\u22120.25\n0.5\n0.25\n", "line 1: '\u22120.25' in column 1 is not a number"},
            {"time\n0\n1\n", "line 1: the only column, 'time', holds times"},
            {"a,b,c\n1,2,3\n\r\n4,,6\n", "line 4: a value is missing in column 2 (b)"},
            {"\"a\nb\",c\n1,2\n3\n", "line 4: a value is missing in column 2 (c)"},

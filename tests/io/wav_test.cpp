@@ -67,6 +67,17 @@ TEST(ReadWav, ACutFileIsReadWithAWarning) {
   }
 }
 
+TEST(ReadWav, SamplesThatTheHeaderDoesNotCountAreNotLostUnseen) {
+  const std::string data = hex("00 40 00 c0 00 00 00 00 00 00 00 00");
+  EXPECT_ERROR(read_bytes(wav_bytes(data, {.data_size = 0})), io::FileError,
+               "counts 0 frames, but 12 more bytes follow");
+  const io::Recording got = read_bytes(wav_bytes(data, {.data_size = 4}));
+  EXPECT_THAT(numbers(got), ElementsAre(0.5, -0.5));
+  EXPECT_THAT(got.warnings, ElementsAre(HasSubstr("counts 2 frames, but 8 more bytes follow")));
+  const std::string chunk = "JUNK" + little_endian(4, 4) + "abcd";
+  EXPECT_THAT(read_bytes(wav_bytes(hex("00 40") + chunk, {.data_size = 2})).warnings, IsEmpty());
+}
+
 TEST(ReadWav, ACutRf64FileIsReadWithAWarning) {
   const std::string plain = wav_bytes(hex("00 40 00 c0"), {.data_size = 0xffffffff});
   const std::string sizes = little_endian(1ULL << 40, 8) + little_endian(1ULL << 39, 8) +

@@ -20,7 +20,7 @@ def convolve(in1: Any, in2: Any, mode: _Mode = "full", method: _Method = "auto")
     >>> print(convolve(da.arange(1, 4, chunks=1), [1, 10]).compute())
     [ 1 12 23 30]
     """
-    a, b = as_dask("convolve", in1), as_dask("convolve", in2)
+    a, b = _operands("convolve", in1, in2)
     dtype = signal.convolve(stand_in(a), stand_in(b), mode, method).dtype
     return _convolve("convolve", a, b, mode, method, dtype)
 
@@ -32,11 +32,22 @@ def correlate(in1: Any, in2: Any, mode: _Mode = "full", method: _Method = "auto"
     >>> print(correlate(da.arange(1, 4, chunks=1), [1, 10], "valid").compute())
     [21 32]
     """
-    a, b = as_dask("correlate", in1), as_dask("correlate", in2)
+    a, b = _operands("correlate", in1, in2)
     dtype = signal.correlate(stand_in(a), stand_in(b), mode, method).dtype
     if b.dtype.kind == "c":
         b = b.map_blocks(cs.conj, meta=np.empty((0,) * b.ndim, b.dtype))
     return _convolve("correlate", a, da.flip(b), mode, method, dtype)
+
+
+def _operands(function: str, in1: Any, in2: Any) -> tuple[da.Array, da.Array]:
+    """Checks the shapes, since the library's errors would give those of the stand-ins."""
+    a, b = as_dask(function, in1), as_dask(function, in2)
+    if a.ndim != b.ndim or 0 in (a.size, b.size):
+        raise ValueError(
+            f"{function}: in1 has shape {a.shape} and in2 has shape {b.shape}, but they must have "
+            "equally many axes, and neither may be empty"
+        )
+    return a, b
 
 
 def _convolve(

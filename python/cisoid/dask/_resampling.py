@@ -30,7 +30,7 @@ def upfirdn(
     >>> print(upfirdn([1, 10], da.from_array([6, 4, 2], chunks=1), up=2).compute())
     [ 6. 60.  4. 40.  2. 20.]
     """
-    taps, x = as_dask("upfirdn", h), as_dask("upfirdn", x)
+    taps, x = _as_taps("upfirdn", h), as_dask("upfirdn", x)
     dtype = signal.upfirdn(stand_in(taps), stand_in(x), up, down, axis, mode, cval).dtype
     up, down, time = int(up), int(down), normalize_axis_index(axis.__index__(), x.ndim)
     outputs = max(-(-((x.shape[time] - 1) * up + taps.size) // down), 0)
@@ -56,7 +56,7 @@ def resample_poly(
     """
     x = as_dask("resample_poly", x)
     has_taps = isinstance(window, list) or getattr(window, "ndim", 0) > 0
-    taps = [as_dask("resample_poly", window)] if has_taps else []
+    taps = [_as_taps("resample_poly", window)] if has_taps else []
     trial_window = stand_in(taps[0]) if taps else window
     dtype = signal.resample_poly(stand_in(x), up, down, axis, trial_window, padtype, cval).dtype
 
@@ -73,6 +73,14 @@ def resample_poly(
         function = partial(function, window=window)
     task = partial(_filter_box, function, "window")
     return map_spans("resample_poly", task, x, spans, dtype, *taps)
+
+
+def _as_taps(function: str, h: Any) -> da.Array:
+    """Checks the shape, since the library's error would give that of the stand-in."""
+    taps = as_dask(function, h)
+    if taps.ndim > 1:
+        raise ValueError(f"{function}: the taps must be 1-D, but have shape {taps.shape}")
+    return taps
 
 
 def _spans(

@@ -38,6 +38,14 @@ std::optional<Number> parse_with_points(std::string_view text, char mark) {
   return Number{{*first, *second}, true, mark};
 }
 
+// Without the bracket of a list, or the typographic minus, dash or space of pasted text.
+std::string_view without_ornaments(std::string_view cell) {
+  for (const std::string_view ornament : {"[", "{", "\xc2\xa0", "\xe2\x88\x92", "\xe2\x80\x93"}) {
+    if (cell.starts_with(ornament)) cell.remove_prefix(ornament.size());
+  }
+  return cell;
+}
+
 bool needs_apostrophe(std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of('\''), name.size()));
   return looks_like_data(name) || count_numbers(name) || name.find_first_of("=+-@#% \t\r\n") == 0;
@@ -69,9 +77,16 @@ bool is_missing(std::string_view cell) {
 }
 
 bool looks_like_data(std::string_view cell) {
-  return is_missing(cell) || parse_number(cell) ||
+  const std::size_t comment = std::min({cell.find(" #"), cell.find(" % "), cell.find(" //")});
+  return is_missing(cell) || parse_number(trim(without_ornaments(cell.substr(0, comment)))) ||
          (cell.find_first_of(digits) != std::string_view::npos && cell.find_first_of("eE") != 0 &&
           cell.find_first_not_of("0123456789+-.,:/eE ") == std::string_view::npos);
+}
+
+bool starts_with_number(std::string_view cell) {
+  cell = without_ornaments(cell);
+  const std::size_t first = cell.find_first_not_of("+-.");
+  return first <= 2 && digits.find(cell[first]) != std::string_view::npos;
 }
 
 std::optional<int> count_numbers(std::string_view line) {
@@ -90,7 +105,9 @@ bool starts_comment(std::string_view cell) {
 std::string name_to_cell(std::string_view name) {
   std::string cell = needs_apostrophe(name) ? "'" : "";
   for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
-  return name.find_first_of(",;\t\"\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+  const bool needs_quotes =
+      name.find_first_of(",;\t\"\r\n") != std::string_view::npos || starts_with_number(cell);
+  return needs_quotes ? '"' + cell + '"' : cell;
 }
 
 std::string cell_to_name(std::string_view cell) {

@@ -26,6 +26,9 @@ bool is_missing(std::string_view cell);
 // A number, or a botched or missing one: at any rate, not a column's name.
 bool looks_like_data(std::string_view cell);
 
+// Such as 0.25f or 3.3V, which may be a name or a botched number.
+bool starts_with_number(std::string_view cell);
+
 // How many numbers a line holds, whatever its separator. None if some of it is not data.
 std::optional<int> count_numbers(std::string_view line);
 

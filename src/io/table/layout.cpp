@@ -45,6 +45,7 @@ class Survey {
     if (first_row < head_.size()) layout_.first_row = head_[first_row].place;
     read_header(std::span(head_).first(first_row));
     if (first_row == head_.size()) check_has_no_rows();
+    warn_of_odd_names();
     if (layout_.columns - layout_.time.has_value() > max_channels) {
       fail_at(file_, layout_.first_row.line, "there are more columns than the limit of {}",
               max_channels);
@@ -53,6 +54,12 @@ class Survey {
   }
 
  private:
+  template <typename... Values>
+  void warn_at(std::int64_t line, fmt::format_string<Values...> text, Values&&... values) {
+    layout_.warnings.push_back(
+        file_.message("line {}: {}", line, fmt::format(text, std::forward<Values>(values)...)));
+  }
+
   void read_head() {
     LineReader lines(file_);
     std::size_t numeric = 0;
@@ -126,7 +133,7 @@ class Survey {
   }
 
   // A line such as "3,25" is two whole numbers or one with a decimal comma.
-  [[nodiscard]] bool has_one_column_of_decimal_commas() const {
+  [[nodiscard]] bool has_one_column_of_decimal_commas() {
     const Line* example = nullptr;
     bool has_odd_zero = false;  // Whole numbers are not written as -0 or 05.
     bool has_bare_number = false;
@@ -149,6 +156,12 @@ class Survey {
     } else if (example == nullptr || has_odd_zero || type_ == FileType::tsv) {
       return true;
     } else if (names == 0 || has_bare_number) {
+      if (names == 0 && !has_bare_number) {
+        warn_at(example->place.line,
+                "'{}' is read as two whole numbers; if its comma marks decimals, save it with "
+                "decimal points, and if not, add a header",
+                excerpt(example->text));
+      }
       return names == 1;
     }
     fail_at(file_, example->place.line,
@@ -237,6 +250,7 @@ class Survey {
         line = upper.place.line;
       }
     }
+    if (!names_time(time_name)) check_no_times_are_named(above);
     if (std::ssize(names) != layout_.columns) {
       const bool is_title =
           names.size() == 1 || (layout_.separator == ' ' && !names_time(names[0]));
@@ -250,6 +264,41 @@ class Survey {
     if (layout_.time && layout_.columns == 1) {
       fail_at(file_, line, "the only column, '{}', holds times, so there is no channel",
               excerpt(time_name));
+    }
+  }
+
+  // Lines under a header that are not known as units would make it a title, and its times a
+  // channel.
+  void check_no_times_are_named(std::span<const Line> above) const {
+    constexpr std::size_t max_lines_between = 2;
+    for (std::size_t k = 1; k <= max_lines_between && k < above.size(); ++k) {
+      const Line& header = above[above.size() - 1 - k];
+      const std::vector<std::string> names = names_in(header);
+      // "Time,12:00 PM" is a setting.
+      if (names.size() > 1 && std::ssize(names) == layout_.columns && surely_names_time(names[0]) &&
+          !starts_with_number(names[1])) {
+        fail_at(file_, above.back().place.line,
+                "'{}' lies under the header on line {}, but is neither numbers nor a line of "
+                "units with one of time; remove it",
+                excerpt(above.back().text), header.place.line);
+      }
+    }
+  }
+
+  void warn_of_odd_names() {
+    const std::vector<std::string>& names = layout_.names;
+    if (names.empty()) return;
+    const Line& header = *std::ranges::find(head_, layout_.header_line,
+                                            [](const Line& line) { return line.place.line; });
+    if (!header.text.starts_with('"') &&
+        std::ranges::all_of(cells_of(header), starts_with_number)) {
+      warn_at(layout_.header_line, "'{}' is read as the header, not as numbers",
+              excerpt(header.text));
+    }
+    const auto times = std::find_if(names.begin() + 1, names.end(), surely_names_time);
+    if (times != names.end()) {
+      warn_at(layout_.header_line, "'{}' is read as a channel; only the first column gives times",
+              excerpt(*times));
     }
   }
 

@@ -59,6 +59,7 @@ class TableSource : public Source {
     layout_ = find_layout(file_, type);
     first_channel_ = layout_.time ? 1 : 0;
     info.type = type;
+    warnings = layout_.warnings;
     set_channels(layout_.columns - first_channel_);
     if (!layout_.names.empty()) {
       info.channel_names.assign(layout_.names.begin() + first_channel_, layout_.names.end());
@@ -89,6 +90,7 @@ class TableSource : public Source {
     Clock clock(file_, layout_.time.value_or(TimeScale{}));
     MarkCheck marks(file_, layout_.separator);
     std::int64_t rows = 0;
+    bool has_nan = false;
     info.dtype = float64;
     for (lines_.go_to(layout_.first_row); next_row(); ++rows) {
       if (rows % rows_per_bookmark == 0) bookmarks_.push_back(lines_.place());
@@ -100,7 +102,7 @@ class TableSource : public Source {
         } else if (number.is_complex) {
           info.dtype = complex128;
         }
-        if (warnings.empty() && std::isnan(number.value.real())) {
+        if (std::isnan(number.value.real()) && !std::exchange(has_nan, true)) {
           warnings.push_back(
               file_.message("line {}: {} is NaN, which may stand for a missing value", line(),
                             column_name(column)));
@@ -165,9 +167,11 @@ class TableSource : public Source {
     if (is_missing(text)) fail_at(file_, line(), "a value is missing in {}", column_name(column));
     const auto marks = std::ranges::count(text, ',') + std::ranges::count(text, '.');
     const bool is_grouped = marks > 1 && text.find_first_not_of("0123456789+-.,") == text.npos;
+    const bool may_be_out_of_range = text.find_first_not_of("0123456789+-.,eE") == text.npos;
     fail_at(file_, line(), "'{}' in {} is {}", excerpt(text), column_name(column),
-            is_grouped ? "ambiguous; save it with no marks between thousands"
-                       : "not a number that float64 holds");
+            is_grouped            ? "ambiguous; save it with no marks between thousands"
+            : may_be_out_of_range ? "not a number that float64 holds"
+                                  : "not a number");
   }
 
   InputFile file_;

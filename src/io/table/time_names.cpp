@@ -16,6 +16,7 @@ struct Unit {
 constexpr Unit units[] = {{"s", 1},
                           {"sec", 1},
                           {"second", 1},
+                          {"sek", 1},
                           {"ms", 1e-3},
                           {"msec", 1e-3},
                           {"milli", 1e-3},
@@ -27,6 +28,9 @@ constexpr Unit units[] = {{"s", 1},
                           {"\xc2\xb5s", 1e-6},
                           {"\xce\xbcs", 1e-6},
                           {"\xb5s", 1e-6},
+                          {"\xc2\xb5sec", 1e-6},
+                          {"\xce\xbcsec", 1e-6},
+                          {"\xb5sec", 1e-6},
                           {"ns", 1e-9},
                           {"nsec", 1e-9},
                           {"nanosecond", 1e-9},
@@ -38,6 +42,9 @@ constexpr Unit units[] = {{"s", 1},
                           {"hr", 3600},
                           {"hour", 3600},
                           {"day", 86400}};
+
+// Arduino's clocks, which loggers name their first column after.
+constexpr std::string_view clock_names[] = {"millis", "micros"};
 
 constexpr std::string_view time_words[] = {"time", "times",  "timestamp", "elapsed",
                                            "zeit", "tiempo", "tijd"};
@@ -77,7 +84,7 @@ bool names_time(std::string_view name) {
   if (std::ranges::any_of(words, is_time_word)) return true;
   // Alone, s and h are as likely to name a signal, and t1 does.
   if (words.size() == 1) {
-    return lower_case(trim(name, " '")) == "t" ||
+    return lower_case(trim(name, " '")) == "t" || std::ranges::count(clock_names, words[0]) > 0 ||
            (words[0].find("sec") != std::string::npos && seconds_in(words[0]));
   }
   // These may be a temperature or a distance, so they need a unit of time.
@@ -85,6 +92,13 @@ bool names_time(std::string_view name) {
   const Words rest(words.begin(), words.end() - 1);
   return rest == Words{"t"} || rest == Words{"temps"} || rest == Words{"tempo"} ||
          rest == Words{"x"} || rest == Words{"x", "axis"};
+}
+
+bool surely_names_time(std::string_view name) {
+  const Words words = words_of(name);
+  return std::ranges::any_of(words, is_time_word) && std::ranges::all_of(words, [](auto& word) {
+           return is_time_word(word) || seconds_in(word);
+         });
 }
 
 bool is_row_of_units(std::string_view name, std::string_view cell_below) {
@@ -112,7 +126,7 @@ std::optional<TimeScale> time_scale(const File& file, std::int64_t line, std::st
             "column if it is a channel",
             excerpt(name));
   }
-  return TimeScale{};
+  return TimeScale{.is_assumed = true};
 }
 
 }  // namespace cisoid::io::table

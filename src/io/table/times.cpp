@@ -10,6 +10,7 @@ namespace cisoid::io::table {
 namespace {
 
 constexpr std::size_t batch_ticks = 1 << 12;
+constexpr double max_assumed_seconds = 1e11;  // Unix time has been past this in ms since 1973.
 constexpr int max_digits = std::numeric_limits<double>::max_digits10;
 constexpr double double_error = 2 * std::numeric_limits<double>::epsilon();
 constexpr double single_error = std::numeric_limits<float>::epsilon();
@@ -29,6 +30,12 @@ void Clock::Steps::narrow(double span, double error, std::int64_t count) {
 
 void Clock::add(std::int64_t line, std::string_view cell, double time) {
   if (!std::isfinite(time)) fail_at(file_, line, "'{}' is not a time", excerpt(cell));
+  if (scale_.is_assumed && time > max_assumed_seconds) {
+    fail_at(file_, line,
+            "'{}' is ambiguous: it is too large for seconds; name the unit in the header, as in "
+            "time_ms",
+            excerpt(cell));
+  }
   if (time != 0) note_digits(cell);
   waiting_.push_back({line, time});
   if (waiting_.size() == batch_ticks) check_waiting();
@@ -83,7 +90,10 @@ void Clock::check(Tick tick) {
   const double rounding = rounding_of(first_) + rounding_of(tick.time);
   const double size = std::abs(first_) + std::abs(tick.time);
   exact_.narrow(span, std::min(rounding + size * double_error, most), index);
-  single_.narrow(span, std::min(rounding + size * single_error, most), index);
+  // Times so large that single precision cannot tell them apart, as Unix times are, were not in it.
+  const bool may_be_single = size * single_error < 2 * span / index;
+  const double error = may_be_single ? single_error : double_error;
+  single_.narrow(span, std::min(rounding + size * error, most), index);
   if (single_.is_empty() || greatest_step_ > 1.51 * least_step_) {
     fail_at(file_, tick.line,
             "the times are uneven: {} comes {:.6g} after the one before, and the step was {:.6g}",

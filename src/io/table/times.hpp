@@ -15,9 +15,12 @@ namespace cisoid::io::table {
 struct TimeScale {
   double seconds = 1;
   double origin = 0;
+  bool is_assumed = false;  // The header names no unit.
 };
 
 bool names_time(std::string_view name);
+// As "Time (ms)" does, and not "Response time" or "T".
+bool surely_names_time(std::string_view name);
 // Whether the first cell of a header's second line is the unit of the name above it.
 bool is_row_of_units(std::string_view name, std::string_view cell_below);
 // None if the name is not that of times. Fails if it is, and its unit is unknown.
