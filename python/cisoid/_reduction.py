@@ -87,6 +87,40 @@ def std(
     return _core.std(a, axis, dtype, out, ddof, keepdims)
 
 
+def median(
+    a: ArrayLike,
+    axis: AxesLike = None,
+    out: ArrayLike | None = None,
+    overwrite_input: bool = False,
+    keepdims: bool = False,
+) -> Result:
+    """The middle value along axes, or the mean of the middle two. `a` is never overwritten.
+
+    >>> print(cs.median([4, 1, 2, 9]))
+    3.0
+    """
+    return _core.median(a, axis, out, keepdims)
+
+
+def percentile(
+    a: ArrayLike,
+    q: ArrayLike,
+    axis: AxesLike = None,
+    out: ArrayLike | None = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Result:
+    """The value that `q` percent of `a` lie below, by any of NumPy's 13 methods.
+
+    The axes of `q` come first in the result. `a` is never overwritten.
+
+    >>> cs.percentile([4, 1, 2, 9], [25, 100])
+    array([1.75, 9.  ])
+    """
+    return _core.percentile(a, q, axis, out, method, keepdims)
+
+
 def min(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:

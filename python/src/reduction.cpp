@@ -1,4 +1,5 @@
 #include "binding.hpp"
+#include "cisoid/quantiles.hpp"
 #include "modules.hpp"
 
 namespace cisoid::python {
@@ -38,6 +39,22 @@ void bind_reduction(nb::module_& module) {
           return deliver(out, [&] { return reduce(a, {axis, keepdims}); });
         });
   }
+  def(module, "median", "a axis out keepdims",
+      [](const Array& a, const Axes& axis, const OutOptions& out, bool keepdims) {
+        return deliver(out, [&] { return median(a, {axis, keepdims}); });
+      });
+  def(module, "percentile", "a q axis out method keepdims",
+      [](const Array& a, const Unmoved& q, const Axes& axis, const OutOptions& out,
+         Choice<PercentileMethod> method, bool keepdims) {
+        if (is_complex(q.array.dtype())) throw DTypeError("percentile: q must be real");
+        const std::vector<double> percents = q.array.to_vector<double>();
+        return deliver(out, [&] {
+          const Array values = percentile(a, percents, {axis, method, keepdims});
+          Shape shape = q.array.shape();
+          shape.insert(shape.end(), values.shape().begin() + 1, values.shape().end());
+          return reshape(values, shape);
+        });
+      });
   def(module, "scaled_prod", "a axis keepdims",
       [](const Array& a, const Axes& axis, bool keepdims) {
         const ScaledProduct product = scaled_prod(a, {axis, keepdims});

@@ -4,11 +4,11 @@
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
+#include "cisoid/quantiles.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "graph/formula.hpp"
 #include "ops/axes.hpp"
-#include "signal/median.hpp"
 #include "signal/operands.hpp"
 #include "signal/polyphase.hpp"
 
@@ -83,7 +83,7 @@ Array extended(const Padding& padding, const Surroundings& surroundings) {
 
 Array statistic(const Array& x, int axis, Extension which) {
   if (which == Extension::mean) return mean(x, {.axis = axis, .keepdims = true});
-  if (which == Extension::median) return median(x, axis);
+  if (which == Extension::median) return median(x, {.axis = axis, .keepdims = true});
   return (which == Extension::minimum ? min : max)(x, {.axis = axis, .keepdims = true});
 }
 

@@ -1,4 +1,4 @@
-"""Filtering, resampling and filter design, as `scipy.signal`."""
+"""Filtering, resampling, filter design and spectra, as `scipy.signal`."""
 
 from cisoid.signal import windows
 from cisoid.signal._analytic import envelope, hilbert, hilbert2
@@ -23,6 +23,17 @@ from cisoid.signal._design import (
     kaiserord,
 )
 from cisoid.signal._resampling import resample, resample_poly, upfirdn
+from cisoid.signal._spectra import (
+    coherence,
+    csd,
+    czt,
+    istft,
+    periodogram,
+    spectrogram,
+    stft,
+    welch,
+    zoom_fft,
+)
 from cisoid.signal._streams import FirFilter, FirHilbert, FrequencyShifter, Resampler, SignalStream
 from cisoid.signal.windows import get_window
 
@@ -34,11 +45,14 @@ __all__ = [
     "SignalStream",
     "circular_convolve",
     "circular_correlate",
+    "coherence",
     "convolve",
     "convolve2d",
     "correlate",
     "correlate2d",
     "correlation_lags",
+    "csd",
+    "czt",
     "envelope",
     "fftconvolve",
     "firls",
@@ -48,12 +62,18 @@ __all__ = [
     "get_window",
     "hilbert",
     "hilbert2",
+    "istft",
     "kaiser_atten",
     "kaiser_beta",
     "kaiserord",
     "oaconvolve",
+    "periodogram",
     "resample",
     "resample_poly",
+    "spectrogram",
+    "stft",
     "upfirdn",
+    "welch",
     "windows",
+    "zoom_fft",
 ]

@@ -1,0 +1,129 @@
+#include "cisoid/quantiles.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "cisoid/creation.hpp"
+#include "cisoid/elementwise.hpp"
+#include "cisoid/manipulation.hpp"
+#include "core/check.hpp"
+#include "core/dtypes.hpp"
+#include "graph/recipe.hpp"
+#include "ops/operands.hpp"
+#include "ops/selection.hpp"
+
+namespace cisoid {
+namespace {
+
+bool picks_a_value(PercentileMethod method) {
+  using enum PercentileMethod;
+  return method == inverted_cdf || method == closest_observation || method == lower ||
+         method == higher || method == nearest;
+}
+
+// Where a share of n sorted values ends, counted from 0. It may lie outside them.
+double position_of(double share, double n, PercentileMethod method) {
+  const double spanning = (n - 1) * share;
+  const auto with_offset = [&](double alpha) { return (n + 1 - 2 * alpha) * share + alpha - 1; };
+  using enum PercentileMethod;
+  switch (method) {
+    case inverted_cdf: return std::ceil(n * share) - 1;
+    case averaged_inverted_cdf: return (std::ceil(n * share) - 1 + std::floor(n * share)) / 2;
+    case closest_observation: return std::rint(n * share) - 1;
+    case interpolated_inverted_cdf: return n * share - 1;
+    case hazen: return with_offset(0.5);
+    case weibull: return with_offset(0);
+    case linear: break;
+    case median_unbiased: return with_offset(1.0 / 3);
+    case normal_unbiased: return with_offset(3.0 / 8);
+    case lower: return std::floor(spanning);
+    case higher: return std::ceil(spanning);
+    case midpoint: return (std::floor(spanning) + std::ceil(spanning)) / 2;
+    case nearest: return std::rint(spanning);
+  }
+  return spanning;
+}
+
+// x with the reduced axes merged into one, after the others.
+Array as_rows(const Array& x, const std::vector<int>& reduced, std::int64_t count) {
+  std::vector<int> order;
+  Shape shape;
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    if (std::ranges::binary_search(reduced, axis)) continue;
+    order.push_back(axis);
+    shape.push_back(x.shape()[axis]);
+  }
+  order.insert(order.end(), reduced.begin(), reduced.end());
+  shape.push_back(count);
+  return reshape(transpose(x.dtype() == bool_ ? astype(x, uint8) : x, order), shape);
+}
+
+// Weighting each end, unlike adding a part of their difference, cannot overflow.
+Array interpolate(const ops::Neighbours& values, const Array& weight) {
+  const Array lower = astype(values.lower, float64);
+  const Array upper = astype(values.upper, float64);
+  return where(weight == 0, lower, clip(lower * (1 - weight) + upper * weight, lower, upper));
+}
+
+// `shape` is that of q: no axis, or one.
+Array quantiles(std::string_view function, const Array& x, const std::vector<double>& q,
+                Shape shape, const PercentileOptions& options) {
+  core::check_real(function, x);
+  std::vector<int> reduced = core::check_axes(function, x.ndim(), options.axis);
+  std::ranges::sort(reduced);
+  core::Key key(std::string_view("quantiles"), q, shape, reduced, options.method.name(),
+                options.keepdims);
+  std::int64_t count = 1;
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    const bool is_reduced = std::ranges::binary_search(reduced, axis);
+    if (is_reduced) count *= x.shape()[axis];
+    if (!is_reduced || options.keepdims) shape.push_back(is_reduced ? 1 : x.shape()[axis]);
+  }
+  core::check_shape(function, shape);
+  for (const double percent : q) {
+    if (!(percent >= 0 && percent <= 100)) {
+      core::fail(function, "q is {}, but must be from 0 to 100", percent);
+    }
+  }
+  const bool picks = picks_a_value(options.method) && count > 0;
+  const DType dtype = picks ? x.dtype() : core::inexact_type(x.dtype());
+  if (x.size() == 0 || q.empty()) {
+    return full(shape, std::numeric_limits<double>::quiet_NaN(), {dtype, x.device()});
+  }
+
+  return graph::formula_traced_once(std::move(key), x, [&] {
+    const Array rows = as_rows(x, reduced, count);
+    const auto n = static_cast<double>(count);
+    std::vector<double> places;
+    places.reserve(q.size());
+    for (const double percent : q) {
+      places.push_back(std::clamp(position_of(percent / 100, n, options.method), 0.0, n - 1));
+    }
+    Shape column(rows.ndim() + 1, 1);
+    column.front() = std::ssize(q);
+    const Array positions = q.size() == 1 ? full(column, places.front(), {.device = x.device()})
+                                          : reshape(array(places, {.device = x.device()}), column);
+
+    const ops::Neighbours values = ops::select_ranks(rows, astype(positions, int64));
+    Array result = picks ? values.lower : interpolate(values, positions - floor(positions));
+    if (is_inexact(x.dtype())) result = where(isnan(values.upper), values.upper, result);
+    return reshape(ops::as_type(result, dtype), shape);
+  });
+}
+
+}  // namespace
+
+Array median(const Array& x, const ReduceOptions& options) {
+  return quantiles("median", x, {50}, {}, {.axis = options.axis, .keepdims = options.keepdims});
+}
+
+Array percentile(const Array& x, double q, const PercentileOptions& options) {
+  return quantiles("percentile", x, {q}, {}, options);
+}
+
+Array percentile(const Array& x, const std::vector<double>& q, const PercentileOptions& options) {
+  return quantiles("percentile", x, q, {std::ssize(q)}, options);
+}
+
+}  // namespace cisoid

@@ -1,0 +1,148 @@
+#include "signal/segments.hpp"
+
+#include <algorithm>
+
+#include "cisoid/elementwise.hpp"
+#include "cisoid/fft.hpp"
+#include "cisoid/manipulation.hpp"
+#include "cisoid/reduction.hpp"
+#include "core/check.hpp"
+#include "core/dtypes.hpp"
+#include "core/layout.hpp"
+#include "design/windows.hpp"
+#include "graph/formula.hpp"
+#include "graph/recipe.hpp"
+#include "ops/axes.hpp"
+#include "ops/operands.hpp"
+#include "signal/operands.hpp"
+
+namespace cisoid::signal {
+namespace {
+
+std::int64_t segment_length(std::string_view function, const WelchOptions& options,
+                            std::int64_t length) {
+  if (options.nperseg) core::check_length(function, "nperseg", *options.nperseg);
+  const Array* given = std::get_if<Array>(&options.window);
+  if (given == nullptr) return std::min(options.nperseg.value_or(256), length);
+  if (given->size() < 1 || given->size() > length) {
+    core::fail(function, "the window has {} values, but must have from 1 to the signal's {}",
+               given->size(), length);
+  }
+  return options.nperseg.value_or(given->size());
+}
+
+// About a segment's centre, the mean and the slope are fitted independently.
+Array without_trend(const Array& segments, Trend trend) {
+  if (trend == Trend::none) return segments;
+  const Array centred = segments - mean(segments, {.axis = -1, .keepdims = true});
+  const std::int64_t n = segments.shape().back();
+  if (trend == Trend::constant || n == 1) return centred;
+  const Array ramp =
+      astype(2 * ops::positions(n, segments.device()) - (n - 1), core::real_type(segments.dtype()));
+  const double ramp_power = static_cast<double>(n - 1) * static_cast<double>(n + 1) / 3;
+  return centred - ramp * (mean(centred * ramp, {.axis = -1, .keepdims = true}) / ramp_power);
+}
+
+}  // namespace
+
+std::int64_t check_hop(std::string_view function, std::int64_t nperseg, std::int64_t noverlap) {
+  if (noverlap >= nperseg) {
+    core::fail(function, "noverlap is {}, but must be less than a segment's length, {}", noverlap,
+               nperseg);
+  }
+  if (noverlap < -core::max_elements) {
+    core::fail(function, "noverlap is {}, but must be -2^58 or more", noverlap);
+  }
+  return nperseg - noverlap;
+}
+
+std::int64_t check_nfft(std::string_view function, std::int64_t nperseg, std::int64_t nfft) {
+  if (nfft < nperseg) {
+    core::fail(function, "nfft is {}, but must be at least a segment's length, {}", nfft, nperseg);
+  }
+  return core::check_length(function, "nfft", nfft);
+}
+
+Segments::Segments(std::string_view function, const WelchOptions& options, const Array& x,
+                   std::int64_t length, DType dtype, std::int64_t overlap_divisor)
+    : function_(function),
+      options_(options),
+      dtype_(dtype),
+      device_(x.device()),
+      nperseg_(segment_length(function, options, length)),
+      taper_(function, options.window, nperseg_, x),
+      nfft_(check_nfft(function, nperseg_, options.nfft.value_or(nperseg_))),
+      hop_(check_hop(function, nperseg_, options.noverlap.value_or(nperseg_ / overlap_divisor))),
+      onesided_(options.return_onesided && !is_complex(dtype)) {
+  design::check_positive(function, "fs", options.fs);
+  if (options.detrend.index() == 1 && !std::get<1>(options.detrend)) {
+    core::fail(function, "detrend is an empty function; use Trend::none");
+  }
+}
+
+std::int64_t Segments::count(std::int64_t length) const {
+  return length < nperseg_ ? 0 : (length - nperseg_) / hop_ + 1;
+}
+
+Array Segments::frequencies() const {
+  return (onesided_ ? rfftfreq : fftfreq)(nfft_, {.d = 1 / options_.fs, .device = device_});
+}
+
+Array Segments::detrended(const Array& segments) const {
+  if (const auto* trend = std::get_if<Choice<Trend>>(&options_.detrend)) {
+    return without_trend(segments, *trend);
+  }
+  const Array result = std::get<1>(options_.detrend)(segments);
+  core::check_same_device(function_, segments, result);
+  if (result.shape() != segments.shape()) {
+    core::fail(function_, "detrend returned shape {} for segments of shape {}; keep their shape",
+               core::format_shape(result.shape()), core::format_shape(segments.shape()));
+  }
+  if (is_complex(result.dtype()) && !is_complex(dtype_)) {
+    core::fail<DTypeError>(function_, "detrend returned {} for real segments; keep them real",
+                           name(result.dtype()));
+  }
+  return at_precision(result, dtype_);
+}
+
+Array Segments::spectra(const Array& rows) const {
+  const Array windows = sliding_window_view(at_precision(rows, dtype_), {nperseg_}, {.axis = -1});
+  const Array segments = slice(windows, {.step = hop_}, -2);
+  const Array tapered = detrended(segments) * taper_.weights(core::real_type(dtype_));
+  return (onesided_ ? rfft : fft)(tapered, {.n = nfft_});
+}
+
+Array Segments::is_doubled() const {
+  const Array k = ops::positions(onesided_ ? nfft_ / 2 + 1 : nfft_, device_);
+  return k > 0 && k < (onesided_ ? (nfft_ + 1) / 2 : 0);
+}
+
+Array Segments::scale_amplitudes(const Array& spectra) const {
+  return spectra * ops::as_type(taper_.amplitude_scale(options_.scaling, options_.fs),
+                                core::real_type(spectra.dtype()));
+}
+
+Array Segments::scale_powers(const Array& products) const {
+  const Array scale = ops::as_type(taper_.power_scale(options_.scaling, options_.fs),
+                                   core::real_type(products.dtype()));
+  return products * (onesided_ ? where(is_doubled(), scale + scale, scale) : scale);
+}
+
+Array Segments::compute(const std::function<Array()>& body) const {
+  return options_.detrend.index() == 0 ? graph::formula(body) : body();
+}
+
+Array Segments::compute(core::Key key, const Array& x, const std::function<Array()>& body) const {
+  const Window* window = taper_.named();
+  const auto* trend = std::get_if<Choice<Trend>>(&options_.detrend);
+  if (window == nullptr || trend == nullptr) return compute(body);
+  key.add(core::Key(window->name(), window->parameters(), options_.fs, nperseg_, hop_, nfft_,
+                    trend->name(), onesided_, options_.scaling.name(), options_.axis,
+                    options_.average.name())
+              .bytes());
+  return graph::formula_traced_once(std::move(key), x, body);
+}
+
+Array squared_magnitude(const Array& z) { return square(real(z)) + square(imag(z)); }
+
+}  // namespace cisoid::signal
