@@ -5,6 +5,7 @@
 
 namespace cisoid::python {
 
+void bind_peaks(nanobind::module_& module);
 void bind_spectra(nanobind::module_& module);
 
 }  // namespace cisoid::python

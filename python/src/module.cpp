@@ -25,6 +25,7 @@ NB_MODULE(_core, module) {
   };
   add_submodule("fft", bind_fft);
   add_submodule("signal", bind_signal);
+  add_submodule("peaks", bind_peaks);
   add_submodule("spectra", bind_spectra);
   add_submodule("streams", bind_streams);
   add_submodule("windows", bind_windows);

@@ -7,6 +7,7 @@
 #include "analysis.hpp"
 #include "binding.hpp"
 #include "cisoid/czt.hpp"
+#include "cisoid/instantaneous.hpp"
 #include "signal_arguments.hpp"
 
 namespace cisoid::python {
@@ -144,6 +145,8 @@ void bind_spectra(nb::module_& module) {
   bind_averages(module);
   bind_short_time(module);
   bind_chirps(module);
+  def(module, "instantaneous_frequency", "x fs axis",
+      [](const Array& x, double fs, int axis) { return instantaneous_frequency(x, {fs, axis}); });
 }
 
 }  // namespace cisoid::python

@@ -1,7 +1,7 @@
 """Filtering, resampling, filter design and spectra, as `scipy.signal`."""
 
 from cisoid.signal import windows
-from cisoid.signal._analytic import envelope, hilbert, hilbert2
+from cisoid.signal._analytic import envelope, hilbert, hilbert2, instantaneous_frequency
 from cisoid.signal._convolution import (
     circular_convolve,
     circular_correlate,
@@ -22,6 +22,7 @@ from cisoid.signal._design import (
     kaiser_beta,
     kaiserord,
 )
+from cisoid.signal._peaks import find_peaks
 from cisoid.signal._resampling import resample, resample_poly, upfirdn
 from cisoid.signal._spectra import (
     coherence,
@@ -55,6 +56,7 @@ __all__ = [
     "czt",
     "envelope",
     "fftconvolve",
+    "find_peaks",
     "firls",
     "firwin",
     "firwin2",
@@ -62,6 +64,7 @@ __all__ = [
     "get_window",
     "hilbert",
     "hilbert2",
+    "instantaneous_frequency",
     "istft",
     "kaiser_atten",
     "kaiser_beta",

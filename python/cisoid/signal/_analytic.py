@@ -51,3 +51,15 @@ def envelope(
      [3. 3. 3. 3.]]
     """
     return _core.signal.envelope(z, bp_in, n_out, squared, residual, axis)
+
+
+def instantaneous_frequency(x: ArrayLike, fs: float = 1.0, axis: SupportsIndex = -1) -> Result:
+    """The rate at which a complex signal's phase turns, or that of a real signal's analytic signal.
+
+    n samples give n - 1 frequencies, from `-fs / 2` to `fs / 2`: value k is that between samples k
+    and k + 1. Single precision stays single.
+
+    >>> print(cs.signal.instantaneous_frequency([1, 1j, -1, 1j], fs=4))
+    [ 1.  1. -1.]
+    """
+    return _core.spectra.instantaneous_frequency(x, fs, axis)

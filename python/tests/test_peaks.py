@@ -1,0 +1,61 @@
+"""find_peaks and instantaneous_frequency, beside SciPy."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.signal
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy_oracle import REAL_TYPES, signals
+from support import assert_matches, noise
+
+import cisoid as cs
+
+bounds = st.sampled_from([None, None, 1, np.float32(0.5), (None, None), (None, 3.5), [1, 6]])
+
+
+@pytest.mark.filterwarnings("ignore:some peaks have")
+@given(data=st.data())
+def test_find_peaks_is_scipys(device, data):
+    x = data.draw(signals(st.tuples(st.integers(0, 200)), REAL_TYPES))
+    options = {name: data.draw(bounds) for name in ("height", "threshold", "prominence", "width")}
+    options["plateau_size"] = data.draw(bounds)
+    options["wlen"] = data.draw(st.sampled_from([None, 2, 3.5, 20]))
+    options["rel_height"] = data.draw(st.sampled_from([0.5, 0, 1, 1.2]))
+    if x.dtype.kind == "f":  # SciPy's choice between equal peaks depends on its sort.
+        options["distance"] = data.draw(st.sampled_from([None, 1, 3.2, 500]))
+
+    peaks, properties = cs.signal.find_peaks(x, **options)
+
+    expected_peaks, expected = scipy.signal.find_peaks(x, **options)
+    assert_matches(peaks, expected_peaks)
+    assert properties.keys() == expected.keys()
+    for name, values in expected.items():
+        assert_matches(properties[name], values)
+
+
+def test_bounds_may_be_arrays(device):
+    x, floor = noise(100), np.linspace(-1, 2, 100)
+    for height in (floor, (floor, floor + 1), np.array([0.5, 1.0])):
+        peaks, properties = cs.signal.find_peaks(cs.asarray(x), height=height)
+        assert peaks.device == properties["peak_heights"].device == device
+        assert_matches(peaks, scipy.signal.find_peaks(x, height=height)[0])
+
+
+def test_finds_the_marked_heartbeats(device):
+    folder = Path(os.environ.get("CISOID_DATA", "absent"), "ecg")
+    if not folder.exists():
+        pytest.skip("needs CISOID_DATA")
+    marked = np.loadtxt(folder / "mitdb100_5min_beats.txt", usecols=0)
+    lead = np.load(folder / "mitdb100_5min.npy")[:, 0]
+    peaks, _ = cs.signal.find_peaks(lead, distance=100, prominence=150)
+    np.testing.assert_allclose(peaks, marked, atol=5)
+
+
+def test_instantaneous_frequency_is_the_slope_of_the_unwrapped_phase(device):
+    x = noise((50, 3))
+    phase = np.unwrap(np.angle(scipy.signal.hilbert(x, axis=0)), axis=0)
+    expected = np.diff(phase, axis=0) / (2 * np.pi) * 10
+    assert_matches(cs.signal.instantaneous_frequency(x, 10, axis=0), expected, scale=100)

@@ -1,0 +1,106 @@
+#include "cisoid/peaks.hpp"
+
+#include "signal/fixture.hpp"
+
+namespace cisoid::test {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::int64_t> positions(const Array& x, const FindPeaksOptions& options = {}) {
+  return find_peaks(x, options).peaks.to_vector<std::int64_t>();
+}
+
+struct Flank {
+  std::int64_t base;
+  double crossing;
+};
+
+// Both by a walk outwards from the peak.
+Flank flank(const std::vector<double>& x, std::int64_t peak, int step, int reach, double level) {
+  std::int64_t base = peak;
+  for (std::int64_t i = peak;
+       i >= 0 && i < std::ssize(x) && std::abs(i - peak) <= reach && x[i] <= x[peak]; i += step) {
+    if (x[i] < x[base]) base = i;
+  }
+  std::int64_t i = peak;
+  while (i != base && x[i] > level) i += step;
+  return {base, i - (x[i] < level ? step * (level - x[i]) / (x[i - step] - x[i]) : 0)};
+}
+
+CISOID_DEVICE_SUITE(FindPeaks);
+
+TEST_P(FindPeaks, TakesTheMiddleOfAFlatTopAndNeverAnEnd) {
+  const Array x = make({5, 0, 2, 2, 2, 2, 1, 1, 3, 3, 4, 0, 6, 6}, int16, device());
+  const auto [peaks, properties] = find_peaks(x, {.plateau_size = PeakBounds()});
+  EXPECT_EQ(peaks.device(), device());
+  expect_values(peaks, {3, 10});
+  expect_values(properties.at("left_edges"), {2, 10});
+  expect_values(properties.at("right_edges"), {5, 10});
+  EXPECT_THAT(positions(x, {.plateau_size = 2}), ElementsAre(3));
+  EXPECT_THAT(positions(make({0, 1, NAN, 1, 0, 2, 0}, float32, device())), ElementsAre(5));
+  for (const std::int64_t n : {0, 1, 2, 3}) {
+    const FoundPeaks none = find_peaks(x[Slice{0, n}], {1, 1, 1, 1, 1});
+    EXPECT_EQ(none.peaks.shape(), Shape{0});
+    EXPECT_EQ(none.properties.size(), 10);
+  }
+}
+
+TEST_P(FindPeaks, AppliesEachCondition) {
+  const Array x = make({0, 2, 1, 4, 0, 3, 2.5, 5, 0}, float32, device());
+  EXPECT_THAT(positions(x, {.height = 3}), ElementsAre(3, 5, 7));
+  EXPECT_THAT(positions(x, {.height = PeakBounds({}, 3)}), ElementsAre(1, 5));
+  EXPECT_THAT(positions(x, {.height = arange(9, {.device = device()})}), ElementsAre(1, 3));
+  EXPECT_THAT(positions(x, {.threshold = PeakBounds(1, 4)}), ElementsAre(1, 3));
+  EXPECT_THAT(positions(x, {.distance = 2}), ElementsAre(1, 3, 5, 7));
+  EXPECT_THAT(positions(x, {.distance = 2.1}), ElementsAre(3, 7));
+  EXPECT_THAT(positions(x, {.distance = 5}), ElementsAre(1, 7));
+  EXPECT_THAT(positions(x, {.prominence = 1}), ElementsAre(1, 3, 7));
+  EXPECT_THAT(positions(x, {.width = 1.2}), ElementsAre(7));
+}
+
+TEST_P(FindPeaks, MeasuresMatchAWalkFromEachPeak) {
+  Draws draws(6);
+  for (int trial = 0; trial < (device().is_cpu() ? 30 : 4); ++trial) {
+    SCOPED_TRACE(trial);
+    // Whole numbers make ties, and the draws past 2 become NaN.
+    const Array drawn = draws.view({draws.between(100, 300)}, float64, device());
+    const Array x = where(drawn > 2, NAN, rint(cumsum(drawn)));
+    const int reach = draws.one_of({1, 4, 1000});
+    const double share = draws.one_of({0.0, 0.5, 1.0, 1.5});
+    const std::vector<double> samples = x.to_vector<double>();
+
+    const FoundPeaks found =
+        find_peaks(x, {.width = PeakBounds(), .wlen = 2 * reach + 1, .rel_height = share});
+
+    std::map<std::string, Values> expected;
+    ASSERT_GT(found.peaks.size(), 0);
+    for (const std::int64_t peak : found.peaks.to_vector<std::int64_t>()) {
+      const auto base = [&](int step) { return flank(samples, peak, step, reach, 0).base; };
+      const double prominence = samples[peak] - std::max(samples[base(-1)], samples[base(1)]);
+      const double level = samples[peak] - share * prominence;
+      expected["left_bases"].emplace_back(base(-1));
+      expected["right_bases"].emplace_back(base(1));
+      expected["prominences"].emplace_back(prominence);
+      expected["left_ips"].emplace_back(flank(samples, peak, -1, reach, level).crossing);
+      expected["right_ips"].emplace_back(flank(samples, peak, 1, reach, level).crossing);
+    }
+    for (const auto& [name, values] : expected) expect_values(found.properties.at(name), values);
+  }
+}
+
+TEST_P(FindPeaks, RefusesBadArguments) {
+  using Invalid = std::invalid_argument;
+  const Array x = noise({6}, float32, device());
+  EXPECT_ERROR(find_peaks(reshape(x, {2, 3})), Invalid, "1-D");
+  EXPECT_ERROR(find_peaks(astype(x, complex64)), DTypeError, "find_peaks");
+  EXPECT_ERROR(find_peaks(x, {.height = x[Slice{1}]}), Invalid, "height has shape (5,)");
+  EXPECT_ERROR(find_peaks(x, {.distance = 0.5}), Invalid, "distance is 0.5");
+  EXPECT_ERROR(find_peaks(x, {.wlen = 1}), Invalid, "wlen is 1");
+  EXPECT_ERROR(find_peaks(x, {.rel_height = NAN}), Invalid, "rel_height is nan");
+  EXPECT_ERROR(fuse([](const Array& y) { return find_peaks(y).peaks; })(x), TraceError,
+               "find_peaks");
+}
+
+}  // namespace
+}  // namespace cisoid::test
