@@ -15,7 +15,7 @@ target_include_directories(cisoid
 target_link_libraries(cisoid PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp backend/*.cpp graph/*.cpp ops/*.cpp signal/*.cpp
-  signal/streams/*.cpp matlab/*.cpp)
+  signal/measure/*.cpp signal/streams/*.cpp matlab/*.cpp)
 target_sources(cisoid PRIVATE ${sources})
 
 # These have dependencies of their own.

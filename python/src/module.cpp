@@ -30,5 +30,6 @@ NB_MODULE(_core, module) {
   add_submodule("streams", bind_streams);
   add_submodule("windows", bind_windows);
   add_submodule("matlab", bind_matlab);
+  add_submodule("measure", bind_measure);
   add_submodule("io", bind_io);
 }

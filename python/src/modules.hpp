@@ -25,5 +25,6 @@ void bind_signal(nanobind::module_& module);
 void bind_streams(nanobind::module_& module);
 void bind_windows(nanobind::module_& module);
 void bind_matlab(nanobind::module_& module);
+void bind_measure(nanobind::module_& module);
 
 }  // namespace cisoid::python

@@ -22,6 +22,16 @@ from cisoid.signal._design import (
     kaiser_beta,
     kaiserord,
 )
+from cisoid.signal._measure import (
+    DelayEstimate,
+    FlowField,
+    Translation,
+    estimate_delay,
+    fourier_shift,
+    match_template,
+    piv,
+    register_translation,
+)
 from cisoid.signal._peaks import find_peaks
 from cisoid.signal._resampling import resample, resample_poly, upfirdn
 from cisoid.signal._spectra import (
@@ -39,11 +49,14 @@ from cisoid.signal._streams import FirFilter, FirHilbert, FrequencyShifter, Resa
 from cisoid.signal.windows import get_window
 
 __all__ = [
+    "DelayEstimate",
     "FirFilter",
     "FirHilbert",
+    "FlowField",
     "FrequencyShifter",
     "Resampler",
     "SignalStream",
+    "Translation",
     "circular_convolve",
     "circular_correlate",
     "coherence",
@@ -55,11 +68,13 @@ __all__ = [
     "csd",
     "czt",
     "envelope",
+    "estimate_delay",
     "fftconvolve",
     "find_peaks",
     "firls",
     "firwin",
     "firwin2",
+    "fourier_shift",
     "freqz",
     "get_window",
     "hilbert",
@@ -69,8 +84,11 @@ __all__ = [
     "kaiser_atten",
     "kaiser_beta",
     "kaiserord",
+    "match_template",
     "oaconvolve",
     "periodogram",
+    "piv",
+    "register_translation",
     "resample",
     "resample_poly",
     "spectrogram",

@@ -1,0 +1,30 @@
+// Getting signals and images ready to be measured.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "cisoid/array.hpp"
+
+namespace cisoid::signal {
+
+// Two batches of images in one array, so that a formula over them can be traced once.
+struct ImagePairs {
+  Array frames;  // (2, pairs, height, width)
+  Shape batch;   // The leading axes that `pairs` stands for.
+};
+
+// Checks that the images are real, of one size, and at least `least_side` pixels each way.
+ImagePairs pair_images(std::string_view function, const Array& a, const Array& b,
+                       std::int64_t least_side);
+
+// x less its mean over some axes, and scaled so that no square overflows or underflows, in dtype's
+// precision. Where x is constant or not finite along those axes, nothing in the result is finite.
+Array standardised(const Array& x, const std::vector<int>& axes, DType dtype);
+
+// x, computed into memory instead of again in each load that reads it. It has an axis or more.
+Array stored(const Array& x);
+
+Array squared_magnitude(const Array& x);
+
+}  // namespace cisoid::signal

@@ -1,0 +1,106 @@
+#include "signal/measure/overlaps.hpp"
+
+#include <algorithm>
+
+#include "cisoid/elementwise.hpp"
+#include "cisoid/fft.hpp"
+#include "cisoid/manipulation.hpp"
+#include "cisoid/reduction.hpp"
+#include "core/dtypes.hpp"
+#include "graph/nodes.hpp"
+#include "ops/axes.hpp"
+#include "signal/measure/inputs.hpp"
+#include "signal/methods.hpp"
+#include "signal/operands.hpp"
+
+namespace cisoid::signal {
+namespace {
+
+Array window_sums(Array x, const std::vector<Windows>& all_windows) {
+  for (const Windows& windows : all_windows) {
+    const int axis = windows.axis;
+    const std::int64_t n = x.shape()[axis];
+    const Array running = graph::scan(x, axis);
+    const auto sums_before = [&](std::int64_t first_end) {
+      Array inside = excerpt(running, {{axis, first_end - 1, windows.count}});
+      if (first_end + windows.count - 1 <= n) return inside;
+      const Array steps = ops::along(ops::positions(windows.count, x.device()), axis, x.ndim());
+      return where(steps > n - first_end, slice(running, {-1}, axis), inside);
+    };
+    x = sums_before(windows.first_start + windows.width) - sums_before(windows.first_start);
+  }
+  return x;
+}
+
+// The sum of b[t + lag] * conj(a[t]). Zeros before b put the first lag at index 0.
+Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& lags) {
+  std::vector<Span> padded;
+  std::vector<Period> periods;
+  std::vector<Span> kept;
+  for (const auto& [axis, first, count] : lags) {
+    const std::int64_t b_length = b.shape()[axis] - first;
+    padded.push_back({axis, first, b_length});
+    periods.push_back(
+        {axis, next_fast_len(std::max({b_length, a.shape()[axis] + first + count - 1, count}))});
+    kept.push_back({axis, 0, count});
+  }
+  return excerpt(multiply_spectra(excerpt(b, padded), a, periods, Second::conjugated), kept);
+}
+
+}  // namespace
+
+Array Moments::spread(const Operand& count) const {
+  return energy - divide(squared_magnitude(sum), count);
+}
+
+Moments window_moments(const Array& x, const std::vector<Windows>& windows) {
+  const Array wide = at_precision(x, float64);
+  return {window_sums(wide, windows), window_sums(squared_magnitude(wide), windows)};
+}
+
+OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags) {
+  const DType dtype = core::real_type(a.dtype());
+  std::vector<int> axes;
+  std::vector<Windows> a_windows;
+  std::vector<Windows> b_windows;
+  Array count = graph::constant(1, float64, {}, a.device());
+  double most = 1;
+  for (const auto& [axis, first, length] : lags) {
+    const std::int64_t a_length = a.shape()[axis];
+    const std::int64_t b_length = b.shape()[axis];
+    axes.push_back(axis);
+    a_windows.push_back({axis, a_length - b_length + first, length, b_length});
+    b_windows.push_back({axis, first, length, a_length});
+    const Array lag =
+        astype(ops::along(ops::positions(length, a.device()), axis, a.ndim()), float64) + first;
+    count = count * maximum(minimum(b_length - lag, a_length) + minimum(lag, 0), 1);
+    most *= static_cast<double>(std::min(a_length, b_length));
+  }
+  // As the lag grows, the overlap moves backwards through a.
+  const Moments in_a = window_moments(flip(a, axes), a_windows);
+  const Moments in_b = window_moments(b, b_windows);
+  const auto spread = [&](const Moments& moments) {
+    return maximum(at_precision(moments.spread(count), dtype), 0);
+  };
+  const Array a_energy = sum(squared_magnitude(a), {.axis = axes, .keepdims = true});
+  const Array b_energy = sum(squared_magnitude(b), {.axis = axes, .keepdims = true});
+  const Array a_share = spread(in_a) / a_energy;
+  const Array b_share = spread(in_b) / b_energy;
+
+  const Array covariance =
+      lagged_products(a, b, lags) - at_precision(in_b.sum * conj(in_a.sum) / count, dtype);
+  // The floor keeps the rounding errors of a silent overlap from passing for a match.
+  const double least_share = dtype == float32 ? 1e-9 : 1e-13;
+  return {covariance / sqrt(maximum(a_share * b_share, least_share) * (a_energy * b_energy)),
+          maximum(at_precision(count, dtype) * (1 / most), minimum(a_share, b_share)),
+ at_precision(count, dtype)};
+}
+
+Array evidence(const Array& coefficient, const Array& share, const Operand& doubt) {
+  // Matches closer than this count nearly alike, so a periodic signal gets its smallest lag.
+  constexpr double least_mismatch = 1e-4;
+  const Array bounded = clip(coefficient, 0, 1);
+  return share * log(1 + 2 * bounded / add(1 + least_mismatch - bounded, doubt));
+}
+
+}  // namespace cisoid::signal
