@@ -92,6 +92,10 @@ class Backend {
     return false;
   }
 
+  // How many partial sums keep the device busy, where a Spectral sums rows of so many points.
+  // Nothing if it may not.
+  [[nodiscard]] virtual std::optional<std::int64_t> partial_sums(std::int64_t row_points) const = 0;
+
   virtual void synchronize() = 0;
   // Hands pooled memory that is not in use back to the system.
   virtual void trim() = 0;

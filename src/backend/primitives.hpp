@@ -63,6 +63,11 @@ inline std::int64_t transform_length(const Spectral& spectral) {
   return (spectral.inverse ? spectral.store : spectral.loads.front()).shape.back();
 }
 
+// Whether the first axis is summed. There is then at least one other row axis.
+inline bool sums_rows(const Spectral& spectral) {
+  return !spectral.store.stores.empty() && spectral.store.stores.front().is_sum;
+}
+
 // y[j] = sum over i of x[i] * taps[j * down + offset - i * up], in each row, where x and taps are
 // zero outside their lengths. A NaN may spread further along its row than that sum says.
 struct Polyphase {

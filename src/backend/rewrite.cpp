@@ -72,10 +72,10 @@ void split_last_axis(Program& program, int position, Digit across, Digit along) 
   program.shape.insert(program.shape.begin() + position, across.length);
 }
 
-void extend_last_axis(Program& program, std::int64_t length) {
-  Bound old_points{{0, Strides(program.shape.size())}, program.shape.back()};
-  old_points.index.strides.back() = 1;
-  program.shape.back() = length;
+void extend_axis(Program& program, int axis, std::int64_t length) {
+  Bound old_points{{0, Strides(program.shape.size())}, program.shape[axis]};
+  old_points.index.strides[axis] = 1;
+  program.shape[axis] = length;
   for_each_access(program, [&](Access& access, DType) { access.bounds.push_back(old_points); });
   if (program.result == no_value) return;
   const DType dtype = program.code[program.result].dtype;

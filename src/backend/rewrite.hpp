@@ -38,8 +38,8 @@ struct Digit {
 // Puts `across` before axis `position`, and `along` last.
 void split_last_axis(Program& program, int position, Digit across, Digit along);
 
-// Lengthens the last axis. The new points touch no memory, and their result is zero.
-void extend_last_axis(Program& program, std::int64_t length);
+// Lengthens an axis. The new points touch no memory, and their result is zero.
+void extend_axis(Program& program, int axis, std::int64_t length);
 
 // Makes the program load one of its inputs. The later inputs move down.
 void load_input(Program& program, int slot, const Access& access);

@@ -54,6 +54,9 @@ class CpuBackend final : public backend::Backend {
   [[nodiscard]] bool takes_real_transform(DType dtype, int64_t n) const override {
     return cpu::takes_real_transform(dtype, n);
   }
+  [[nodiscard]] std::optional<int64_t> partial_sums(int64_t /*row_points*/) const override {
+    return 1 << 19;
+  }
 
   void synchronize() override {}
   void trim() override { trim_pool(); }

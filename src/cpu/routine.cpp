@@ -177,7 +177,7 @@ void Evaluator::run_window(const Window& window, std::span<const Planes> inputs,
     if (is_complex(result_dtype(program))) std::memcpy(result.im, computed.im, size * result_bytes);
   }
   for (std::size_t k = 0; k < program.stores.size(); ++k) {
-    const auto& [value, access] = program.stores[k];
+    const auto& [value, access, is_sum] = program.stores[k];
     store(transfer_of(access, program.code[value].dtype, routine_->store_moves_[k]), window,
           values_[value]);
   }

@@ -71,6 +71,16 @@ void arrange_rows(const std::vector<Program*>& programs, const std::vector<int>&
   for (Program* program : programs) regroup(*program, groups);
 }
 
+void arrange_summed_rows(const std::vector<Program*>& programs, std::vector<int> axes) {
+  for (int& axis : axes) ++axis;
+  std::vector<int> row_axes = axes_except(*programs.front(), axes);
+  row_axes.erase(row_axes.begin());
+  Groups groups = merged(programs, row_axes);
+  groups.insert(groups.begin(), {0});
+  for (const int axis : axes) groups.push_back({axis});
+  for (Program* program : programs) regroup(*program, groups);
+}
+
 void arrange_reduction(backend::Reduce& reduce, const std::vector<int>& reduced_axes) {
   Groups groups = merged({&reduce.load, &reduce.finish}, axes_except(reduce.load, reduced_axes));
   regroup(reduce.finish, groups);

@@ -12,6 +12,10 @@ void arrange_map(backend::Program& program);
 // Gives programs over one set of rows the shape (rows..., n), where n stands for `axes`.
 void arrange_rows(const std::vector<backend::Program*>& programs, const std::vector<int>& axes);
 
+// The same for programs that have one more axis in front, which is summed and stays there. `axes`
+// do not count it.
+void arrange_summed_rows(const std::vector<backend::Program*>& programs, std::vector<int> axes);
+
 void arrange_reduction(backend::Reduce& reduce, const std::vector<int>& reduced_axes);
 
 }  // namespace cisoid::graph

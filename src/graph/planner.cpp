@@ -5,11 +5,13 @@
 #include <map>
 #include <set>
 
+#include "backend/rewrite.hpp"
 #include "core/dtypes.hpp"
 #include "graph/axes.hpp"
 #include "graph/memory.hpp"
 #include "graph/plan.hpp"
 #include "graph/program_builder.hpp"
+#include "graph/row_sums.hpp"
 
 namespace cisoid::graph {
 namespace {
@@ -58,13 +60,15 @@ class Planner {
 
  private:
   const Storage& storage_for(NodeId id) {
-    if (!storage_[id]) {
-      const Node& node = graph_[id];
-      storage_[id] = {static_cast<int>(plan_.buffers.size()), allocation_alignment,
-                      core::contiguous_layout(node.shape)};
-      plan_.buffers.push_back({node.device, node.size() * itemsize(node.dtype)});
-    }
+    const Node& node = graph_[id];
+    if (!storage_[id]) storage_[id] = new_storage(node.device, node.shape, node.dtype);
     return *storage_[id];
+  }
+
+  Storage new_storage(Device device, const Shape& shape, DType dtype) {
+    plan_.buffers.push_back({device, core::element_count(shape) * itemsize(dtype)});
+    return {static_cast<int>(plan_.buffers.size()) - 1, allocation_alignment,
+            core::contiguous_layout(shape)};
   }
 
   // The storage of a stored node, with the step that fills it already in the plan.
@@ -102,6 +106,30 @@ class Planner {
       }
     }
     return std::move(builder).finish();
+  }
+
+  // The terms' storage is that of their partial sums.
+  Program summing_program(NodeId transform, const RowSum& sum) {
+    const Region& region = partition_.epilogues.at(transform);
+    const Node& terms = graph_[sum.terms];
+    const DType wide = backend::wide_type(terms.dtype);
+    ProgramBuilder builder = builder_over(graph_[transform].shape);
+    const Value value = builder.cast(builder.compute_region(region).at(sum.terms), wide);
+    const Storage& storage =
+        storage_[sum.terms].emplace(new_storage(terms.device, sum.shape, wide));
+    builder.store(value, storage, region.places.at(sum.terms));
+    partly_summed_.insert(sum.terms);
+    return std::move(builder).finish();
+  }
+
+  // What a reduction loads: its operand, or partial sums of that.
+  Program terms_program(NodeId terms) {
+    if (partition_.stored[terms]) filled_storage(terms);
+    if (!partly_summed_.contains(terms)) return load_program(terms);
+    const Storage& storage = storage_for(terms);
+    const Shape shape = domain_of(storage.layout.shape);
+    return backend::loading(shape, backend::wide_type(graph_[terms].dtype),
+                            backend::dense_access(storage.buffer, shape, backend::axes_of(shape)));
   }
 
   void add_step(std::string title, Device device, const backend::Primitive& primitive,
@@ -177,7 +205,7 @@ class Planner {
   void plan_reduction(NodeId id) {
     constexpr std::string_view names[] = {"sum", "product", "minimum", "maximum"};
     const Node& node = graph_[id];
-    backend::Reduce reduce{node.reduction, load_program(node.inputs.front()), store_program(id)};
+    backend::Reduce reduce{node.reduction, terms_program(node.inputs.front()), store_program(id)};
     arrange_reduction(reduce, node.axes);
     add_step(fmt::format("reduce: {} of {} to {}", names[static_cast<int>(node.reduction)],
                          describe(graph_[node.inputs.front()]), core::format_shape(node.shape)),
@@ -215,16 +243,23 @@ class Planner {
     } else {
       spectral.loads.push_back(load_program(node.inputs.front()));
     }
-    spectral.store = store_program(id);
+    const std::optional<RowSum> sum = find_row_sum(graph_, partition_, id);
+    spectral.store = sum ? summing_program(id, *sum) : store_program(id);
 
     std::vector<Program*> programs = {&spectral.store};
     for (Program& load : spectral.loads) programs.push_back(&load);
     if (spectral.middle) programs.push_back(&*spectral.middle);
     spectral.axes = static_cast<int>(node.axes.size());
-    arrange_rows(programs, node.axes);
-    add_step(fmt::format("{} along {} {} of {}", title, spectral.axes == 1 ? "axis" : "axes",
-                         fmt::join(node.axes, " and "), describe(node)),
-             node.device, spectral, programs);
+    title += fmt::format(" along {} {} of {}", spectral.axes == 1 ? "axis" : "axes",
+                         fmt::join(node.axes, " and "), describe(node));
+    if (sum) {
+      fold_rows(programs, *sum);
+      arrange_summed_rows(programs, node.axes);
+      title += fmt::format(", summing {} rows at a time", sum->steps);
+    } else {
+      arrange_rows(programs, node.axes);
+    }
+    add_step(std::move(title), node.device, spectral, programs);
   }
 
   void plan_polyphase(NodeId id) {
@@ -293,6 +328,7 @@ class Planner {
   Partition partition_;
   std::vector<std::optional<Storage>> storage_;
   std::vector<bool> planned_;
+  std::set<NodeId> partly_summed_;
   Plan plan_;
 };
 

@@ -35,6 +35,7 @@ class ProgramBuilder {
   // The value of each node of a region, from the program's inputs.
   std::map<NodeId, Value> compute_region(const Region& region);
 
+  Value cast(Value value, DType dtype);
   void store(Value value, const Storage& storage, const Place& place);
   // The same place, moved along an axis of `length` elements to a computed position.
   Place at_position(Place place, int axis, Value position, std::int64_t length);
@@ -45,7 +46,6 @@ class ProgramBuilder {
  private:
   Value emit(const backend::Instruction& instruction);
   Value apply(Op op, DType dtype, Value a, Value b = no_value, Value c = no_value);
-  Value cast(Value value, DType dtype);
   Value integer(std::int64_t constant);
   Value value_of(const Coordinate& coordinate, DType dtype = int64);
   Value both(Value a, Value b);

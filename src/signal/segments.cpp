@@ -14,7 +14,9 @@
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
 #include "ops/operands.hpp"
+#include "signal/measure/inputs.hpp"
 #include "signal/operands.hpp"
+#include "signal/pairs.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -105,11 +107,32 @@ Array Segments::detrended(const Array& segments) const {
   return at_precision(result, dtype_);
 }
 
-Array Segments::spectra(const Array& rows) const {
+Array Segments::tapered(const Array& rows) const {
   const Array windows = sliding_window_view(at_precision(rows, dtype_), {nperseg_}, {.axis = -1});
   const Array segments = slice(windows, {.step = hop_}, -2);
-  const Array tapered = detrended(segments) * taper_.weights(core::real_type(dtype_));
-  return (onesided_ ? rfft : fft)(tapered, {.n = nfft_});
+  return detrended(segments) * taper_.weights(core::real_type(dtype_));
+}
+
+Array Segments::spectra(const Array& rows) const {
+  return (onesided_ ? rfft : fft)(tapered(rows), {.n = nfft_});
+}
+
+Array Segments::mean_powers(const Array& rows) const {
+  const std::int64_t segments = count(rows.shape().back());
+  const auto total = [](const Array& spectra) {
+    return sum(squared_magnitude(spectra), {.axis = -2, .dtype = float64});
+  };
+  if (is_complex(dtype_) || segments == 1) return total(spectra(rows)) / segments;
+
+  // Two real segments a and b share a transform: for z = a + ib,
+  // |A[k]|^2 + |B[k]|^2 = (|Z[k]|^2 + |Z[-k]|^2) / 2.
+  const Array each = tapered(rows);
+  const int axis = each.ndim() - 2;
+  const Array evens = alternate(each, axis, 0);
+  const Array odds = ops::extend(alternate(each, axis, 1), axis, evens.shape()[axis]);
+  const Array powers = total(fft(make_complex(evens, odds), {.n = nfft_}));
+  const Array both = powers + roll(flip(powers, -1), 1, {.axis = -1});
+  return slice(both, {0, onesided_ ? nfft_ / 2 + 1 : nfft_}, -1) / (2 * segments);
 }
 
 Array Segments::is_doubled() const {
@@ -142,7 +165,5 @@ Array Segments::compute(core::Key key, const Array& x, const std::function<Array
               .bytes());
   return graph::formula_traced_once(std::move(key), x, body);
 }
-
-Array squared_magnitude(const Array& z) { return square(real(z)) + square(imag(z)); }
 
 }  // namespace cisoid::signal

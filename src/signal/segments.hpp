@@ -34,6 +34,8 @@ class Segments {
   // Signals on the last axis give the unscaled transforms of their detrended, windowed segments,
   // as (..., segments, bins).
   [[nodiscard]] Array spectra(const Array& rows) const;
+  // The mean over the segments of those transforms' squared magnitudes, in double precision.
+  [[nodiscard]] Array mean_powers(const Array& rows) const;
   // Whether each bin stands for its mirror image too.
   [[nodiscard]] Array is_doubled() const;
   // Spectra, or products of two, in the options' scaling. Their type is kept.
@@ -48,6 +50,7 @@ class Segments {
 
  private:
   [[nodiscard]] Array detrended(const Array& segments) const;
+  [[nodiscard]] Array tapered(const Array& rows) const;
 
   std::string_view function_;
   const WelchOptions& options_;
@@ -59,8 +62,5 @@ class Segments {
   std::int64_t hop_;
   bool onesided_;
 };
-
-// abs(z)^2, with no square root.
-Array squared_magnitude(const Array& z);
 
 }  // namespace cisoid::signal

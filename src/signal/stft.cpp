@@ -9,6 +9,7 @@
 #include "core/check.hpp"
 #include "graph/formula.hpp"
 #include "ops/axes.hpp"
+#include "signal/measure/inputs.hpp"
 #include "signal/operands.hpp"
 #include "signal/segments.hpp"
 

@@ -11,6 +11,7 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "ops/axes.hpp"
+#include "signal/measure/inputs.hpp"
 #include "signal/operands.hpp"
 #include "signal/segments.hpp"
 
@@ -53,8 +54,11 @@ Spectrum power_spectrum(std::string_view function, const Array& x, const WelchOp
   const Segments segments(function, options, x, x.shape()[axis], dtype);
 
   const Array values = segments.compute(core::Key(std::string_view("welch")), x, [&] {
-    const Array powers = squared_magnitude(segments.spectra(moveaxis(x, axis, -1)));
-    const Array scaled = segments.scale_powers(averaged(powers, options.average));
+    const Array rows = moveaxis(x, axis, -1);
+    const Array scaled = segments.scale_powers(
+        options.average == Average::mean
+            ? segments.mean_powers(rows)
+            : averaged(squared_magnitude(segments.spectra(rows)), options.average));
     return astype(moveaxis(scaled, -1, axis), core::real_type(dtype));
   });
   return {segments.frequencies(), values};

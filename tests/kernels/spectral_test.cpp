@@ -121,6 +121,26 @@ TEST_P(SpectralKernel, TransformsWholeMatrices) {
       [](const Array& a, const Array& b) { return ifft2(fft2(a) * fft2(b)); }, large, flip(large)));
 }
 
+template <typename Function>
+void expect_summed_rows(const Function& function, const Array& x) {
+  EXPECT_TRUE(matches_reference(function, x));
+  EXPECT_THAT(explain(fuse(function), x), testing::HasSubstr("rows at a time"));
+}
+
+TEST_P(SpectralKernel, SumsRows) {
+  // The terms are not zero where the samples are, so a last step that is part empty must be masked.
+  const auto powers = [](const Array& x) { return mean(abs(rfft(x)) + 1, {.axis = 1}); };
+  expect_summed_rows(powers, noise({3, 37, 1024}, float32, device()));
+  expect_summed_rows(powers, noise({2, 5, 97}, float64, device()));
+  const auto filtered = [](const Array& x) { return sum(ifft(square(fft(x))), {.axis = 0}); };
+  expect_summed_rows(filtered, noise({67, 1000}, complex64, device()));
+  expect_summed_rows(filtered, noise({5, 44100}, complex64, device()));
+  expect_summed_rows([](const Array& x) { return sum(fft(x, {.axis = 0}), {.axis = 1}); },
+                     noise({64, 301}, complex128, device()));
+  expect_summed_rows([](const Array& x) { return sum(abs(fft2(x)), {.axis = 0}); },
+                     noise({70, 24, 40}, complex64, device()));
+}
+
 TEST_P(SpectralKernel, KeepsTheSpectraOfTallImagesTransposed) {
   const auto correlated = [](const Array& a, const Array& b) { return circular_correlate(a, b); };
   EXPECT_TRUE(matches_reference(correlated, noise({2560, 64}, float32, device()),

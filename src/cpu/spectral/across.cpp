@@ -19,7 +19,8 @@ class AcrossPass final : public SpectralPass<T> {
   void run(const backend::Bindings& bindings) const override {
     auto team =
         this->make_team(bindings, this->n_ * round_up(rows_.count, lanes_), fft_->work_numbers());
-    team.for_each(grid_.cells(), [&](Worker<T>& worker, int64_t cell) { run_rows(worker, cell); });
+    this->for_each_cell(team, grid_,
+                        [&](Worker<T>& worker, int64_t cell) { run_rows(worker, cell); });
   }
 
   [[nodiscard]] backend::Description describe() const override {

@@ -52,7 +52,7 @@ class AlongPass final : public SpectralPass<T> {
       Evaluator(routine, bindings).run(tile_of(routine, origin), {}, inputs.back());
     }
     auto team = this->make_team(bindings, this->n_, fft_->work_numbers());
-    team.for_each(grid_.cells(), [&](Worker<T>& worker, int64_t row) {
+    this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t row) {
       if (worker.inputs.empty()) worker.inputs = inputs;
       grid_.locate(row, worker.origin);
       traffic_.list(bindings, worker.origin, worker.ahead);

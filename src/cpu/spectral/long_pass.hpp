@@ -41,7 +41,7 @@ class LongPass : public SpectralPass<T> {
   // are enough of them, unless their memory would add up to an array.
   [[nodiscard]] Block shared_row_memory() const {
     if (is_large()) return counted_block(row_bytes_);
-    const int64_t rows = grid_.cells();
+    const int64_t rows = grid_.cells() / this->steps_;
     const int threads = max_threads();
     constexpr int64_t fewest_bytes_to_share = 128 << 10;
     const bool is_even = rows % threads == 0 || rows >= 4 * threads;
@@ -57,7 +57,7 @@ class LongPass : public SpectralPass<T> {
       }
       return;
     }
-    team.for_each(grid_.cells(), [&](Worker<T>& worker, int64_t row) {
+    this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t row) {
       if (worker.row_memory.bytes() == 0) worker.row_memory = Block(row_bytes_);
       run_row(row, worker.row_memory.template data<T>(), Loop<T>{nullptr, &worker});
     });

@@ -26,4 +26,21 @@ backend::Program typed_load(const backend::Spectral& spectral, int operand) {
   return load;
 }
 
+backend::Program running_store(const backend::Spectral& spectral) {
+  backend::Program program = spectral.store;
+  if (!backend::sums_rows(spectral)) return program;
+  backend::Store& store = program.stores.front();
+  const DType dtype = program.code[store.value].dtype;
+  backend::Access earlier = store.access;
+  backend::Bound after_first{{-1, Strides(program.shape.size())}, program.shape.front()};
+  after_first.index.strides.front() = 1;
+  earlier.bounds.push_back(after_first);
+  const backend::Value so_far =
+      append(program, {.opcode = backend::Opcode::load, .dtype = dtype, .access = earlier});
+  store.value = append(
+      program,
+      {backend::Opcode::apply, dtype, backend::Op::add, {so_far, store.value, backend::no_value}});
+  return program;
+}
+
 }  // namespace cisoid::cpu

@@ -31,6 +31,9 @@ double transform_cost(const backend::Spectral& spectral);
 // The load as the transform takes it: complex, unless it gives a real transform's samples.
 backend::Program typed_load(const backend::Spectral& spectral, int operand);
 
+// The store as it runs. One that sums adds to what the earlier steps have left in memory.
+backend::Program running_store(const backend::Spectral& spectral);
+
 template <typename T>
 struct Worker {
   std::vector<Evaluator> loads;
@@ -58,7 +61,8 @@ class SpectralPass : public backend::Executable {
         is_real_(spectral.is_real),
         inverse_(spectral.inverse),
         operands_(static_cast<int>(spectral.loads.size())),
-        store_(spectral.store, other_axis, last_) {
+        steps_(backend::sums_rows(spectral) ? shape_.front() : 1),
+        store_(running_store(spectral), other_axis, last_) {
     for (int k = 0; k < operands_; ++k)
       loads_.emplace_back(typed_load(spectral, k), other_axis, last_);
     if (spectral.middle) middle_.emplace(*spectral.middle, other_axis, last_);
@@ -91,6 +95,16 @@ class SpectralPass : public backend::Executable {
             }};
   }
 
+  // Calls body(worker, cell) for each cell of a grid over the rows. Those that add to one sum run
+  // in order, on one thread.
+  template <typename Body>
+  void for_each_cell(Team<Worker<T>>& team, const Grid& grid, const Body& body) const {
+    const int64_t tasks = grid.cells() / steps_;
+    team.for_each(tasks, [&](Worker<T>& worker, int64_t task) {
+      for (int64_t cell = task; cell < grid.cells(); cell += tasks) body(worker, cell);
+    });
+  }
+
   // Whether the loads give real samples, and whether the store takes them.
   [[nodiscard]] bool loads_samples() const { return is_real_ && !inverse_; }
   [[nodiscard]] bool stores_samples() const { return is_real_ && (inverse_ || middle_); }
@@ -108,6 +122,7 @@ class SpectralPass : public backend::Executable {
   bool is_real_;
   bool inverse_;
   int operands_;
+  int64_t steps_;  // The rows in each sum.
   Routine store_;
   std::vector<Routine> loads_;
   std::optional<Routine> middle_;

@@ -43,7 +43,7 @@ std::optional<PlainEnd> plain_load(const backend::Program& program, int axis) {
 }
 
 std::optional<PlainEnd> plain_store(const backend::Program& program, int axis) {
-  if (program.stores.size() != 1) return std::nullopt;
+  if (program.stores.size() != 1 || program.stores[0].is_sum) return std::nullopt;
   const Instruction& stored = program.code[program.stores[0].value];
   std::optional<PlainEnd> end =
       end_at(program.stores[0].access, stored.dtype, program.shape.back(), axis);

@@ -62,7 +62,7 @@ Route route_for_rows(const Spectral& spectral) {
   const int64_t n = backend::transform_length(spectral);
   const bool is_real = spectral.is_real;
   const int64_t lanes = fft_kernels<T>().lanes;
-  const int axis = choose_axis(load, 0, last, lanes);
+  const int axis = choose_axis(load, backend::sums_rows(spectral) ? 1 : 0, last, lanes);
   const int64_t rows = load.shape[axis];
   const int64_t points = RowFft<T>::points_for(n, is_real);
   const bool has_many_rows = 2 * rows > lanes;

@@ -3,6 +3,8 @@
 // A block owns rows_per_block whole rows, so each row is read once and written once, and no block
 // waits for another. A matrix counts as one row. In its programs the last axis is the slow one of
 // stages.cuh's index, so that a butterfly's points are a program's lanes.
+//
+// Where rows are summed, the threads of a row take one after another, with the sums in registers.
 #pragma once
 
 #include "cuda/kernels/stages.cuh"
@@ -20,6 +22,8 @@ class RowShare {
   CISOID_INLINE RowShare(const Job& job, Index row, unsigned thread) : job_(job), thread_(thread) {
     job.locate_row(row, point_);
   }
+
+  CISOID_INLINE void go_to_step(Index step) { point_[0] = step; }
 
   // Calls visit(b, spread, point) for each butterfly of a hand, where the fast axis is Width long.
   template <typename H, int Width>
@@ -46,10 +50,10 @@ class RowShare {
     return x;
   }
 
-  template <int Width, typename H>
-  CISOID_INLINE void store(const H& x) const {
+  template <typename H, int Width, typename Values>
+  CISOID_INLINE void store(const Values (&butterflies)[H::count]) const {
     for_each<H, Width>([&](int b, auto spread, const auto& point) {
-      if (H::has(thread_, b)) job_.store(spread, point, AllLanes(), x.butterflies[b]);
+      if (H::has(thread_, b)) job_.store(spread, point, AllLanes(), butterflies[b]);
     });
   }
 
@@ -84,24 +88,13 @@ class RowShare {
   Lanes<Index, Job::rank> point_;
 };
 
+// Gives the hand that is to be stored.
 template <typename Job>
-CISOID_INLINE void spectral(const Job& job) {
-  using Index = typename Job::Index;
+CISOID_INLINE auto transform_row(const Job& job, const RowTransform<Job>& transform,
+                                 const RowShare<Job>& share) {
   using Signal = Hand<Job, Job::Outward::Front::radix>;
   using Spectrum = Hand<Job, Job::Back::Front::radix>;
   constexpr bool inverse = Job::inverse != 0;
-
-  // Rows that are dense across, as a matrix's columns are, go to neighbouring threads.
-  const unsigned id = thread_index();
-  const unsigned row_in_block = Job::rows_per_block == 1 ? 0
-                                : Job::interleaved       ? id % Job::rows_per_block
-                                                         : id / Job::row_threads;
-  const unsigned thread = Job::interleaved ? id / Job::rows_per_block : id % Job::row_threads;
-  const RowTransform<Job> transform(job.twiddles, row_in_block, thread);
-
-  // Threads past the last row repeat it, since they must reach the barriers.
-  const Index row = static_cast<Index>(block_index()) * Job::rows_per_block + row_in_block;
-  const RowShare<Job> share(job, math::minimum(row, job.rows - 1), thread);
 
   Signal signal = share.template deal<Signal, Job::signal_width>(
       [&](int, auto spread, const auto& point) { return job.load0(spread, point, AllLanes()); });
@@ -112,7 +105,7 @@ CISOID_INLINE void spectral(const Job& job) {
         [&](int, auto spread, const auto& point) { return job.load1(spread, point, AllLanes()); });
   }
   if constexpr (Job::turns_before) share.turn(signal);
-  Spectrum x = transform.template run<inverse, false>(signal, typename Job::Outward());
+  Spectrum x = transform.template run < inverse, Job::sums != 0 > (signal, typename Job::Outward());
   if constexpr (Job::turns_after) share.turn(x);
 
   if constexpr (Job::operands == 2) {
@@ -129,15 +122,49 @@ CISOID_INLINE void spectral(const Job& job) {
   }
 
   if constexpr (Job::has_middle) {
-    signal = transform.template run<!inverse, true>(x, typename Job::Back());
+    return transform.template run<!inverse, true>(x, typename Job::Back());
   } else if constexpr (Job::transposes) {
-    signal = transform.template transposed<Signal, Job::spectrum_width>(x);
-  }
-  if (Job::rows_per_block > 1 && row >= job.rows) return;
-  if constexpr (Job::has_middle || Job::transposes) {
-    share.template store<Job::signal_width>(signal);
+    return transform.template transposed<Signal, Job::spectrum_width>(x);
   } else {
-    share.template store<Job::spectrum_width>(x);
+    return x;
+  }
+}
+
+template <typename Job>
+CISOID_INLINE void spectral(const Job& job) {
+  using Index = typename Job::Index;
+  constexpr int width =
+      Job::has_middle || Job::transposes ? Job::signal_width : Job::spectrum_width;
+
+  // Rows that are dense across, as a matrix's columns are, go to neighbouring threads.
+  const unsigned id = thread_index();
+  const unsigned row_in_block = Job::rows_per_block == 1 ? 0
+                                : Job::interleaved       ? id % Job::rows_per_block
+                                                         : id / Job::row_threads;
+  const unsigned thread = Job::interleaved ? id / Job::rows_per_block : id % Job::row_threads;
+  const RowTransform<Job> transform(job.twiddles, row_in_block, thread);
+
+  // Threads past the last row repeat it, since they must reach the barriers.
+  const Index row = static_cast<Index>(block_index()) * Job::rows_per_block + row_in_block;
+  const bool is_spare = Job::rows_per_block > 1 && row >= job.rows;
+  RowShare<Job> share(job, math::minimum(row, job.rows - 1), thread);
+  using Result = decltype(transform_row(job, transform, share));
+
+  if constexpr (Job::sums) {
+    Lanes<typename Job::Sum, Result::radix> sums[Result::count] = {};
+    for (Index step = 0; step < job.steps; ++step) {
+      share.go_to_step(step);
+      const Result x = transform_row(job, transform, share);
+      share.template for_each<Result, width>([&](int b, auto spread, const auto& point) {
+        const auto terms = job.term(spread, point, AllLanes(), x.butterflies[b]);
+        CISOID_UNROLL
+        for (int r = 0; r < Result::radix; ++r) sums[b][r] = math::add(sums[b][r], terms[r]);
+      });
+    }
+    if (!is_spare) share.template store<Result, width>(sums);
+  } else {
+    const Result x = transform_row(job, transform, share);
+    if (!is_spare) share.template store<Result, width>(x.butterflies);
   }
 }
 

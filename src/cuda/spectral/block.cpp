@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
+#include <utility>
 
 #include "backend/rewrite.hpp"
 #include "core/dtypes.hpp"
@@ -20,13 +20,25 @@ void swap_last_axes(Program& program) {
   backend::permute_axes(program, backend::axes_of(program.shape, true));
 }
 
+// As two programs: `term` runs on each row, and `store` once, on the sum.
+void write_summing_store(JobWriter& job, Program program) {
+  const backend::Store store = std::exchange(program.stores, {}).front();
+  const DType dtype = program.code[store.value].dtype;
+  program.result = store.value;
+  job.type("Sum", type_name(dtype));
+  job.index("steps", program.shape.front());
+  job.program("term", program, 1);
+  job.program("store", backend::storing(program.shape, dtype, store.access), 1);
+}
+
 class BlockSpectral final : public backend::Executable {
  public:
   BlockSpectral(Memory& memory, Spectral spectral, const Geometry& geometry,
                 std::optional<Turn> turn) {
     const Problem problem = problem_of(spectral);
     const Shape shape = spectral.store.shape;
-    const std::span row_shape(shape.begin(), shape.end() - spectral.axes);
+    const bool sums = backend::sums_rows(spectral);
+    const std::span row_shape(shape.begin() + (sums ? 1 : 0), shape.end() - spectral.axes);
     const std::int64_t rows = core::element_count(row_shape);
     blocks_ = core::ceil_div(rows, geometry.rows_per_block);
     stages_ = lay_out_stages(memory, problem, geometry);
@@ -66,11 +78,16 @@ class BlockSpectral final : public backend::Executable {
     }
     job.index("rows", rows);
     twiddles_word_ = job.pointer("twiddles", "const Complex<Real>");
-    job.locator("locate_row", row_shape);
+    job.locator("locate_row", row_shape, sums ? 1 : 0);
     for (int k = 0; k < problem.operands; ++k)
       job.program(fmt::format("load{}", k), spectral.loads[k], 0);
     if (spectral.middle) job.program("middle", *spectral.middle, problem.operands);
-    job.program("store", spectral.store, 1);
+    job.constant("sums", sums ? 1 : 0);
+    if (sums) {
+      write_summing_store(job, spectral.store);
+    } else {
+      job.program("store", spectral.store, 1);
+    }
     kernel_ = std::move(job).build(memory, "spectral", "spectral",
                                    {geometry.rows_per_block * geometry.row_threads,
                                     stages_.shared_bytes, geometry.resident_blocks});

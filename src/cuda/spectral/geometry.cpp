@@ -105,8 +105,9 @@ int resident_blocks(const Gpu& gpu, const Problem& problem, int points, int warp
   };
   const std::int64_t with_gaps = bytes + bytes / (problem.width > 1 ? 8 : 16);
   if (blocks_with(least_spare_registers) == 0 || with_gaps > gpu.shared_bytes_per_block) return 0;
-  const int ample =
-      std::clamp(2 * points, 24, 32) + problem.side_words * points * std::min(points, 16) / 32;
+  const int ample = std::clamp(2 * points, 24, 32) +
+                    problem.side_words * points * std::min(points, 16) / 32 +
+                    problem.sum_words * points / problem.operands;
   const auto by_memory = static_cast<int>(gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024));
   return std::clamp(std::min(blocks_with(ample), by_memory), 1, 16);
 }

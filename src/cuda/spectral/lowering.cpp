@@ -212,8 +212,9 @@ class Lowering {
     const Program& operand = spectral.loads.front();
     Program load = backend::chained(operand, times(backend::result_dtype(operand), padded));
     Program store = backend::chained(times(dtype, padded), spectral.store);
-    backend::extend_last_axis(load, padded);
-    backend::extend_last_axis(store, padded);
+    const int last = static_cast<int>(shape.size()) - 1;
+    backend::extend_axis(load, last, padded);
+    backend::extend_axis(store, last, padded);
     shape.back() = padded;
     lower({dtype, false, {std::move(load)}, times(dtype, 0), std::move(store)});
   }

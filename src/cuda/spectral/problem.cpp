@@ -72,7 +72,8 @@ std::vector<int> sort_row_axes(Spectral& spectral) {
   // Failing that, rows that read the same operand are neighbours, which keeps it in the cache.
   if (across.empty()) across = strides_of_widest_load(spectral);
   if (across.empty()) return order;
-  std::stable_sort(order.begin(), order.end() - spectral.axes,
+  std::stable_sort(order.begin() + (backend::sums_rows(spectral) ? 1 : 0),
+                   order.end() - spectral.axes,
                    [&](int a, int b) { return across[a] > across[b]; });
   backend::for_each_program(spectral,
                             [&](Program& program) { backend::permute_axes(program, order); });
@@ -89,6 +90,9 @@ Problem problem_of(const Spectral& spectral) {
                                             spectral.middle ? words_loaded(*spectral.middle) : 0));
   if (problem.operands == 2 && !is_complex(backend::result_dtype(spectral.loads.back())))
     --problem.side_words;
+  if (backend::sums_rows(spectral)) {
+    problem.sum_words = itemsize(spectral.store.code[spectral.store.stores[0].value].dtype) / 4;
+  }
   backend::for_each_program(
       spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
   problem.is_brief = core::element_count(shape) <= 1 << 20;
