@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "cpu/kernels/rows.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/routine.hpp"
@@ -45,6 +46,12 @@ Sweeps choose_sweeps(const backend::Program& load, int kept_axes) {
   return {rows_of_block(shape, reduced, inner), inner};
 }
 
+ReduceKernels choose_kernels(backend::Reduction reduction, DType dtype) {
+  ReduceKernels kernels = reduce_kernels(reduction, dtype);
+  if (const PushKernel push = extreme_push_kernel(reduction, dtype)) kernels.push = push;
+  return kernels;
+}
+
 class ReducePass final : public backend::Executable {
  public:
   ReducePass(const backend::Reduce& reduce, int kept_axes, const Sweeps& sweeps)
@@ -55,7 +62,7 @@ class ReducePass final : public backend::Executable {
         lanes_(is_one_output() ? lanes_of_one_output : inner_.count),
         load_(reduce.load, outer_.count == 1 ? no_axis : outer_.axis, inner_.axis),
         finish_(reduce.finish, no_axis, outputs_.axis),
-        kernels_(reduce_kernels(reduce.reduction, result_dtype(reduce.load))),
+        kernels_(choose_kernels(reduce.reduction, result_dtype(reduce.load))),
         kept_(shape_, 0, kept_axes, outer_, inner_),
         reduced_(shape_, kept_axes, std::ssize(shape_), outer_, inner_),
         share_blocks_(std::max(fewest_blocks_in_share,

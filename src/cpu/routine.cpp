@@ -21,6 +21,15 @@ bool only_regroups_parts(const backend::Program& program, const Instruction& ins
          (takes_part && is_complex(program.code[instruction.operands[0]].dtype));
 }
 
+// A gather that moves a whole block by one distance is a plain load from another address.
+void make_affine(Transfer& transfer) {
+  if (transfer.predicate != nullptr && *transfer.predicate == std::byte{0}) return;
+  if (transfer.extra != nullptr) {
+    transfer.buffer += *reinterpret_cast<const int64_t*>(transfer.extra) * itemsize(transfer.dtype);
+  }
+  transfer.extra = transfer.predicate = nullptr;
+}
+
 }  // namespace
 
 Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
@@ -206,7 +215,13 @@ Planes Evaluator::compute(Value value, const Window& window, Planes to) {
     }
     case Opcode::inside: mark_inside(instruction.access.bounds, window, to); break;
     case Opcode::load: {
-      const Transfer transfer = transfer_of(instruction.access, instruction.dtype, step.move);
+      Transfer transfer = transfer_of(instruction.access, instruction.dtype, step.move);
+      const auto is_uniform = [&](Value operand) {
+        return operand == no_value || routine_->steps_[operand].level != Routine::Level::varying;
+      };
+      if (is_uniform(instruction.access.extra) && is_uniform(instruction.access.predicate)) {
+        make_affine(transfer);
+      }
       // A first store might overwrite memory that a second one has yet to read.
       const int readers = std::ssize(program.stores) + (program.result == no_value ? 0 : 1);
       if (std::byte* plane = readers == 1 ? plane_in_memory(transfer, window) : nullptr) {

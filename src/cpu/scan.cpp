@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "cpu/kernels/rows.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/routine.hpp"
@@ -29,8 +30,19 @@ Blocking choose_blocking(const backend::Program& load) {
     const Sweep rows = {axis, std::min<int64_t>(shape[axis], 128)};
     return {rows, rows_of_block(shape, last, rows), true};
   }
+  // Compensated sums cost more one by one than it does to transpose their rows into lanes.
+  const DType dtype = result_dtype(load);
+  if (shape[axis] >= granule && (dtype == float64 || dtype == complex128)) {
+    const Sweep rows = {axis, granule};
+    return {rows, rows_of_block(shape, last, rows), true};
+  }
   const Sweep along = {last, std::min(shape[last], block_points)};
   return {rows_of_block(shape, axis, along), along, false};
+}
+
+ScanKernel choose_kernel(const Blocking& blocking, DType dtype) {
+  const ScanKernel on_vectors = blocking.is_across ? adjacent_scan_kernel(dtype) : nullptr;
+  return on_vectors != nullptr ? on_vectors : scan_kernel(dtype);
 }
 
 class ScanPass final : public backend::Executable {
@@ -41,7 +53,7 @@ class ScanPass final : public backend::Executable {
         store_(blocking_.routine(scan.store)),
         grid_(scan.load.shape, 0, blocking_.along.axis, blocking_.rows),
         reset_(reduce_kernels(backend::Reduction::sum, result_dtype(scan.load)).reset),
-        scan_(scan_kernel(result_dtype(scan.load))) {}
+        scan_(choose_kernel(blocking_, result_dtype(scan.load))) {}
 
   void run(const backend::Bindings& bindings) const override {
     const Shape& shape = load_.program().shape;
