@@ -83,8 +83,8 @@ struct Translation {
   auto arrays() { return std::tie(shift, confidence); }
 };
 
-/// The shift s, to a fraction of a pixel, for which b[p] is most like gain * a[p - s] + offset, with
-/// a positive gain. The edges need not wrap.
+/// The shift s, to a fraction of a pixel, for which b[p] is most like gain * a[p - s] + offset,
+/// with a positive gain. The edges need not wrap.
 ///
 /// The images are real, on the last two axes, and of one size: at least 8 by 8.
 ///

@@ -30,7 +30,7 @@ using signal::stored;
 constexpr std::string_view function = "estimate_delay";
 constexpr int refining_rounds = 4;
 constexpr std::int64_t interpolator_reach = 32;  // In lags. It serves up to 0.45 cycles a sample.
-constexpr double usual_ramp = 64;  // Of a taper, in samples.
+constexpr double usual_ramp = 64;                // Of a taper, in samples.
 
 // Below, signals are (rows, samples), and what is known of each row is (rows, 1).
 Array row_sums(const Array& x) { return sum(x, {.axis = -1, .keepdims = true}); }
@@ -73,8 +73,8 @@ struct Lag {
 // The band-limited values at every half lag, from the first lag to the last.
 Array at_half_lags(const Array& x) {
   constexpr std::int64_t centre = 2 * interpolator_reach;
-  const Array taps = signal::cached_table(
-      core::Key(function), core::real_type(x.dtype()), x.device(), [&] {
+  const Array taps =
+      signal::cached_table(core::Key(function), core::real_type(x.dtype()), x.device(), [&] {
         const Array window = kaiser(2 * centre + 1, 9, {.device = x.device()});
         const Array t = arange(-centre, centre + 1, {float64, x.device()}) / 2;
         return astype(sinc(t) * window, core::real_type(x.dtype()));
@@ -120,7 +120,9 @@ Lag search(const Array& a, const Array& b, std::int64_t max_lag) {
       where(is_crest, where(polarity < 0, inverted_handicap * score, score), height - 2);
   const Array best = expand_dims(argmax(ranks, {.axis = {1, 2}}), -1) + 2 * start;
 
-  const auto at_best = [&](int by) { return astype(graph::gather(heights, best + by, 1), float64); };
+  const auto at_best = [&](int by) {
+    return astype(graph::gather(heights, best + by, 1), float64);
+  };
   const Array vertex =
       (at_best(1) - at_best(-1)) / (2 * (2 * at_best(0) - at_best(1) - at_best(-1)));
   return {floor_divide(best, 2) + first,
@@ -135,8 +137,9 @@ struct Overlap {
 
 Overlap overlap_at(const Array& a, const Array& b, const Array& lag) {
   const Array t = arange(std::min(a.shape()[1], b.shape()[1]), {int64, a.device()});
-  return {stack({graph::gather(a, t - minimum(lag, 0), 1), graph::gather(b, t + maximum(lag, 0), 1)}),
-          minimum(b.shape()[1] - lag, a.shape()[1]) + minimum(lag, 0)};
+  return {
+      stack({graph::gather(a, t - minimum(lag, 0), 1), graph::gather(b, t + maximum(lag, 0), 1)}),
+      minimum(b.shape()[1] - lag, a.shape()[1]) + minimum(lag, 0)};
 }
 
 // The two spectra, under tapers that lie `fraction` apart. If that is the delay, one tapered signal
@@ -150,7 +153,8 @@ Array tapered_spectra(const Overlap& overlap, const Array& fraction, std::int64_
   const Array lateness = half * (2 * ops::along(ops::positions(2, x.device()), 0, 3) - 1);
   const Array from_an_end =
       minimum(astype(t + 1, dtype) - lateness, astype(count - t, dtype) + lateness) - abs(half);
-  const Array weights = stored(ramp(from_an_end / minimum(astype(count + 1, dtype) / 2, usual_ramp)));
+  const Array weights =
+      stored(ramp(from_an_end / minimum(astype(count + 1, dtype) / 2, usual_ramp)));
   return spectrum_of(weights * (x - row_sums(weights * x) / row_sums(weights)), n);
 }
 
@@ -191,7 +195,8 @@ Array measure(const Array& a, const Array& b, Weighting weighting, std::int64_t 
                                                : search(a, b, max_lag);
   const Overlap overlap = overlap_at(a, b, lag.whole);
   const auto allowed = [&](const Array& fraction) {
-    return clip(fraction, astype(-max_lag - lag.whole, float64), astype(max_lag - lag.whole, float64));
+    return clip(fraction, astype(-max_lag - lag.whole, float64),
+                astype(max_lag - lag.whole, float64));
   };
   Array fraction = allowed(lag.fraction);
   Round round = newton_round(overlap, fraction, weighting);
@@ -217,7 +222,8 @@ DelayEstimate estimate_delay(const Array& a, const Array& b, const EstimateDelay
   const int ndim = std::max(a.ndim(), b.ndim());
   const int from_end = core::check_axis(function, ndim, options.axis) - ndim;
   const auto as_rows = [&](const Array& x) {
-    if (x.ndim() == 0 || x.shape()[x.ndim() == 1 ? 0 : core::check_axis(function, x, from_end)] == 0) {
+    if (x.ndim() == 0 ||
+        x.shape()[x.ndim() == 1 ? 0 : core::check_axis(function, x, from_end)] == 0) {
       core::fail(function, "shape {} has no samples along axis {}", core::format_shape(x.shape()),
                  options.axis);
     }

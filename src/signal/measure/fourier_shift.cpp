@@ -37,8 +37,8 @@ Array fourier_shift(const Array& input, const Array& shift, const FourierShiftOp
   const int ndim = input.ndim();
   const std::int64_t moved = shift.ndim() == 0 ? ndim : shift.shape().back();
   if (moved < 1 || moved > ndim) {
-    core::fail(function, "{} shifts do not suit shape {}; give one for each of its last axes", moved,
-               core::format_shape(input.shape()));
+    core::fail(function, "{} shifts do not suit shape {}; give one for each of its last axes",
+               moved, core::format_shape(input.shape()));
   }
   const int first_axis = ndim - static_cast<int>(moved);
   if (options.n == 0) core::fail(function, "n is 0, but must be a length, or negative for none");
@@ -60,7 +60,8 @@ Array fourier_shift(const Array& input, const Array& shift, const FourierShiftOp
     Array result = ops::as_type(input, dtype);
     for (int axis = first_axis; axis < ndim; ++axis) {
       const std::int64_t n = period(axis);
-      const Array bin = ops::along(arange(input.shape()[axis], {int64, input.device()}), axis, ndim);
+      const Array bin =
+          ops::along(arange(input.shape()[axis], {int64, input.device()}), axis, ndim);
       const Array own = shift.ndim() == 0 ? shifts : shifts(ellipsis, axis - first_axis);
       const Array ramp = phase_ramp(is_halved(axis) ? bin : where(2 * bin < n, bin, bin - n),
                                     reshape(own, each_shift), n);

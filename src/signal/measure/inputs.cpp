@@ -7,6 +7,7 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/formula.hpp"
 #include "signal/operands.hpp"
 
 namespace cisoid::signal {
@@ -25,14 +26,18 @@ ImagePairs pair_images(std::string_view function, const Array& a, const Array& b
   const std::int64_t height = shape.end()[-2];
   const std::int64_t width = shape.back();
   if (std::min(height, width) < least_side) {
-    core::fail(function,
-               "the images, on the last two axes, are {} by {} pixels, but must be at least {} by {}",
-               height, width, least_side, least_side);
+    core::fail(
+        function,
+        "the images, on the last two axes, are {} by {} pixels, but must be at least {} by {}",
+        height, width, least_side, least_side);
   }
   const Shape batch(shape.begin(), shape.end() - 2);
-  return {reshape(stack({broadcast_to(a, shape), broadcast_to(b, shape)}),
-                  {2, core::element_count(batch), height, width}),
-          batch};
+  const DType dtype = filter_type(a.dtype(), b.dtype());
+  const Array frames = graph::formula([&] {
+    return stack(
+        {at_precision(broadcast_to(a, shape), dtype), at_precision(broadcast_to(b, shape), dtype)});
+  });
+  return {reshape(frames, {2, core::element_count(batch), height, width}), batch};
 }
 
 Array standardised(const Array& x, const std::vector<int>& axes, DType dtype) {
@@ -40,8 +45,13 @@ Array standardised(const Array& x, const std::vector<int>& axes, DType dtype) {
   Array first = values;
   for (const int axis : axes) first = slice(first, {0, 1}, axis);
   // Unlike the distance from a rounded mean, this is exactly zero for a constant.
-  const Array reach = max(abs(values - first), {axes, true});
-  return at_precision((values - mean(values, {.axis = axes, .keepdims = true})) / reach, dtype);
+  const Array distance = abs(values - first);
+  const SumOptions over_axes = {.axis = axes, .keepdims = true};
+  if (is_complex(values.dtype())) {
+    return at_precision((values - mean(values, over_axes)) / mean(distance, over_axes), dtype);
+  }
+  const Array means = mean(make_complex(values, distance), over_axes);  // Two in one pass.
+  return at_precision((values - real(means)) / imag(means), dtype);
 }
 
 Array stored(const Array& x) { return concatenate({x}); }

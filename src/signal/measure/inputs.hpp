@@ -10,7 +10,7 @@ namespace cisoid::signal {
 
 // Two batches of images in one array, so that a formula over them can be traced once.
 struct ImagePairs {
-  Array frames;  // (2, pairs, height, width)
+  Array frames;  // (2, pairs, height, width), contiguous and floating-point.
   Shape batch;   // The leading axes that `pairs` stands for.
 };
 

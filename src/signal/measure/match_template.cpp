@@ -46,16 +46,18 @@ Array coefficients(const Array& image, const Array& pattern, const std::vector<i
   // Below this part of the whole image's variance, rounding errors would pass for a pattern.
   const double flat = dtype == float32 ? 1e-10 : 1e-14;
   const Array least_spread = mean(square(x), {.axis = axes, .keepdims = true}) * (flat * area);
-  const Array spread = ops::as_type(signal::window_moments(x, windows).spread(area), dtype);
   const Array products =
       signal::convolve_spans(function, x, flip(unit_pattern(pattern, axes, dtype), axes), spans);
+  // This comes last, so that the rest fuses into the store of its running sum.
+  const Array spread = ops::as_type(signal::window_moments(x, windows).spread(area), dtype);
   const Array coefficient = products / sqrt(spread);
   return where(spread > least_spread && !isnan(coefficient), clip(coefficient, -1, 1), 0);
 }
 
 }  // namespace
 
-Array match_template(const Array& image, const Array& pattern, const MatchTemplateOptions& options) {
+Array match_template(const Array& image, const Array& pattern,
+                     const MatchTemplateOptions& options) {
   core::check_real(function, image);
   core::check_real(function, pattern);
   const Device device = signal::common_device(function, image, pattern);
@@ -72,7 +74,8 @@ Array match_template(const Array& image, const Array& pattern, const MatchTempla
   for (const int axis : axes) {
     const std::int64_t width = patterns.shape()[axis];
     if (width < 1 || width > images.shape()[axis]) {
-      core::fail(function, "a template of shape {} must not be empty, and must fit in the image's {}",
+      core::fail(function,
+                 "a template of shape {} must not be empty, and must fit in the image's {}",
                  core::format_shape(pattern.shape()), core::format_shape(image.shape()));
     }
     margins[axis] = {width / 2, (width - 1) / 2};

@@ -10,8 +10,8 @@ struct MedianTest {
 };
 
 // The normalised median test of vectors (2, fields, rows, columns), each against those of its eight
-// neighbours that are not NaN. A NaN vector fails, and one with no neighbours passes. Call it inside
-// a formula.
+// neighbours that are not NaN. A NaN vector fails, and one with no neighbours passes. Call it
+// inside a formula.
 MedianTest median_test(const Array& vectors, double threshold);
 
 }  // namespace cisoid::signal

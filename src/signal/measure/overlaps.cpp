@@ -16,18 +16,13 @@
 namespace cisoid::signal {
 namespace {
 
+// A running sum of what enters each window less what leaves it.
 Array window_sums(Array x, const std::vector<Windows>& all_windows) {
-  for (const Windows& windows : all_windows) {
-    const int axis = windows.axis;
-    const std::int64_t n = x.shape()[axis];
-    const Array running = graph::scan(x, axis);
-    const auto sums_before = [&](std::int64_t first_end) {
-      Array inside = excerpt(running, {{axis, first_end - 1, windows.count}});
-      if (first_end + windows.count - 1 <= n) return inside;
-      const Array steps = ops::along(ops::positions(windows.count, x.device()), axis, x.ndim());
-      return where(steps > n - first_end, slice(running, {-1}, axis), inside);
-    };
-    x = sums_before(windows.first_start + windows.width) - sums_before(windows.first_start);
+  for (const auto& [axis, first_start, count, width] : all_windows) {
+    const std::int64_t first_end = first_start + width - 1;
+    const std::int64_t ends = first_end + count;
+    const Array changes = excerpt(x, {{axis, 0, ends}}) - excerpt(x, {{axis, -width, ends}});
+    x = excerpt(graph::scan(changes, axis), {{axis, first_end, count}});
   }
   return x;
 }
@@ -55,7 +50,11 @@ Array Moments::spread(const Operand& count) const {
 
 Moments window_moments(const Array& x, const std::vector<Windows>& windows) {
   const Array wide = at_precision(x, float64);
-  return {window_sums(wide, windows), window_sums(squared_magnitude(wide), windows)};
+  if (is_complex(x.dtype())) {
+    return {window_sums(wide, windows), window_sums(squared_magnitude(wide), windows)};
+  }
+  const Array both = window_sums(make_complex(wide, square(wide)), windows);
+  return {real(both), imag(both)};
 }
 
 OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags) {
@@ -76,24 +75,22 @@ OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Sp
     count = count * maximum(minimum(b_length - lag, a_length) + minimum(lag, 0), 1);
     most *= static_cast<double>(std::min(a_length, b_length));
   }
+  // These come first, so that all the rest fuses into the stores of the running sums.
+  const Array a_energy = sum(squared_magnitude(a), {.axis = axes, .keepdims = true});
+  const Array b_energy = sum(squared_magnitude(b), {.axis = axes, .keepdims = true});
+  const Array products = lagged_products(a, b, lags);
+
   // As the lag grows, the overlap moves backwards through a.
   const Moments in_a = window_moments(flip(a, axes), a_windows);
   const Moments in_b = window_moments(b, b_windows);
-  const auto spread = [&](const Moments& moments) {
-    return maximum(at_precision(moments.spread(count), dtype), 0);
-  };
-  const Array a_energy = sum(squared_magnitude(a), {.axis = axes, .keepdims = true});
-  const Array b_energy = sum(squared_magnitude(b), {.axis = axes, .keepdims = true});
-  const Array a_share = spread(in_a) / a_energy;
-  const Array b_share = spread(in_b) / b_energy;
-
-  const Array covariance =
-      lagged_products(a, b, lags) - at_precision(in_b.sum * conj(in_a.sum) / count, dtype);
+  const Array a_share = maximum(at_precision(in_a.spread(count), dtype), 0) / a_energy;
+  const Array b_share = maximum(at_precision(in_b.spread(count), dtype), 0) / b_energy;
+  const Array covariance = products - at_precision(in_b.sum * conj(in_a.sum) / count, dtype);
   // The floor keeps the rounding errors of a silent overlap from passing for a match.
   const double least_share = dtype == float32 ? 1e-9 : 1e-13;
-  return {covariance / sqrt(maximum(a_share * b_share, least_share) * (a_energy * b_energy)),
-          maximum(at_precision(count, dtype) * (1 / most), minimum(a_share, b_share)),
- at_precision(count, dtype)};
+  const Array norms = sqrt(maximum(a_share * b_share, least_share) * a_energy) * sqrt(b_energy);
+  const Array samples = at_precision(count, dtype);
+  return {covariance / norms, maximum(samples * (1 / most), minimum(a_share, b_share)), samples};
 }
 
 Array evidence(const Array& coefficient, const Array& share, const Operand& doubt) {

@@ -7,16 +7,15 @@
 #include "cisoid/fft.hpp"
 #include "cisoid/measure.hpp"
 #include "cisoid/reduction.hpp"
+#include "core/array_state.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "graph/formula.hpp"
 #include "graph/nodes.hpp"
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
-#include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/median_test.hpp"
-#include "signal/operands.hpp"
 
 namespace cisoid {
 namespace {
@@ -37,8 +36,8 @@ struct Grid {
   std::int64_t columns;
 };
 
-// Below, frames are (2, pairs, height, width) and vectors are (2, pairs, rows, columns). Windows are
-// (2, pairs, rows, columns, window, window), and their correlations lack the first axis.
+// Below, frames are (2, pairs, height, width) and vectors are (2, pairs, rows, columns). Windows
+// are (2, pairs, rows, columns, window, window), and their correlations lack the first axis.
 Array fixed_windows(const Array& frames, const Grid& grid) {
   return sliding_window_view(frames, {grid.window, grid.window}, {.axis = {2, 3}})(
       Slice{}, Slice{}, Slice{.step = grid.step}, Slice{.step = grid.step});
@@ -53,40 +52,44 @@ Array moved_corners(const Array& frames, const Grid& grid, const Array& offsets)
   const auto starts = [&](int axis) {
     const Array offset = offsets[axis - 2];
     const std::int64_t last = frames.shape()[axis] - grid.window;
-    const Array home = ops::along(arange(offsets.shape()[axis], {int64, device}), axis, 4) * grid.step;
+    const Array home =
+        ops::along(arange(offsets.shape()[axis], {int64, device}), axis, 4) * grid.step;
     return clip(home - floor_divide(offset, 2), -minimum(offset, 0), last - maximum(offset, 0)) +
            is_b * offset;
   };
   return stored(starts(2) * frames.shape()[3] + starts(3));
 }
 
+// Gathers whole windows from a view of every window that a flattened frame has.
 Array windows_at(const Array& frames, const Array& corners, std::int64_t window) {
-  const Shape& shape = frames.shape();
-  const Array inside = arange(window, {int64, frames.device()});
-  const Array places =
-      corners(ellipsis, newaxis, newaxis) + (expand_dims(inside, -1) * shape[3] + inside);
-  Shape pixels = places.shape();
-  pixels.back() = shape[2] * shape[3];
-  return graph::gather(broadcast_to(reshape(frames, {2, shape[1], 1, 1, 1, pixels.back()}), pixels),
-                       places, 5);
+  const Strides& strides = frames.strides();
+  const std::int64_t starts = (frames.shape()[2] - window + 1) * frames.shape()[3] - window + 1;
+  Shape shape = {2, corners.shape()[1], corners.shape()[2], starts, window, window};
+  const Array all = core::with_layout(
+      frames,
+      {shape, {strides[0], strides[1], 0, 1, strides[2], 1}, core::layout_of(frames).offset});
+  shape[3] = corners.shape()[3];
+  return graph::gather(all, broadcast_to(corners(ellipsis, newaxis, newaxis), shape), 3);
 }
 
 // The circular correlations of the windows, each less its mean.
-Array correlations(const Array& windows, DType dtype) {
+Array correlations(const Array& windows) {
   const Device device = windows.device();
   const std::int64_t n = windows.shape().back();
   // Real columns lie side by side, so they are the ones to halve.
-  const bool is_halved = graph::transforms_real(device, dtype, n);
+  const bool is_halved = graph::transforms_real(device, windows.dtype(), n);
   const FftnOptions plane = {{n, n}, {-1, -2}};
   const auto spectrum = [&](int frame) {
     // Less one of its pixels, a flat window is exactly zero, and an offset costs no digits.
-    const Array x = ops::as_type(windows[frame], dtype);
+    const Array x = windows[frame];
     return (is_halved ? rfftn : fftn)(x - x(ellipsis, Slice{0, 1}, Slice{0, 1}), plane);
   };
   const Array product = spectrum(1) * conj(spectrum(0));
-  const Array is_mean =
-      expand_dims(ops::positions(product.shape().end()[-2], device), -1) + ops::positions(n, device) == 0;
-  return real((is_halved ? irfftn : ifftn)(where(is_mean, 0, product), {plane.s, plane.axes, Norm::forward}));
+  const Array is_mean = expand_dims(ops::positions(product.shape().end()[-2], device), -1) +
+                            ops::positions(n, device) ==
+                        0;
+  return real((is_halved ? irfftn : ifftn)(where(is_mean, 0, product),
+                                           {plane.s, plane.axes, Norm::forward}));
 }
 
 // Down, right and the peak ratio, stacked.
@@ -123,8 +126,9 @@ Array locate_peaks(const Array& planes) {
     const Array distance = abs(ops::positions(n, device) - astype(index, int32));
     return stored(astype(minimum(distance, n - distance) > peak_radius, planes.dtype()));
   };
-  const Array second = max(planes * maximum(expand_dims(is_far(row), -1), expand_dims(is_far(column), -2)),
-                           {.axis = {-2, -1}});
+  const Array second =
+      max(planes * maximum(expand_dims(is_far(row), -1), expand_dims(is_far(column), -2)),
+          {.axis = {-2, -1}});
   const Array ratio = where(is_found, peak / abs(expand_dims(second, -1)), 0);
   return squeeze(stack({position(row, above, below), position(column, left, right), ratio}), -1);
 }
@@ -132,21 +136,19 @@ Array locate_peaks(const Array& planes) {
 // locate_peaks for the windows that windows_in(rows) gives, band by band.
 template <typename WindowsIn>
 Array correlate_bands(const Array& frames, const Grid& grid, const WindowsIn& windows_in) {
-  const DType dtype = signal::filter_type(frames.dtype(), float32);
   const std::int64_t row_points = frames.shape()[1] * grid.columns * grid.window * grid.window;
   const std::int64_t band = core::ceil_div(band_points, std::max<std::int64_t>(row_points, 1));
   std::vector<Array> bands;
   for (std::int64_t row = 0; row < grid.rows; row += band) {
-    bands.push_back(locate_peaks(correlations(windows_in(Slice{row, row + band}), dtype)));
+    bands.push_back(locate_peaks(correlations(windows_in(Slice{row, row + band}))));
   }
   return bands.size() == 1 ? bands.front() : concatenate(bands, {2});
 }
 
 // Down, right, the peak ratio, and 1 where the vector is valid, stacked.
 Array measure(const Array& frames, const Grid& grid, int passes, double threshold) {
-  Array peaks = correlate_bands(frames, grid, [&](const Slice& rows) {
-    return slice(fixed_windows(frames, grid), rows, 2);
-  });
+  Array peaks = correlate_bands(
+      frames, grid, [&](const Slice& rows) { return slice(fixed_windows(frames, grid), rows, 2); });
   Array vectors = slice(peaks, {0, 2}, 0);
   signal::MedianTest test = signal::median_test(vectors, threshold);
   for (int pass = 1; pass < passes; ++pass) {
@@ -174,14 +176,15 @@ FlowField piv(const Array& a, const Array& b, const PivOptions& options) {
     core::fail(function, "window is {}, but must be at least {} pixels", window, least_window);
   }
   if (overlap < 0 || overlap >= window) {
-    core::fail(function, "overlap is {}, but must be from 0 to {}, one less than the window", overlap,
-               window - 1);
+    core::fail(function, "overlap is {}, but must be from 0 to {}, one less than the window",
+               overlap, window - 1);
   }
   if (options.passes < 1 || options.passes > most_passes) {
     core::fail(function, "passes is {}, but must be from 1 to {}", options.passes, most_passes);
   }
   if (std::isnan(options.outlier_threshold) || options.outlier_threshold <= 0) {
-    core::fail(function, "outlier_threshold is {}, but must be positive", options.outlier_threshold);
+    core::fail(function, "outlier_threshold is {}, but must be positive",
+               options.outlier_threshold);
   }
   const signal::ImagePairs pairs = signal::pair_images(function, a, b, window);
   const Array& frames = pairs.frames;
@@ -199,7 +202,8 @@ FlowField piv(const Array& a, const Array& b, const PivOptions& options) {
       shape);
   const std::vector<Array> rest = graph::formulas([&] {
     const auto centres = [&](std::int64_t count) {
-      return arange(count, {answers.dtype(), a.device()}) * step + static_cast<double>(window - 1) / 2;
+      return arange(count, {answers.dtype(), a.device()}) * step +
+             static_cast<double>(window - 1) / 2;
     };
     return std::vector{centres(grid.rows), centres(grid.columns), answers[3] != 0};
   });

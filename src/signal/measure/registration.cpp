@@ -19,7 +19,7 @@
 #include "ops/axes.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/overlaps.hpp"
-#include "signal/operands.hpp"
+#include "signal/tables.hpp"
 
 namespace cisoid {
 namespace {
@@ -109,26 +109,33 @@ Array newton_step(const Array& table, const Array& fraction) {
   const Array down = entry(0, 1) + 1e-6 * trace;
   const Array right = entry(1, 2) + 1e-6 * trace;
   const Array determinant = down * right - entry(0, 2) * entry(1, 1);
-  const Array step = where(ops::positions(2, device) == 0,
-                           entry(0, 2) * entry(1, 0) - right * entry(0, 0),
-                           entry(1, 1) * entry(0, 0) - down * entry(1, 0)) /
-                     determinant;
+  const Array step =
+      where(ops::positions(2, device) == 0, entry(0, 2) * entry(1, 0) - right * entry(0, 0),
+            entry(1, 1) * entry(0, 0) - down * entry(1, 0)) /
+      determinant;
   return stored(start + where(determinant > 0 && trace > 0, clip(step, -2, 2), 0));
+}
+
+// The taps down and then across, as (2, 3, 1, 5), that give the spline and its two gradients. Those
+// are blurred further, since the spline is poor near the Nyquist frequency.
+Array feature_filters(Device device) {
+  return signal::cached_table(core::Key(function), float32, device, [&] {
+    const std::initializer_list<double> value = {0, 1.0 / 6, 4.0 / 6, 1.0 / 6, 0};
+    const std::initializer_list<double> slope = {-1, -2, 0, 2, 1};
+    const std::initializer_list<double> blur = {1, 4, 6, 4, 1};
+    return reshape(array({value, slope, blur, value, blur, slope}, {float32, device}),
+                   {2, 3, 1, taps});
+  });
 }
 
 // The fit of b to a at one scale.
 class Fit {
  public:
   Fit(const Array& a, const Array& b)
-      : b_(b), row_step_(std::clamp<std::int64_t>(a.shape()[2] / enough_rows, 1, largest_row_step)) {
-    // The gradients are blurred further, since the spline is poor near the Nyquist frequency.
-    const std::initializer_list<double> value = {0, 1.0 / 6, 4.0 / 6, 1.0 / 6, 0};
-    const std::initializer_list<double> slope = {-1, -2, 0, 2, 1};
-    const std::initializer_list<double> blur = {1, 4, 6, 4, 1};
-    const ArrayOptions like_a = {a.dtype(), a.device()};
-    const Array down = expand_dims(array({value, slope, blur}, like_a), 1);
-    const Array across = expand_dims(array({value, blur, slope}, like_a), 1);
-    features_ = filtered(filtered(a, down, 2, row_step_), across, 3);
+      : b_(b),
+        row_step_(std::clamp<std::int64_t>(a.shape()[2] / enough_rows, 1, largest_row_step)) {
+    const Array filters = feature_filters(a.device());
+    features_ = filtered(filtered(a, filters[0], 2, row_step_), filters[1], 3);
   }
 
   // A better shift than one that is within about a pixel.
@@ -153,7 +160,8 @@ class Fit {
   [[nodiscard]] Array coefficient(const Array& shift) const {
     const Device device = b_.device();
     const auto weights = [&](int which) {
-      const Array distance = tap_offsets(3, 4, device) - clip(component(shift - whole_, which), -1, 1);
+      const Array distance =
+          tap_offsets(3, 4, device) - clip(component(shift - whole_, which), -1, 1);
       return stored(astype(spline(distance, full({}, false, {.device = device})), b_.dtype()));
     };
     const Array a = centred_in_overlap(slice(features_, {0, 1}, 1));
@@ -173,11 +181,13 @@ class Fit {
     const Array start = stored(slice(lag, {0, 1}) * shape[3] + slice(lag, {1}));
     const Array flat = reshape(b_, {shape[0], shape[2] * shape[3]});
     aligned_ = reshape(
-        stored(graph::gather(flat, start + arange(shape[2] * shape[3], {int64, device}), 1)), shape);
+        stored(graph::gather(flat, start + arange(shape[2] * shape[3], {int64, device}), 1)),
+        shape);
 
     const auto is_inside = [&](int axis, std::int64_t step) {
-      const Array place = ops::along(ops::positions(features_.shape()[axis], device), axis, 4) * step +
-                          component(lag, axis - 2);
+      const Array place =
+          ops::along(ops::positions(features_.shape()[axis], device), axis, 4) * step +
+          component(lag, axis - 2);
       return stored(astype(place >= 0 && place < shape[axis] - 2 * reach, b_.dtype()));
     };
     overlap_ = is_inside(2, row_step_) * is_inside(3, 1);
@@ -204,16 +214,19 @@ Array measure(const Array& frames, std::int64_t search_size) {
     std::int64_t bin_height;  // In pixels of the next finer scale.
     std::int64_t bin_width;
   };
-  const DType dtype = signal::filter_type(frames.dtype(), float32);
-  std::vector<Scale> scales = {{stored(signal::standardised(frames, {2, 3}, dtype)), 1, 1}};
+  // Once the offset is gone, single precision is finer than the fit.
+  std::vector<Scale> scales = {{stored(signal::standardised(frames, {2, 3}, float32)), 1, 1}};
   while (true) {
     const Array finer = scales.back().frames;
-    const std::int64_t height = std::min(core::ceil_div(finer.shape()[2], search_size), largest_bin);
+    const std::int64_t height =
+        std::min(core::ceil_div(finer.shape()[2], search_size), largest_bin);
     const std::int64_t width = std::min(core::ceil_div(finer.shape()[3], search_size), largest_bin);
     if (height * width == 1) break;
     scales.push_back({binned(binned(finer, 2, height), 3, width), height, width});
   }
-  const auto image = [&](const Scale& scale, int which) { return expand_dims(scale.frames[which], 1); };
+  const auto image = [&](const Scale& scale, int which) {
+    return expand_dims(scale.frames[which], 1);
+  };
 
   Array shift = search(image(scales.back(), 0), image(scales.back(), 1));
   const Array is_down = ops::positions(2, frames.device()) == 0;
@@ -242,9 +255,9 @@ Translation register_translation(const Array& a, const Array& b,
   }
   const std::int64_t search_size = std::min(options.search_size, core::max_elements);
   const signal::ImagePairs pairs = signal::pair_images(function, a, b, least_side);
-  const Array answers = graph::formula_traced_once(
-      core::Key(function, search_size), pairs.frames,
-      [&] { return measure(pairs.frames, search_size); });
+  const Array answers =
+      graph::formula_traced_once(core::Key(function, search_size), pairs.frames,
+                                 [&] { return measure(pairs.frames, search_size); });
   const std::int64_t count = pairs.frames.shape()[1];
   Shape shift_shape = pairs.batch;
   shift_shape.push_back(2);
