@@ -5,6 +5,9 @@
 #include <algorithm>
 
 #include "cisoid/convolution.hpp"
+#include "cisoid/measure.hpp"
+#include "cisoid/spectra.hpp"
+#include "extension.hpp"
 #include "option_types.hpp"
 
 namespace cisoid::cli {
@@ -18,9 +21,13 @@ constexpr const char* overview = R"(Examples:
   cisoid hilbert rows.npy analytic.npy --axis -1 --explain
   cisoid correlate recording.wav pulse.wav matches.npy --mode valid
   cisoid design --lowpass 4000 --rate 48000 --ripple 80 --width 500
+  cisoid delay near.wav far.wav
+  cisoid spectrogram voice.wav --plot voice.png
+  cisoid piv first.tif second.tif flow.csv --passes 2 --plot flow.png
 
 The extension chooses a file's type: WAV, FLAC, SigMF, NPY, CSV, TSV, TXT, or raw samples with
 --format. `-` is standard input or output, which carry raw samples. Time runs along the first axis.
+Images are PNG, TIFF, BMP, JPEG or NPY, of up to 2^27 pixels.
 Each command has more in `cisoid COMMAND --help`.)";
 
 class Parser {
@@ -33,6 +40,7 @@ class Parser {
     add_shift(app_);
     add_out_format(app_);
     add_explain(app_);
+    add_plot(app_, "a picture");
     add_general_options(app_);
 
     add_info();
@@ -53,6 +61,19 @@ class Parser {
                   "--in-frequency 1090e6");
     add_correlate();
     add_design();
+    add_delay();
+    add_register();
+    add_match();
+    add_piv();
+    add_spectral(Command::spectrum, "spectrum", "The power spectrum, as scipy.signal.welch",
+                 "  cisoid spectrum voice.wav --plot spectrum.png\n"
+                 "  cisoid spectrum ecg.csv power.csv --nperseg 1024\n"
+                 "  rtl_sdr -n 24000000 - | cisoid spectrum - --format cu8 --in-rate 2048000",
+                 4096);
+    add_spectral(Command::spectrogram, "spectrogram", "The power spectrum of each segment in turn",
+                 "  cisoid spectrogram voice.wav --plot voice.png\n"
+                 "  cisoid spectrogram radio.sigmf-meta power.npy --nperseg 256 --noverlap 0",
+                 1024);
   }
 
   std::optional<Arguments> parse(int argc, const char* const* argv) {
@@ -94,6 +115,18 @@ class Parser {
     if (values_.block && !values_.fir_taps && command.get_option_no_throw("--fir") != nullptr) {
       fail("--block needs --fir, since the exact transform takes the whole signal");
     }
+    const auto& [window, overlap, passes] = values_.piv;
+    if (window < 8) fail(fmt::format("--window is {}, but must be at least 8", window));
+    if (overlap >= window) fail(fmt::format("--overlap must be less than the window, {}", window));
+    if (passes > 16) fail(fmt::format("--passes is {}, over the limit of 16", passes));
+    const SpectrumArguments& spectrum = values_.spectrum;
+    if (spectrum.nperseg && (*spectrum.nperseg < 2 || *spectrum.nperseg > 1 << 24)) {
+      fail(fmt::format("--nperseg is {}, but must be from 2 to 2^24", *spectrum.nperseg));
+    }
+    if (spectrum.noverlap && spectrum.noverlap >= spectrum.nperseg) {
+      fail("--noverlap must be less than --nperseg");
+    }
+    if (values_.plot && values_.plot == values_.output) fail("--plot and OUT name the same file");
     const InputArguments& source = values_.source;
     if (!values_.input && (source.format || source.interleaved || source.rate)) {
       fail("--format, --in-channels and --in-rate need a FILE");
@@ -133,20 +166,21 @@ class Parser {
     InputArguments& source = values_.source;
     add_format_options(app);
     app.add_flag("--conjugate", source.conjugate, "Negate Q, for receivers that invert it");
-    app.add_option("--start", source.start, "The first sample to take, counted from 0")
-        ->type_name("N")
-        ->transform(decimal())
-        ->check(check_not_negative);
+    add_whole(app, "--start", "N", source.start, "The first sample to take, counted from 0");
     add_count(app, "--count", "N", source.count, "How many samples to take (default: the rest)");
     add_list(app, "--channel", "C,C", source.channels,
              "The channels to take: numbers from 0, or a table's names");
   }
 
-  void add_signal_options(CLI::App& app) {
+  void add_axis(CLI::App& app) {
     app.add_option("--axis", values_.source.axis, "The axis that time runs along (default: 0)")
         ->transform(decimal());
+  }
+
+  void add_signal_options(CLI::App& app) {
+    add_axis(app);
     add_finite(app, "--in-frequency", values_.source.frequency,
-               "The input's centre frequency, for a SigMF output");
+               "The input's centre frequency, for a spectrum or a SigMF output");
     add_count(app, "--block", "N", values_.block, "How many samples to stream at a time");
   }
 
@@ -173,6 +207,15 @@ class Parser {
   CLI::Option* add_explain(CLI::App& app) {
     return app.add_flag("--explain", values_.explain,
                         "Also print the plan: its kernels and temporaries");
+  }
+
+  void add_plot(CLI::App& app, const std::string& subject) {
+    app.add_option("--plot", values_.plot, "Draw " + subject + ", in a PNG or SVG file")
+        ->type_name("FILE")
+        ->check([](const std::string& path) {
+          const bool is_known = extension_of(path) == ".png" || extension_of(path) == ".svg";
+          return is_known ? "" : "needs a name that ends in .png or .svg, not '" + path + "'";
+        });
   }
 
   void add_mode(CLI::App& app, const std::string& help) {
@@ -224,8 +267,10 @@ class Parser {
 
   void add_analytic(Command command, const std::string& name, const std::string& purpose,
                     const std::string& examples) {
-    add_count(add_transform(command, name, purpose, examples), "--fir", "TAPS", values_.fir_taps,
+    CLI::App& app = add_transform(command, name, purpose, examples);
+    add_count(app, "--fir", "TAPS", values_.fir_taps,
               "Stream through an FIR transformer of this odd length, flat from 3 * rate / TAPS");
+    add_plot(app, "the signal with its envelope");
   }
 
   void add_filter() {
@@ -242,6 +287,7 @@ class Parser {
     for (CLI::Option* other : add_design_options(app)) taps->excludes(other);
     add_mode(app,
              "same (default) keeps length and timing, full keeps the delay and tail, or valid");
+    add_plot(app, "the filter's response");
   }
 
   void add_resample() {
@@ -273,6 +319,7 @@ class Parser {
     add_shift(app);
     add_out_format(app);
     add_explain(app);
+    add_plot(app, "the correlation and its peak");
     add_general_options(app);
   }
 
@@ -291,6 +338,102 @@ class Parser {
     add_design_options(app);
     app.get_option("--ripple")->needs("--width");
     add_out_format(app);
+    add_plot(app, "the filter's response");
+    add_general_options(app);
+  }
+
+  void add_delay() {
+    CLI::App& app =
+        add_command(Command::delay, "delay", "How much later B is than A, to a part of a sample",
+                    "  cisoid delay near.wav far.wav\n"
+                    "  cisoid delay source.wav room.wav --weighting phat --max-lag 4800 --json\n\n"
+                    "The options that choose samples and channels apply to both inputs.");
+    add_input(app, "A", values_.input);
+    add_input(app, "B", values_.second_input);
+    app.add_option("--weighting", values_.weighting,
+                   "plain (default), or phat to count every frequency alike")
+        ->type_name("NAME")
+        ->check(one_of<Weighting>());
+    add_whole(app, "--max-lag", "N", values_.max_lag,
+              "The largest delay of either sign, in samples (default: any)");
+    add_input_options(app);
+    add_axis(app);
+    add_plot(app, "the correlation and its peak");
+    add_general_options(app);
+  }
+
+  void add_images(CLI::App& app, const std::string& first, const std::string& second) {
+    const std::string help = "A PNG, TIFF, BMP, JPEG or NPY image";
+    app.add_option(first, values_.input, help)->type_name("")->required();
+    app.add_option(second, values_.second_input, help)->type_name("")->required();
+  }
+
+  CLI::Option* add_results(CLI::App& app, const std::string& contents) {
+    return app.add_option("OUT", values_.output, "An NPY, CSV, TSV or TXT file for " + contents)
+        ->type_name("");
+  }
+
+  void add_register() {
+    CLI::App& app = add_command(Command::registration, "register",
+                                "How far down and right image B lies from A, to a part of a pixel",
+                                "  cisoid register before.png after.png\n"
+                                "  cisoid register a.tif b.tif --json --plot peak.png");
+    add_images(app, "A", "B");
+    add_plot(app, "the correlation around its peak");
+    add_general_options(app);
+  }
+
+  void add_match() {
+    CLI::App& app = add_command(Command::match, "match",
+                                "Where a template lies in an image, by normalised correlation",
+                                "  cisoid match board.png chip.png --plot found.png\n"
+                                "  cisoid match board.png chip.png scores.npy");
+    add_images(app, "IMAGE", "TEMPLATE");
+    add_results(app, "every position's score");
+    add_plot(app, "the match and the scores");
+    add_general_options(app);
+  }
+
+  void add_piv() {
+    CLI::App& app = add_command(
+        Command::piv, "piv", "A field of displacements, from two images of particles",
+        "  cisoid piv first.tif second.tif flow.csv --plot flow.png\n"
+        "  cisoid piv first.png second.png flow.npy --window 24 --overlap 12 --passes 3\n\n"
+        "For each window, OUT has y, x, down and right in pixels, then peak_ratio and valid.");
+    add_images(app, "A", "B");
+    add_results(app, "the vectors")->required();
+    PivArguments& piv = values_.piv;
+    add_count(app, "--window", "PX", piv.window, "The side of a window (default: 32)");
+    add_whole(app, "--overlap", "PX", piv.overlap, "Of neighbouring windows (default: half)");
+    add_count(app, "--passes", "N", piv.passes,
+              "Each after the first moves the windows with the flow (default: 1)");
+    add_plot(app, "the vectors over image A");
+    add_general_options(app);
+  }
+
+  void add_spectral(Command command, const std::string& name, const std::string& purpose,
+                    const std::string& examples, int usual_length) {
+    CLI::App& app = add_command(command, name, purpose, examples);
+    add_input(app, "IN", values_.input);
+    add_results(app, "the power");
+    SpectrumArguments& spectrum = values_.spectrum;
+    auto* nperseg = add_count(
+        app, "--nperseg", "N", spectrum.nperseg,
+        fmt::format("Samples in a segment (default: {}, or fewer if IN is short)", usual_length));
+    add_whole(app, "--noverlap", "N", spectrum.noverlap, "Of neighbouring segments (default: half)")
+        ->needs(nperseg);
+    app.add_option("--window", spectrum.window, "hann (default), flattop, kaiser,8, ...")
+        ->type_name("NAME");
+    app.add_option("--detrend", spectrum.detrend, "What each segment loses (default: constant)")
+        ->type_name("TREND")
+        ->check(one_of<Trend>());
+    app.add_option("--scaling", spectrum.scaling,
+                   "Power for each hertz (default), or a tone's power")
+        ->type_name("NAME")
+        ->check(one_of<Scaling>());
+    add_input_options(app);
+    add_signal_options(app);
+    add_plot(app, "the " + name);
     add_general_options(app);
   }
 

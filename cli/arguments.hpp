@@ -17,7 +17,28 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Command { info, hilbert, envelope, resample, filter, convert, correlate, design };
+enum class Command {
+  info,
+  hilbert,
+  envelope,
+  resample,
+  filter,
+  convert,
+  correlate,
+  design,
+  delay,
+  registration,
+  match,
+  piv,
+  spectrum,
+  spectrogram,
+};
+
+// Whether OUT gets numbers that are not a signal, which audio and IQ files cannot hold.
+inline bool writes_results(Command command) {
+  return command == Command::match || command == Command::piv || command == Command::spectrum ||
+         command == Command::spectrogram;
+}
 
 struct DesignArguments {
   std::optional<std::int64_t> numtaps;
@@ -29,6 +50,20 @@ struct DesignArguments {
   std::vector<double> bands;
   std::vector<double> desired;
   std::vector<double> weight;
+};
+
+struct SpectrumArguments {
+  std::optional<std::int64_t> nperseg;
+  std::optional<std::int64_t> noverlap;
+  std::string window = "hann";
+  std::string detrend = "constant";
+  std::string scaling = "density";
+};
+
+struct PivArguments {
+  std::int64_t window = 32;
+  std::optional<std::int64_t> overlap;
+  int passes = 1;
 };
 
 // How to read an input, and which part of it.
@@ -50,6 +85,7 @@ struct Arguments {
   std::optional<std::string> input;
   std::string second_input;
   std::optional<std::string> output;
+  std::optional<std::string> plot;
 
   InputArguments source;
   std::optional<double> shift;
@@ -69,6 +105,10 @@ struct Arguments {
   std::optional<std::string> taps_file;
   std::optional<std::string> mode;
   DesignArguments design;
+  std::string weighting = "plain";
+  std::optional<std::int64_t> max_lag;
+  SpectrumArguments spectrum;
+  PivArguments piv;
 };
 
 // Nothing if the help or the version was asked for, and so printed. Throws UsageError.

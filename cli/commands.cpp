@@ -1,24 +1,19 @@
 #include "commands.hpp"
 
+#include <cstdlib>
 #include <memory>
 
 #include "cisoid/cisoid.hpp"
 #include "design.hpp"
 #include "failure.hpp"
 #include "info.hpp"
+#include "measurements.hpp"
 #include "pipeline.hpp"
+#include "plot/image_figures.hpp"
+#include "plot/signal_figures.hpp"
 
 namespace cisoid::cli {
 namespace {
-
-Json describe(const FileFacts& file) {
-  return {{"path", file.path},
-          {"shape", file.shape},
-          {"dtype", name(file.dtype)},
-          {"rate", or_null(file.rate)},
-          {"format", or_null(file.format)},
-          {"frequency", or_null(file.frequency)}};
-}
 
 std::string with_edges_moved(const std::string& sigmf_json, double hertz) {
   nlohmann::json metadata = nlohmann::json::parse(sigmf_json);
@@ -31,207 +26,233 @@ std::string with_edges_moved(const std::string& sigmf_json, double hertz) {
   return metadata.dump();
 }
 
-class Run {
- public:
-  explicit Run(const Arguments& arguments)
-      : arguments_(arguments),
-        device_(arguments.device ? Device(*arguments.device) : default_device()) {
-    static_cast<void>(device_info(device_));  // An absent GPU is an error before any work.
-    found_.json["command"] = arguments.command_name;
-    if (arguments.output) {
-      output_.emplace(arguments);
-    } else if (arguments.out_format || arguments.out_raw_format) {
-      throw UsageError("--out-format applies only to a .wav output, or a FLAC, SigMF or raw one");
-    }
+void check_rates(const Job& job, const Input& a, const Input& b) {
+  const std::optional<double> given = job.arguments.source.rate;
+  if (b.info().rate != given) check_given_rate(a.path(), a.info().rate, given);
+  if (job.output->needs_rate() && !b.info().rate) static_cast<void>(a.rate_for(job.output->path()));
+}
+
+template <typename Function, typename... Arrays>
+void explain(Job& job, const std::string& paths, const Function& formula, const Arrays&... inputs) {
+  job.found.text = naming(paths, [&] { return fuse(formula).explain(inputs...); });
+  job.found.json["plan"] = job.found.text;
+  if (!job.found.text.ends_with('\n')) job.found.text += '\n';
+}
+
+io::WriteOptions description_of(const Job& job, const Input& input, const Operation& operation) {
+  const io::FileInfo& info = input.info();
+  io::WriteOptions options{.rate = operation.rate,
+                           .format = info.format,
+                           .raw_format = info.raw_format,
+                           .frequency = info.frequency,
+                           .start_time = info.start_time,
+                           .sigmf_json = info.sigmf_json};
+  if (input.is_time_first()) options.channel_names = info.channel_names;
+  // What was at the centre is now `shift` above it.
+  if (info.frequency && job.arguments.shift)
+    options.frequency = *info.frequency - *job.arguments.shift;
+  // Until there is a centre frequency, annotations count from the centre.
+  if (!input.carries_frequency() && !info.sigmf_json.empty()) {
+    const std::optional<double> offset = info.frequency ? info.frequency : job.arguments.shift;
+    if (offset) options.sigmf_json = with_edges_moved(info.sigmf_json, *offset);
   }
-
-  Report execute() {
-    if (arguments_.command == Command::info) {
-      arguments_.input ? describe_file(*arguments_.input, arguments_.source, found_)
-                       : describe_devices(device_, found_);
-    } else if (arguments_.command == Command::design) {
-      design();
-    } else {
-      found_.json["device"] = name(device_);
-      arguments_.command == Command::correlate ? correlate() : transform();
-    }
-    if (output_) commit();
-    found_.json["warnings"] = found_.warnings;
-    // A file's name need not be UTF-8, and JSON must be.
-    if (arguments_.json) {
-      found_.text = found_.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-    }
-    return {found_.text, found_.warnings, output_ && output_->is_standard_output()};
+  if (info.rate && operation.skipped != 0) {
+    options.start_time =
+        info.start_time.value_or(0) + static_cast<double>(operation.skipped) / *info.rate;
   }
-
- private:
-  // The commands that work along one axis of one file.
-  void transform() {
-    const auto input = std::make_shared<Input>(*arguments_.input, arguments_.source, device_,
-                                               arguments_.command != Command::convert);
-    check_rates(*input, *input);
-    const Operation operation = make_operation(arguments_, *input);
-    found_.warn(operation.warnings);
-    if (arguments_.command == Command::resample) {
-      found_.json["up"] = operation.ratio.up;
-      found_.json["down"] = operation.ratio.down;
-      found_.json["quality"] = arguments_.quality;
-    }
-    if (operation.numtaps != 0) found_.json["numtaps"] = operation.numtaps;
-    output_->describe(description_of(*input, operation));
-
-    if (input->is_time_first() && !operation.needs_whole_signal) {
-      const std::int64_t block = arguments_.block.value_or(block_length(*input, operation));
-      if (arguments_.explain) {
-        const Shape shape = input->shape_with(std::min(block, input->length().value_or(block)));
-        explain(input->path(), operation.explained, empty(shape, {input->info().dtype, device_}));
-      }
-      progress_.start(arguments_.command_name, input->length());
-      stream(input, operation, block, *output_, progress_);
-      operation.check_leaves_something(input->path(), input->facts().shape[0]);
-    } else {
-      const Array x = input->read_all(progress_);
-      if (arguments_.explain) explain(input->path(), operation.explained, x);
-      progress_.start("computing");
-      const Array y =
-          naming(input->path(), [&] { return apply_whole(operation, x, input->axis()); });
-      const bool moves_time =
-          input->info().type == io::FileType::npy && output_->needs_time_first();
-      output_->write_all(moves_time ? moveaxis(y, input->axis(), 0) : y, progress_);
-    }
-    note(*input);
+  const auto [up, down] = operation.ratio;
+  // With no rate, annotations could not be moved.
+  if (!info.rate && (up != down || operation.skipped != 0)) options.sigmf_json.clear();
+  if (input.length()) {
+    const double frames = static_cast<double>(*input.length() + operation.numtaps) *
+                          static_cast<double>(up) / static_cast<double>(down);
+    if (frames < 0x1p52) options.max_frames = static_cast<std::int64_t>(frames) + 2;
   }
+  return options;
+}
 
-  [[nodiscard]] io::WriteOptions description_of(const Input& input,
-                                                const Operation& operation) const {
-    const io::FileInfo& info = input.info();
-    io::WriteOptions options{.rate = operation.rate,
-                             .format = info.format,
-                             .raw_format = info.raw_format,
-                             .frequency = info.frequency,
-                             .start_time = info.start_time,
-                             .sigmf_json = info.sigmf_json};
-    if (input.is_time_first()) options.channel_names = info.channel_names;
-    // What was at the centre is now `shift` above it.
-    if (info.frequency && arguments_.shift) options.frequency = *info.frequency - *arguments_.shift;
-    // Until there is a centre frequency, annotations count from the centre.
-    if (!input.carries_frequency() && !info.sigmf_json.empty()) {
-      const std::optional<double> offset = info.frequency ? info.frequency : arguments_.shift;
-      if (offset) options.sigmf_json = with_edges_moved(info.sigmf_json, *offset);
-    }
-    if (info.rate && operation.skipped != 0) {
-      options.start_time =
-          info.start_time.value_or(0) + static_cast<double>(operation.skipped) / *info.rate;
-    }
-    const auto [up, down] = operation.ratio;
-    // With no rate, annotations could not be moved.
-    if (!info.rate && (up != down || operation.skipped != 0)) options.sigmf_json.clear();
-    if (input.length()) {
-      const double frames = static_cast<double>(*input.length() + operation.numtaps) *
-                            static_cast<double>(up) / static_cast<double>(down);
-      if (frames < 0x1p52) options.max_frames = static_cast<std::int64_t>(frames) + 2;
-    }
-    return options;
-  }
-
-  void correlate() {
-    const InputArguments& source = arguments_.source;
-    const std::string& second = arguments_.second_input;
-    const std::string paths = *arguments_.input + " and " + second;
-    if (*arguments_.input == "-" && second == "-") throw UsageError("only one input may be -");
-    InputArguments for_a = source;
-    InputArguments for_b{.rate = source.rate};
-    if (is_raw(second, source)) {
-      for_b.format = source.format;
-      for_b.interleaved = source.interleaved;
-      if (!is_raw(*arguments_.input, source)) {
-        for_a.format.reset();
-        for_a.interleaved.reset();
-      }
-    }
-    Input a(*arguments_.input, for_a, device_, true);
-    Input b(second, for_b, device_, true);
-    check_rates(a, b);
-    const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
-    if (b.info().rate && rate != b.info().rate) {
-      found_.warn({fmt::format("{}: the rates differ, {} Hz and {} Hz; resample one first", paths,
-                               *rate, *b.info().rate)});
-    }
-    const Operation shift = make_operation(arguments_, a);
-    found_.warn(shift.warnings);
-    const Array x = apply_whole(shift, a.read_all(progress_), 0);
-    const Array y = b.read_all(progress_);
-    note(a);
-    note(b);
-
-    const std::string mode = arguments_.mode.value_or("full");
-    found_.json["mode"] = mode;
-    const auto formula = [&](const Array& in1, const Array& in2) {
-      return cisoid::correlate(in1, in2, {.mode = mode});
-    };
-    if (arguments_.explain) explain(paths, formula, x, y);
-    progress_.start("computing");
-    // Sums of products lie far past full scale, so the inputs' sample format is not kept.
-    output_->describe({.rate = rate});
-    output_->write_all(naming(paths, [&] { return fuse(formula)(x, y); }), progress_);
-  }
-
-  void design() {
-    if (output_ && output_->needs_rate() && !arguments_.rate) {
-      fail("{}: an audio file needs a sample rate; give --rate HZ", output_->path());
-    }
-    progress_.start("designing");
-    const Design filter = design_filter(arguments_.design, arguments_.rate.value_or(2));
-    found_.json["method"] = filter.method;
-    found_.json["numtaps"] = filter.taps.size();
-    if (filter.kaiser_beta) found_.json["beta"] = *filter.kaiser_beta;
-    if (output_) {
-      output_->describe({.rate = arguments_.rate});
-      return output_->write_all(filter.taps, progress_);
-    }
-    const std::vector<double> taps = filter.taps.to_vector<double>();
-    found_.json["taps"] = taps;
-    found_.text = fmt::format("{}\n", fmt::join(taps, "\n"));
-  }
-
-  void check_rates(const Input& a, const Input& b) const {
-    const std::optional<double> given = arguments_.source.rate;
-    if (b.info().rate != given) check_given_rate(a.path(), a.info().rate, given);
-    if (output_->needs_rate() && !b.info().rate) static_cast<void>(a.rate_for(output_->path()));
-  }
-
-  template <typename Function, typename... Arrays>
-  void explain(const std::string& paths, const Function& formula, const Arrays&... inputs) {
-    found_.text = naming(paths, [&] { return fuse(formula).explain(inputs...); });
-    found_.json["plan"] = found_.text;
-    if (!found_.text.ends_with('\n')) found_.text += '\n';
-  }
-
-  void note(const Input& input) {
-    found_.json["inputs"].push_back(describe(input.facts()));
-    found_.warn(input.warnings());
-  }
-
-  void commit() {
-    const auto [file, clipped, warnings] = output_->commit();
-    found_.warn(warnings);
-    found_.json["output"] = describe(file);
-    found_.json["output"]["clipped"] = clipped;
-    if (output_->is_standard_output()) return;
-    found_.text += fmt::format("{}: {} {} samples{}\n", file.path, fmt::join(file.shape, " x "),
-                               file.format.value_or(std::string(name(file.dtype))),
-                               file.rate ? fmt::format(" at {} Hz", *file.rate) : "");
-  }
-
-  const Arguments& arguments_;
-  Device device_;
-  Findings found_;
-  std::optional<Output> output_;
-  Progress progress_;
+struct Traces {
+  Trace signal;
+  Trace envelope;
 };
+
+// Outlines what enters the operation and what leaves it, as the blocks pass.
+std::shared_ptr<Traces> trace_envelope(const std::shared_ptr<Input>& input, Operation& operation) {
+  auto traces = std::make_shared<Traces>();
+  const auto shown = [input](const Array& x) {
+    return transpose(input->as_rows(x)[Slice{0, max_plotted_channels}]);
+  };
+  operation.stages.emplace(operation.stages.begin(), Formula([=](const Array& x) {
+                             traces->signal.add(shown(x));
+                             return x;
+                           }));
+  operation.stages.emplace_back(Formula([=](const Array& y) {
+    if (y.size() != 0) traces->envelope.add(abs(shown(y)));
+    return y;
+  }));
+  return traces;
+}
+
+// The commands that work along one axis of one file.
+void run_transform(Job& job) {
+  const auto input = std::make_shared<Input>(*job.arguments.input, job.arguments.source, job.device,
+                                             job.arguments.command != Command::convert);
+  check_rates(job, *input, *input);
+  Operation operation = make_operation(job.arguments, *input);
+  job.found.warn(operation.warnings);
+  if (job.arguments.command == Command::resample) {
+    job.found.json["up"] = operation.ratio.up;
+    job.found.json["down"] = operation.ratio.down;
+    job.found.json["quality"] = job.arguments.quality;
+  }
+  if (operation.numtaps != 0) job.found.json["numtaps"] = operation.numtaps;
+  job.output->describe(description_of(job, *input, operation));
+  const auto traces = job.plot && !operation.taps ? trace_envelope(input, operation) : nullptr;
+
+  if (input->is_time_first() && !operation.needs_whole_signal) {
+    const std::int64_t block = job.arguments.block.value_or(block_length(*input, operation));
+    if (job.arguments.explain) {
+      const Shape shape = input->shape_with(std::min(block, input->length().value_or(block)));
+      explain(job, input->path(), operation.explained,
+              empty(shape, {input->info().dtype, job.device}));
+    }
+    job.progress.start(job.arguments.command_name, input->length());
+    stream(input, operation, block, *job.output, job.progress);
+    operation.check_leaves_something(input->path(), input->facts().shape[0]);
+  } else {
+    const Array x = input->read_all(job.progress);
+    if (job.arguments.explain) explain(job, input->path(), operation.explained, x);
+    job.progress.start("computing");
+    const Array y = naming(input->path(), [&] { return apply_whole(operation, x, input->axis()); });
+    const bool moves_time =
+        input->info().type == io::FileType::npy && job.output->needs_time_first();
+    job.output->write_all(moves_time ? moveaxis(y, input->axis(), 0) : y, job.progress);
+  }
+  job.note(*input);
+  if (!job.plot) return;
+  job.plot->write(
+      operation.taps
+          ? response_figure(*operation.taps, input->info().rate)
+          : envelope_figure(input->path(), job.plotted_channels(*input, input->channels()),
+                            traces->signal, traces->envelope, input->time(),
+                            input->info().format ? "full scale is 1" : "as in the file"));
+}
+
+void plot_correlation(Job& job, const Array& result, const Shape& a, const Shape& b,
+                      std::optional<double> rate) {
+  const auto first_lag = [&](int axis) {
+    // Every mode keeps the middle of the full correlation.
+    const std::int64_t cut = (a[axis] + b[axis] - 1 - result.shape()[axis]) / 2;
+    return static_cast<double>(cut - (b[axis] - 1));
+  };
+  const bool is_real = !is_complex(result.dtype());
+  const Array r = !is_real                     ? abs(result)
+                  : is_inexact(result.dtype()) ? result
+                                               : astype(result, float64);
+  const std::string label = is_real ? "Correlation" : "Correlation's magnitude";
+  const std::string title = fmt::format("Correlation of {} with {}", title_of(*job.arguments.input),
+                                        title_of(job.arguments.second_input));
+  const auto peak = argmax(r).item<std::int64_t>();
+  if (r.size() == r.shape()[0]) {
+    const double step = 1 / rate.value_or(1);
+    return job.plot->write(peak_figure(title, {""}, reshape(r, {1, -1}),
+                                       {first_lag(0) * step, step, rate ? "s" : "samples"}, label,
+                                       {static_cast<double>(peak)}));
+  }
+  const Point first{first_lag(1), first_lag(0)};
+  const auto [row, column] = std::div(peak, r.shape()[1]);
+  job.plot->write(
+      surface_figure(title, r, label, first,
+                     {first.x + static_cast<double>(column), first.y + static_cast<double>(row)}));
+}
+
+void run_correlate(Job& job) {
+  const InputArguments& source = job.arguments.source;
+  const std::string& second = job.arguments.second_input;
+  const std::string paths = *job.arguments.input + " and " + second;
+  auto [a, b] =
+      open_both(job, source,
+                {.rate = source.rate, .format = source.format, .interleaved = source.interleaved});
+  if (job.plot && a.ndim() > 2) fail("{}: --plot draws 1 or 2 axes, not {}", a.path(), a.ndim());
+  check_rates(job, a, b);
+  const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
+  if (b.info().rate && rate != b.info().rate) {
+    job.found.warn({fmt::format("{}: the rates differ, {} Hz and {} Hz; resample one first", paths,
+                                *rate, *b.info().rate)});
+  }
+  const Operation shift = make_operation(job.arguments, a);
+  job.found.warn(shift.warnings);
+  const Array x = apply_whole(shift, a.read_all(job.progress), 0);
+  const Array y = b.read_all(job.progress);
+  job.note(a);
+  job.note(b);
+
+  const std::string mode = job.arguments.mode.value_or("full");
+  job.found.json["mode"] = mode;
+  const auto formula = [&](const Array& in1, const Array& in2) {
+    return cisoid::correlate(in1, in2, {.mode = mode});
+  };
+  if (job.arguments.explain) explain(job, paths, formula, x, y);
+  job.progress.start("computing");
+  // Sums of products lie far past full scale, so the inputs' sample format is not kept.
+  job.output->describe({.rate = rate});
+  const Array result = naming(paths, [&] { return fuse(formula)(x, y); });
+  job.output->write_all(result, job.progress);
+  if (job.plot) plot_correlation(job, result, x.shape(), y.shape(), rate);
+}
+
+void run_design(Job& job) {
+  if (job.output && job.output->needs_rate() && !job.arguments.rate) {
+    fail("{}: an audio file needs a sample rate; give --rate HZ", job.output->path());
+  }
+  job.progress.start("designing");
+  const Design filter = design_filter(job.arguments.design, job.arguments.rate.value_or(2));
+  job.found.json["method"] = filter.method;
+  job.found.json["numtaps"] = filter.taps.size();
+  if (filter.kaiser_beta) job.found.json["beta"] = *filter.kaiser_beta;
+  if (job.plot) job.plot->write(response_figure(filter.taps, job.arguments.rate));
+  if (job.output) {
+    job.output->describe({.rate = job.arguments.rate});
+    return job.output->write_all(filter.taps, job.progress);
+  }
+  const std::vector<double> taps = filter.taps.to_vector<double>();
+  job.found.json["taps"] = taps;
+  job.found.text = fmt::format("{}\n", fmt::join(taps, "\n"));
+}
+
+void run(Job& job) {
+  const Arguments& arguments = job.arguments;
+  if (arguments.command == Command::design) return run_design(job);
+  if (arguments.command == Command::info) {
+    return arguments.input ? describe_file(*arguments.input, arguments.source, job.found)
+                           : describe_devices(job.device, job.found);
+  }
+  job.found.json["device"] = name(job.device);
+  switch (arguments.command) {
+    case Command::correlate: return run_correlate(job);
+    case Command::delay: return measure_delay(job);
+    case Command::registration: return measure_shift(job);
+    case Command::match: return measure_match(job);
+    case Command::piv: return measure_flow(job);
+    case Command::spectrum: return measure_spectrum(job);
+    case Command::spectrogram: return measure_spectrogram(job);
+    default: return run_transform(job);
+  }
+}
 
 }  // namespace
 
-Report run_command(const Arguments& arguments) { return Run(arguments).execute(); }
+Report run_command(const Arguments& arguments) {
+  Job job(arguments);
+  run(job);
+  job.commit();
+  Findings& found = job.found;
+  found.json["warnings"] = found.warnings;
+  // A file's name need not be UTF-8, and JSON must be.
+  if (arguments.json) {
+    found.text = found.json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  }
+  return {found.text, found.warnings, job.output && job.output->is_standard_output()};
+}
 
 }  // namespace cisoid::cli

@@ -10,22 +10,6 @@
 namespace cisoid::cli {
 namespace {
 
-// "hann" or "kaiser,8".
-Window parse_window(const std::string& text) {
-  std::istringstream fields(text);
-  std::string name;
-  std::getline(fields, name, ',');
-  std::vector<double> parameters;
-  for (std::string field; std::getline(fields, field, ',');) {
-    const char* end = field.data() + field.size();
-    const auto [stop, error] = std::from_chars(field.data(), end, parameters.emplace_back());
-    if (error != std::errc() || stop != end) {
-      throw UsageError("--window takes a name and then numbers, as in kaiser,8, not " + text);
-    }
-  }
-  return {name, parameters};
-}
-
 template <typename Work>
 auto designing(const Work& work) {
   try {
@@ -75,6 +59,21 @@ Design design_by_least_squares(const DesignArguments& arguments, double rate) {
 }
 
 }  // namespace
+
+Window parse_window(const std::string& text) {
+  std::istringstream fields(text);
+  std::string name;
+  std::getline(fields, name, ',');
+  std::vector<double> parameters;
+  for (std::string field; std::getline(fields, field, ',');) {
+    const char* end = field.data() + field.size();
+    const auto [stop, error] = std::from_chars(field.data(), end, parameters.emplace_back());
+    if (error != std::errc() || stop != end) {
+      throw UsageError("--window takes a name and then numbers, as in kaiser,8, not " + text);
+    }
+  }
+  return {name, parameters};
+}
 
 Design design_filter(const DesignArguments& arguments, double rate) {
   const auto method = arguments.band_type.empty() ? design_by_least_squares : design_by_window;

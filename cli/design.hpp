@@ -4,6 +4,7 @@
 
 #include "arguments.hpp"
 #include "cisoid/array.hpp"
+#include "cisoid/windows.hpp"
 
 namespace cisoid::cli {
 
@@ -12,6 +13,9 @@ struct Design {
   std::string method;  // SciPy's name for it.
   std::optional<double> kaiser_beta{};
 };
+
+// "hann" or "kaiser,8".
+Window parse_window(const std::string& text);
 
 Design design_filter(const DesignArguments& arguments, double rate);
 

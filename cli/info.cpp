@@ -26,7 +26,7 @@ void describe_devices(Device in_use, Findings& findings) {
 }
 
 void describe_file(const std::string& path, const InputArguments& arguments, Findings& findings) {
-  const io::Reader reader = open_reader(path, arguments, Device::cpu());
+  const Source reader(path, arguments, Device::cpu());
   const io::FileInfo& info = reader.info();
   const std::optional<double> rate = rate_of(info, arguments.rate);
   check_given_rate(path, rate, arguments.rate);
@@ -45,7 +45,7 @@ void describe_file(const std::string& path, const InputArguments& arguments, Fin
     findings.text += printable(fmt::format("{:<15}{}{}", key, text, unit)) + '\n';
   };
   add("path", path);
-  add("type", io::name(info.type));
+  add("type", reader.type_name());
   add("samples", or_null(info.frames));
   add("channels", info.channels);
   add("channel_names", info.channel_names);

@@ -10,7 +10,7 @@ namespace cisoid::cli {
 
 void describe_devices(Device in_use, Findings& findings);
 
-// From its header; a table is read to its end.
+// From its header; a table or an image is read to its end.
 void describe_file(const std::string& path, const InputArguments& arguments, Findings& findings);
 
 }  // namespace cisoid::cli

@@ -30,21 +30,6 @@ std::optional<std::string> format_name(const std::optional<Choice<io::SampleForm
   return std::nullopt;
 }
 
-bool is_raw(const std::string& path, const InputArguments& arguments) {
-  return io::file_type(path, arguments.format) == io::FileType::raw;
-}
-
-io::Reader open_reader(const std::string& path, const InputArguments& arguments, Device device) {
-  if (!arguments.format && is_raw(path, arguments)) {
-    fail("{}: raw samples need --format, such as cu8, ci16 or rf32",
-         path == "-" ? "standard input carries no header" : path);
-  }
-  return io::Reader(path, {.device = device,
-                           .raw_format = arguments.format,
-                           .channels = arguments.interleaved,
-                           .conjugate = arguments.conjugate});
-}
-
 std::optional<double> rate_of(const io::FileInfo& info, std::optional<double> given) {
   // A table's rate comes from rounded times, so a close one is a correction.
   const bool is_correction =
@@ -63,7 +48,7 @@ Input::Input(const std::string& path, const InputArguments& arguments, Device de
     : path_(path),
       arguments_(arguments),
       device_(device),
-      reader_(open_reader(path, arguments, device)),
+      reader_(path, arguments, device),
       info_(reader_.info()),
       shape_(info_.frame_shape) {
   looks_for_nan_ = warns_of_nan && may_hold_nan(info_);
@@ -165,6 +150,28 @@ Shape Input::shape_with(std::int64_t samples) const {
   Shape shape = shape_;
   shape[axis_] = samples;
   return shape;
+}
+
+std::int64_t Input::channels() const {
+  std::int64_t count = 1;
+  for (const std::int64_t length : shape_with(1)) count *= length;
+  return count;
+}
+
+std::string Input::channel_label(std::int64_t channel) const {
+  const auto& names = info_.channel_names;
+  if (is_time_first() && !names.empty() && !names[channel].empty()) return names[channel];
+  return fmt::format("channel {}", channels_.empty() ? channel : channels_[channel]);
+}
+
+Array Input::as_rows(const Array& x) const {
+  const Array rows = reshape(moveaxis(x, axis_, -1), {-1, x.shape()[axis_]});
+  return is_inexact(x.dtype()) ? rows : astype(rows, float64);
+}
+
+Grid Input::time() const {
+  if (!info_.rate) return {static_cast<double>(arguments_.start), 1, "samples"};
+  return {info_.start_time.value_or(0), 1 / *info_.rate, "s"};
 }
 
 double Input::rate_for(const std::string& need) const {

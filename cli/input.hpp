@@ -8,7 +8,9 @@
 
 #include "arguments.hpp"
 #include "cisoid/io.hpp"
+#include "grid.hpp"
 #include "progress.hpp"
+#include "source.hpp"
 
 namespace cisoid::cli {
 
@@ -25,11 +27,6 @@ struct FileFacts {
 // SigMF's name for raw samples, and otherwise the sample format's, if there is one.
 std::optional<std::string> format_name(const std::optional<Choice<io::SampleFormat>>& format,
                                        const std::optional<io::RawFormat>& raw_format);
-
-// Whether --format can be meant for this path.
-bool is_raw(const std::string& path, const InputArguments& arguments);
-
-io::Reader open_reader(const std::string& path, const InputArguments& arguments, Device device);
 
 // The file's rate, or --in-rate where that may stand for it.
 std::optional<double> rate_of(const io::FileInfo& info, std::optional<double> given);
@@ -59,6 +56,14 @@ class Input {
   // If not, only read_all can be used.
   [[nodiscard]] bool is_time_first() const { return file_axis_ == 0; }
 
+  // Of the arrays that read and read_all give, where every axis but time counts as channels.
+  [[nodiscard]] std::int64_t channels() const;
+  [[nodiscard]] std::string channel_label(std::int64_t channel) const;
+  // Such an array as (channels, samples), with integers in double precision.
+  [[nodiscard]] Array as_rows(const Array& x) const;
+  // When the samples were taken: in seconds, or with no rate by their index in the file.
+  [[nodiscard]] Grid time() const;
+
   // The rate, or else an error that names what needs one.
   [[nodiscard]] double rate_for(const std::string& need) const;
 
@@ -82,7 +87,7 @@ class Input {
   InputArguments arguments_;
   Device device_;
   bool looks_for_nan_ = false;
-  io::Reader reader_;
+  Source reader_;
   io::FileInfo info_;
   int file_axis_ = 0;
   int axis_ = 0;

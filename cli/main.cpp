@@ -27,7 +27,8 @@ void run(int argc, char** argv) {
   for (const std::string& warning : report.warnings) say("warning: " + warning);
   std::ostream& stream = report.samples_took_standard_output ? std::cerr : std::cout;
   // Once an output file is in place the run has succeeded, even if nobody hears of it.
-  if (!(stream << report.output << std::flush) && !arguments->output && errno != EPIPE) {
+  const bool wrote_a_file = arguments->output || arguments->plot;
+  if (!(stream << report.output << std::flush) && !wrote_a_file && errno != EPIPE) {
     throw std::runtime_error("cannot write to standard output");
   }
 }

@@ -116,6 +116,7 @@ void add_filter(Operation& operation, const Arguments& arguments, const Input& i
   taps = astype(taps, is_complex(taps.dtype()) ? (single ? complex64 : complex128)
                                                : (single ? float32 : float64));
   const Choice<Mode> mode = arguments.mode.value_or("same");
+  operation.taps = taps;
   operation.numtaps = taps.size();
   if (mode == Mode::valid) operation.skipped = taps.size() - 1;
   operation.stages.emplace_back(FirFilter(taps, {input.axis(), mode}));

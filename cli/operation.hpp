@@ -22,6 +22,7 @@ struct Operation {
   Ratio ratio;                 // Of the rates.
   std::optional<double> rate;  // The output's.
   std::int64_t numtaps = 0;    // Of its filter.
+  std::optional<Array> taps;   // Those of `filter`.
   std::int64_t skipped = 0;    // The input samples before the first output's.
   Formula explained;           // The whole-array function whose plan --explain shows.
   std::vector<std::string> warnings;

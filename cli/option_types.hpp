@@ -71,6 +71,15 @@ CLI::Option* add_count(CLI::App& app, const std::string& name, const std::string
   return add_positive(app, name, unit, value, help)->transform(decimal());
 }
 
+template <typename T>
+CLI::Option* add_whole(CLI::App& app, const std::string& name, const std::string& unit, T& value,
+                       const std::string& help) {
+  return app.add_option(name, value, help)
+      ->type_name(unit)
+      ->transform(decimal())
+      ->check(check_not_negative);
+}
+
 // Values between commas. They take one word, so that a file's name can follow.
 template <typename T>
 CLI::Option* add_list(CLI::App& app, const std::string& name, const std::string& unit,

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "extension.hpp"
 #include "failure.hpp"
 
 namespace cisoid::cli {
@@ -34,12 +35,22 @@ bool misleads(const std::string& path, const io::RawFormat& stored) {
   }
 }
 
+void check_holds_results(const std::string& path) {
+  const std::string extension = extension_of(path);
+  for (const char* allowed : {".npy", ".csv", ".tsv", ".txt"}) {
+    if (extension == allowed) return;
+  }
+  fail("{}: OUT must end in .npy, .csv, .tsv or .txt{}", path,
+       has_image_extension(path) || extension == ".svg" ? "; for a picture give --plot FILE" : "");
+}
+
 }  // namespace
 
 Output::Output(const Arguments& arguments)
     : path_(*arguments.output),
       asked_format_(arguments.out_format),
       asked_raw_format_(arguments.out_raw_format) {
+  if (writes_results(arguments.command)) check_holds_results(path_);
   struct stat file{};
   struct stat standard{};
   const bool exists = stat(path_.c_str(), &file) == 0;

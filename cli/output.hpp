@@ -23,6 +23,7 @@ class Output {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool needs_rate() const;
+  [[nodiscard]] bool is_npy() const { return type_ == io::FileType::npy; }
   [[nodiscard]] bool needs_time_first() const;
   [[nodiscard]] bool is_standard_output() const { return is_standard_output_; }
 

@@ -44,7 +44,8 @@ make_environment() {
 # Installs what the project needs and configures build/. Arguments go to CMake. Every script uses
 # the one configuration, so none rebuilds what another has built.
 configure() {
-  install_library_packages libcli11-dev libbenchmark-dev libfftw3-dev libgmock-dev libgtest-dev
+  install_library_packages libcli11-dev libcairo2-dev libjpeg-dev libpng-dev libstb-dev \
+    libtiff-dev fonts-dejavu-core libbenchmark-dev libfftw3-dev libgmock-dev libgtest-dev
   # As a variable, the generator does not clash with that of a build/ that is there already.
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$build" --log-level=WARNING \
     -DCISOID_IO=ON -DCISOID_TESTS=ON "$@"

@@ -233,4 +233,25 @@ WriteReport write(const std::string& path, const Array& samples, const WriteOpti
 /// long work. The raw format serves only to tell the type, as in file_type.
 void check_output(const std::string& path, const std::optional<RawFormat>& raw_format = {});
 
+/// Writes bytes as they are, whatever the extension. As with a Writer, the file appears whole on
+/// commit, and without one nothing is left. Each call throws FileError if it fails.
+///
+///     io::ByteWriter notes("notes.md");
+///     notes.write("# Results\n");
+///     notes.commit();
+class ByteWriter {
+ public:
+  explicit ByteWriter(const std::string& path);
+  ByteWriter(ByteWriter&&) noexcept;
+  ByteWriter& operator=(ByteWriter&&) noexcept;
+  ~ByteWriter();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 }  // namespace cisoid::io

@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cisoid/cisoid.hpp"
+#include "cisoid/measure.hpp"
+#include "failure.hpp"
+#include "measurements.hpp"
+#include "plot/signal_figures.hpp"
+
+namespace cisoid::cli {
+namespace {
+
+std::optional<double> common_rate(Job& job, const Input& a, const Input& b) {
+  const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
+  if (b.info().rate && rate != b.info().rate) {
+    fail("{} and {}: the rates differ, {} Hz and {} Hz; resample one first", a.path(), b.path(),
+         *rate, *b.info().rate);
+  }
+  check_given_rate(a.path(), rate, job.arguments.source.rate);
+  const std::optional<double> a_start = a.info().start_time;
+  const std::optional<double> b_start = b.info().start_time;
+  if (a_start && b_start && a_start != b_start) {
+    job.found.warn(
+        {fmt::format("{} and {}: their times start at {} s and {} s, but the delay counts from the "
+                     "first samples",
+                     a.path(), b.path(), *a_start, *b_start)});
+  }
+  return rate;
+}
+
+void check_varies(const Input& input, const Array& rows) {
+  const Array is_finite = all(isfinite(rows), {-1});
+  if (!any(is_finite).item<bool>()) fail("{}: some samples are NaN or infinite", input.path());
+  if (!any(is_finite && any(rows != slice(rows, {0, 1}), {-1})).item<bool>()) {
+    fail("{}: the signal is silent or constant, so it has no delay", input.path());
+  }
+}
+
+std::string line_for(double delay, double confidence, std::optional<double> rate) {
+  if (std::isnan(delay)) return "no delay: a signal is constant or not finite";
+  const std::string samples = fixed(delay, 3);
+  const double rounded = std::stod(samples);
+  return fmt::format("delay {} samples{}, {}; confidence {:.3f}", samples,
+                     rate ? fmt::format(" ({:.6g} s)", rounded / *rate) : "",
+                     rounded == 0  ? "aligned"
+                     : rounded > 0 ? "B is later"
+                                   : "B is earlier",
+                     confidence);
+}
+
+// The correlation over the whole signals, which the search refines but mostly agrees with.
+void plot(Job& job, const Names& channels, const Array& a, const Array& b,
+          std::vector<double> delays, std::optional<double> rate) {
+  const auto unit_rows = [&](const Array& x) {
+    const Array rows = x[Slice{0, std::ssize(channels)}];
+    const Array centred = rows - mean(rows, {.axis = -1, .keepdims = true});
+    return centred / sqrt(sum(square(abs(centred)), {.axis = -1, .keepdims = true}));
+  };
+  const Array all_lags = fftconvolve(unit_rows(b), conj(flip(unit_rows(a), -1)), {.axes = -1});
+  const std::int64_t zero = a.shape()[1] - 1;
+  const std::int64_t reach =
+      std::min(job.arguments.max_lag.value_or(all_lags.size()), all_lags.size());
+  const std::int64_t first = std::max<std::int64_t>(zero - reach, 0);
+  const Array r = slice(all_lags, {first, zero + reach + 1});
+
+  delays.resize(channels.size());
+  for (double& delay : delays) delay += static_cast<double>(zero - first);
+  const double step = 1 / rate.value_or(1);
+  const bool is_real = !is_complex(r.dtype());
+  job.plot->write(
+      peak_figure(fmt::format("Delay of {} after {}", title_of(job.arguments.second_input),
+                              title_of(*job.arguments.input)),
+                  channels, is_real ? r : abs(r),
+                  {static_cast<double>(first - zero) * step, step, rate ? "s" : "samples"},
+                  is_real ? "Correlation" : "Correlation's magnitude", delays));
+}
+
+}  // namespace
+
+void measure_delay(Job& job) {
+  const Arguments& arguments = job.arguments;
+  auto [a, b] = open_both(job, arguments.source, arguments.source);
+  const std::string paths = a.path() + " and " + b.path();
+  const std::optional<double> rate = common_rate(job, a, b);
+  const std::int64_t channels = std::max(a.channels(), b.channels());
+  if (a.channels() != b.channels() && std::min(a.channels(), b.channels()) != 1) {
+    fail("{}: they have {} and {} channels; delay needs equally many, or one in either", paths,
+         a.channels(), b.channels());
+  }
+  const Array x = a.as_rows(a.read_all(job.progress));
+  const Array y = b.as_rows(b.read_all(job.progress));
+  job.note(a);
+  job.note(b);
+
+  job.progress.start("computing");
+  const DelayEstimate estimate =
+      naming(paths, [&] { return estimate_delay(x, y, {arguments.weighting, arguments.max_lag}); });
+  const auto delays = estimate.delay.to_vector<double>();
+  const auto confidences = estimate.confidence.to_vector<double>();
+  if (all(isnan(estimate.delay)).item<bool>()) {
+    check_varies(a, x);
+    check_varies(b, y);
+    fail("{}: the signals are alike at no lag", paths);
+  }
+
+  job.found.json["delay_samples"] = by_channel(delays);
+  if (rate)
+    job.found.json["delay_seconds"] = by_channel((estimate.delay / *rate).to_vector<double>());
+  job.found.json["confidence"] = by_channel(confidences);
+  job.found.json["weighting"] = arguments.weighting;
+  std::vector<std::string> lines(channels);
+  for (std::int64_t k = 0; k < channels; ++k) lines[k] = line_for(delays[k], confidences[k], rate);
+  const Input& wider = b.channels() == channels ? b : a;
+  answer_by_channel(job, wider, lines);
+  if (job.plot) plot(job, job.plotted_channels(wider, channels), x, y, delays, rate);
+}
+
+}  // namespace cisoid::cli

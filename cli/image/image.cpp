@@ -1,0 +1,97 @@
+#include "image/image.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <memory>
+#include <system_error>
+
+#include "cisoid/cisoid.hpp"
+#include "extension.hpp"
+#include "failure.hpp"
+#include "image/codecs.hpp"
+
+namespace cisoid::cli {
+namespace {
+
+struct Codec {
+  std::string_view signature;
+  const char* type;
+  Decoded (*decode)(std::FILE*);
+};
+
+constexpr std::array<Codec, 5> codecs = {{{"\x89PNG", "png", decode_png},
+                                          {"II", "tiff", decode_tiff},
+                                          {"MM", "tiff", decode_tiff},
+                                          {"BM", "bmp", decode_bmp},
+                                          {"\xff\xd8", "jpeg", decode_jpeg}}};
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+std::unique_ptr<std::FILE, CloseFile> open_file(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0) {
+    if (S_ISDIR(status.st_mode)) fail("is a directory, not a file");
+    if (!S_ISREG(status.st_mode)) fail("is a pipe or a device, which can carry only raw samples");
+    if (status.st_size == 0) fail("the file is empty");
+  }
+  std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  if (!file) fail("cannot open: {}", std::generic_category().message(errno));
+  return file;
+}
+
+const Codec& codec_for(std::FILE* file) {
+  std::string start(4, '\0');
+  start.resize(std::fread(start.data(), 1, start.size(), file));
+  if (std::fseek(file, 0, SEEK_SET) != 0) fail("cannot read the file");
+  for (const Codec& codec : codecs) {
+    if (start.starts_with(codec.signature)) return codec;
+  }
+  fail("not a PNG, TIFF, BMP or JPEG image");
+}
+
+Array grey(const Decoded& decoded) {
+  const auto plane = [&](int k) { return decoded.samples(ellipsis, k); };
+  // Grey is often stored as colour, and then keeps its exact values.
+  if (!decoded.is_colour || all(plane(0) == plane(1) && plane(1) == plane(2)).item<bool>()) {
+    return ascontiguousarray(plane(0));
+  }
+  const DType dtype = result_type(decoded.samples.dtype(), float32);
+  // These are JPEG's weights, so that one picture reads alike in every type of file.
+  const auto luma = fuse([dtype](const Array& red, const Array& green, const Array& blue) {
+    return 0.299 * astype(red, dtype) + 0.587 * astype(green, dtype) + 0.114 * astype(blue, dtype);
+  });
+  return luma(plane(0), plane(1), plane(2));
+}
+
+}  // namespace
+
+bool has_image_extension(const std::string& path) {
+  constexpr std::array extensions = {".png", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg"};
+  return std::find(extensions.begin(), extensions.end(), extension_of(path)) != extensions.end();
+}
+
+void check_image_size(std::int64_t rows, std::int64_t columns) {
+  constexpr std::int64_t max_pixels = 1 << 27;
+  if (rows < 1 || columns < 1) fail("the image has no pixels");
+  if (rows > max_pixels / columns) {
+    fail("{} x {} pixels are over the limit of {} (2^27)", rows, columns, max_pixels);
+  }
+}
+
+Image read_image(const std::string& path) {
+  return naming(path, [&] {
+    const auto file = open_file(path);
+    const Codec& codec = codec_for(file.get());
+    const Decoded decoded = codec.decode(file.get());
+    Image image{grey(decoded), codec.type, decoded.warnings};
+    for (std::string& warning : image.warnings) warning.insert(0, path + ": ");
+    return image;
+  });
+}
+
+}  // namespace cisoid::cli

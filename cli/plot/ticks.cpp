@@ -1,0 +1,80 @@
+#include "plot/ticks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace cisoid::cli {
+namespace {
+
+double magnitude_of(const Axis& axis) { return std::max(std::abs(axis.from), std::abs(axis.to)); }
+
+Axis with_prefix(const Axis& axis) {
+  const auto in = [&](const char* unit, double size) {
+    return Axis{axis.label, unit, axis.from / size, axis.to / size};
+  };
+  const double largest = magnitude_of(axis);
+  if (axis.unit == "Hz" && largest >= 2e9) return in("GHz", 1e9);
+  if (axis.unit == "Hz" && largest >= 2e6) return in("MHz", 1e6);
+  if (axis.unit == "Hz" && largest >= 2e3) return in("kHz", 1e3);
+  if (axis.unit == "s" && largest < 5e-7) return in("ns", 1e-9);
+  if (axis.unit == "s" && largest < 5e-4) return in("µs", 1e-6);
+  if (axis.unit == "s" && largest < 0.5) return in("ms", 1e-3);
+  return axis;
+}
+
+// The least of 1, 2 and 5 times a power of ten that is at least this.
+double round_step(double least) {
+  const double power = std::pow(10, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+Ticks ticks_every(const Axis& axis, double step) {
+  const int last_digit = static_cast<int>(std::floor(std::log10(step) + 0.01));
+  const int first_digit = static_cast<int>(std::floor(std::log10(magnitude_of(axis))));
+  const bool needs_exponent = last_digit > 5 || first_digit < -4;
+  Ticks ticks{{}, axis.unit.empty() ? axis.label : axis.label + " (" + axis.unit + ")", 0};
+  const auto [low, high] = std::minmax(axis.from, axis.to);
+  for (auto k = std::llround(std::ceil(low / step - 1e-6)); k <= high / step + 1e-6; ++k) {
+    const double value = static_cast<double>(k) * step;
+    std::string text =
+        !needs_exponent ? fmt::format("{:.{}f}", value, std::max(-last_digit, 0))
+                        : fmt::format("{:.{}g}", value, std::max(first_digit - last_digit + 1, 1));
+    ticks.text_width = std::max(ticks.text_width, 8.5 * static_cast<double>(text.size()));
+    if (text.starts_with('-')) text.replace(0, 1, "−");
+    ticks.marks.push_back({share_of(axis, value), text});
+  }
+  return ticks;
+}
+
+}  // namespace
+
+Axis with_extent(Axis axis) {
+  constexpr double huge = 1e300;
+  if (std::isnan(axis.from) || std::isnan(axis.to)) axis.from = axis.to = 0;
+  axis.from = std::clamp(axis.from, -huge, huge);
+  axis.to = std::clamp(axis.to, -huge, huge);
+  const double largest = magnitude_of(axis);
+  if (std::abs(axis.to - axis.from) <= std::max(1e-14 * largest, 1 / huge)) {
+    const double half = largest > 1 / huge ? largest / 10 : 1;
+    axis.from -= half;
+    axis.to += half;
+  }
+  return axis;
+}
+
+Ticks ticks_of(const Axis& axis, int pixels, bool is_upright) {
+  const Axis scaled = with_prefix(axis);
+  const double per_pixel = std::abs(scaled.to - scaled.from) / pixels;
+  const bool counts = axis.unit == "samples";
+  const auto spaced = [&](double gap) {
+    return ticks_every(scaled, std::max(round_step(gap * per_pixel), counts ? 1.0 : 0.0));
+  };
+  return is_upright ? spaced(std::min(36, pixels / 4)) : spaced(spaced(60).text_width + 36);
+}
+
+}  // namespace cisoid::cli
