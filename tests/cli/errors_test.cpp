@@ -103,6 +103,40 @@ TEST_P(Errors, ValuesThatCannotWorkSayWhy) {
       "leaves nothing of 2 samples with 4000 taps");
 }
 
+TEST_P(Errors, WhatCannotBeMeasuredSaysWhy) {
+  const Array image = noise({20, 30}, float32, Device::cpu());
+  save("image.npy", image);
+  save("turned.npy", transpose(image));
+  save("flat.npy", ones_like(image));
+  save("nan.npy", sqrt(image));
+  save("fast.wav", noise({10}, float32, Device::cpu()) / 10, {.rate = 16000});
+  scratch.put("text.png", "a shopping list");
+  scratch.put("out.png", "old");
+  expect_failures(
+      1, {{"delay flat.npy image.npy --plot out.png", "flat.npy: the signal is silent or constant"},
+          {"delay image.npy turned.npy", "they have 30 and 20 channels"},
+          {"delay in.wav fast.wav", "the rates differ, 8000 Hz and 16000 Hz"},
+          {"register image.npy flat.npy --plot new.svg", "flat.npy: the image is constant"},
+          {"register nan.npy image.npy", "nan.npy: some pixels are NaN"},
+          {"register image.npy turned.npy", "the sizes differ, 20 x 30 and 30 x 20"},
+          {"register in.npy in.npy", "in.npy: an image has two axes"},
+          {"register in.wav in.wav", "in.wav: an image's name must end in"},
+          {"register text.png image.npy", "text.png: not a PNG, TIFF, BMP or JPEG image"},
+          {"register absent.png image.npy", "absent.png: cannot open: No such file"},
+          {"match image.npy turned.npy out.npy", "a template of 30 x 20 pixels does not fit"},
+          {"piv image.npy image.npy out.npy", "a --window of 32 px does not fit"},
+          {"piv image.npy image.npy out.wav --window 8", "OUT must end in .npy"},
+          {"spectrogram in.npy out.png", "for a picture give --plot"},
+          {"spectrogram image.npy new.csv", "a table holds one channel's"},
+          {"spectrum in.npy out.npy --nperseg 4001", "there are only 4000 samples"},
+          {"spectrum in.npy out.npy --window round", "--window: "},
+          {"spectrum in.npy out.npy --plot absent/out.png", "absent/out.png: cannot write"}});
+  expect_one_line(shell("ulimit -f 4; cisoid spectrum in.npy out.npy --nperseg 16 --plot out.png "
+                        "--device cpu"),
+                  1, "out.png: cannot write");
+  EXPECT_EQ(bytes_of(scratch / "out.png"), "old");
+}
+
 TEST_P(Errors, ABadCommandLineExitsWithTwo) {
   expect_failures(
       2, {{"", "no command"},
@@ -133,6 +167,12 @@ TEST_P(Errors, ABadCommandLineExitsWithTwo) {
           {"filter in.wav out.wav", "filter needs"},
           {"filter in.wav out.wav --taps in.npy --lowpass 100", "excludes"},
           {"filter in.wav out.wav --lowpass 100 --window hann", "--numtaps"},
+          {"delay in.npy in.npy --weighting roth", "plain,phat"},
+          {"piv a.png b.png out.npy --overlap 32", "--overlap must be less than the window, 32"},
+          {"piv a.png b.png out.npy --window 4", "at least 8"},
+          {"spectrum in.npy --nperseg 8 --noverlap 8", "--noverlap must be less"},
+          {"spectrum in.npy --plot out.pdf", "ends in .png or .svg"},
+          {"--plot out.png convert in.npy out.npy", "--plot does not apply to convert"},
           {"design --numtaps 5", "--lowpass"},
           {"design --lowpass 0.5", "--numtaps"},
           {"design --lowpass 0.5 --highpass 0.1 --numtaps 5", "excludes"},

@@ -28,6 +28,10 @@ if ldd "$prefix/$libdir/libcisoid.so" | grep -E 'libsndfile|libcu(da|fft)|libnvr
   echo "the core library must load with no codec and no CUDA" >&2
   exit 1
 fi
+if ldd "$prefix/$libdir/libcisoid_io.so" | grep -E 'lib(cairo|jpeg|png|stb|tiff)'; then
+  echo "Cairo and the image codecs belong to the tool alone" >&2
+  exit 1
+fi
 "$prefix/bin/cisoid" design taps.npy --lowpass 0.5 --numtaps 2 --window boxcar
 
 "$cmake" -S consumer -B by-cmake -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$compiler" \
