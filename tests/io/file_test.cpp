@@ -45,6 +45,21 @@ TEST_F(Files, TextHasARowOnEachLine) {
   EXPECT_ERROR(text(noise({1, 1, 1}, int8, Device::cpu())), io::FileError, "up to 2 axes");
 }
 
+TEST_F(Files, BytesReplaceAFileOnlyOnCommit) {
+  const std::string path = scratch.put("notes.md", "old");
+  io::ByteWriter(path).write("dropped");
+  io::ByteWriter writer(path);
+  writer.write("ne");
+  writer.write("w");
+  EXPECT_EQ(bytes_of(path), "old");
+
+  writer.commit();
+
+  EXPECT_EQ(bytes_of(path), "new");
+  EXPECT_THAT(scratch.names(), ElementsAre("notes.md"));
+  EXPECT_ERROR(writer.write("more"), io::FileError, "takes no more");
+}
+
 TEST_F(Files, OnlyRegularFilesAreReadOrReplaced) {
   fs::create_directory(scratch / "folder.npy");
   ASSERT_EQ(mkfifo((scratch / "pipe.npy").c_str(), 0600), 0);
