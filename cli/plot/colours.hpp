@@ -47,7 +47,8 @@ inline Colour heat(double level) {
 inline Colour bright_heat(double level) { return heat(0.3 + 0.7 * std::clamp(level, 0.0, 1.0)); }
 
 inline Colour grey(double level) { return {level, level, level}; }
-inline Colour dim_grey(double level) { return grey(0.45 * level); }
+// Dark enough for arrows to stand out, with its shadows lifted so that the scene still shows.
+inline Colour dim_grey(double level) { return grey(0.5 * std::sqrt(level)); }
 
 using Palette = Colour (*)(double);
 

@@ -87,7 +87,7 @@ Figure flow_figure(const std::string& title, const Array& image, const FlowField
           ? 1
           : std::max(0.1, percentile(array(lengths, {.device = Device::cpu()}), 99).item<double>());
   panel.colour_bar = {"Displacement", "px", 0, longest};
-  panel.arrow_scale = 1.2 * gap * static_cast<double>(every) / longest;
+  panel.arrow_scale = 0.95 * gap * static_cast<double>(every) / longest;
   panel.caption =
       fmt::format("Arrows are {:.3g} times as long as the displacements", panel.arrow_scale);
   if (every > 1) panel.caption += fmt::format("; 1 row and column in {}", every);

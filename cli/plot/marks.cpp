@@ -80,7 +80,7 @@ class Painter {
   }
 
   void curve(Curve shown, Colour colour) {
-    if (const std::int64_t count = shown.low.size(); count > 2 * box_.width) {
+    if (const std::int64_t count = shown.low.size(); count > Maxima::capacity) {
       const double each = static_cast<double>(count) / box_.width;
       shown = {{shown.x.at((each - 1) / 2), shown.x.step * each},
                resized(finite_or(shown.low, infinity), 0, box_.width, Pool::least),

@@ -21,6 +21,9 @@ Array finite_or(const Array& x, double filler);
 // equally long, and double whenever there would be too many.
 class Maxima {
  public:
+  // Of stretches: about two for each pixel of a plot.
+  static constexpr std::int64_t capacity = 2048;
+
   // Takes floating-point values, with time on the first axis.
   void add(const Array& block);
 
@@ -31,8 +34,6 @@ class Maxima {
   [[nodiscard]] std::int64_t count() const { return count_; }
 
  private:
-  static constexpr std::int64_t capacity = 2048;
-
   std::optional<Array> rows_;
   std::int64_t stretch_ = 1;
   std::int64_t count_ = 0;
