@@ -72,7 +72,7 @@ class Pictures : public ToolTest {
     TIFFClose(tiff);
   }
 
-  // How many of a plot's pixels are not grey.
+  // How many of a plot's pixels are neither grey nor the dark end of a heat map.
   [[nodiscard]] std::int64_t coloured_pixels(const std::string& file) const {
     int width = 0;
     int height = 0;
@@ -80,7 +80,7 @@ class Pictures : public ToolTest {
     if (bytes == nullptr) return -1;
     const Array x = array(bytes, uint8, {width * height, 3}, {int16, cpu});
     stbi_image_free(bytes);
-    return sum(max(x, {1}) - min(x, {1}) > 60).item<std::int64_t>();
+    return sum(max(x, {1}) - min(x, {1}) > 35).item<std::int64_t>();
   }
 };
 INSTANTIATE_TEST_SUITE_P(EveryDevice, Pictures, testing::ValuesIn(test_devices()), device_label);
