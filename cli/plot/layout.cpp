@@ -46,8 +46,11 @@ void draw_upright_axis(Canvas& canvas, const Axis& axis, const Box& box, int sid
     canvas.line({{x, y}, {x + side * tick_length, y}}, ink);
     canvas.text(tick.text, {x + side * (tick_length + 4), y}, {side < 0 ? 1.0 : 0.0, tick_size});
   }
+  // A long label is set smaller, to stay beside its own panel.
+  const double size =
+      std::min(1.9 * (box.height + 20) / static_cast<double>(ticks.label.size()), 14.0);
   canvas.text(ticks.label, {x + side * (ticks.text_width + 26), box.top + box.height / 2.0},
-              {.runs_upwards = true});
+              {.size = size, .runs_upwards = true});
 }
 
 void draw_colour_bar(Canvas& canvas, const Panel& panel, const Box& beside) {

@@ -160,8 +160,7 @@ Figure peak_figure(const std::string& title, const Names& channels, const Array&
   if (rules.empty()) return figure;
   constexpr std::int64_t reach = 60;
   figure.panels.push_back(panel(std::max<std::int64_t>(std::llround(earliest) - reach, 0),
-                                std::llround(latest) + reach + 1,
-                                "Near the peak"));
+                                std::llround(latest) + reach + 1, "Near the peak"));
   figure.panels.back().rules = rules;
   return figure;
 }

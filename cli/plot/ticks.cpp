@@ -41,11 +41,10 @@ Ticks ticks_every(const Axis& axis, double step) {
   const auto [low, high] = std::minmax(axis.from, axis.to);
   for (auto k = std::llround(std::ceil(low / step - 1e-6)); k <= high / step + 1e-6; ++k) {
     const double value = static_cast<double>(k) * step;
-    std::string text =
+    const std::string text =
         !needs_exponent ? fmt::format("{:.{}f}", value, std::max(-last_digit, 0))
                         : fmt::format("{:.{}g}", value, std::max(first_digit - last_digit + 1, 1));
     ticks.text_width = std::max(ticks.text_width, 8.5 * static_cast<double>(text.size()));
-    if (text.starts_with('-')) text.replace(0, 1, "−");
     ticks.marks.push_back({share_of(axis, value), text});
   }
   return ticks;
@@ -70,7 +69,8 @@ Axis with_extent(Axis axis) {
 Ticks ticks_of(const Axis& axis, int pixels, bool is_upright) {
   const Axis scaled = with_prefix(axis);
   const double per_pixel = std::abs(scaled.to - scaled.from) / pixels;
-  const bool counts = axis.unit == "samples";
+  // Lengths in pixels start at 0, and positions half a pixel before a whole one.
+  const bool counts = axis.unit == "samples" || (axis.unit == "px" && axis.from != 0);
   const auto spaced = [&](double gap) {
     return ticks_every(scaled, std::max(round_step(gap * per_pixel), counts ? 1.0 : 0.0));
   };
