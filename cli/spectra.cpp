@@ -66,7 +66,8 @@ class Analysis {
 
   // To a hundredth of a bin.
   [[nodiscard]] std::string peak_text(double at, double level_db) const {
-    const int decimals = std::max(2 - static_cast<int>(std::ceil(std::log10(frequency().step))), 0);
+    const int decimals =
+        std::max(2 - static_cast<int>(std::floor(std::log10(frequency().step))), 0);
     return fmt::format("peak {} {} at {} {}", fixed(level_db, 1), level().unit, fixed(at, decimals),
                        frequency().unit);
   }

@@ -48,7 +48,7 @@ def particle_images(rows=360, columns=640):
         after += spin * 0.1j * offset * np.exp(-((abs(offset) / 120) ** 2))
 
     def spots(length, centres):
-        return np.exp(-((np.arange(length)[:, None] - centres) ** 2) / 2)
+        return np.exp(-((np.arange(length)[:, None] - centres) ** 2))
 
     return [spots(rows, z.imag) @ spots(columns, z.real).T for z in (before, after)]
 
@@ -57,7 +57,7 @@ def main(tool, folder):
     first, second = particle_images()
     inputs = {"calls": calls(), "pulses": pulses(), "first": first, "second": second}
     commands = {
-        "spectrogram": f"spectrogram calls.npy --in-rate {RATE} --nperseg 256",
+        "spectrogram": f"spectrogram calls.npy --in-rate {RATE} --nperseg 256 --detrend none",
         "envelope": f"envelope pulses.npy out.npy --in-rate {RATE}",
         "response": f"design out.npy --bandpass 1000,3400 --rate {RATE} --ripple 60 --width 400",
         "flow": "piv first.npy second.npy out.npy --passes 2",
@@ -69,7 +69,7 @@ def main(tool, folder):
             picture = folder / f"{name}.png"
             subprocess.run([tool, *line.split(), "--plot", picture], cwd=scratch, check=True)
             # A palette makes the file several times smaller.
-            small = Image.open(picture).quantize(128, Image.Quantize.MAXCOVERAGE)
+            small = Image.open(picture).quantize(256, Image.Quantize.MAXCOVERAGE)
             small.save(picture, optimize=True)
 
 

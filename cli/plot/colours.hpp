@@ -48,7 +48,7 @@ inline Colour bright_heat(double level) { return heat(0.3 + 0.7 * std::clamp(lev
 
 inline Colour grey(double level) { return {level, level, level}; }
 // Dark enough for arrows to stand out, with its shadows lifted so that the scene still shows.
-inline Colour dim_grey(double level) { return grey(0.5 * std::sqrt(level)); }
+inline Colour dim_grey(double level) { return grey(0.34 * std::sqrt(level)); }
 
 using Palette = Colour (*)(double);
 

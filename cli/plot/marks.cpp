@@ -121,7 +121,7 @@ class Painter {
     const double head = std::min(0.5, std::max(0.3, 5 / (length + 1e-9)));  // Of the length.
     const Point neck = along(0.5 - head);
     const Point barb{0.45 * (tip.y - neck.y), 0.45 * (neck.x - tip.x)};
-    canvas_.line({tail, neck}, colour, 1.3);
+    canvas_.line({tail, neck}, colour, 1.6);
     canvas_.polygon({tip, {neck.x + barb.x, neck.y + barb.y}, {neck.x - barb.x, neck.y - barb.y}},
                     colour);
   }
