@@ -53,7 +53,7 @@ std::optional<Array> Segments::next() {
     waiting_ = concatenate({waiting_, input_->as_rows(*block)}, {1});
   }
   const std::int64_t count = std::min((waiting_.shape()[1] - length_) / step_ + 1, at_a_time_);
-  const Array samples = slice(waiting_, {0, count * step_ + overlap()});
+  Array samples = slice(waiting_, {0, count * step_ + overlap()});
   waiting_ = slice(waiting_, {count * step_});
   count_ += count;
   progress_.reach(count_ * step_);
