@@ -49,8 +49,9 @@ io::WriteOptions description_of(const Job& job, const Input& input, const Operat
                            .sigmf_json = info.sigmf_json};
   if (input.is_time_first()) options.channel_names = info.channel_names;
   // What was at the centre is now `shift` above it.
-  if (info.frequency && job.arguments.shift)
+  if (info.frequency && job.arguments.shift) {
     options.frequency = *info.frequency - *job.arguments.shift;
+  }
   // Until there is a centre frequency, annotations count from the centre.
   if (!input.carries_frequency() && !info.sigmf_json.empty()) {
     const std::optional<double> offset = info.frequency ? info.frequency : job.arguments.shift;
@@ -82,14 +83,16 @@ std::shared_ptr<Traces> trace_envelope(const std::shared_ptr<Input>& input, Oper
   const auto shown = [input](const Array& x) {
     return transpose(input->as_rows(x)[Slice{0, max_plotted_channels}]);
   };
-  operation.stages.emplace(operation.stages.begin(), Formula([=](const Array& x) {
-                             traces->signal.add(shown(x));
-                             return x;
-                           }));
-  operation.stages.emplace_back(Formula([=](const Array& y) {
+  const Formula entering = [=](const Array& x) {
+    traces->signal.add(shown(x));
+    return x;
+  };
+  const Formula leaving = [=](const Array& y) {
     if (y.size() != 0) traces->envelope.add(abs(shown(y)));
     return y;
-  }));
+  };
+  operation.stages.emplace(operation.stages.begin(), entering);
+  operation.stages.emplace_back(leaving);
   return traces;
 }
 
