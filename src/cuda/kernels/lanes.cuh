@@ -76,7 +76,9 @@ struct alignas(Alignment) Aligned {
 template <int Alignment, typename T>
 CISOID_INLINE T read(const T* address) {
   if constexpr (Alignment >= alignof(T)) {
-    return reinterpret_cast<const Aligned<T, Alignment>*>(address)->value;
+    // Read as a member, the value would lose its alignment, and a vector be loaded in pieces.
+    const auto whole = *reinterpret_cast<const Aligned<T, Alignment>*>(address);
+    return whole.value;
   } else {
     const auto words = *reinterpret_cast<const Words<T, Alignment>*>(address);
     T value;
