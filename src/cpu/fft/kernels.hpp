@@ -137,6 +137,7 @@ struct FftKernels {
                           Parts<T> twiddles, bool back);
   // Null for most lengths.
   ShortKernel<T> (*short_kernel)(int64_t n);
+  int dense_lanes;
   // Multiplies each row by a real matrix, which holds each input's vectors of outputs together.
   // The second is for a row of real samples. Its matrix has only the rows up to inputs / 2, whose
   // even outputs take a sample plus its mirror image, and whose odd ones take it minus that.

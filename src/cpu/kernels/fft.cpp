@@ -274,30 +274,38 @@ void untangle_column(const Points<T>& from, const Points<T>& to, int64_t half, P
   }
 }
 
+// A product with a matrix shuffles nothing, so it gains from the widest vectors that its shortest
+// result fills.
+template <typename T>
+using DenseTag = hn::CappedTag<T, 8>;
+template <typename T>
+constexpr int dense_lanes = lanes_of<DenseTag<T>>;
+
 // `Vectors` of outputs from `first` on.
 template <bool Folded, int Vectors, typename T>
 HWY_INLINE void dense_vectors(const T* x, T* y, const T* matrix, int inputs, int outputs, int first,
                               T scale) {
-  const Tag<T> d;
-  const int64_t pitch = (outputs + lanes<T> - 1) & -lanes<T>;
+  const DenseTag<T> d;
+  const int64_t pitch = (outputs + dense_lanes<T> - 1) & -dense_lanes<T>;
   const auto signs = hn::OddEven(hn::Set(d, -1), hn::Set(d, 1));
-  hn::Vec<Tag<T>> sums[Vectors];
+  hn::Vec<DenseTag<T>> sums[Vectors];
   matrix += first;
   CISOID_UNROLL
-  for (int v = 0; v < Vectors; ++v) sums[v] = hn::Set(d, *x) * hn::Load(d, matrix + v * lanes<T>);
+  for (int v = 0; v < Vectors; ++v)
+    sums[v] = hn::Set(d, *x) * hn::Load(d, matrix + v * dense_lanes<T>);
   for (int j = 1; j < (Folded ? inputs / 2 + 1 : inputs); ++j) {
     auto input = hn::Set(d, x[j]);
     if constexpr (Folded) input = hn::MulAdd(hn::Set(d, x[inputs - j]), signs, input);
     matrix += pitch;
     CISOID_UNROLL
     for (int v = 0; v < Vectors; ++v) {
-      sums[v] = hn::MulAdd(input, hn::Load(d, matrix + v * lanes<T>), sums[v]);
+      sums[v] = hn::MulAdd(input, hn::Load(d, matrix + v * dense_lanes<T>), sums[v]);
     }
   }
   CISOID_UNROLL
   for (int v = 0; v < Vectors; ++v) {
     hn::StoreU(sums[v] * hn::Set(d, scale), d,
-               y + std::min(first + v * lanes<T>, outputs - lanes<T>));
+               y + std::min(first + v * dense_lanes<T>, outputs - dense_lanes<T>));
   }
 }
 
@@ -306,7 +314,7 @@ template <bool Folded, int Most, typename T>
 HWY_INLINE void dense_rest(const T* x, T* y, const T* matrix, int inputs, int outputs, int first,
                            T scale) {
   if constexpr (Most > 1) {
-    if (outputs - first <= (Most - 1) * lanes<T>) {
+    if (outputs - first <= (Most - 1) * dense_lanes<T>) {
       return dense_rest<Folded, Most - 1>(x, y, matrix, inputs, outputs, first, scale);
     }
   }
@@ -317,7 +325,7 @@ template <bool Folded, typename T>
 void dense(const Rows<T>& rows, const T* matrix, int inputs, int outputs) {
   constexpr int most_vectors = 10;
   for (int64_t row = 0; row < rows.count; ++row) {
-    for (int first = 0; first < outputs; first += most_vectors * lanes<T>) {
+    for (int first = 0; first < outputs; first += most_vectors * dense_lanes<T>) {
       dense_rest<Folded, most_vectors>(rows.from + row * rows.from_pitch,
                                        rows.to + row * rows.to_pitch, matrix, inputs, outputs,
                                        first, rows.scale);
@@ -326,17 +334,10 @@ void dense(const Rows<T>& rows, const T* matrix, int inputs, int outputs) {
 }
 
 template <typename T>
-constexpr FftKernels<T> kernels_of = {lanes<T>,
-                                      passes<T>,
-                                      head<T>,
-                                      low_head<T>,
-                                      squeeze<T>,
-                                      turn<T>,
-                                      multiply<T>,
-                                      untangle_row<T>,
-                                      untangle_column<T>,
-                                      short_kernel<T>,
-                                      {dense<false, T>, dense<true, T>}};
+constexpr FftKernels<T> kernels_of = {
+    lanes<T>,           passes<T>,       head<T>,        low_head<T>,
+    squeeze<T>,         turn<T>,         multiply<T>,    untangle_row<T>,
+    untangle_column<T>, short_kernel<T>, dense_lanes<T>, {dense<false, T>, dense<true, T>}};
 
 const FftKernels<float>* single_fft() { return &kernels_of<float>; }
 const FftKernels<double>* double_fft() { return &kernels_of<double>; }

@@ -71,7 +71,10 @@ Route route_for_rows(const Spectral& spectral) {
       fits_cache<T>(n, is_real, core::element_count(load.shape) / load.shape[last]);
 
   const bool is_dense = suits_dense<T>(spectral, n, has_many_rows);
-  const bool fills_vectors = stays_in_registers<T>(n, is_real) || points >= 4 * lanes;
+  // A length such as 17 has passes across rows, but needs Bluestein's method along one.
+  const bool is_padded_along = is_smooth(points) && RowPasses<T>::length_for(points) != points;
+  const bool fills_vectors = stays_in_registers<T>(n, is_real) || n > longest_across ||
+                             (points >= 4 * lanes && !is_padded_along);
   const bool suits_plain = !is_too_short && is_cached && (!has_many_rows || fills_vectors);
   if (is_dense || suits_plain) {
     if (Route route = plain_rows<T>(spectral, is_dense)) return route;
