@@ -18,7 +18,7 @@ struct Ingredient {
 };
 
 struct Recipe {
-  std::shared_ptr<const Plan> plan;
+  std::shared_ptr<const Plan> plan;  // Null for an empty result.
   std::vector<Ingredient> ingredients;
   std::vector<backend::ScalarBytes> scalars;
   Shape shape;
@@ -28,6 +28,10 @@ struct Recipe {
 core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& body) {
   Trace trace;
   const Array result = body();
+  if (result.size() == 0) {
+    return {std::make_shared<Recipe>(Recipe{nullptr, {}, {}, result.shape(), result.dtype()}),
+            sizeof(Recipe)};
+  }
   trace.graph.outputs.push_back({trace.node_of(cast(result, result.dtype()))});
   auto recipe = std::make_shared<Recipe>(
       Recipe{plan_for(trace.graph), {}, trace.scalars, result.shape(), result.dtype()});
@@ -54,6 +58,7 @@ Array formula_traced_once(core::Key key, const Array& x, const std::function<Arr
   key.add(x.shape());
   key.add(x.strides());
   const auto recipe = cache->get<Recipe>(key, [&] { return trace_recipe(x, body); });
+  if (!recipe->plan) return formula(body);
 
   std::vector<Plan::Leaf> leaves;
   leaves.reserve(recipe->ingredients.size());
