@@ -133,6 +133,11 @@ CASES = [
     resample((64, MILLION), "float32", 160, 147),
     resample((64 * MILLION,), "complex64", 1, 8),
     resample((32 * MILLION,), "float64", 3, 2),
+    Case(
+        "welch, segments of 1024",
+        lambda lib, x: lib.signal.welch(x, nperseg=1024)[1],
+        [((64, MILLION), "float32")],
+    ),
 ]
 
 

@@ -46,6 +46,34 @@ Program without_dead_code(Program program) {
   return program;
 }
 
+Program with_squared_parts(Program program) {
+  std::vector<Value> moved;
+  const auto renumber = [&](Value& value) { value = moved[value]; };
+  const auto is = [](const Instruction& instruction, Op op) {
+    return instruction.opcode == Opcode::apply && instruction.op == op;
+  };
+  for (Instruction& instruction : std::exchange(program.code, {})) {
+    for_each_operand(instruction, renumber);
+    const auto apply = [&](Op op, Value a, Value b = no_value) {
+      return append(program, {Opcode::apply, instruction.dtype, op, {a, b, no_value}});
+    };
+    const auto [a, b, c] = instruction.operands;
+    const bool squares_abs =
+        is(instruction, Op::multiply) && a == b && is(program.code[a], Op::abs);
+    const Value z = squares_abs ? program.code[a].operands[0] : no_value;
+    if (z == no_value || !is_complex(program.code[z].dtype)) {
+      moved.push_back(append(program, instruction));
+      continue;
+    }
+    const Value re = apply(Op::real, z);
+    const Value im = apply(Op::imag, z);
+    const Value re_squared = apply(Op::multiply, re, re);
+    moved.push_back(apply(Op::add, re_squared, apply(Op::multiply, im, im)));
+  }
+  for_each_output(program, renumber);
+  return without_dead_code(std::move(program));
+}
+
 std::vector<int> axes_of(const Shape& shape, bool swapped) {
   std::vector<int> axes(shape.size());
   std::iota(axes.begin(), axes.end(), 0);

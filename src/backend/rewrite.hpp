@@ -23,6 +23,10 @@ Value append(Program& program, const Instruction& instruction);
 // The program less the instructions that neither its result nor its stores need.
 Program without_dead_code(Program program);
 
+// The program with abs(z) * abs(z) as the sum of the parts' squares, which needs no square root.
+// Where one part is infinite and the other NaN, that gives NaN.
+Program with_squared_parts(Program program);
+
 // A shape's axes in order, or with the last two exchanged.
 std::vector<int> axes_of(const Shape& shape, bool swapped = false);
 

@@ -43,8 +43,7 @@ class GpuBackend final : public backend::Backend {
   // Longer rows pass through work arrays anyway, or through cuFFT.
   [[nodiscard]] std::optional<std::int64_t> partial_sums(std::int64_t row_points) const override {
     if (row_points > 1 << 16) return std::nullopt;
-    const char* tune = std::getenv("TUNE_SUMS");
-    return std::int64_t{gpu.multiprocessors} << (tune ? std::atoi(tune) : 15);
+    return std::int64_t{gpu.multiprocessors} << 15;
   }
 
   void synchronize() override { memory.synchronize(); }

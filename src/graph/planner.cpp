@@ -149,8 +149,8 @@ class Planner {
     plan_.steps.push_back(std::move(step));
   }
 
-  void add_map(const Node& node, ProgramBuilder&& builder) {
-    backend::Map map{std::move(builder).finish()};
+  void add_map(const Node& node, Program program) {
+    backend::Map map{std::move(program)};
     arrange_map(map.program);
     add_step("map: " + describe(node), node.device, map, {&map.program});
   }
@@ -164,7 +164,7 @@ class Planner {
       const Value value = builder.compute(id, place);
       builder.store(value, storage_for(id), place);
     }
-    add_map(first, std::move(builder));
+    add_map(first, std::move(builder).finish());
   }
 
   void plan_scatter(NodeId id) {
@@ -176,7 +176,7 @@ class Planner {
     builder.store(
         value, storage_for(id),
         builder.at_position({std::vector<Coordinate>(1)}, 0, position, graph_[id].size()));
-    add_map(values, std::move(builder));
+    add_map(values, std::move(builder).finish());
   }
 
   void plan_assembly(NodeId id) {
@@ -187,7 +187,7 @@ class Planner {
       ProgramBuilder builder = builder_over(piece.shape);
       const Value value = builder.value_at(node.inputs[k], place);
       builder.store(value, {storage_for(id).buffer, allocation_alignment, node.layouts[k]}, place);
-      add_map(piece, std::move(builder));
+      add_map(piece, std::move(builder).finish());
     }
   }
 
@@ -206,6 +206,10 @@ class Planner {
     constexpr std::string_view names[] = {"sum", "product", "minimum", "maximum"};
     const Node& node = graph_[id];
     backend::Reduce reduce{node.reduction, terms_program(node.inputs.front()), store_program(id)};
+    if (partly_summed_.contains(node.inputs.front()) && reduce.load.shape == reduce.finish.shape) {
+      // The transform has left nothing to add up.
+      return add_map(node, backend::chained(reduce.load, reduce.finish));
+    }
     arrange_reduction(reduce, node.axes);
     add_step(fmt::format("reduce: {} of {} to {}", names[static_cast<int>(node.reduction)],
                          describe(graph_[node.inputs.front()]), core::format_shape(node.shape)),
@@ -244,7 +248,9 @@ class Planner {
       spectral.loads.push_back(load_program(node.inputs.front()));
     }
     const std::optional<RowSum> sum = find_row_sum(graph_, partition_, id);
-    spectral.store = sum ? summing_program(id, *sum) : store_program(id);
+    // A transform that gives an infinity gives NaNs anyway.
+    spectral.store =
+        backend::with_squared_parts(sum ? summing_program(id, *sum) : store_program(id));
 
     std::vector<Program*> programs = {&spectral.store};
     for (Program& load : spectral.loads) programs.push_back(&load);

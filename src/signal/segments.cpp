@@ -1,6 +1,7 @@
 #include "signal/segments.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/fft.hpp"
@@ -33,10 +34,27 @@ std::int64_t segment_length(std::string_view function, const WelchOptions& optio
   return options.nperseg.value_or(given->size());
 }
 
+Array windows_of(const Array& rows, std::int64_t length, std::int64_t hop) {
+  return slice(sliding_window_view(rows, {length}, {.axis = -1}), {.step = hop}, -2);
+}
+
+// Segments that overlap are made of common blocks, each of which is summed once.
+Array segment_means(const Array& rows, std::int64_t length, std::int64_t hop) {
+  constexpr std::int64_t shortest_block = 32;
+  const std::int64_t block = std::gcd(length, hop);
+  if (hop >= length || block < shortest_block) {
+    return mean(windows_of(rows, length, hop), {.axis = -1, .keepdims = true});
+  }
+  const Array block_means = mean(windows_of(rows, block, block), {.axis = -1});
+  const Array parts = windows_of(block_means, length / block, hop / block);
+  // Half overlap, which is the default, needs no second reduction.
+  return length == 2 * block ? slice(parts, {0, 1}, -1) * 0.5 + slice(parts, {1, 2}, -1) * 0.5
+                             : mean(parts, {.axis = -1, .keepdims = true});
+}
+
 // About a segment's centre, the mean and the slope are fitted independently.
-Array without_trend(const Array& segments, Trend trend) {
-  if (trend == Trend::none) return segments;
-  const Array centred = segments - mean(segments, {.axis = -1, .keepdims = true});
+Array without_trend(const Array& segments, const Array& means, Trend trend) {
+  const Array centred = segments - means;
   const std::int64_t n = segments.shape().back();
   if (trend == Trend::constant || n == 1) return centred;
   const Array ramp =
@@ -90,9 +108,11 @@ Array Segments::frequencies() const {
   return (onesided_ ? rfftfreq : fftfreq)(nfft_, {.d = 1 / options_.fs, .device = device_});
 }
 
-Array Segments::detrended(const Array& segments) const {
+Array Segments::detrended(const Array& rows) const {
+  Array segments = windows_of(rows, nperseg_, hop_);
   if (const auto* trend = std::get_if<Choice<Trend>>(&options_.detrend)) {
-    return without_trend(segments, *trend);
+    if (*trend == Trend::none) return segments;
+    return without_trend(segments, segment_means(rows, nperseg_, hop_), *trend);
   }
   const Array result = std::get<1>(options_.detrend)(segments);
   core::check_same_device(function_, segments, result);
@@ -108,9 +128,7 @@ Array Segments::detrended(const Array& segments) const {
 }
 
 Array Segments::tapered(const Array& rows) const {
-  const Array windows = sliding_window_view(at_precision(rows, dtype_), {nperseg_}, {.axis = -1});
-  const Array segments = slice(windows, {.step = hop_}, -2);
-  return detrended(segments) * taper_.weights(core::real_type(dtype_));
+  return detrended(at_precision(rows, dtype_)) * taper_.weights(core::real_type(dtype_));
 }
 
 Array Segments::spectra(const Array& rows) const {

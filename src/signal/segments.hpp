@@ -49,7 +49,7 @@ class Segments {
                               const std::function<Array()>& body) const;
 
  private:
-  [[nodiscard]] Array detrended(const Array& segments) const;
+  [[nodiscard]] Array detrended(const Array& rows) const;
   [[nodiscard]] Array tapered(const Array& rows) const;
 
   std::string_view function_;

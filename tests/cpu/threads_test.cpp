@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "cisoid/cisoid.hpp"
+#include "cisoid/spectra.hpp"
 #include "support/environment.hpp"
 #include "support/support.hpp"
 
@@ -29,7 +30,8 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
                            cumsum(signal), sin(rows), hilbert(rows), hilbert(signal), fft2(rows),
                            convolve(signal, signal[Slice{0, 257}]), resample_poly(signal, 160, 147),
                            argmax(signal), rfft(signal), fft(signal[Slice{0, 100003}]),
-                           irfft(rows, {.axis = 0}), fft2(reshape(signal, {-1, 50, 60}))}) {
+                           irfft(rows, {.axis = 0}), fft2(reshape(signal, {-1, 50, 60})),
+                           welch(astype(signal, float64), {.nperseg = 500}).values}) {
       results.push_back(values_of(y));
     }
     return results;

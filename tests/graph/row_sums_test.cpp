@@ -56,6 +56,13 @@ TEST_P(RowSums, TakeLongRows) {
   }
 }
 
+TEST_P(RowSums, LeaveNoReductionAfterAFewRows) {
+  const auto power = [](const Array& a) { return mean(square(abs(fft(a))), {.axis = 1}); };
+  const Array x = noise({5, 7, 60}, complex64, device());
+  expect_as_unfused(power, x);
+  EXPECT_THAT(explain(fuse(power), x), testing::Not(HasSubstr("reduce")));
+}
+
 TEST_P(RowSums, CountIntegers) {
   const auto loud = [](const Array& a) { return sum(abs(fft(a)) > 8, {.axis = 0}); };
   const Array x = noise({37, 64}, float64, device());

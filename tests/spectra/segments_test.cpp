@@ -130,6 +130,18 @@ TEST_P(Welch, AutoAndCrossSpectraMatchTheDefinition) {
   }
 }
 
+TEST_P(Welch, FindsTheMeansOfSegmentsThatShareBlocks) {
+  const Array x = cumsum(noise({1013}, float64, device()));
+  for (const Cut& cut : {Cut{128, 64, 128, Trend::constant}, Cut{160, 96, 161, Trend::linear}}) {
+    const Array taper = get_window("hann", cut.nperseg, {.device = Device::cpu()});
+    const Array power =
+        welch(x, {1, "hann", cut.nperseg, cut.noverlap, cut.nfft, cut.trend}).values;
+    const auto expected = cross_spectrum(row_of(x), row_of(x), row_of(taper), cut, true,
+                                         gain_of(row_of(taper), Scaling::density, 1));
+    EXPECT_LT(relative_l2_error(power, expected), epsilon(float64));
+  }
+}
+
 TEST_P(Welch, PeriodogramHoldsTheSignalsPower) {
   const Array x = noise({97}, float64, device());
   for (const std::int64_t nfft : {50, 97, 200}) {
@@ -175,6 +187,15 @@ TEST_P(Welch, TakesAFunctionToDetrendAndFuses) {
       fuse([](const Array& rows, const Array& window) { return welch(rows, {.window = window}); });
   const Array window = get_window("hann", 16, {.device = device()});
   EXPECT_LT(relative_l2_error(fused(x, window).values, expected), 1e-14);
+}
+
+TEST_P(Welch, StoresNoSegments) {
+  const Array x = noise({1 << 20}, float32, device());
+  reset_peak_bytes(device());
+  const std::int64_t before = device_info(device()).in_use_bytes;
+  // The segments' powers alone would take 16 bytes a sample.
+  EXPECT_EQ(welch(x, {.nperseg = 512, .noverlap = 448}).values.size(), 257);
+  EXPECT_LT(device_info(device()).peak_bytes - before, 5 * x.size());
 }
 
 TEST_P(Welch, RefusesBadArguments) {

@@ -133,13 +133,17 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const bool interleaved = problem.adjacent_rows > 1 && rows > 1;
   const int neighbours = std::min({interleaved ? warp_size / rows : warp_size, deal.threads,
                                    length / radices.front().points()});
-  const double memory = (problem.operands + 1) / 2.0 *
-                        (1 + line_waste(problem.adjacent_rows, rows) +
-                         line_waste(problem.adjacent_points, neighbours));
+  // Rows that are summed are not written, and often overlap or repeat, and so come from the cache.
+  const double passes =
+      problem.sum_words > 0 ? problem.operands / 4.0 : (problem.operands + 1) / 2.0;
+  const double memory = passes * (1 + line_waste(problem.adjacent_rows, rows) +
+                                  line_waste(problem.adjacent_points, neighbours));
   // Few warps hide latency poorly.
   const double arithmetic = problem.transforms() * deal.instructions * warps * warp_size / threads /
                             instructions_per_pass * (1 + 3.0 / (resident * warps));
-  double cost = std::max(memory, arithmetic) + 0.1 * arithmetic + (threads < 96 ? 0.05 : 0);
+  double cost = std::max(memory, arithmetic) + 0.1 * arithmetic;
+  // Blocks that sum live long, so small ones share out the card more evenly.
+  cost += problem.sum_words > 0 ? 0.015 * warps : (threads < 96 ? 0.05 : 0);
   // With few blocks, one seldom loads while another computes.
   cost += 0.55 * std::min(memory, arithmetic) / (resident * resident);
   // Code that is unrolled over many points overflows the instruction cache.
