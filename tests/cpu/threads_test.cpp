@@ -2,7 +2,6 @@
 #include <thread>
 
 #include "cisoid/cisoid.hpp"
-#include "cisoid/spectra.hpp"
 #include "support/environment.hpp"
 #include "support/support.hpp"
 
