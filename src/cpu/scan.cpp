@@ -27,7 +27,9 @@ Blocking choose_blocking(const backend::Program& load) {
   const int last = static_cast<int>(shape.size()) - 1;
   const int axis = choose_axis(load, 0, last, granule);
   if (shape[axis] >= granule && backend::is_denser(load, axis, last)) {
-    const Sweep rows = {axis, std::min<int64_t>(shape[axis], 128)};
+    // Long runs of memory stream best. How the rows are shared out changes no bit.
+    const int64_t share = round_up(ceil_div(shape[axis], max_threads()), granule);
+    const Sweep rows = {axis, std::min(shape[axis], std::clamp<int64_t>(share, 128, 512))};
     return {rows, rows_of_block(shape, last, rows), true};
   }
   // Compensated sums cost more one by one than it does to transpose their rows into lanes.
