@@ -82,6 +82,12 @@ Array at_half_lags(const Array& x) {
   return graph::polyphase(x, taps, 1, {2, 1, centre, 2 * x.shape()[1] - 1});
 }
 
+// A few samples match by chance.
+Array doubt_about(const Array& count) {
+  const Array few = 6 / count;
+  return few * square(few);
+}
+
 Lag search(const Array& a, const Array& b, std::int64_t max_lag) {
   // Lags past max_lag are only there to interpolate between the others.
   const std::int64_t first = -std::min(a.shape()[1], max_lag + interpolator_reach);
@@ -110,9 +116,8 @@ Lag search(const Array& a, const Array& b, std::int64_t max_lag) {
   const Array cosine = maximum((before + after) / (2 * height), 0);
   const Array crest =
       sqrt(square(height) + square(after - before) / (4 * maximum(1 - square(cosine), 1e-4)));
-  // A few samples match by chance.
-  const Array few = 6 / match.count;
-  const Array score = signal::evidence(crest, of_lag(match.share), of_lag(few * square(few)));
+  const Array score =
+      signal::evidence(crest, of_lag(match.share), of_lag(doubt_about(match.count)));
   // Half a period from a match there is an inverted one, which must not win a tie.
   constexpr double inverted_handicap = 0.8;
   const Array is_crest = height > 0 && height >= before && height >= after;
@@ -189,10 +194,15 @@ Round newton_round(const Overlap& overlap, const Array& fraction, Weighting weig
   return {where(bend > 0, real(slope) / bend, 0), abs(r) / sqrt(energies[0] * energies[1])};
 }
 
-// The delays, stacked on the confidences.
-Array measure(const Array& a, const Array& b, Weighting weighting, std::int64_t max_lag) {
-  const Lag lag = weighting == Weighting::phat ? search(whitened(a), whitened(b), max_lag)
-                                               : search(a, b, max_lag);
+// In float64. The coefficient is 0 where the delay is NaN.
+struct Candidate {
+  Array delay;
+  Array coefficient;
+  Array count;  // Of the samples that overlap.
+};
+
+Candidate refine(const Array& a, const Array& b, const Lag& lag, Weighting weighting,
+                 std::int64_t max_lag) {
   const Overlap overlap = overlap_at(a, b, lag.whole);
   const auto allowed = [&](const Array& fraction) {
     return clip(fraction, astype(-max_lag - lag.whole, float64),
@@ -211,8 +221,25 @@ Array measure(const Array& a, const Array& b, Weighting weighting, std::int64_t 
     next = stored(allowed(fraction + clip(step, -1, 1)));
   }
   const Array is_known = round.coefficient > 0 && isfinite(round.coefficient);
-  return stack({where(is_known, lag.whole + next, std::numeric_limits<double>::quiet_NaN()),
-                where(is_known, minimum(round.coefficient, 1), 0)});
+  return {where(is_known, lag.whole + next, std::numeric_limits<double>::quiet_NaN()),
+          where(is_known, minimum(round.coefficient, 1), 0), astype(overlap.count, float64)};
+}
+
+// The delays, stacked on the confidences.
+Array measure(const Array& a, const Array& b, Weighting weighting, std::int64_t max_lag) {
+  const Candidate plain = refine(a, b, search(a, b, max_lag), weighting, max_lag);
+  if (weighting == Weighting::plain) return stack({plain.delay, plain.coefficient});
+
+  // Whitening draws the parts that do not overlap into those that do, which misleads the search in
+  // a narrow band. So the plain search's lag is judged too, by the whitened overlap alone.
+  const Candidate white =
+      refine(a, b, search(whitened(a), whitened(b), max_lag), weighting, max_lag);
+  const auto score = [](const Candidate& one) {
+    return signal::evidence(one.coefficient, one.count, doubt_about(one.count));
+  };
+  const Array is_plain = score(plain) > score(white);
+  return stack({where(is_plain, plain.delay, white.delay),
+                where(is_plain, plain.coefficient, white.coefficient)});
 }
 
 }  // namespace
