@@ -71,7 +71,10 @@ struct FourierShiftOptions {
 struct RegisterTranslationOptions {
   /// For the search over all shifts, images are binned until no side is longer than this. Raise it
   /// for large images that have only fine detail. At least 32.
-  std::int64_t search_size = 256;
+  std::int64_t search_size = 128;
+  /// The fraction is fitted on about this many pixels, where the image has most detail. Raise it
+  /// for large images that are noisy.
+  std::int64_t fit_pixels = 65536;
 };
 
 /// Both are float64, with the inputs' broadcast leading axes.

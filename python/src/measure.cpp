@@ -16,9 +16,9 @@ void bind_measure(nb::module_& module) {
       [](const Array& input, const Array& shift, std::int64_t n, int axis) {
         return fourier_shift(input, shift, {n, axis});
       });
-  def(module, "register_translation", "a b search_size",
-      [](const Array& a, const Array& b, std::int64_t search_size) {
-        const Translation translation = register_translation(a, b, {search_size});
+  def(module, "register_translation", "a b search_size fit_pixels",
+      [](const Array& a, const Array& b, std::int64_t search_size, std::int64_t fit_pixels) {
+        const Translation translation = register_translation(a, b, {search_size, fit_pixels});
         return std::vector{translation.shift, translation.confidence};
       });
   def(module, "match_template", "image template pad_input mode constant_values axes",

@@ -76,13 +76,18 @@ def fourier_shift(
 
 
 def register_translation(
-    a: ArrayLike, b: ArrayLike, *, search_size: SupportsIndex = 256
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    search_size: SupportsIndex = 128,
+    fit_pixels: SupportsIndex = 65536,
 ) -> Translation:
     """How far down and right image `b` lies from `a`, to a fraction of a pixel, and a confidence.
 
     The sign is the opposite of scikit-image's. The images are on the last two axes, may differ in
     brightness and contrast, and need not wrap. For the search over all shifts they are binned until
-    no side passes `search_size`. One that is constant or not finite gives NaN, with a confidence
+    no side passes `search_size`. The fraction is then fitted on about `fit_pixels` pixels: raise
+    that for large, noisy images. One that is constant or not finite gives NaN, with a confidence
     of 0.
 
     >>> y, x = np.ogrid[:64, :64]
@@ -91,7 +96,7 @@ def register_translation(
     >>> print(cs.signal.register_translation(spot(30, 30), spot(34.25, 27)).shift.round(2))
     [ 4.25 -3.  ]
     """
-    return Translation(*_core.measure.register_translation(a, b, search_size))
+    return Translation(*_core.measure.register_translation(a, b, search_size, fit_pixels))
 
 
 def match_template(

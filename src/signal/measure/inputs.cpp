@@ -40,18 +40,21 @@ ImagePairs pair_images(std::string_view function, const Array& a, const Array& b
   return {reshape(frames, {2, core::element_count(batch), height, width}), batch};
 }
 
-Array standardised(const Array& x, const std::vector<int>& axes, DType dtype) {
-  const Array values = at_precision(x, filter_type(x.dtype(), dtype));
-  Array first = values;
+Levels levels_of(const Array& x, const std::vector<int>& axes) {
+  Array first = x;
   for (const int axis : axes) first = slice(first, {0, 1}, axis);
   // Unlike the distance from a rounded mean, this is exactly zero for a constant.
-  const Array distance = abs(values - first);
+  const Array distance = abs(x - first);
   const SumOptions over_axes = {.axis = axes, .keepdims = true};
-  if (is_complex(values.dtype())) {
-    return at_precision((values - mean(values, over_axes)) / mean(distance, over_axes), dtype);
-  }
-  const Array means = mean(make_complex(values, distance), over_axes);  // Two in one pass.
-  return at_precision((values - real(means)) / imag(means), dtype);
+  if (is_complex(x.dtype())) return {mean(x, over_axes), mean(distance, over_axes)};
+  const Array means = mean(make_complex(x, distance), over_axes);  // Two in one pass.
+  return {real(means), imag(means)};
+}
+
+Array standardised(const Array& x, const std::vector<int>& axes, DType dtype) {
+  const Array values = at_precision(x, filter_type(x.dtype(), dtype));
+  const Levels levels = levels_of(values, axes);
+  return at_precision((values - levels.mean) / levels.unit, dtype);
 }
 
 Array stored(const Array& x) { return concatenate({x}); }

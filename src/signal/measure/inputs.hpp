@@ -18,6 +18,14 @@ struct ImagePairs {
 ImagePairs pair_images(std::string_view function, const Array& a, const Array& b,
                        std::int64_t least_side);
 
+// Of a floating-point array over some axes, which are kept.
+struct Levels {
+  Array mean;
+  Array unit;  // About the size of its variation, and 0 if it has none.
+};
+
+Levels levels_of(const Array& x, const std::vector<int>& axes);
+
 // x less its mean over some axes, and scaled so that no square overflows or underflows, in dtype's
 // precision. Where x is constant or not finite along those axes, nothing in the result is finite.
 Array standardised(const Array& x, const std::vector<int>& axes, DType dtype);

@@ -1,6 +1,7 @@
 #include "signal/measure/overlaps.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/fft.hpp"
@@ -16,15 +17,17 @@
 namespace cisoid::signal {
 namespace {
 
-// A running sum of what enters each window less what leaves it.
-Array window_sums(Array x, const std::vector<Windows>& all_windows) {
-  for (const auto& [axis, first_start, count, width] : all_windows) {
-    const std::int64_t first_end = first_start + width - 1;
-    const std::int64_t ends = first_end + count;
-    const Array changes = excerpt(x, {{axis, 0, ends}}) - excerpt(x, {{axis, -width, ends}});
-    x = excerpt(graph::scan(changes, axis), {{axis, first_end, count}});
-  }
-  return x;
+// The sums of term(x), by a running sum of what enters each window less what leaves it.
+template <typename Term>
+Array window_sums(const Array& x, const Windows& windows, const Term& term) {
+  // One zero leads, or the pass that makes x would compute the entering terms and store them too.
+  const std::int64_t first_end = windows.first_start + windows.width;
+  const auto terms = [&](std::int64_t start) {
+    return term(
+        at_precision(excerpt(x, {{windows.axis, start, first_end + windows.count}}), float64));
+  };
+  return excerpt(graph::scan(terms(-1) - terms(-1 - windows.width), windows.axis),
+                 {{windows.axis, first_end, windows.count}});
 }
 
 // The sum of b[t + lag] * conj(a[t]). Zeros before b put the first lag at index 0.
@@ -49,11 +52,24 @@ Array Moments::spread(const Operand& count) const {
 }
 
 Moments window_moments(const Array& x, const std::vector<Windows>& windows) {
-  const Array wide = at_precision(x, float64);
   if (is_complex(x.dtype())) {
-    return {window_sums(wide, windows), window_sums(squared_magnitude(wide), windows)};
+    return {window_sums(x, windows.front(), std::identity()),
+            window_sums(x, windows.front(), squared_magnitude)};
   }
-  const Array both = window_sums(make_complex(wide, square(wide)), windows);
+  // The two sums take one pass, as the parts of a complex number.
+  Array both = window_sums(x, windows.front(),
+                           [](const Array& value) { return make_complex(value, square(value)); });
+  double count = 1;
+  for (std::size_t k = 1; k < windows.size(); ++k) {
+    // Unlike the energy, the spread bears x's own precision, which halves the memory between
+    // passes.
+    count *= static_cast<double>(windows[k - 1].width);
+    const auto of_mean = [&](const Array& z) { return square(real(z)) * (1 / count); };
+    const Array kept =
+        at_precision(make_complex(real(both), imag(both) - of_mean(both)), x.dtype());
+    both = window_sums(kept, windows[k],
+                       [&](const Array& z) { return make_complex(real(z), imag(z) + of_mean(z)); });
+  }
   return {real(both), imag(both)};
 }
 

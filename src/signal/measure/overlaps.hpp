@@ -26,7 +26,7 @@ struct Moments {
   [[nodiscard]] Array spread(const Operand& count) const;
 };
 
-// By running sums, so the cost does not depend on the width.
+// By running sums, so the cost does not depend on the width. A complex x has windows on one axis.
 Moments window_moments(const Array& x, const std::vector<Windows>& windows);
 
 struct OverlapMatch {

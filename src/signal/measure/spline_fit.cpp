@@ -1,0 +1,127 @@
+// Pixels are read as the coefficients of a cubic B-spline. That blurs both images alike, and needs
+// no prefilter. At the right shift, b's spline less a gain times a's is a constant, so it does not
+// correlate with two probes: a's gradients, cleared of whatever a gain or an offset could explain.
+// Those two correlations are splines in the shift, whose coefficients are the probes' correlations
+// with b at 5 x 5 whole shifts. So one pass over the pixels serves all of Newton's steps.
+#include "signal/measure/spline_fit.hpp"
+
+#include "cisoid/creation.hpp"
+#include "cisoid/elementwise.hpp"
+#include "cisoid/manipulation.hpp"
+#include "cisoid/reduction.hpp"
+#include "ops/axes.hpp"
+#include "signal/measure/inputs.hpp"
+#include "signal/tables.hpp"
+
+namespace cisoid::signal {
+namespace {
+
+constexpr std::int64_t taps = 2 * fit_reach + 1;
+constexpr int newton_steps = 3;
+
+Array pixel_sums(const Array& x) { return sum(x, {.axis = -1, .keepdims = true}); }
+
+// A filter whose taps are on the last axis of `weights`, and `spacing` pixels apart.
+Array filtered(const Array& x, const Array& weights, std::int64_t spacing) {
+  const std::int64_t places = x.shape().back() - (taps - 1) * spacing;
+  const auto term = [&](std::int64_t k) {
+    return slice(x, {k * spacing, k * spacing + places}) * slice(weights, {k, k + 1});
+  };
+  Array total = term(0);
+  for (std::int64_t k = 1; k < taps; ++k) total = total + term(k);
+  return stored(total);
+}
+
+// The spline's weight for the pixel `distance` ahead, or its derivative as the shift grows.
+Array spline(const Array& distance, const Array& is_derivative) {
+  const Array outer = maximum(2 - abs(distance), 0);
+  const Array inner = maximum(1 - abs(distance), 0);
+  return where(is_derivative, sign(distance) * (square(outer) - 4 * square(inner)) / 2,
+               (outer * square(outer) - 4 * inner * square(inner)) / 6);
+}
+
+Array tap_offsets(int axis, int ndim, Device device) {
+  return ops::along(ops::positions(taps, device), axis, ndim) - fit_reach;
+}
+
+// One step towards the zero of the two splines that `table`, of shape (pairs, 2, 5, 5), holds.
+Array newton_step(const Array& table, const Array& fraction) {
+  const Device device = table.device();
+  const Array start = clip(fraction, -1, 1);  // The table reaches no further.
+  // For each probe: the value, and its derivatives down and to the right.
+  const Array kind = ops::along(ops::positions(3, device), 2, 5);
+  const auto weights = [&](int which) {
+    return spline(tap_offsets(3 + which, 5, device) -
+                      start(Slice{}, which, newaxis, newaxis, newaxis, newaxis),
+                  kind == 1 + which);
+  };
+  const Array sums = sum(expand_dims(table, 2) * weights(0) * weights(1), {.axis = {3, 4}});
+  const auto entry = [&](int probe, int what) { return sums(Slice{}, probe, what, newaxis); };
+
+  // Damping leaves the shift alone along stripes, where nothing decides it.
+  const Array trace = entry(0, 1) + entry(1, 2);
+  const Array down = entry(0, 1) + 1e-6 * trace;
+  const Array right = entry(1, 2) + 1e-6 * trace;
+  const Array determinant = down * right - entry(0, 2) * entry(1, 1);
+  const Array step =
+      where(ops::positions(2, device) == 0, entry(0, 2) * entry(1, 0) - right * entry(0, 0),
+            entry(1, 1) * entry(0, 0) - down * entry(1, 0)) /
+      determinant;
+  return stored(start + where(determinant > 0 && trace > 0, clip(step, -2, 2), 0));
+}
+
+// The taps down and then across, as (2, 3, 5), that give the spline and its two gradients. Those
+// are blurred further, since the spline is poor near the Nyquist frequency.
+Array feature_filters(Device device) {
+  return signal::cached_table(core::Key(std::string_view("spline fit")), float32, device, [&] {
+    const std::initializer_list<double> value = {0, 1.0 / 6, 4.0 / 6, 1.0 / 6, 0};
+    const std::initializer_list<double> slope = {-1, -2, 0, 2, 1};
+    const std::initializer_list<double> blur = {1, 4, 6, 4, 1};
+    return reshape(array({value, slope, blur, value, blur, slope}, {float32, device}),
+                   {2, 3, taps});
+  });
+}
+
+}  // namespace
+
+SplineFit::SplineFit(const Tiles& tiles)
+    : b_(expand_dims(tiles.pixels[1], 1)),
+      width_(tiles.width),
+      mask_(expand_dims(slice(tiles.mask, {0, -(taps - 1) * (width_ + 1)}), 1)),
+      area_(pixel_sums(mask_)) {
+  const Array filters = feature_filters(b_.device());
+  const Array a = expand_dims(tiles.pixels[0], 1);
+  features_ = centred(filtered(filtered(a, filters[0], width_), filters[1], 1));
+}
+
+Array SplineFit::centred(const Array& x) const {
+  return (x - pixel_sums(x * mask_) / area_) * mask_;
+}
+
+Array SplineFit::refine(Array fraction) const {
+  const Array values = slice(features_, {0, 1}, 1);
+  const Array covariances = pixel_sums(features_ * values);
+  const Array explained = slice(covariances, {1}, 1) / slice(covariances, {0, 1}, 1);
+  const Array probes = stored(slice(features_, {1}, 1) - explained * values);
+
+  const std::int64_t n = mask_.shape().back();
+  const Array rows = slice(sliding_window_view(b_, {n + taps - 1}, {-1}), {.step = width_}, 2);
+  const Array moved = sliding_window_view(rows, {n}, {-1});
+  const Array table = sum(probes(ellipsis, newaxis, newaxis, Slice{}) * moved, {.axis = -1});
+  for (int step = 0; step < newton_steps; ++step) fraction = newton_step(table, fraction);
+  return fraction;
+}
+
+Array SplineFit::coefficient(const Array& fraction) const {
+  const Device device = b_.device();
+  const Array distances = tap_offsets(2, 3, device) - expand_dims(clip(fraction, -1, 1), -1);
+  const Array weights =
+      stored(astype(spline(distances, full({}, false, {.device = device})), b_.dtype()));
+  const Array a = slice(features_, {0, 1}, 1);
+  const Array b =
+      centred(filtered(filtered(b_, slice(weights, {0, 1}, 1), width_), slice(weights, {1}, 1), 1));
+  const auto total = [](const Array& x) { return astype(sum(x, {.axis = -1}), float64); };
+  return total(a * b) / sqrt(total(a * a) * total(b * b));
+}
+
+}  // namespace cisoid::signal
