@@ -1,0 +1,92 @@
+#include "measure/scenes.hpp"
+
+namespace cisoid::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::IsNan;
+
+CISOID_DEVICE_SUITE(EstimateDelay);
+
+TEST_P(EstimateDelay, FindsTheDelayOfABandLimitedExcerpt) {
+  struct Band {
+    double lowest;
+    double highest;
+  };
+  Uniform draw(7);
+  for (const DType dtype : {float32, complex128}) {
+    for (const Band band : {Band{0, 0.03}, {0, 0.45}, {0.2, 0.3}}) {
+      for (std::uint64_t seed = 0; seed < 4; ++seed) {
+        const double delay = draw(-150, 150);
+        const double gain = seed % 2 == 0 ? 1e-3 : -40;
+        SCOPED_TRACE(testing::Message() << name(dtype) << " " << band.highest << " " << delay);
+        const Array a = on(device(), dtype, tones(509, 0, band.lowest, band.highest, seed));
+        const Array b =
+            on(device(), dtype, gain * tones(400, delay, band.lowest, band.highest, seed) + 1);
+        for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+          const DelayEstimate estimate = estimate_delay(a, b, {weighting});
+          EXPECT_NEAR(estimate.delay.item<double>(), delay, 0.01);
+          EXPECT_NEAR(estimate.confidence.item<double>(), 1, 0.01);
+        }
+      }
+    }
+  }
+}
+
+TEST_P(EstimateDelay, BroadcastsViewsAlongAnAxisInsideFuse) {
+  const Array a = on(device(), float32, flip(tones(200, 0, 0, 0.3)));
+  const Array b =
+      on(device(), float32, stack({tones(200, -2.5, 0, 0.3), tones(200, 17.25, 0, 0.3)}));
+  const DelayEstimate estimate =
+      fuse([&] { return estimate_delay(flip(a), transpose(b), {.axis = 0}); })();
+  EXPECT_EQ(estimate.delay.device(), device());
+  EXPECT_EQ(estimate.confidence.dtype(), float64);
+  EXPECT_THAT(doubles(estimate.delay),
+              ElementsAre(DoubleNear(-2.5, 1e-3), DoubleNear(17.25, 1e-3)));
+  EXPECT_EQ(estimate_delay(a, b[Slice{0, 0}]).delay.shape(), Shape{0});
+}
+
+TEST_P(EstimateDelay, LooksNoFurtherThanTheLargestLag) {
+  const Array x = noise({3000}, float32, device());
+  const Array echoes = roll(x, 700) + 0.6 * roll(x, -9);
+  EXPECT_NEAR(estimate_delay(x, echoes).delay.item<double>(), 700, 0.1);
+  EXPECT_NEAR(estimate_delay(x, echoes, {.max_lag = 20}).delay.item<double>(), -9, 0.1);
+  EXPECT_EQ(estimate_delay(x, echoes, {.max_lag = 0}).delay.item<double>(), 0);
+}
+
+TEST_P(EstimateDelay, ThePhaseTransformIgnoresHum) {
+  const Array x = noise({3000}, float32, device());
+  const Array hum = on(device(), float32, 30 * phasor(0.011 * places(3000, 0)));
+  const DelayEstimate estimate = estimate_delay(x + hum, roll(x, 33) + hum, {Weighting::phat});
+  EXPECT_NEAR(estimate.delay.item<double>(), 33, 0.05);
+}
+
+TEST_P(EstimateDelay, HasNoConfidenceInWhatIsSilentConstantUnrelatedOrNotFinite) {
+  const Array x = noise({3000}, float32, device());
+  Array rows = stack({0 * x, 0 * x + 0.1, x, x, noise({3000}, float32, device(), 2), x});
+  rows(2, 5).assign(not_a_number);
+  rows(3, 2999).assign(infinity);
+  for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+    for (const DelayEstimate& estimate :
+         {estimate_delay(x, rows, {weighting}), estimate_delay(rows, x, {weighting})}) {
+      EXPECT_THAT(doubles(estimate.delay),
+                  ElementsAre(IsNan(), IsNan(), IsNan(), IsNan(), testing::_, DoubleNear(0, 1e-4)));
+      EXPECT_THAT(doubles(estimate.confidence),
+                  ElementsAre(0, 0, 0, 0, testing::Lt(0.15), DoubleNear(1, 1e-4)));
+    }
+  }
+  EXPECT_EQ(estimate_delay(x[Slice{0, 1}], x[Slice{0, 1}]).confidence.item<double>(), 0);
+}
+
+TEST_P(EstimateDelay, NamesWhatIsWrong) {
+  const Array x = noise({3, 8}, float32, device());
+  EXPECT_ERROR(estimate_delay(x, slice(x, {0, 0})), std::invalid_argument, "has no samples");
+  EXPECT_ERROR(estimate_delay(x, x(0, 0)), std::invalid_argument, "has no samples");
+  EXPECT_ERROR(estimate_delay(x, x[Slice{1}]), std::invalid_argument, "do not broadcast");
+  EXPECT_ERROR(estimate_delay(x, x, {.max_lag = -1}), std::invalid_argument, "max_lag is -1");
+  EXPECT_ERROR(estimate_delay(x, x, {.axis = 2}), AxisError, "estimate_delay");
+}
+
+}  // namespace
+}  // namespace cisoid::test

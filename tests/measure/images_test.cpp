@@ -1,0 +1,199 @@
+// register_translation, fourier_shift and match_template.
+#include "cisoid/fft.hpp"
+#include "measure/scenes.hpp"
+
+namespace cisoid::test {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::IsNan;
+
+void expect_shift(const Translation& found, double down, double right) {
+  EXPECT_THAT(doubles(found.shift), ElementsAre(DoubleNear(down, 0.02), DoubleNear(right, 0.02)));
+  EXPECT_NEAR(found.confidence.item<double>(), 1, 0.01);
+}
+
+CISOID_DEVICE_SUITE(RegisterTranslation);
+
+TEST_P(RegisterTranslation, FindsTheShiftOfACropAtAnyBrightness) {
+  Uniform draw(3);
+  for (const Shape& shape : {Shape{64, 64}, {61, 283}}) {
+    for (const double highest : {0.02, 0.1, 0.3}) {
+      for (std::uint64_t seed = 0; seed < 4; ++seed) {
+        const double down = draw(-20, 20);
+        const double right = draw(-25, 25);
+        SCOPED_TRACE(testing::Message() << shape[1] << " " << highest << " " << seed);
+        const Array a = waves(shape, 0, 0, highest, seed);
+        const Array b = 0.3 * waves(shape, down, right, highest, seed) + 20;
+        expect_shift(register_translation(on(device(), float32, a), on(device(), float32, b)), down,
+                     right);
+      }
+    }
+  }
+}
+
+TEST_P(RegisterTranslation, IsNotPulledByTheEdgesOfAWideGaussian) {
+  const auto spot = [](double row, double column) {
+    const Array squares = square(expand_dims(places(64, row), 1)) + square(places(64, column));
+    return on(device(), float32, exp(squares / -288));
+  };
+  expect_shift(register_translation(spot(30, 30), spot(34, 27)), 4, -3);
+}
+
+TEST_P(RegisterTranslation, FitsALargeImageWhereItHasDetail) {
+  const auto star = [](double row, double column) {
+    const Array squares = square(expand_dims(places(301, row), 1)) + square(places(523, column));
+    return on(device(), float32, exp(-minimum(squares / 4, 80)) + 3);
+  };
+  Uniform draw(5);
+  for (int trial = 0; trial < 8; ++trial) {
+    const double row = draw(50, 250);
+    const double column = draw(50, 470);
+    const double down = draw(-40, 40);
+    const double right = draw(-40, 40);
+    const Array a = star(row, column);
+    Array b = star(row + down, column + right);
+    expect_shift(register_translation(a, b, {.fit_pixels = 8000}), down, right);
+    b(300, 522).assign(not_a_number);  // It fills no bin.
+    EXPECT_EQ(register_translation(a, b, {.fit_pixels = 8000}).confidence.item<double>(), 0);
+  }
+}
+
+TEST_P(RegisterTranslation, BroadcastsViewsInsideFuse) {
+  const auto turned = [](double down, double right) {
+    return transpose(waves({40, 33}, down, right, 0.2));
+  };
+  const Array a = on(device(), float64, turned(0, 0));
+  const Array b = on(device(), float64, 1e200 * stack({turned(1.5, -2), turned(-7, 0.25)}));
+  const Translation found =
+      fuse([&] { return register_translation(transpose(a), swapaxes(b, 1, 2)); })();
+  EXPECT_EQ(found.shift.device(), device());
+  expect_shift({found.shift[0], found.confidence[0]}, 1.5, -2);
+  expect_shift({found.shift[1], found.confidence[1]}, -7, 0.25);
+  EXPECT_EQ(register_translation(a, b[Slice{0, 0}]).shift.shape(), (Shape{0, 2}));
+}
+
+TEST_P(RegisterTranslation, HasNoConfidenceInWhatIsBlankUnrelatedOrNotFinite) {
+  const Array x = noise({64, 64}, float32, device());
+  Array images = stack({0 * x, 0 * x + 0.1, x, x, noise({64, 64}, float32, device(), 2), x});
+  images(2, 0, 0).assign(not_a_number);
+  images(3, 63, 9).assign(-infinity);
+  for (const Translation& found :
+       {register_translation(x, images), register_translation(images, x)}) {
+    EXPECT_THAT(doubles(found.shift[Slice{0, 4}]), testing::Each(IsNan()));
+    EXPECT_THAT(doubles(found.confidence),
+                ElementsAre(0, 0, 0, 0, testing::Lt(0.25), DoubleNear(1, 1e-4)));
+  }
+}
+
+TEST_P(RegisterTranslation, NamesWhatIsWrong) {
+  const Array x = noise({9, 8}, float32, device());
+  EXPECT_ERROR(register_translation(x, transpose(x)), std::invalid_argument, "(9, 8) and (8, 9)");
+  EXPECT_ERROR(register_translation(x[0], x[0]), std::invalid_argument, "height and width");
+  EXPECT_ERROR(register_translation(x[Slice{2}], x[Slice{2}]), std::invalid_argument, "7 by 8");
+  EXPECT_ERROR(register_translation(x, astype(x, complex64)), DTypeError, "register_translation");
+  EXPECT_ERROR(register_translation(x, x, {31}), std::invalid_argument, "search_size is 31");
+  EXPECT_ERROR(register_translation(x, x, {32, 0}), std::invalid_argument, "fit_pixels is 0");
+}
+
+CISOID_DEVICE_SUITE(FourierShift);
+
+TEST_P(FourierShift, MatchesTheDefinition) {
+  for (const DType dtype : {complex64, complex128}) {
+    for (const std::int64_t n : {1, 6, 97}) {
+      const Array x = transpose(noise({n, 4}, dtype, device()));
+      const std::vector<double> shift = {-1.25, 1e9 + 0.375};
+      const auto turns = [](std::int64_t bin, std::int64_t length, long double by) {
+        return std::fmod((2 * bin < length ? bin : bin - length) * by, length) / length;
+      };
+      std::vector<Exact> expected;
+      for (const auto value : values_of(x)) {
+        const std::int64_t k = std::ssize(expected);
+        const long double phase = turns(k / n, 4, shift[0]) + turns(k % n, n, shift[1]);
+        expected.push_back(Exact(value) *
+                           std::polar(1.0L, -2 * std::numbers::pi_v<long double> * phase));
+      }
+      const Array moved = fourier_shift(x, shift);
+      EXPECT_EQ(moved.dtype(), dtype);
+      EXPECT_LT(relative_l2_error(moved, expected), epsilon(dtype));
+    }
+  }
+}
+
+TEST_P(FourierShift, MovesEachRowOfAHalfSpectrumByItsOwnShift) {
+  const Array x = noise({2, 15}, float64, device());
+  const Array moved = fourier_shift(rfft(x), array({{2}, {-4}}, {.device = device()}), {.n = 15});
+  EXPECT_LT(relative_l2_error(irfft(moved, {15}), stack({roll(x[0], 2), roll(x[1], -4)})), 1e-14);
+}
+
+TEST_P(FourierShift, NamesWhatIsWrong) {
+  const Array x = noise({4}, complex64, device());
+  EXPECT_ERROR(fourier_shift(x, {1, 2}), std::invalid_argument, "2 shifts do not suit");
+  EXPECT_ERROR(fourier_shift(x, {1}, {.n = 0}), std::invalid_argument, "n is 0");
+  EXPECT_ERROR(fourier_shift(x, x[0]), DTypeError, "must be real");
+}
+
+// Each patch's correlation coefficient with the template, straight from its pixels.
+Array coefficients_by_definition(const Array& image, const Array& pattern) {
+  const SumOptions pixels = {.axis = {-2, -1}};
+  const auto unit = [&](const Array& x) {
+    const Array centred = x - mean(x, pixels)(ellipsis, newaxis, newaxis);
+    return centred / sqrt(sum(square(centred), pixels))(ellipsis, newaxis, newaxis);
+  };
+  const auto wide = [](const Array& x) { return astype(x.to(Device::cpu()), float64); };
+  const Array patches = sliding_window_view(wide(image), pattern.shape(), {.axis = {-2, -1}});
+  return sum(unit(patches) * unit(wide(pattern)), pixels);
+}
+
+CISOID_DEVICE_SUITE(MatchTemplate);
+
+TEST_P(MatchTemplate, MatchesTheDefinitionAtAnyOffset) {
+  for (const DType dtype : {float32, float64}) {
+    for (const Shape& shape : {Shape{1, 5}, {8, 13}, {37, 50}}) {
+      for (const double offset : {0.0, 1e5}) {
+        const Array images = swapaxes(noise({2, 50, 37}, dtype, device()) + offset, 1, 2);
+        const Array pattern = images(1, Slice{-shape[0]}, Slice{0, shape[1]});
+        const Array match = match_template(images, pattern);
+        EXPECT_EQ(match.dtype(), dtype);
+        EXPECT_LT(largest_miss(match, coefficients_by_definition(images, pattern)),
+                  10 * epsilon(dtype));
+        EXPECT_LE(largest_miss(match, 0), 1);
+      }
+    }
+  }
+}
+
+TEST_P(MatchTemplate, PadsSoThatAMatchPeaksAtItsCentre) {
+  const Array image = noise({20, 23}, uint8, device());
+  const Array pattern = image(Slice{3, 8}, Slice{10, 14});
+  for (const PadMode mode : {PadMode::constant, PadMode::reflect}) {
+    const Array match = match_template(image, pattern, {true, mode});
+    const Array padded = pad(image, {{2, 2}, {2, 1}}, {mode});
+    EXPECT_LT(largest_miss(match, coefficients_by_definition(padded, pattern)), 1e-13);
+    EXPECT_EQ(argmax(match).item<int>(), 5 * 23 + 12);
+  }
+}
+
+TEST_P(MatchTemplate, GivesZeroForWhatIsFlatOrNotFinite) {
+  for (const DType dtype : {float32, float64}) {
+    Array image = 1e3 * noise({60, 70}, dtype, device());
+    const Array pattern = noise({8, 8}, dtype, device(), 2);
+    image(Slice{30}, Slice{20}).assign(12345.678);
+    EXPECT_EQ(largest_miss(match_template(image, pattern)(Slice{30}, Slice{20}), 0), 0);
+    EXPECT_EQ(largest_miss(match_template(image, 0 * pattern + 0.1), 0), 0);
+    EXPECT_EQ(largest_miss(match_template(0 * image, pattern), 0), 0);
+    image(0, 0).assign(not_a_number);
+    EXPECT_EQ(largest_miss(match_template(image, pattern), 0), 0);
+  }
+}
+
+TEST_P(MatchTemplate, NamesWhatIsWrong) {
+  const Array x = noise({4, 5}, float32, device());
+  EXPECT_ERROR(match_template(x, transpose(x)), std::invalid_argument, "shape (5, 4)");
+  EXPECT_ERROR(match_template(x, x[Slice{0, 0}]), std::invalid_argument, "must not be empty");
+  EXPECT_ERROR(match_template(x, astype(x, complex64)), DTypeError, "match_template");
+}
+
+}  // namespace
+}  // namespace cisoid::test
