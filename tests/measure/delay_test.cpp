@@ -34,6 +34,11 @@ TEST_P(EstimateDelay, FindsTheDelayOfABandLimitedExcerpt) {
   }
 }
 
+TEST_P(EstimateDelay, FindsAnImpulseAmongAFewSamples) {
+  const Array a = array({0, 1, 0, 0, 0}, {.device = device()});
+  EXPECT_NEAR(estimate_delay(a, roll(a, 2)).delay.item<double>(), 2, 1e-6);
+}
+
 TEST_P(EstimateDelay, BroadcastsViewsAlongAnAxisInsideFuse) {
   const Array a = on(device(), float32, flip(tones(200, 0, 0, 0.3)));
   const Array b =

@@ -82,9 +82,10 @@ Array at_half_lags(const Array& x) {
   return graph::polyphase(x, taps, 1, {2, 1, centre, 2 * x.shape()[1] - 1});
 }
 
-// A few samples match by chance.
-Array doubt_about(const Array& count) {
-  const Array few = 6 / count;
+// A few samples match by chance. But the shortest signals have no more than a few.
+Array doubt_about(const Array& count, const Array& a, const Array& b) {
+  const auto shortest = static_cast<double>(std::min(a.shape()[1], b.shape()[1]));
+  const Array few = std::min(6.0, shortest / 6) / count;
   return few * square(few);
 }
 
@@ -117,7 +118,7 @@ Lag search(const Array& a, const Array& b, std::int64_t max_lag) {
   const Array crest =
       sqrt(square(height) + square(after - before) / (4 * maximum(1 - square(cosine), 1e-4)));
   const Array score =
-      signal::evidence(crest, of_lag(match.share), of_lag(doubt_about(match.count)));
+      signal::evidence(crest, of_lag(match.share), of_lag(doubt_about(match.count, a, b)));
   // Half a period from a match there is an inverted one, which must not win a tie.
   constexpr double inverted_handicap = 0.8;
   const Array is_crest = height > 0 && height >= before && height >= after;
@@ -234,8 +235,8 @@ Array measure(const Array& a, const Array& b, Weighting weighting, std::int64_t 
   // a narrow band. So the plain search's lag is judged too, by the whitened overlap alone.
   const Candidate white =
       refine(a, b, search(whitened(a), whitened(b), max_lag), weighting, max_lag);
-  const auto score = [](const Candidate& one) {
-    return signal::evidence(one.coefficient, one.count, doubt_about(one.count));
+  const auto score = [&](const Candidate& one) {
+    return signal::evidence(one.coefficient, one.count, doubt_about(one.count, a, b));
   };
   const Array is_plain = score(plain) > score(white);
   return stack({where(is_plain, plain.delay, white.delay),

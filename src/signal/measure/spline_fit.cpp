@@ -121,7 +121,9 @@ Array SplineFit::coefficient(const Array& fraction) const {
   const Array b =
       centred(filtered(filtered(b_, slice(weights, {0, 1}, 1), width_), slice(weights, {1}, 1), 1));
   const auto total = [](const Array& x) { return astype(sum(x, {.axis = -1}), float64); };
-  return total(a * b) / sqrt(total(a * a) * total(b * b));
+  // A shift, a gain and an offset can fit so few pixels whatever they hold.
+  constexpr int too_few = 8;
+  return total(a * b) / sqrt(total(a * a) * total(b * b)) * (area_(ellipsis, 0) > too_few);
 }
 
 }  // namespace cisoid::signal
