@@ -88,7 +88,13 @@ def shifts() -> None:
     exact: Callable[[Any], Any] = np.float32
     kinds = {"float32": exact, "8 bits": eight_bits, "10% noise": noisy}
     cases = [(blur, side, "float32") for side in (64, 600) for blur in (0, 1, 4, 12)]
-    for blur, side, kind in [*cases, (4, 64, "8 bits"), (12, 64, "8 bits"), (4, 64, "10% noise")]:
+    for blur, side, kind in [
+        *cases,
+        (4, 64, "8 bits"),
+        (12, 64, "8 bits"),
+        (4, 64, "10% noise"),
+        (4, 600, "10% noise"),
+    ]:
         truth = random.uniform(-side / 4, side / 4, (50 if side < 100 else 10, 2))
         errors = []
         for shift in truth:
