@@ -190,11 +190,25 @@ class JobWriter::ProgramWriter {
                        fmt::join(std::span(instruction.operands).first(op.operands), "[l], v"));
   }
 
+  static bool is_shared_by_lanes(const Access& access) {
+    const auto is_still = [](const Affine& index) { return index.strides.back() == 0; };
+    return access.extra == no_value && access.predicate == no_value && is_still(access.index) &&
+           std::ranges::all_of(access.bounds, is_still, &backend::Bound::index);
+  }
+
   void write_instruction(const std::string& name, const Instruction& instruction) {
     const Access& access = instruction.access;
     if (instruction.opcode == Opcode::load && is_vector_access(access, instruction.dtype, run_)) {
       line("const auto {} = load_runs<{}>({}, L(), mask);", name, access.index.strides.back(),
            address(access, instruction.dtype).first);
+    } else if (instruction.opcode == Opcode::load && !access.bounds.empty() &&
+               is_shared_by_lanes(access)) {
+      // The compiler merges equal loads only where they have no condition.
+      const std::string_view type = type_name(instruction.dtype);
+      line("const {0} {1}_shared = any_lane(L(), mask){2} ? read<{3}>({4}) : math::cast<{0}>(0);",
+           type, name, conditions(access), std::min(access.alignment, itemsize(instruction.dtype)),
+           address(access, instruction.dtype).first);
+      line("CISOID_VALUE({0}, {1}, {0}_shared);", name, type);
     } else {
       line("CISOID_VALUE({}, {}, {});", name, type_name(instruction.dtype),
            expression(instruction));

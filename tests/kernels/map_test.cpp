@@ -37,6 +37,13 @@ TEST_P(MapKernel, FollowsPadsGathersAndReshapes) {
   EXPECT_TRUE(matches_reference(shuffled, noise({33, 50}, float32, device())));
 }
 
+TEST_P(MapKernel, PadsAColumnThatIsBroadcast) {
+  const auto shifted = [](const Array& x) {
+    return x - pad(x(Slice{2, -1}, Slice{0, 1}), {{1, 2}, {0, 0}});
+  };
+  EXPECT_TRUE(matches_reference(shifted, noise({9, 1030}, float32, device())));
+}
+
 TEST_P(MapKernel, Scatters) {
   const Array x = noise({3001}, bool_, device());
   EXPECT_EQ(values_of(nonzero(x).front()), values_of(nonzero(x.to(Device::cpu())).front()));

@@ -42,6 +42,14 @@ struct LanesWithin {
   CISOID_INLINE bool operator()(int distance) const { return distance >= begin && distance < end; }
 };
 
+template <typename L, typename Mask>
+CISOID_INLINE bool any_lane(L /*spread*/, Mask mask) {
+  bool any = false;
+  CISOID_UNROLL
+  for (int lane = 0; lane < L::count; ++lane) any |= mask(L::distance(lane));
+  return any;
+}
+
 template <typename Index>
 using Unsigned = math::If<sizeof(Index) == 4, unsigned, UInt64>;
 
