@@ -103,6 +103,15 @@ def test_match_template_tries_a_bank_of_templates(device):
     assert np.asarray(match).reshape(2, -1).argmax(1).tolist() == [2 * 33 + 5, 20 * 33 + 30]
 
 
+def test_match_template_follows_its_inputs_from_call_to_call(device):
+    for seed, (row, column) in enumerate([(2, 5), (20, 30), (11, 0)]):
+        image = cs.asarray(noise((30, 40), "float32", seed=seed))
+        cutting = image[row : row + 8, column : column + 8]
+        for template in (cutting, cutting * 2):
+            match = cs.signal.match_template(image, template)
+            assert np.asarray(match).argmax() == row * 33 + column
+
+
 def test_piv_gives_the_karman_pairs_known_vector(device):
     flow = cs.signal.piv(*particle_images("karman"))
     assert flow.y[8] == flow.x[8] == 128 + 15.5

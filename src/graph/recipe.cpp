@@ -1,5 +1,7 @@
 #include "graph/recipe.hpp"
 
+#include <algorithm>
+
 #include "core/array_state.hpp"
 #include "graph/formula.hpp"
 #include "graph/nodes.hpp"
@@ -11,10 +13,13 @@ namespace {
 
 using core::ArrayState;
 
-// A leaf: a table, or with no buffer a view of the argument.
+using Arguments = std::initializer_list<const Array*>;
+
+// A leaf: a table, or with no buffer a view of an argument.
 struct Ingredient {
   std::shared_ptr<core::Buffer> table;
   std::ptrdiff_t offset;  // In bytes, from the table's start or the argument's first element.
+  std::ptrdiff_t argument = 0;
 };
 
 struct Recipe {
@@ -25,7 +30,7 @@ struct Recipe {
   DType dtype;
 };
 
-core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& body) {
+core::Sized<Recipe> trace_recipe(Arguments arguments, const std::function<Array()>& body) {
   Trace trace;
   const Array result = body();
   if (result.size() == 0) {
@@ -38,8 +43,11 @@ core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& b
   std::int64_t bytes = recipe->plan->footprint_bytes();
   for (const Array& leaf : trace.leaves) {
     const std::shared_ptr<core::Buffer>& buffer = ArrayState::of(leaf).buffer;
-    if (buffer == ArrayState::of(x).buffer) {
-      recipe->ingredients.push_back({nullptr, core::address_of(leaf) - core::address_of(x)});
+    const auto* const found = std::ranges::find_if(
+        arguments, [&](const Array* x) { return ArrayState::of(*x).buffer == buffer; });
+    if (found != arguments.end()) {
+      recipe->ingredients.push_back(
+          {nullptr, core::address_of(leaf) - core::address_of(**found), found - arguments.begin()});
     } else {
       recipe->ingredients.push_back({buffer, core::address_of(leaf) - buffer->data()});
       bytes += leaf.size() * itemsize(leaf.dtype());
@@ -48,27 +56,43 @@ core::Sized<Recipe> trace_recipe(const Array& x, const std::function<Array()>& b
   return {std::move(recipe), bytes};
 }
 
-}  // namespace
-
-Array formula_traced_once(core::Key key, const Array& x, const std::function<Array()>& body) {
-  if (is_tracing() || core::is_traced(x) || x.size() == 0) return formula(body);
+Array follow_recipe(core::Key key, Arguments arguments, const std::function<Array()>& body) {
+  if (is_tracing()) return formula(body);
+  for (const Array* x : arguments) {
+    if (core::is_traced(*x) || x->size() == 0) return formula(body);
+    key.add(std::array{static_cast<int>(x->dtype()),
+                       x->device().is_cuda() ? x->device().index() : -1, alignment_of(*x)});
+    key.add(x->shape());
+    key.add(x->strides());
+  }
   static auto* const cache = new core::Cache(std::int64_t{64} << 20);
-  key.add(std::array{static_cast<int>(x.dtype()), x.device().is_cuda() ? x.device().index() : -1,
-                     alignment_of(x)});
-  key.add(x.shape());
-  key.add(x.strides());
-  const auto recipe = cache->get<Recipe>(key, [&] { return trace_recipe(x, body); });
+  const auto recipe = cache->get<Recipe>(key, [&] { return trace_recipe(arguments, body); });
   if (!recipe->plan) return formula(body);
 
   std::vector<Plan::Leaf> leaves;
   leaves.reserve(recipe->ingredients.size());
-  for (const auto& [table, offset] : recipe->ingredients) {
+  for (const auto& [table, offset, argument] : recipe->ingredients) {
+    const Array& x = *arguments.begin()[argument];
     leaves.push_back(
         table ? Plan::Leaf{table.get(), table->data() + offset}
               : Plan::Leaf{ArrayState::of(x).buffer.get(), core::address_of(x) + offset});
   }
-  return ArrayState::make({recipe->dtype, x.device(), core::contiguous_layout(recipe->shape), true,
+  return ArrayState::make({recipe->dtype, (*arguments.begin())->device(),
+                           core::contiguous_layout(recipe->shape), true,
                            recipe->plan->run(leaves, recipe->scalars).front()});
+}
+
+}  // namespace
+
+Array formula_traced_once(core::Key key, const Array& x, const std::function<Array()>& body) {
+  return follow_recipe(std::move(key), {&x}, body);
+}
+
+Array formula_traced_once(core::Key key, const Array& x, const Array& y,
+                          const std::function<Array()>& body) {
+  // A leaf in a buffer that they share could be a view of either.
+  if (ArrayState::of(x).buffer == ArrayState::of(y).buffer) return formula(body);
+  return follow_recipe(std::move(key), {&x, &y}, body);
 }
 
 }  // namespace cisoid::graph

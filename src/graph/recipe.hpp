@@ -11,5 +11,8 @@ namespace cisoid::graph {
 // traced once for each key and layout of x. So `body` may depend on nothing else, and must compute
 // its whole result with no requirement.
 Array formula_traced_once(core::Key key, const Array& x, const std::function<Array()>& body);
+// The same with two arguments, which are on one device.
+Array formula_traced_once(core::Key key, const Array& x, const Array& y,
+                          const std::function<Array()>& body);
 
 }  // namespace cisoid::graph

@@ -5,7 +5,7 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
-#include "graph/formula.hpp"
+#include "graph/recipe.hpp"
 #include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/overlaps.hpp"
@@ -90,10 +90,14 @@ Array match_template(const Array& image, const Array& pattern,
   const DType result_dtype = image.dtype() == float32 ? float32 : float64;
   // A constant border can be far from the image's level, which single precision would not bear.
   const DType dtype = options.pad_input && is_constant ? float64 : result_dtype;
-  return graph::formula([&] {
-    Array x = ops::as_type(images.to(device), dtype);
+  const Array searched = images.to(device);
+  const Array sought = patterns.to(device);
+  const core::Key key(function, axes, options.pad_input, options.mode.name(),
+                      options.constant_values);
+  return graph::formula_traced_once(key, searched, sought, [&] {
+    Array x = ops::as_type(searched, dtype);
     if (options.pad_input) x = pad(x, margins, {options.mode, options.constant_values});
-    return ops::as_type(coefficients(x, patterns.to(device), axes, dtype), result_dtype);
+    return ops::as_type(coefficients(x, sought, axes, dtype), result_dtype);
   });
 }
 
