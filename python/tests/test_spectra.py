@@ -121,6 +121,12 @@ def test_warnings_point_at_the_caller(device):
         assert [warning.filename for warning in caught] == [__file__]
 
 
+@pytest.mark.parametrize("length", [np.nan, np.inf, [8]])
+def test_a_length_that_is_no_number_is_named(length):
+    with pytest.raises(TypeError, match="welch: nperseg"):
+        cs.signal.welch(noise(16), nperseg=length)
+
+
 def test_arrays_give_arrays_and_fuse(device):
     def denoise(x):
         Z = cs.signal.stft(x, nperseg=16)[2]

@@ -93,10 +93,11 @@ void check_invertible(const signal::Taper& taper, std::int64_t count, std::int64
                       std::int64_t margin, const IstftOptions& options) {
   const auto is_covered = [&] {
     const Array window = taper.values();
-    // Between the ends, the sums repeat.
-    const std::int64_t enough = std::min(count, core::ceil_div(window.size(), hop) + 1);
-    const Slice kept{margin, window.size() + (enough - 1) * hop - margin};
-    return all(joined(coverage(window, enough, hop), kept) > least_coverage);
+    // Between the ends, the sums repeat. A gap of one sample shows as well as a longer one.
+    const std::int64_t step = std::min(hop, window.size() + 1);
+    const std::int64_t enough = std::min(count, core::ceil_div(window.size(), step) + 1);
+    const Slice kept{margin, window.size() + (enough - 1) * step - margin};
+    return all(joined(coverage(window, enough, step), kept) > least_coverage);
   };
   const std::string message = fmt::format(
       "istft: NOLA condition failed, STFT may not be invertible: the windows are all zero at some "
@@ -132,6 +133,10 @@ TimeSeries istft(const Array& Zxx, const IstftOptions& options) {
   design::check_positive(function, "fs", options.fs);
   const std::int64_t count = Zxx.shape()[time_axis];
   const std::int64_t bins = Zxx.shape()[freq_axis];
+  if (options.input_onesided && bins == 1 && options.nperseg != 1 &&
+      !(options.nperseg && options.nfft)) {
+    core::fail(function, "Zxx has one frequency, which implies no length; give nperseg and nfft");
+  }
   const std::int64_t implied = options.input_onesided ? 2 * (bins - 1) : bins;
   const std::int64_t nperseg =
       core::check_length(function, "nperseg", options.nperseg.value_or(implied));

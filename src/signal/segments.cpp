@@ -14,7 +14,6 @@
 #include "graph/formula.hpp"
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
-#include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/operands.hpp"
 #include "signal/pairs.hpp"
@@ -63,6 +62,12 @@ Array without_trend(const Array& segments, const Array& means, Trend trend) {
   return centred - ramp * (mean(centred * ramp, {.axis = -1, .keepdims = true}) / ramp_power);
 }
 
+// Single precision holds a converter's counts exactly, but not their mean.
+DType sample_type(const WelchOptions& options, const Array& x, DType dtype) {
+  const auto* trend = std::get_if<Choice<Trend>>(&options.detrend);
+  return trend != nullptr && *trend != Trend::none && !is_inexact(x.dtype()) ? float64 : dtype;
+}
+
 }  // namespace
 
 std::int64_t check_hop(std::string_view function, std::int64_t nperseg, std::int64_t noverlap) {
@@ -88,6 +93,7 @@ Segments::Segments(std::string_view function, const WelchOptions& options, const
     : function_(function),
       options_(options),
       dtype_(dtype),
+      sample_type_(sample_type(options, x, dtype)),
       device_(x.device()),
       nperseg_(segment_length(function, options, length)),
       taper_(function, options.window, nperseg_, x),
@@ -108,11 +114,15 @@ Array Segments::frequencies() const {
   return (onesided_ ? rfftfreq : fftfreq)(nfft_, {.d = 1 / options_.fs, .device = device_});
 }
 
+Array Segments::samples(const Array& rows) const { return at_precision(rows, sample_type_); }
+
 Array Segments::detrended(const Array& rows) const {
-  Array segments = windows_of(rows, nperseg_, hop_);
+  const Array signals = samples(rows);
+  Array segments = windows_of(signals, nperseg_, hop_);
   if (const auto* trend = std::get_if<Choice<Trend>>(&options_.detrend)) {
     if (*trend == Trend::none) return segments;
-    return without_trend(segments, segment_means(rows, nperseg_, hop_), *trend);
+    return at_precision(without_trend(segments, segment_means(signals, nperseg_, hop_), *trend),
+                        dtype_);
   }
   const Array result = std::get<1>(options_.detrend)(segments);
   core::check_same_device(function_, segments, result);
@@ -127,12 +137,12 @@ Array Segments::detrended(const Array& rows) const {
   return at_precision(result, dtype_);
 }
 
-Array Segments::tapered(const Array& rows) const {
-  return detrended(at_precision(rows, dtype_)) * taper_.weights(core::real_type(dtype_));
+Array Segments::weights() const {
+  return taper_.scaled_weights(core::real_type(dtype_), options_.scaling, options_.fs);
 }
 
 Array Segments::spectra(const Array& rows) const {
-  return (onesided_ ? rfft : fft)(tapered(rows), {.n = nfft_});
+  return (onesided_ ? rfft : fft)(detrended(rows) * weights(), {.n = nfft_});
 }
 
 Array Segments::mean_powers(const Array& rows) const {
@@ -144,11 +154,11 @@ Array Segments::mean_powers(const Array& rows) const {
 
   // Two real segments a and b share a transform: for z = a + ib,
   // |A[k]|^2 + |B[k]|^2 = (|Z[k]|^2 + |Z[-k]|^2) / 2.
-  const Array each = tapered(rows);
+  const Array each = detrended(rows);
   const int axis = each.ndim() - 2;
   const Array evens = alternate(each, axis, 0);
   const Array odds = ops::extend(alternate(each, axis, 1), axis, evens.shape()[axis]);
-  const Array powers = total(fft(make_complex(evens, odds), {.n = nfft_}));
+  const Array powers = total(fft(make_complex(evens, odds) * weights(), {.n = nfft_}));
   const Array both = powers + roll(flip(powers, -1), 1, {.axis = -1});
   return slice(both, {0, onesided_ ? nfft_ / 2 + 1 : nfft_}, -1) / (2 * segments);
 }
@@ -158,15 +168,8 @@ Array Segments::is_doubled() const {
   return k > 0 && k < (onesided_ ? (nfft_ + 1) / 2 : 0);
 }
 
-Array Segments::scale_amplitudes(const Array& spectra) const {
-  return spectra * ops::as_type(taper_.amplitude_scale(options_.scaling, options_.fs),
-                                core::real_type(spectra.dtype()));
-}
-
-Array Segments::scale_powers(const Array& products) const {
-  const Array scale = ops::as_type(taper_.power_scale(options_.scaling, options_.fs),
-                                   core::real_type(products.dtype()));
-  return products * (onesided_ ? where(is_doubled(), scale + scale, scale) : scale);
+Array Segments::folded(const Array& products) const {
+  return onesided_ ? where(is_doubled(), products + products, products) : products;
 }
 
 Array Segments::compute(const std::function<Array()>& body) const {

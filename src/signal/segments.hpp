@@ -31,16 +31,17 @@ class Segments {
   [[nodiscard]] std::int64_t count(std::int64_t length) const;
   [[nodiscard]] Array frequencies() const;
 
-  // Signals on the last axis give the unscaled transforms of their detrended, windowed segments,
+  // Signals on the last axis give the scaled transforms of their detrended, windowed segments,
   // as (..., segments, bins).
   [[nodiscard]] Array spectra(const Array& rows) const;
   // The mean over the segments of those transforms' squared magnitudes, in double precision.
   [[nodiscard]] Array mean_powers(const Array& rows) const;
   // Whether each bin stands for its mirror image too.
   [[nodiscard]] Array is_doubled() const;
-  // Spectra, or products of two, in the options' scaling. Their type is kept.
-  [[nodiscard]] Array scale_amplitudes(const Array& spectra) const;
-  [[nodiscard]] Array scale_powers(const Array& products) const;
+  // Products of two spectra, with those bins doubled.
+  [[nodiscard]] Array folded(const Array& products) const;
+  // The samples in floating point, as the trend is found and removed.
+  [[nodiscard]] Array samples(const Array& rows) const;
 
   // Runs `body` as a formula, unless a user's function detrends, since that may read values.
   [[nodiscard]] Array compute(const std::function<Array()>& body) const;
@@ -50,11 +51,12 @@ class Segments {
 
  private:
   [[nodiscard]] Array detrended(const Array& rows) const;
-  [[nodiscard]] Array tapered(const Array& rows) const;
+  [[nodiscard]] Array weights() const;
 
   std::string_view function_;
   const WelchOptions& options_;
   DType dtype_;
+  DType sample_type_;
   Device device_;
   std::int64_t nperseg_;
   Taper taper_;

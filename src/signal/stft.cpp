@@ -63,9 +63,9 @@ TimeFrequency spectrogram(const Array& x, const SpectrogramOptions& options) {
   const Array values = segments.compute(core::Key(function, options.mode.name()), x, [&] {
     const Array Z = segments.spectra(moveaxis(x, axis, -1));
     switch (options.mode) {
-      case SpectrogramMode::psd: return segments.scale_powers(signal::squared_magnitude(Z));
-      case SpectrogramMode::complex: return segments.scale_amplitudes(Z);
-      case SpectrogramMode::magnitude: return segments.scale_amplitudes(abs(Z));
+      case SpectrogramMode::psd: return segments.folded(signal::squared_magnitude(Z));
+      case SpectrogramMode::complex: return Z;
+      case SpectrogramMode::magnitude: return abs(Z);
       default: break;
     }
     // At DC and Nyquist, rounding would otherwise choose between pi and -pi.
@@ -92,7 +92,7 @@ TimeFrequency stft(const Array& x, const StftOptions& options) {
 
   core::Key key(function, options.boundary ? options.boundary->name() : "", options.padded);
   const Array values = segments.compute(std::move(key), x, [&] {
-    Array rows = signal::at_precision(moveaxis(x, axis, -1), dtype);
+    Array rows = segments.samples(moveaxis(x, axis, -1));
     if (options.boundary) rows = extended(rows, *options.boundary, nperseg / 2);
     if (options.padded) {
       const std::int64_t length = rows.shape().back();
@@ -100,7 +100,7 @@ TimeFrequency stft(const Array& x, const StftOptions& options) {
       const std::int64_t missing = (hop - (length - nperseg) % hop) % hop;
       rows = ops::extend(rows, rows.ndim() - 1, length + missing % nperseg);
     }
-    return segments.scale_amplitudes(segments.spectra(rows));
+    return segments.spectra(rows);
   });
   return arranged(segments, values, axis, options.fs,
                   options.boundary ? 0 : static_cast<double>(nperseg) / 2);

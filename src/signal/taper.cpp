@@ -13,8 +13,8 @@
 namespace cisoid::signal {
 namespace {
 
-Array power_gain(const Array& window, Scaling scaling, double fs) {
-  return scaling == Scaling::density ? sum(square(window)) * fs : square(sum(window));
+Array amplitude_gain(const Array& window, Scaling scaling, double fs) {
+  return scaling == Scaling::density ? sqrt(sum(square(window)) * fs) : abs(sum(window));
 }
 
 }  // namespace
@@ -46,14 +46,15 @@ Array Taper::weights(DType dtype) const {
   return on_device(key("weights"), dtype, [&] { return ops::as_type(values(), dtype); });
 }
 
-Array Taper::power_scale(Scaling scaling, double fs) const {
-  return on_device(key("power", scaling, fs), float64,
-                   [&] { return 1 / power_gain(values(), scaling, fs); });
-}
-
 Array Taper::amplitude_scale(Scaling scaling, double fs) const {
   return on_device(key("amplitude", scaling, fs), float64,
-                   [&] { return 1 / sqrt(power_gain(values(), scaling, fs)); });
+                   [&] { return 1 / amplitude_gain(values(), scaling, fs); });
+}
+
+Array Taper::scaled_weights(DType dtype, Scaling scaling, double fs) const {
+  return on_device(key("scaled weights", scaling, fs), dtype, [&] {
+    return ops::as_type(values() / amplitude_gain(values(), scaling, fs), dtype);
+  });
 }
 
 core::Key Taper::key(std::string_view table, Scaling scaling, double fs) const {

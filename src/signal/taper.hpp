@@ -26,9 +26,10 @@ class Taper {
   // These are on x's device. Never write to them, or hand them to the user.
 
   [[nodiscard]] Array weights(DType dtype) const;
-  // The 0-D float64 factors for a windowed transform's squared magnitude, and for the transform.
-  [[nodiscard]] Array power_scale(Scaling scaling, double fs) const;
+  // The 0-D float64 factor for a windowed transform.
   [[nodiscard]] Array amplitude_scale(Scaling scaling, double fs) const;
+  // The weights times that factor, under which a power overflows only if its result does.
+  [[nodiscard]] Array scaled_weights(DType dtype, Scaling scaling, double fs) const;
 
  private:
   [[nodiscard]] core::Key key(std::string_view table, Scaling scaling = {}, double fs = 0) const;

@@ -55,11 +55,11 @@ Spectrum power_spectrum(std::string_view function, const Array& x, const WelchOp
 
   const Array values = segments.compute(core::Key(std::string_view("welch")), x, [&] {
     const Array rows = moveaxis(x, axis, -1);
-    const Array scaled = segments.scale_powers(
-        options.average == Average::mean
-            ? segments.mean_powers(rows)
-            : averaged(squared_magnitude(segments.spectra(rows)), options.average));
-    return astype(moveaxis(scaled, -1, axis), core::real_type(dtype));
+    const Array powers =
+        segments.folded(options.average == Average::mean
+                            ? segments.mean_powers(rows)
+                            : averaged(squared_magnitude(segments.spectra(rows)), options.average));
+    return astype(moveaxis(powers, -1, axis), core::real_type(dtype));
   });
   return {segments.frequencies(), values};
 }
@@ -83,7 +83,8 @@ Spectrum joint_spectrum(std::string_view function, const Array& x, const Array& 
     return empty_spectrum(shape, x.device());
   }
   const DType dtype = signal::filter_type(x.dtype(), y.dtype());
-  const Segments segments(function, options, x, longer, dtype);
+  const Array& integers_if_any = is_inexact(x.dtype()) ? y : x;
+  const Segments segments(function, options, integers_if_any, longer, dtype);
 
   const Array values = segments.compute([&, length = longer] {
     const auto spectra = [&](const Array& rows) {
@@ -114,7 +115,7 @@ Spectrum periodogram(const Array& x, const PeriodogramOptions& options) {
 
 Spectrum csd(const Array& x, const Array& y, const WelchOptions& options) {
   const auto combine = [&](const Segments& segments, const Array& X, const Array& Y) {
-    return segments.scale_powers(averaged(conj(X) * Y, options.average));
+    return segments.folded(averaged(conj(X) * Y, options.average));
   };
   return joint_spectrum("csd", x, y, options, combine);
 }

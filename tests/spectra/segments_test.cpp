@@ -142,6 +142,26 @@ TEST_P(Welch, FindsTheMeansOfSegmentsThatShareBlocks) {
   }
 }
 
+TEST_P(Welch, RemovesTheOffsetOfIntegersWithNoRounding) {
+  const Array steps = rint(noise({3000}, float64, device()));
+  const Array counts = astype(steps + 32768, uint16);
+  EXPECT_LT(relative_l2_error(welch(counts, {.nperseg = 1000}).values,
+                              welch(steps, {.nperseg = 1000}).values),
+            epsilon(float32));
+  const StftOptions options{.nperseg = 1000, .detrend = "linear", .boundary = "even"};
+  EXPECT_LT(relative_l2_error(stft(counts, options).values, stft(steps, options).values),
+            epsilon(float32));
+}
+
+TEST_P(Welch, OverflowsOnlyIfThePowerDoes) {
+  const Array tone =
+      astype(cos(arange(4096, {float64, device()}) * (std::numbers::pi / 2)), float32);
+  const WelchOptions options{.window = "boxcar", .nperseg = 2048, .scaling = "spectrum"};
+  EXPECT_NEAR(max(welch(tone * 1e18, options).values).item<double>(), 5e35, 1e30);
+  const PeriodogramOptions slow{.fs = 4096e-20};
+  EXPECT_NEAR(max(periodogram(tone * 1e-27, slow).values).item<double>(), 5e-35, 1e-40);
+}
+
 TEST_P(Welch, PeriodogramHoldsTheSignalsPower) {
   const Array x = noise({97}, float64, device());
   for (const std::int64_t nfft : {50, 97, 200}) {
@@ -295,6 +315,7 @@ TEST_P(Stft, InverseReportsLostSamples) {
   const Array x = arange(1.0, 10.0, {.device = device()});
   const Array Z = stft(x, {.nperseg = 4, .noverlap = 0}).values;
   EXPECT_ERROR(istft(Z, {.noverlap = 0}), std::invalid_argument, "NOLA");
+  EXPECT_ERROR(istft(Z, {.noverlap = -(1LL << 40)}), std::invalid_argument, "NOLA");
   EXPECT_ERROR(istft(Z, {.boundary = false}), std::invalid_argument, "a boundary");
   const auto fused =
       fuse([&](const Array& window) { return istft(Z, {.window = window, .noverlap = 0}); });
@@ -336,6 +357,7 @@ TEST_P(Stft, InverseRefusesBadArguments) {
   const Array Z = noise({5, 3}, complex64, device());
   EXPECT_ERROR(istft(Z[0]), std::invalid_argument, "shape (3,)");
   EXPECT_ERROR(istft(Z[Slice{0, 0}]), std::invalid_argument, "empty");
+  EXPECT_ERROR(istft(Z[Slice{0, 1}]), std::invalid_argument, "one frequency");
   EXPECT_ERROR(istft(Z, {.time_axis = 0}), std::invalid_argument, "both axis 0");
   EXPECT_ERROR(istft(Z, {.nperseg = 12}), std::invalid_argument, "nfft is 8");
 }

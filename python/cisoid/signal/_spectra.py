@@ -15,9 +15,16 @@ Average: TypeAlias = Literal["mean", "median"]
 Length: TypeAlias = SupportsInt | None
 
 
-def _whole(*lengths: Length) -> list[int | None]:
+def _whole(*lengths: Length) -> list[Any]:
     """As in SciPy, a length such as `0.9 * nperseg` loses its fraction."""
-    return [None if length is None else int(length) for length in lengths]
+
+    def whole(length: Any) -> Any:
+        try:
+            return int(length)
+        except (TypeError, ValueError, OverflowError):
+            return length  # None, or what the library refuses by name.
+
+    return [whole(length) for length in lengths]
 
 
 def _warned(results: Sequence[Any]) -> Any:
