@@ -34,6 +34,63 @@ TEST_P(EstimateDelay, FindsTheDelayOfABandLimitedExcerpt) {
   }
 }
 
+void expect_delay(const Array& a, const Array& b, double delay) {
+  for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+    EXPECT_NEAR(estimate_delay(a, b, {weighting}).delay.item<double>(), delay, 0.01)
+        << (weighting == Weighting::plain ? "plain" : "phat");
+  }
+}
+
+TEST_P(EstimateDelay, PrefersASmallExactOverlapToANearlyPeriodicLargeOne) {
+  const auto note = [&](DType dtype, double delay) {
+    const Array t = places(2000, delay);
+    return on(device(), dtype,
+              phasor(0.0123 * t) + 0.5 * phasor(0.0246 * t) + 0.01 * tones(2000, delay, 0, 0.1));
+  };
+  for (const DType dtype : {float32, complex64}) {
+    for (const double delay : {1300.0, -1500.37, 1550.5}) {
+      expect_delay(note(dtype, 0), note(dtype, delay), delay);
+    }
+  }
+}
+
+TEST_P(EstimateDelay, FindsTheRightCrestOfANarrowBand) {
+  const auto burst = [&](double frequency, double centre) {
+    const Array t = places(1000, centre);
+    return on(device(), float32, exp(-square(t) / 1800) * phasor(frequency * t));
+  };
+  for (const double frequency : {0.46, 0.48}) {
+    expect_delay(burst(frequency, 400), burst(frequency, 420.25), 20.25);
+  }
+  Uniform draw(3);
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const double delay = draw(-300, 300);
+    const double gain = seed % 2 == 0 ? 1 : -1;
+    expect_delay(on(device(), float32, tones(1000, 0, 0.46, 0.49, seed)),
+                 on(device(), float32, gain * tones(1000, delay, 0.46, 0.49, seed)), delay);
+  }
+}
+
+TEST_P(EstimateDelay, FindsTheDelayOfASmoothPulse) {
+  const auto pulse = [&](double sigma, double centre) {
+    return on(device(), float32, exp(-square(places(1000, centre) / sigma) / 2));
+  };
+  for (const double sigma : {80, 150}) expect_delay(pulse(sigma, 480), pulse(sigma, 506.7), 26.7);
+}
+
+TEST_P(EstimateDelay, GivesAPeriodicSignalItsSmallestLag) {
+  Uniform draw(5);
+  for (int k = 0; k < 12; ++k) {
+    const double frequency = draw(0.02, 0.14);
+    const double delay = draw(-0.2, 0.2) / frequency;
+    const auto wave = [&](double by) {
+      const Array turns = frequency * places(1000, by);
+      return on(device(), float32, phasor(turns) + (k % 2) * phasor(3 * turns + 0.1));
+    };
+    expect_delay(wave(0), wave(delay), delay);
+  }
+}
+
 TEST_P(EstimateDelay, FindsAnImpulseAmongAFewSamples) {
   const Array a = array({0, 1, 0, 0, 0}, {.device = device()});
   EXPECT_NEAR(estimate_delay(a, roll(a, 2)).delay.item<double>(), 2, 1e-6);
