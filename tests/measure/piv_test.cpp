@@ -70,6 +70,16 @@ TEST_P(Piv, FlagsAnOutlierAndWindowsThatAreBlankOrNotFinite) {
   EXPECT_FALSE(any(piv(a, 0 * a, {.passes = 2}).valid).item<bool>());
 }
 
+TEST_P(Piv, IsTheSameAtAnyBrightness) {
+  const auto flow = [&](double gain) {
+    return piv(on(device(), float32, gain * particles({96, 128}, 0, 0)),
+               on(device(), float32, gain * particles({96, 128}, 1.3, -2.2)), {.overlap = 0});
+  };
+  for (const double gain : {1e-30, 1e30}) {
+    EXPECT_LT(largest_miss(flow(gain).right, flow(1).right), 1e-4) << gain;
+  }
+}
+
 TEST_P(Piv, BroadcastsViewsInsideFuse) {
   const auto image = [](double down) {
     return on(device(), uint8, clip(100 * particles({50, 70}, down, 0), 0, 255));

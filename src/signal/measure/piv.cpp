@@ -72,8 +72,9 @@ Array windows_at(const Array& frames, const Array& corners, std::int64_t window)
   return graph::gather(all, broadcast_to(corners(ellipsis, newaxis, newaxis), shape), 3);
 }
 
-// The circular correlations of the windows, each less its mean.
-Array correlations(const Array& windows) {
+// The circular correlations of the windows, each less its mean. If it `rescales` each window, their
+// products can neither overflow nor underflow.
+Array correlations(const Array& windows, bool rescales) {
   const Device device = windows.device();
   const std::int64_t n = windows.shape().back();
   // Real columns lie side by side, so they are the ones to halve.
@@ -81,8 +82,9 @@ Array correlations(const Array& windows) {
   const FftnOptions plane = {{n, n}, {-1, -2}};
   const auto spectrum = [&](int frame) {
     // Less one of its pixels, a flat window is exactly zero, and an offset costs no digits.
-    const Array x = windows[frame];
-    return (is_halved ? rfftn : fftn)(x - x(ellipsis, Slice{0, 1}, Slice{0, 1}), plane);
+    Array x = windows[frame] - windows[frame](ellipsis, Slice{0, 1}, Slice{0, 1});
+    if (rescales) x = x / max(abs(x), {.axis = {-2, -1}, .keepdims = true});
+    return (is_halved ? rfftn : fftn)(x, plane);
   };
   const Array product = spectrum(1) * conj(spectrum(0));
   const Array is_mean = expand_dims(ops::positions(product.shape().end()[-2], device), -1) +
@@ -135,20 +137,22 @@ Array locate_peaks(const Array& planes) {
 
 // locate_peaks for the windows that windows_in(rows) gives, band by band.
 template <typename WindowsIn>
-Array correlate_bands(const Array& frames, const Grid& grid, const WindowsIn& windows_in) {
+Array correlate_bands(const Array& frames, const Grid& grid, bool rescales,
+                      const WindowsIn& windows_in) {
   const std::int64_t row_points = frames.shape()[1] * grid.columns * grid.window * grid.window;
   const std::int64_t band = core::ceil_div(band_points, std::max<std::int64_t>(row_points, 1));
   std::vector<Array> bands;
   for (std::int64_t row = 0; row < grid.rows; row += band) {
-    bands.push_back(locate_peaks(correlations(windows_in(Slice{row, row + band}))));
+    bands.push_back(locate_peaks(correlations(windows_in(Slice{row, row + band}), rescales)));
   }
   return bands.size() == 1 ? bands.front() : concatenate(bands, {2});
 }
 
 // Down, right, the peak ratio, and 1 where the vector is valid, stacked.
-Array measure(const Array& frames, const Grid& grid, int passes, double threshold) {
-  Array peaks = correlate_bands(
-      frames, grid, [&](const Slice& rows) { return slice(fixed_windows(frames, grid), rows, 2); });
+Array measure(const Array& frames, const Grid& grid, int passes, double threshold, bool rescales) {
+  Array peaks = correlate_bands(frames, grid, rescales, [&](const Slice& rows) {
+    return slice(fixed_windows(frames, grid), rows, 2);
+  });
   Array vectors = slice(peaks, {0, 2}, 0);
   signal::MedianTest test = signal::median_test(vectors, threshold);
   for (int pass = 1; pass < passes; ++pass) {
@@ -158,7 +162,7 @@ Array measure(const Array& frames, const Grid& grid, int passes, double threshol
     const Array offsets =
         stored(clip(astype(rint(where(test.passed, vectors, test.medians)), int64), -room, room));
     const Array corners = moved_corners(frames, grid, offsets);
-    peaks = correlate_bands(frames, grid, [&](const Slice& rows) {
+    peaks = correlate_bands(frames, grid, rescales, [&](const Slice& rows) {
       return windows_at(frames, slice(corners, rows, 2), grid.window);
     });
     vectors = stored(slice(peaks, {0, 2}, 0) + offsets);
@@ -192,13 +196,19 @@ FlowField piv(const Array& a, const Array& b, const PivOptions& options) {
   const Grid grid = {window, step, (frames.shape()[2] - window) / step + 1,
                      (frames.shape()[3] - window) / step + 1};
 
+  // Integers are spared that pass, since their products always fit.
+  const bool rescales = is_inexact(a.dtype()) || is_inexact(b.dtype());
+
   Shape shape = pairs.batch;
   shape.insert(shape.begin(), 4);
   shape.insert(shape.end(), {grid.rows, grid.columns});
   const Array answers = reshape(
       graph::formula_traced_once(
-          core::Key(function, window, step, options.passes, options.outlier_threshold), frames,
-          [&] { return measure(frames, grid, options.passes, options.outlier_threshold); }),
+          core::Key(function, window, step, options.passes, options.outlier_threshold, rescales),
+          frames,
+          [&] {
+            return measure(frames, grid, options.passes, options.outlier_threshold, rescales);
+          }),
       shape);
   const std::vector<Array> rest = graph::formulas([&] {
     const auto centres = [&](std::int64_t count) {
