@@ -1,7 +1,8 @@
 """Cisoid's methods for piv, register_translation and match_template, written in CuPy.
 
 They transform real data in single precision, make no loop over windows or pixels, and leave the
-few numbers of a Newton step to the host. They omit Cisoid's guards against flat and NaN input.
+few numbers of a Newton step to the host. They omit Cisoid's guards against flat and NaN input, and
+register_translation follows one candidate where Cisoid's follows five, so they do less work.
 """
 
 from typing import Any

@@ -70,7 +70,7 @@ struct FourierShiftOptions {
 
 struct RegisterTranslationOptions {
   /// For the search over all shifts, images are binned until no side is longer than this. Raise it
-  /// for large images that have only fine detail. At least 32.
+  /// if the shift of large images comes out wrong. At least 32.
   std::int64_t search_size = 128;
   /// The fraction is fitted on about this many pixels, where the image has most detail. Raise it
   /// for large images that are noisy.

@@ -60,6 +60,40 @@ TEST_P(RegisterTranslation, FitsALargeImageWhereItHasDetail) {
   }
 }
 
+TEST_P(RegisterTranslation, MatchesTheRightStarsOfASparseField) {
+  Uniform draw(7);
+  for (int trial = 0; trial < 6; ++trial) {
+    const Array y = draw.column(30, -60, 360);
+    const Array x = draw.column(30, -100, 620);
+    const auto sky = [&](double down, double right) {
+      const auto profile = [](const Array& to) { return exp(-minimum(square(to) / 3, 40)); };
+      const Array rows = expand_dims(profile(places(301, down) - y), 2);
+      const Array columns = expand_dims(profile(places(523, right) - x), 1);
+      return on(device(), float32, fuse([&] { return sum(rows * columns, {.axis = 0}); })());
+    };
+    const double down = draw(-60, 60);
+    const double right = draw(-100, 100);
+    expect_shift(register_translation(sky(0, 0), sky(down, right), {.fit_pixels = 8000}), down,
+                 right);
+  }
+}
+
+TEST_P(RegisterTranslation, FindsFineDetailThatBinningErases) {
+  const auto grain = [&](double down, double right) {
+    const Array carrier = phasor(0.2 * (expand_dims(places(301, down), 1) + places(523, right)));
+    const Array fading =
+        make_complex(waves({301, 523}, down, right, 0.06), waves({301, 523}, down, right, 0.06, 2));
+    return on(device(), float32, carrier * fading);
+  };
+  Uniform draw(9);
+  for (int trial = 0; trial < 4; ++trial) {
+    const double down = draw(-60, 60);
+    const double right = draw(-100, 100);
+    expect_shift(register_translation(grain(0, 0), grain(down, right), {.fit_pixels = 8000}), down,
+                 right);
+  }
+}
+
 TEST_P(RegisterTranslation, BroadcastsViewsInsideFuse) {
   const auto turned = [](double down, double right) {
     return transpose(waves({40, 33}, down, right, 0.2));

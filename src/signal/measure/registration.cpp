@@ -1,111 +1,153 @@
-// A search over all shifts of the binned images, then a fit of splines at each finer scale.
+// A search over all shifts of the binned images names a few candidates. They are followed down to
+// the full images and judged there on a few tiles. Splines are then fitted to the best on many.
 #include <algorithm>
 #include <limits>
 
+#include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/measure.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/nodes.hpp"
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/overlaps.hpp"
+#include "signal/measure/pyramid.hpp"
+#include "signal/measure/shift_search.hpp"
 #include "signal/measure/spline_fit.hpp"
 
 namespace cisoid {
 namespace {
 
-using signal::Scale;
+using signal::Pyramid;
 using signal::stored;
 
 constexpr std::string_view function = "register_translation";
 constexpr std::int64_t least_side = 8;
 constexpr std::int64_t least_search_size = 32;
-// A coarser scale finds the shift to about a tenth of its pixel, which must be under half of ours.
-constexpr std::int64_t largest_bin = 4;
-// On a slanting ridge, the best whole shift can be pixels away from the peak.
-constexpr std::size_t least_fits = 3;
+// The candidates are fitted and judged on one tile in each of so many regions.
+constexpr std::array<std::int64_t, 2> regions = {2, 2};
+// The likeliest candidate stays unless another has this many times its evidence.
+constexpr double head_start = 1.25;
+// A shift, a gain and an offset fit fewer pixels too easily, so the confidence falls with them.
+constexpr double enough_pixels = 64;
 
-// Below, frames are (2, pairs, height, width), and shifts are (pairs, 2) in float64.
-Array binned(const Array& x, int axis, std::int64_t bin) {
-  if (bin == 1) return x;
-  const std::int64_t end = x.shape()[axis] / bin * bin;
-  Array total = slice(x, {0, end, bin}, axis);
-  for (std::int64_t k = 1; k < bin; ++k) total = total + slice(x, {k, end, bin}, axis);
-  return stored(total * (1 / static_cast<double>(bin)));
+// Below, frames are (2, pairs, height, width), and shifts are (pairs, candidates, 2) in float64.
+Array in_finer_pixels(const Array& shifts, const signal::Binning& binning) {
+  return shifts * where(ops::positions(2, shifts.device()) == 0, binning[0].step, binning[1].step);
 }
 
-// From the finest to the coarsest.
-std::vector<Scale> pyramid(const Array& frames, std::int64_t search_size) {
-  std::vector<Scale> scales = {{frames, {}}};
-  while (true) {
-    Scale& finer = scales.back();
-    for (const int k : {0, 1}) {
-      finer.bin[k] =
-          std::min(core::ceil_div(finer.frames.shape()[2 + k], search_size), largest_bin);
-    }
-    if (finer.bin[0] * finer.bin[1] == 1) return scales;
-    const Array coarser = binned(binned(finer.frames, 2, finer.bin[0]), 3, finer.bin[1]);
-    finer.binned = coarser;
-    scales.push_back({coarser, {}});
+// Once the offset is gone, single precision is finer than the fit.
+Array standardised(const Array& x, const signal::Levels& levels) {
+  return stored(astype((x - levels.mean) / levels.unit, float32));
+}
+
+// All but the shifts are (pairs, candidates). A formula computes only those that it uses.
+struct Fit {
+  Array shifts;
+  Array coefficients;
+  Array areas;
+};
+
+// Improves each shift, on the tiles that cut(lags) gives.
+template <typename Cut>
+Fit fit_splines(const Array& shifts, const signal::Levels& levels, const Cut& cut) {
+  const Array whole = rint(shifts);
+  const signal::Tiles tiles = cut(astype(whole, int64));
+  const Shape each = {shifts.shape()[0], shifts.shape()[1]};
+  const std::int64_t count = each[0] * each[1];
+  const std::int64_t n = tiles.mask.shape().back();
+  const signal::SplineFit fit({reshape(standardised(tiles.pixels, levels), {2, count, n}),
+                               reshape(tiles.mask, {count, n}), tiles.width});
+  const Array fractions = fit.refine(reshape(shifts - whole, {count, 2}));
+  return {whole + reshape(fractions, shifts.shape()), reshape(fit.coefficient(fractions), each),
+          reshape(fit.area(), each)};
+}
+
+// The shift to within about a pixel, as the only candidate.
+Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
+  const Array coarsest = standardised(pyramid.scales.back(), levels);
+  Array detail = signal::contrast(coarsest[0]);
+  std::optional<Array> texture;
+  if (pyramid.texture) {
+    texture = astype(*pyramid.texture / levels.unit, float32);
+    detail = detail + (*texture)[0];
   }
+  const signal::Candidates candidates = signal::search_everywhere(coarsest, texture);
+  Array shares = candidates.shares;
+  signal::Places places = signal::most_detailed(detail, candidates.lags, regions);
+  const auto fit_at = [&](std::size_t scale, const Array& shifts, const signal::Places& around) {
+    return fit_splines(shifts, levels, [&](const Array& lags) {
+      return signal::tiles_around(pyramid.scales[scale], lags, around, pyramid.to_coarsest(scale));
+    });
+  };
+
+  // Smooth images need a fit at each scale. On a slanting ridge, the best whole shift can be pixels
+  // away from the peak, so even images that are not binned have this first one.
+  const auto by_brightness = [](const Array& x) {
+    return slice(x, {0, signal::brightness_candidates}, 1);
+  };
+  const signal::Places bright = {by_brightness(places[0]), by_brightness(places[1])};
+  Array shifts = astype(by_brightness(candidates.lags), float64);
+  shifts = fit_at(pyramid.binnings.size(), shifts, bright).shifts;
+  for (std::size_t scale = pyramid.binnings.size(); scale-- > 0;) {
+    shifts = in_finer_pixels(shifts, pyramid.binnings[scale]);
+    if (scale > 0) shifts = fit_at(scale, shifts, bright).shifts;
+  }
+  // Fine detail does not show at those scales, so each candidate is also sought in the full images.
+  if (texture) {
+    const Array lags = signal::search_nearby(pyramid.scales.front(), levels, candidates.lags,
+                                             places, pyramid.to_coarsest(0));
+    shifts = concatenate({shifts, astype(lags, float64)}, {1});
+    // Each shift's candidate.
+    const Array number = arange(shifts.shape()[1], {int64, shifts.device()});
+    const Array source = where(number < signal::brightness_candidates, number,
+                               number - signal::brightness_candidates);
+    for (Array* x : {&places.front(), &places.back(), &shares}) {
+      Shape shape = x->shape();
+      shape[1] = source.size();
+      *x = stored(graph::gather(*x, broadcast_to(ops::along(source, 1, x->ndim()), shape), 1));
+    }
+  }
+
+  const Fit fit = fit_at(0, shifts, places);
+  const Array is_first = ops::positions(shifts.shape()[1], shifts.device()) == 0;
+  const Array scores =
+      signal::evidence(fit.coefficients, sqrt(where(shares > 0, shares, 1)), 1e-3) *
+      where(is_first, head_start, 1.0);
+  const Array best = argmax(where(isfinite(scores), scores, 0), {1, true});
+  return stored(
+      graph::gather(fit.shifts, broadcast_to(expand_dims(best, -1), {best.shape()[0], 1, 2}), 1));
 }
 
 // x, of shape (pairs, 1), but NaN where a pixel that filled no bin is not finite.
-Array spoilt_by_rims(const std::vector<Scale>& scales, Array x) {
+Array spoilt_by_rims(const Pyramid& pyramid, Array x) {
   for (const int k : {0, 1}) {
-    std::int64_t used = scales.back().frames.shape()[2 + k];
-    for (const Scale& scale : scales) used *= scale.bin[k];
-    const Array rim = slice(scales.front().frames, {used}, 2 + k);
+    const std::int64_t used = pyramid.to_coarsest(0)[k].reach(pyramid.scales.back().shape()[2 + k]);
+    const Array rim = slice(pyramid.scales.front(), {used}, 2 + k);
     if (rim.size() > 0) x = x + expand_dims(sum(0 * rim, {.axis = {0, 2, 3}}), -1);
   }
   return x;
 }
 
-Array search(const Array& frames) {
-  std::vector<signal::Span> lags;
-  for (const int axis : {1, 2}) {
-    const std::int64_t farthest = frames.shape()[1 + axis] - 2 * signal::fit_reach - 1;
-    lags.push_back({axis, -farthest, 2 * farthest + 1});
-  }
-  const signal::OverlapMatch match = signal::match_overlaps(frames[0], frames[1], lags);
-  const Array best =
-      expand_dims(argmax(signal::evidence(match.coefficient, match.share), {.axis = {1, 2}}), -1);
-  const Array is_down = ops::positions(2, frames.device()) == 0;
-  return stored(astype(where(is_down, floor_divide(best, lags[1].length) + lags[0].start,
-                             best % lags[1].length + lags[1].start),
-                       float64));
-}
-
 // Every pair's shift, followed by every pair's confidence.
 Array measure(const Array& frames, std::int64_t search_size, std::int64_t fit_pixels) {
-  const std::vector<Scale> scales = pyramid(frames, search_size);
-  // Once the offset is gone, single precision is finer than the fit.
-  const signal::Levels levels = signal::levels_of(scales.back().frames, {2, 3});
-  const auto standardised = [&](const Array& x) {
-    return stored(astype((x - levels.mean) / levels.unit, float32));
-  };
-  Array shift = search(standardised(scales.back().frames));
-  const Array is_down = ops::positions(2, frames.device()) == 0;
-  Array coefficient;
-  for (std::size_t left = std::max(scales.size(), least_fits); left-- > 0;) {
-    const Scale& scale = scales[std::min(left, scales.size() - 1)];
-    if (left + 1 < scales.size())
-      shift = where(is_down, shift * scale.bin[0], shift * scale.bin[1]);
-    const Array whole = rint(shift);
-    // The earlier fits need only come near.
-    signal::Tiles tiles = signal::cut_tiles(scale, astype(whole, int64),
-                                            left == 0 ? fit_pixels : core::ceil_div(fit_pixels, 4));
-    tiles.pixels = squeeze(standardised(expand_dims(tiles.pixels, 2)), 2);
-    const signal::SplineFit fit(tiles);
-    const Array fraction = fit.refine(shift - whole);
-    if (left == 0) coefficient = spoilt_by_rims(scales, fit.coefficient(fraction));
-    shift = whole + fraction;
+  const Pyramid pyramid = signal::build_pyramid(frames, search_size);
+  signal::Levels levels = signal::levels_of(pyramid.scales.back(), {2, 3});
+  if (pyramid.texture) {
+    levels.unit = levels.unit + mean(*pyramid.texture, {.axis = {2, 3}, .keepdims = true});
   }
+  const Fit fit = fit_splines(rough_shift(pyramid, levels), levels, [&](const Array& lags) {
+    return signal::tiles_throughout(pyramid, lags, fit_pixels);
+  });
+  const Array coefficient = spoilt_by_rims(pyramid, fit.coefficients);
+  const Array confidence = clip(coefficient, 0, 1) * minimum(fit.areas / enough_pixels, 1);
   const Array is_known = isfinite(coefficient);
-  return concatenate({ravel(where(is_known, shift, std::numeric_limits<double>::quiet_NaN())),
-                      ravel(where(is_known, clip(coefficient, 0, 1), 0))});
+  return concatenate(
+      {ravel(where(is_known, squeeze(fit.shifts, 1), std::numeric_limits<double>::quiet_NaN())),
+       ravel(where(is_known, confidence, 0))});
 }
 
 }  // namespace

@@ -8,7 +8,8 @@ namespace cisoid::signal {
 // Shifts are (pairs, 2) in float64, and count from the whole shift at which the tiles were cut.
 class SplineFit {
  public:
-  // The pixels are standardised, and float32.
+  // The pixels are standardised, and float32. Here each candidate is a pair of its own, so the
+  // tiles lack that axis.
   explicit SplineFit(const Tiles& tiles);
 
   // A better shift than one that is within about a pixel.
@@ -16,6 +17,9 @@ class SplineFit {
 
   // The correlation coefficient of the two splines, as (pairs, 1).
   [[nodiscard]] Array coefficient(const Array& fraction) const;
+
+  // The number of pixels that are fitted.
+  [[nodiscard]] const Array& area() const { return area_; }
 
  private:
   [[nodiscard]] Array centred(const Array& x) const;
