@@ -319,7 +319,7 @@ class Parser {
     add_shift(app);
     add_out_format(app);
     add_explain(app);
-    add_plot(app, "the correlation and its peak");
+    add_plot(app, "the plain correlation and the delay");
     add_general_options(app);
   }
 
@@ -379,6 +379,10 @@ class Parser {
                                 "  cisoid register before.png after.png\n"
                                 "  cisoid register a.tif b.tif --json --plot peak.png");
     add_images(app, "A", "B");
+    add_count(app, "--search-size", "PX", values_.registration.search_size,
+              "Bin the images to this side for the search; raise it if the shift is wrong");
+    add_count(app, "--fit-pixels", "N", values_.registration.fit_pixels,
+              "Fit the fraction on about this many pixels; raise it for large, noisy images");
     add_plot(app, "the correlation around its peak");
     add_general_options(app);
   }
@@ -424,7 +428,8 @@ class Parser {
         ->needs(nperseg);
     app.add_option("--window", spectrum.window, "hann (default), flattop, kaiser,8, ...")
         ->type_name("NAME");
-    app.add_option("--detrend", spectrum.detrend, "What each segment loses (default: constant)")
+    app.add_option("--detrend", spectrum.detrend,
+                   "What each segment loses (default: constant, or none if IN is complex)")
         ->type_name("TREND")
         ->check(one_of<Trend>());
     app.add_option("--scaling", spectrum.scaling,

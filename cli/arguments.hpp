@@ -56,8 +56,14 @@ struct SpectrumArguments {
   std::optional<std::int64_t> nperseg;
   std::optional<std::int64_t> noverlap;
   std::string window = "hann";
-  std::string detrend = "constant";
+  std::optional<std::string> detrend;
   std::string scaling = "density";
+};
+
+// What is not given takes the library's default.
+struct RegisterArguments {
+  std::optional<std::int64_t> search_size;
+  std::optional<std::int64_t> fit_pixels;
 };
 
 struct PivArguments {
@@ -73,7 +79,7 @@ struct InputArguments {
   std::optional<io::RawFormat> format{};
   std::optional<int> interleaved{};
   bool conjugate = false;
-  int axis = 0;
+  std::optional<int> axis{};
   std::int64_t start = 0;
   std::optional<std::int64_t> count{};
   std::vector<std::string> channels{};  // Numbers or names.
@@ -108,6 +114,7 @@ struct Arguments {
   std::string weighting = "plain";
   std::optional<std::int64_t> max_lag;
   SpectrumArguments spectrum;
+  RegisterArguments registration;
   PivArguments piv;
 };
 

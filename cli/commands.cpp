@@ -132,6 +132,7 @@ void run_transform(Job& job) {
     job.output->write_all(moves_time ? moveaxis(y, input->axis(), 0) : y, job.progress);
   }
   job.note(*input);
+  if (job.arguments.command != Command::convert) job.found.warn(input->axis_warning());
   if (!job.plot) return;
   job.plot->write(
       operation.taps

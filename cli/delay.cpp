@@ -10,6 +10,8 @@
 namespace cisoid::cli {
 namespace {
 
+constexpr double doubtful_confidence = 0.2;
+
 std::optional<double> common_rate(Job& job, const Input& a, const Input& b) {
   const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
   if (b.info().rate && rate != b.info().rate) {
@@ -32,7 +34,8 @@ void check_varies(const Input& input, const Array& rows) {
   const Array is_finite = all(isfinite(rows), {-1});
   if (!any(is_finite).item<bool>()) fail("{}: some samples are NaN or infinite", input.path());
   if (!any(is_finite && any(rows != slice(rows, {0, 1}), {-1})).item<bool>()) {
-    fail("{}: the signal is silent or constant, so it has no delay", input.path());
+    fail("{}: the signal is silent or constant, so it has no delay{}", input.path(),
+         input.axis_hint());
   }
 }
 
@@ -48,7 +51,8 @@ std::string line_for(double delay, double confidence, std::optional<double> rate
                      confidence);
 }
 
-// The correlation over the whole signals, which the search refines but mostly agrees with.
+// The correlation of the whole signals, under any weighting. Its highest peak need not be the
+// delay.
 void plot(Job& job, const Names& channels, const Array& a, const Array& b,
           std::vector<double> delays, std::optional<double> rate) {
   const auto unit_rows = [&](const Array& x) {
@@ -72,7 +76,7 @@ void plot(Job& job, const Names& channels, const Array& a, const Array& b,
                               title_of(*job.arguments.input)),
                   channels, is_real ? r : abs(r),
                   {static_cast<double>(first - zero) * step, step, rate ? "s" : "samples"},
-                  is_real ? "Correlation" : "Correlation's magnitude", delays));
+                  is_real ? "Plain correlation" : "Plain correlation's magnitude", delays));
 }
 
 }  // namespace
@@ -82,10 +86,11 @@ void measure_delay(Job& job) {
   auto [a, b] = open_both(job, arguments.source, arguments.source);
   const std::string paths = a.path() + " and " + b.path();
   const std::optional<double> rate = common_rate(job, a, b);
+  const std::string hint = a.axis_hint().empty() ? b.axis_hint() : a.axis_hint();
   const std::int64_t channels = std::max(a.channels(), b.channels());
   if (a.channels() != b.channels() && std::min(a.channels(), b.channels()) != 1) {
-    fail("{}: they have {} and {} channels; delay needs equally many, or one in either", paths,
-         a.channels(), b.channels());
+    fail("{}: they have {} and {} channels; delay needs equally many, or one in either{}", paths,
+         a.channels(), b.channels(), hint);
   }
   const Array x = a.as_rows(a.read_all(job.progress));
   const Array y = b.as_rows(b.read_all(job.progress));
@@ -100,7 +105,16 @@ void measure_delay(Job& job) {
   if (all(isnan(estimate.delay)).item<bool>()) {
     check_varies(a, x);
     check_varies(b, y);
-    fail("{}: the signals are alike at no lag", paths);
+    fail("{}: the signals are alike at no lag{}", paths, hint);
+  }
+  job.found.warn(a.axis_warning());
+  if (b.path() != a.path()) job.found.warn(b.axis_warning());
+  const auto doubtful =
+      std::ranges::count_if(confidences, [](double c) { return c > 0 && c < doubtful_confidence; });
+  if (doubtful > 0) {
+    job.found.warn({fmt::format(
+        "{}: the confidence is low{}, so the delay may be wrong", paths,
+        channels > 1 ? fmt::format(" in {} of {} channels", doubtful, channels) : "")});
   }
 
   job.found.json["delay_samples"] = by_channel(delays);

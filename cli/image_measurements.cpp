@@ -13,6 +13,8 @@
 namespace cisoid::cli {
 namespace {
 
+constexpr double doubtful_confidence = 0.5;  // Of a shift.
+
 // Refuses what no measurement can be made on.
 Array load(Job& job, const std::string& path, bool warns_of_nan = false) {
   if (!has_image_extension(path) && extension_of(path) != ".npy") {
@@ -93,11 +95,20 @@ void measure_shift(Job& job) {
   const Array b = load(job, job.arguments.second_input);
   check_same_size(job, a, b);
   job.progress.start("computing");
-  const Translation found = naming(both_paths(job), [&] { return register_translation(a, b); });
+  const RegisterArguments& given = job.arguments.registration;
+  RegisterTranslationOptions options;
+  options.search_size = given.search_size.value_or(options.search_size);
+  options.fit_pixels = given.fit_pixels.value_or(options.fit_pixels);
+  const Translation found =
+      naming(both_paths(job), [&] { return register_translation(a, b, options); });
   const auto shift = found.shift.to_vector<double>();
   const auto confidence = found.confidence.item<double>();
   if (std::isnan(shift[0] + shift[1]))
     fail("{}: the images are alike at no shift", both_paths(job));
+  if (confidence < doubtful_confidence) {
+    job.found.warn({both_paths(job) + ": the confidence is low, so the shift may be wrong; if the "
+                                      "images do overlap, try a larger --search-size"});
+  }
 
   job.found.json["shift"] = shift;
   job.found.json["confidence"] = confidence;

@@ -54,14 +54,14 @@ Input::Input(const std::string& path, const InputArguments& arguments, Device de
   looks_for_nan_ = warns_of_nan && may_hold_nan(info_);
   if (info_.frames == 0 || info_.channels == 0) fail("{}: the file holds no samples", path);
   shape_.insert(shape_.begin(), info_.frames.value_or(0));
-  if (arguments.axis < -ndim() || arguments.axis >= ndim()) {
-    fail("{}: --axis {} is out of range for the shape ({})", path, arguments.axis,
-         fmt::join(shape_, ", "));
+  const int axis = arguments.axis.value_or(0);
+  if (axis < -ndim() || axis >= ndim()) {
+    fail("{}: --axis {} is out of range for the shape ({})", path, axis, fmt::join(shape_, ", "));
   }
-  axis_ = file_axis_ = (arguments.axis + ndim()) % ndim();
+  axis_ = file_axis_ = (axis + ndim()) % ndim();
   if (runs_across_channels()) {
     warnings_.push_back(
-        fmt::format("{}: --axis {} runs across the channels, not time", path, arguments.axis));
+        fmt::format("{}: --axis {} runs across the channels, not time", path, axis));
   }
   info_.rate = rate_of(info_, arguments.rate);
   if (arguments.frequency) info_.frequency = arguments.frequency;
@@ -71,6 +71,21 @@ Input::Input(const std::string& path, const InputArguments& arguments, Device de
 
 bool Input::runs_across_channels() const {
   return file_axis_ != 0 && (reader_.info().rate || info_.format);
+}
+
+std::string Input::axis_hint() const {
+  constexpr std::int64_t usual_channels = 64;
+  if (arguments_.axis || info_.type != io::FileType::npy || info_.frame_shape.empty()) return "";
+  const std::int64_t last = info_.frame_shape.back();
+  if (last <= usual_channels || last / 8 < info_.frames.value_or(last)) return "";
+  return fmt::format("; if time runs along the last axis, of {} samples, give --axis -1", last);
+}
+
+std::vector<std::string> Input::axis_warning() const {
+  const std::string hint = axis_hint();
+  if (hint.empty()) return {};
+  return {fmt::format("{}: taken as {} channels of {} samples{}", path_, info_.channels,
+                      info_.frames.value_or(0), hint)};
 }
 
 void Input::choose_range() {

@@ -53,6 +53,10 @@ class Input {
   // On that axis. A pipe has none.
   [[nodiscard]] std::optional<std::int64_t> length() const { return length_; }
   [[nodiscard]] bool runs_across_channels() const;
+  // For an NPY file that seems to have its signals in rows, when no --axis was given: advice to end
+  // an error with, and a warning. Otherwise they are empty.
+  [[nodiscard]] std::string axis_hint() const;
+  [[nodiscard]] std::vector<std::string> axis_warning() const;
   // If not, only read_all can be used.
   [[nodiscard]] bool is_time_first() const { return file_axis_ == 0; }
 

@@ -44,9 +44,10 @@ class Analysis {
                           .window = window_,
                           .nperseg = segments.length(),
                           .noverlap = segments.overlap(),
-                          .detrend = Choice<Trend>(given_.detrend),
+                          .detrend = Choice<Trend>(detrend()),
                           .scaling = given_.scaling};
     const Array values = naming(input->path(), [&] { return estimate(samples, options).values; });
+    check_overflow(samples, values);
     return is_two_sided() ? fftshift(values, {1}) : values;
   }
 
@@ -75,6 +76,8 @@ class Analysis {
   // Once the input has ended.
   void report(const std::vector<double>& frequencies, const std::vector<double>& levels) const {
     job_.note(*input);
+    job_.found.warn(input->axis_warning());
+    warn_of_biased_peaks(frequencies);
     Json& json = job_.found.json;
     json["nperseg"] = segments.length();
     json["noverlap"] = segments.overlap();
@@ -85,6 +88,23 @@ class Analysis {
     json["peak_db"] = by_channel(levels);
   }
 
+  [[nodiscard]] bool is_two_sided() const { return is_complex(input->info().dtype); }
+
+  [[nodiscard]] bool is_single() const {
+    return input->info().dtype == float32 || input->info().dtype == complex64;
+  }
+
+  // Any less has lost its digits to underflow.
+  [[nodiscard]] double least_power() const {
+    return is_single() ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+  }
+
+  [[nodiscard]] std::string no_peak() const {
+    return fmt::format(
+        "no peak: the signal is silent, constant, not finite, or too faint for {} precision",
+        is_single() ? "single" : "double");
+  }
+
  private:
   static std::shared_ptr<Input> open_input(const Job& job) {
     const InputArguments& source = job.arguments.source;
@@ -93,7 +113,48 @@ class Analysis {
     return opened;
   }
 
-  [[nodiscard]] bool is_two_sided() const { return is_complex(input->info().dtype); }
+  // The mean of a complex signal is its centre frequency, as much a part of it as any other.
+  [[nodiscard]] std::string detrend() const {
+    return given_.detrend.value_or(is_two_sided() ? "none" : "constant");
+  }
+
+  void check_overflow(const Array& samples, const Array& power) const {
+    const auto finite_channels = fuse([](const Array& x) {
+      return x.ndim() == 2 ? all(isfinite(x), {1}) : all(isfinite(x), {.axis = {1, 2}});
+    });
+    const Array is_finite = finite_channels(power);
+    if (all(is_finite).item<bool>() || all(is_finite || !finite_channels(samples)).item<bool>())
+      return;
+    fail("{}: the power overflows {}", input->path(),
+         is_single() ? "single precision; scale the signal down, or store it in double precision"
+                     : "double precision; scale the signal down");
+  }
+
+  // A tone's main lobe may overlap its mirror image's, or lose a part of itself to the detrending.
+  void warn_of_biased_peaks(const std::vector<double>& frequencies) const {
+    constexpr double margin_bins = 2.75;
+    if (is_two_sided() && detrend() == "none") return;
+    const double half = static_cast<double>(segments.length()) / 2;
+    const double centre = is_two_sided() ? std::floor(half) : 0;
+    const Grid grid = frequency();
+    const auto has_peak_near = [&](double bin) {
+      return std::ranges::any_of(frequencies, [&](double f) {
+        return std::abs(f - grid.at(bin)) < margin_bins * grid.step;
+      });
+    };
+    const auto warn = [&](const char* place, const char* remedy) {
+      job_.found.warn({fmt::format(
+          "{}: a peak lies within 3 bins of {}, where its frequency and level are unreliable; {}",
+          input->path(), place, remedy)});
+    };
+    if (is_two_sided()) {
+      if (has_peak_near(centre)) warn("the centre", "give --detrend none");
+    } else if (has_peak_near(0)) {
+      warn("0", "raise --nperseg");
+    } else if (has_peak_near(half)) {
+      warn("half the rate", "raise --nperseg");
+    }
+  }
 
   Job& job_;
   const SpectrumArguments& given_;
@@ -113,7 +174,10 @@ class Peaks {
     double segment = unknown;
   };
 
-  explicit Peaks(std::int64_t channels) : peaks_(channels) {}
+  explicit Peaks(const Analysis& analysis)
+      : peaks_(analysis.input->channels()),
+        least_power_(analysis.least_power()),
+        wraps_(analysis.is_two_sided()) {}
 
   // `power` is (channels, segments, bins), of the segments from `first`.
   void add(const Array& power, std::int64_t first) {
@@ -122,18 +186,23 @@ class Peaks {
     const Array best = argmax(rows, {-1});
     const Array starts = arange(rows.shape()[0], {int64, rows.device()}) * rows.shape()[1];
     const auto beside = [&](int by) {
-      return take(rows, starts + best + by, {.mode = TakeMode::clip}).to_vector<double>();
+      return take(rows, starts + best - best % bins + (best + by) % bins, {.mode = TakeMode::clip})
+          .to_vector<double>();
     };
     const std::vector<double> below = beside(-1);
     const std::vector<double> top = beside(0);
     const std::vector<double> above = beside(1);
     const auto places = best.to_vector<std::int64_t>();
     for (std::size_t k = 0; k < peaks_.size(); ++k) {
-      if (top[k] <= peaks_[k].power) continue;
+      if (top[k] < least_power_ || top[k] <= peaks_[k].power) continue;
       const std::int64_t bin = places[k] % bins;
       const std::int64_t segment = first + places[k] / bins;
-      const double offset = bin > 0 && bin < bins - 1 ? vertex(below[k], top[k], above[k]) : 0;
-      peaks_[k] = {top[k], static_cast<double>(bin) + offset, static_cast<double>(segment)};
+      const bool has_neighbours = wraps_ || (bin > 0 && bin < bins - 1);
+      double place =
+          static_cast<double>(bin) + (has_neighbours ? vertex(below[k], top[k], above[k]) : 0);
+      // What lies below minus half the rate is just below plus half.
+      if (place < 0 && bins % 2 == 0) place += static_cast<double>(bins);
+      peaks_[k] = {top[k], place, static_cast<double>(segment)};
     }
   }
 
@@ -158,9 +227,9 @@ class Peaks {
   }
 
   std::vector<Peak> peaks_;
+  double least_power_;
+  bool wraps_;  // Whether the last bin is next to the first.
 };
-
-constexpr const char* no_peak = "no peak: the signal is silent, constant or not finite";
 
 void write_spectrum(Job& job, const Input& input, const Array& power, const Grid& frequency) {
   const Array bins = arange(power.shape()[1], {float64, job.device});
@@ -205,12 +274,12 @@ void measure_spectrum(Job& job) {
   const Array power = total / done;
 
   const Grid frequency = analysis.frequency();
-  Peaks peaks(input.channels());
+  Peaks peaks(analysis);
   peaks.add(power(Slice{}, newaxis), 0);
   const std::vector<double> frequencies = peaks.on(frequency, &Peaks::Peak::bin);
   const std::vector<double> levels = peaks.levels();
   analysis.report(frequencies, levels);
-  std::vector<std::string> lines(levels.size(), no_peak);
+  std::vector<std::string> lines(levels.size(), analysis.no_peak());
   for (std::size_t k = 0; k < lines.size(); ++k) {
     if (std::isfinite(levels[k])) lines[k] = analysis.peak_text(frequencies[k], levels[k]);
   }
@@ -238,7 +307,7 @@ void measure_spectrogram(Job& job) {
   const Names channels = job.plot ? job.plotted_channels(input, input.channels()) : Names();
   const std::int64_t plotted_bins = bins > 1025 ? 1024 : bins;
   Maxima picture;
-  Peaks peaks(input.channels());
+  Peaks peaks(analysis);
   std::int64_t done = 0;
   while (const std::optional<Array> samples = analysis.segments.next()) {
     const Array power = swapaxes(analysis.power(spectrogram, *samples), 1, 2);
@@ -259,7 +328,7 @@ void measure_spectrogram(Job& job) {
   job.found.json["first_time"] = time.first;
   job.found.json["time_step"] = time.step;
   const int decimals = std::max(1 - static_cast<int>(std::floor(std::log10(time.step))), 0);
-  std::vector<std::string> lines(levels.size(), no_peak);
+  std::vector<std::string> lines(levels.size(), analysis.no_peak());
   for (std::size_t k = 0; k < lines.size(); ++k) {
     if (!std::isfinite(levels[k])) continue;
     lines[k] = fmt::format("{} and {} {}", analysis.peak_text(frequencies[k], levels[k]),

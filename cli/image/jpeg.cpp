@@ -21,6 +21,7 @@ std::string message_of(j_common_ptr decoder) {
 
 void on_error(j_common_ptr decoder) {
   if (decoder->err->msg_code == JWRN_JPEG_EOF) fail("the file is cut short");
+  if (decoder->err->msg_code == JERR_BAD_PRECISION) fail("only JPEG images of 8 bits can be read");
   fail("cannot decode the JPEG image: {}", message_of(decoder));
 }
 
@@ -52,6 +53,10 @@ Decoded decode_jpeg(std::FILE* file) {
   const std::int64_t rows = decoder.image_height;
   const std::int64_t columns = decoder.image_width;
   check_image_size(rows, columns);
+  if (decoder.num_components != 1 && decoder.num_components != 3) {
+    fail("a JPEG image in {} cannot be read; save it as grey or RGB",
+         decoder.num_components == 4 ? "CMYK" : "this colour space");
+  }
 
   decoder.out_color_space = JCS_GRAYSCALE;
   jpeg_start_decompress(&decoder);

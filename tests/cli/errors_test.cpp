@@ -131,6 +131,8 @@ TEST_P(Errors, WhatCannotBeMeasuredSaysWhy) {
           {"spectrum in.npy out.npy --nperseg 4001", "there are only 4000 samples"},
           {"spectrum in.npy out.npy --window round", "--window: "},
           {"spectrum in.npy out.npy --plot absent/out.png", "absent/out.png: cannot write"}});
+  // A first plot may have Fontconfig write its cache, which the limit would stop with a message.
+  EXPECT_EQ(run("spectrum in.npy --plot first.png").status, 0);
   expect_one_line(shell("ulimit -f 4; cisoid spectrum in.npy out.npy --nperseg 16 --plot out.png "
                         "--device cpu"),
                   1, "out.png: cannot write");

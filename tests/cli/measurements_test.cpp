@@ -43,7 +43,7 @@ TEST_P(Measurements, DelayIsPositiveWhereBIsLater) {
   EXPECT_EQ(succeed("delay b.wav a.wav --start 100"),
             "delay -12.250 samples (-0.00153125 s), B is earlier; confidence 1.000\n");
   const json bounded =
-      json::parse(succeed("delay a.wav b.wav --max-lag 5 --weighting phat --json"));
+      json::parse(run("delay a.wav b.wav --max-lag 5 --weighting phat --json").out);
   EXPECT_LE(std::abs(bounded["delay_samples"].get<double>()), 5);
 }
 
@@ -68,6 +68,40 @@ TEST_P(Measurements, RegisterGivesDownThenRight) {
   EXPECT_NEAR(report["shift"][1].get<double>(), -3.5, 0.02);
   EXPECT_EQ(succeed("register a.npy a.npy"),
             "shift 0.000 px down, 0.000 px right; confidence 1.000\n");
+}
+
+TEST_P(Measurements, RegisterPassesOnItsOptions) {
+  save("a.npy", waves(48, 64, 0, 0));
+  save("b.npy", waves(48, 64, 4.25, -3.5));
+
+  const json report =
+      json::parse(succeed("register a.npy b.npy --search-size 32 --fit-pixels 1024 --json"));
+  EXPECT_NEAR(report["shift"][0].get<double>(), 4.25, 0.02);
+  EXPECT_THAT(run("register a.npy b.npy --search-size 2").err, HasSubstr("must be at least"));
+}
+
+TEST_P(Measurements, ALowConfidenceIsWarnedOf) {
+  save("a.npy", noise({64, 64}, float32, cpu));
+  save("b.npy", noise({64, 64}, float32, cpu, 2));
+  save("x.npy", noise({3000}, float32, cpu));
+  save("y.npy", noise({3000}, float32, cpu, 2));
+
+  for (const char* line : {"register a.npy b.npy", "delay x.npy y.npy"}) {
+    const Outcome outcome = run(line);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("the confidence is low"));
+  }
+}
+
+TEST_P(Measurements, SignalsInRowsGetAHintOfTheAxis) {
+  save("rows.npy", noise({2, 300}, float32, cpu));
+  save("row.npy", noise({1, 300}, float32, cpu));
+
+  for (const char* line : {"delay rows.npy rows.npy", "delay row.npy row.npy", "spectrum rows.npy",
+                           "spectrogram row.npy", "hilbert rows.npy out.npy"}) {
+    EXPECT_THAT(run(line).err, HasSubstr("give --axis -1")) << line;
+  }
+  succeed("hilbert rows.npy out.npy --axis 0");
 }
 
 TEST_P(Measurements, MatchGivesTheTopLeftCorner) {
@@ -152,6 +186,32 @@ TEST_P(Measurements, ASpectrumsPeakIsFoundBetweenBinsAndOnEitherSide) {
                 .out,
             "peak 0.0 dB at 99900000 Hz\n");
   EXPECT_THAT(succeed("spectrum silent.npy"), StartsWith("no peak"));
+}
+
+TEST_P(Measurements, APeakAtAnEndOfTheBandIsRightOrWarnedOf) {
+  for (const double hertz : {3.0, 23998.0}) {
+    save("iq.npy", tone(48000, hertz / 48000));
+    save("real.npy", real(tone(48000, hertz / 48000)));
+
+    const json report = json::parse(succeed("spectrum iq.npy --in-rate 48000 --json"));
+    EXPECT_NEAR(report["peak_frequency"].get<double>(), hertz, 0.02 * 48000 / 4096);
+    EXPECT_THAT(run("spectrum real.npy").err, HasSubstr("unreliable; raise --nperseg"));
+  }
+  save("iq.npy", tone(48000, 3.0 / 48000));
+  EXPECT_THAT(run("spectrum iq.npy --detrend constant").err, HasSubstr("give --detrend none"));
+}
+
+TEST_P(Measurements, PowerOutsideThePrecisionsRangeGivesNoPeak) {
+  const Array x = real(tone(9000, 0.1));
+  save("loud.npy", astype(1e22 * x, float32));
+  save("faint.npy", astype(1e-25 * x, float32));
+
+  for (const std::string command : {"spectrum", "spectrogram"}) {
+    const Outcome outcome = run(command + " loud.npy");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("the power overflows single precision"));
+    EXPECT_THAT(succeed(command + " faint.npy"), HasSubstr("too faint for single precision"));
+  }
 }
 
 TEST_P(Measurements, ASpectrogramSaysWhenItsPeakCame) {

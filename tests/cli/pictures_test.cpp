@@ -133,7 +133,7 @@ TEST_P(Pictures, AnImageThatIsCutShortOrTooLargeIsRefused) {
   for (const std::string file : {"x.png", "x.bmp", "x.jpg", "x.tif"}) {
     const std::string whole = bytes_of(scratch / file);
     scratch.put("cut-" + file, whole.substr(0, whole.size() - 200));
-    expect_refusal("cut-" + file, file == "x.tif" ? "cannot decode" : "cut short");
+    expect_refusal("cut-" + file, "cut short");
   }
 
   const std::string side = little_endian(20000, 4);
@@ -151,6 +151,33 @@ TEST_P(Pictures, AnImageThatIsCutShortOrTooLargeIsRefused) {
   }
 }
 
+TEST_P(Pictures, AKindOfImageThatCannotBeReadIsNamed) {
+  const auto save_raw_tiff = [&](const std::string& file, int bits, int format) {
+    TIFF* const tiff = TIFFOpen((scratch / file).c_str(), "w");
+    for (const int tag : {TIFFTAG_IMAGELENGTH, TIFFTAG_IMAGEWIDTH}) TIFFSetField(tiff, tag, 32);
+    TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, bits);
+    TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, format);
+    TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    TIFFSetupStrips(tiff);
+    TIFFCheckpointDirectory(tiff);  // So that the pixels come last.
+    std::string pixels(static_cast<std::size_t>(128 * bits), 'x');
+    TIFFWriteEncodedStrip(tiff, 0, pixels.data(), std::ssize(pixels));
+    TIFFClose(tiff);
+  };
+  save_raw_tiff("half.tif", 16, SAMPLEFORMAT_IEEEFP);
+  save_raw_tiff("12.tif", 12, SAMPLEFORMAT_UINT);
+  save_raw_tiff("8.tif", 8, SAMPLEFORMAT_UINT);
+  scratch.put("cut.tif", bytes_of(scratch / "8.tif").substr(0, 600));
+  scratch.put("cmyk.jpg",
+              hex("ff d8 ff c0 00 14 08 00 08 00 08 04 01 11 00 02 11 00 03 11 00 04 11 00 "
+                  "ff da 00 0e 04 01 00 02 00 03 00 04 00 00 3f 00 ff d9"));
+
+  expect_refusal("half.tif", "of 16-bit floats cannot be read");
+  expect_refusal("12.tif", "of 12-bit integers cannot be read");
+  expect_refusal("cut.tif", "cut short");
+  expect_refusal("cmyk.jpg", "in CMYK cannot be read");
+}
+
 TEST_P(Pictures, EachCommandDrawsItsData) {
   const Array x = noise({5000, 2}, float32, cpu);
   const Array image = noise({48, 64}, float32, cpu);
@@ -165,7 +192,7 @@ TEST_P(Pictures, EachCommandDrawsItsData) {
         "correlate x.npy x.npy out.npy", "delay x.npy x.npy", "register a.npy b.npy",
         "match a.npy part.npy", "piv a.npy b.npy out.npy --window 16", "spectrum x.npy",
         "spectrogram x.npy --nperseg 4"}) {
-    succeed(line + " --plot plot.png");
+    EXPECT_EQ(run(line + " --plot plot.png").status, 0) << line;
     EXPECT_GT(coloured_pixels("plot.png"), 1000) << line;
     std::filesystem::remove(scratch / "plot.png");
   }
@@ -178,14 +205,14 @@ TEST_P(Pictures, OneSampleInManyStillShows) {
   save("click.npy", x);
 
   succeed("spectrogram flat.npy --nperseg 16 --block 77777 --plot flat.png");
-  succeed("spectrogram click.npy --nperseg 16 --block 77777 --plot click.png");
+  EXPECT_EQ(run("spectrogram click.npy --nperseg 16 --block 77777 --plot click.png").status, 0);
 
   EXPECT_GT(coloured_pixels("click.png"), coloured_pixels("flat.png") + 100);
 }
 
 TEST_P(Pictures, AnyNameIsOnlyTextInATitle) {
   const std::string odd = "<a href='x'>&{}%s\n\xff\xef\xbf\xbe\xc3\xa9.npy";
-  save(odd, noise({100}, float32, cpu));
+  save(odd, sin(arange(100, {float32, cpu})));
 
   succeed("spectrum --plot plot.svg", {odd});
   succeed("--plot plot.PNG spectrum", {odd});
