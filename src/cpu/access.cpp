@@ -72,25 +72,35 @@ void for_each_rectangle(std::span<const Bound> bounds, Cover covered, const Wind
   }
 }
 
-// Moves the points whose place or presence depends on the data.
-template <int Bytes, bool Store>
-void move_points(const Transfer& transfer, Planes planes, int64_t point, int64_t element,
-                 const Walk& walk) {
+// Moves the points whose place or presence depends on the data. The arguments are copies, which a
+// compiler knows that the moves do not change.
+template <int Bytes, int Parts, bool Store>
+void move_points(Transfer transfer, Planes planes, int64_t point, int64_t element, Walk walk) {
   const auto* const extra = reinterpret_cast<const int64_t*>(transfer.extra);
-  const std::byte* const predicate = transfer.predicate;
-  const int parts = is_complex(transfer.dtype) ? 2 : 1;
   for (int64_t row = 0; row < walk.rows; ++row) {
     for (int64_t i = 0; i < walk.count; ++i) {
       const int64_t at = point + row * walk.pitch + i;
-      if (predicate != nullptr && predicate[at] == std::byte{0}) continue;
+      if (transfer.predicate != nullptr && transfer.predicate[at] == std::byte{0}) continue;
       const int64_t index =
           element + row * walk.row_stride + i * walk.stride + (extra != nullptr ? extra[at] : 0);
-      for (int part = 0; part < parts; ++part) {
-        std::byte* memory = transfer.buffer + (index * parts + part) * Bytes;
+      for (int part = 0; part < Parts; ++part) {
+        std::byte* memory = transfer.buffer + (index * Parts + part) * Bytes;
         std::byte* plane = (part == 0 ? planes.re : planes.im) + at * Bytes;
         std::memcpy(Store ? memory : plane, Store ? plane : memory, Bytes);
       }
     }
+  }
+}
+
+template <bool Store>
+auto point_mover(DType dtype) {
+  if (dtype == complex64) return move_points<4, 2, Store>;
+  switch (itemsize(dtype)) {
+    case 1: return move_points<1, 1, Store>;
+    case 2: return move_points<2, 1, Store>;
+    case 4: return move_points<4, 1, Store>;
+    case 8: return move_points<8, 1, Store>;
+    default: return move_points<8, 2, Store>;
   }
 }
 
@@ -112,12 +122,7 @@ void move(const Transfer& transfer, Cover covered, const Window& window, Planes 
       const int64_t offset_bytes = element * bytes * (is_complex(transfer.dtype) ? 2 : 1);
       return transfer.move(planes.after_bytes(point * bytes), transfer.buffer + offset_bytes, walk);
     }
-    switch (bytes) {
-      case 1: return move_points<1, Store>(transfer, planes, point, element, walk);
-      case 2: return move_points<2, Store>(transfer, planes, point, element, walk);
-      case 4: return move_points<4, Store>(transfer, planes, point, element, walk);
-      default: return move_points<8, Store>(transfer, planes, point, element, walk);
-    }
+    point_mover<Store>(transfer.dtype)(transfer, planes, point, element, walk);
   };
   for_each_rectangle(transfer.access.bounds, covered, window, move_rectangle);
 }

@@ -43,6 +43,18 @@ TEST_P(VectorSet, FiltersAgreeWithTheirDefinition) {
   }
 }
 
+TEST_P(VectorSet, LoadsEverySecondOrFourthNumber) {
+  for (const DType dtype : {float32, float64}) {
+    for (const std::int64_t step : {2, 4}) {
+      for (std::int64_t count = 1; count < 40; ++count) {
+        const Array x = arange((count - 1) * step + 1, {dtype, Device::cpu()});
+        const Array expected = arange(count, {dtype, Device::cpu()}) * -step;
+        EXPECT_TRUE(all(-x[Slice{.step = step}] == expected).item<bool>()) << count;
+      }
+    }
+  }
+}
+
 TEST_P(VectorSet, MapsAndReductionsAgreeWithScalarCode) {
   const Array x = noise({1037}, complex64, cpu);
   Values expected;

@@ -93,6 +93,29 @@ struct Mover {
   }
 
 #if HWY_TARGET != HWY_SCALAR
+  // A load of every second or fourth number. The last point is left to `one`, since a vector reads
+  // the numbers that follow each of its own.
+  template <int Stride>
+  HWY_INLINE void decimated(Walk walk) const {
+    const D d;
+    for (int64_t row = 0; row < walk.rows; ++row) {
+      const int64_t point = row * walk.pitch;
+      const int64_t element = row * walk.row_stride;
+      const int64_t last = walk.count - 1;
+      for (int64_t next = 0; next < last; next += lanes) {
+        const int64_t i = std::min(next, last - lanes);
+        const T* const from = address(element + i * Stride);
+        const auto evens = [&](int k) HWY_ATTR {
+          return hn::ConcatEven(d, hn::LoadU(d, from + (k + 1) * lanes),
+                                hn::LoadU(d, from + k * lanes));
+        };
+        hn::StoreU(Stride == 2 ? evens(0) : hn::ConcatEven(d, evens(2), evens(0)), d,
+                   planes[0] + point + i);
+      }
+      one(point + last, element + last * Stride);
+    }
+  }
+
   // The 16-byte blocks of a vector lie `step` numbers apart.
   template <typename Tag>
   static HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const T* from, int64_t step) {
@@ -177,6 +200,10 @@ struct Mover {
       if constexpr (sizeof(T) >= 4) {
         if (walk.stride == -1) return dense<true>(walk);
         if (walk.row_stride == 1 && walk.rows * Width >= block_lanes) return transposed(walk);
+        if constexpr (!Store && Width == 1) {
+          if (walk.stride == 2 && walk.count > lanes) return decimated<2>(walk);
+          if (walk.stride == 4 && walk.count > lanes) return decimated<4>(walk);
+        }
       }
 #endif
     }

@@ -61,7 +61,7 @@ Tiles cut_tiles(const Array& frames, const Array& lags, const Cuts& cuts, const 
     offsets = offsets * shape[3] + within;
   }
   // What wraps into another row lies outside the overlap.
-  const Array indices = stored(corners) + offsets;
+  const Array indices = stored(corners) + stored(offsets);
   const std::int64_t n = core::element_count({indices.shape().begin() + 3, indices.shape().end()});
   const Array flat = reshape(frames, {2, shape[1], 1, 1, 1, 1, shape[2] * shape[3]});
   Shape each_row = indices.shape();
