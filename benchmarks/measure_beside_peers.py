@@ -21,6 +21,7 @@ import cisoid as cs
 
 SHIFT = (3.3, -5.6)
 WINDOW, OVERLAP = 32, 16
+TURNS, CALLS = 7, 5
 
 
 @dataclass
@@ -58,7 +59,6 @@ def cpu_peers() -> SimpleNamespace:
         upload=lambda x: (x, x),
         download=np.asarray,
         wait=lambda: None,
-        calls=1,
         flows=[(1, 512), (1, 1024)],
         shifts=[256, 512, 1024, 2048],
         matches=[(512, 32), (1024, 32), (2048, 128)],
@@ -77,7 +77,6 @@ def gpu_peers() -> SimpleNamespace:
         upload=lambda x: (cs.asarray(x), cp.asarray(x)),
         download=lambda x: np.asarray(x) if isinstance(x, cs.Array) else cp.asnumpy(x),
         wait=cp.cuda.runtime.deviceSynchronize,
-        calls=5,
         flows=[(1, 1024), (16, 1024)],
         shifts=[1024, 2048],
         matches=[(1024, 32), (4096, 64)],
@@ -130,16 +129,16 @@ def cases(peers: SimpleNamespace) -> Iterator[Case]:
 
 
 def median_ms(case: Case, peers: SimpleNamespace) -> list[float]:
-    """The two take turns."""
+    """The two take turns of several calls, since a library's threads spin on after it returns."""
     times: list[list[float]] = [[], []]
-    for _ in range(7):
+    for _ in range(TURNS):
         for call, taken in zip((case.ours, case.theirs), times, strict=True):
             peers.wait()
             start = time.perf_counter()
-            for _ in range(peers.calls):
+            for _ in range(CALLS):
                 call()
             peers.wait()
-            taken.append((time.perf_counter() - start) * 1e3 / peers.calls)
+            taken.append((time.perf_counter() - start) * 1e3 / CALLS)
     return [statistics.median(taken) for taken in times]
 
 
