@@ -5,6 +5,7 @@
 
 #include "core/cache.hpp"
 #include "core/check.hpp"
+#include "core/layout.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/primitives.hpp"
 
@@ -43,7 +44,9 @@ class GpuBackend final : public backend::Backend {
   // Longer rows pass through work arrays anyway, or through cuFFT.
   [[nodiscard]] std::optional<std::int64_t> partial_sums(std::int64_t row_points) const override {
     if (row_points > 1 << 16) return std::nullopt;
-    return std::int64_t{gpu.multiprocessors} << 15;
+    // About what a multiprocessor's registers hold, so that all the blocks run in one wave.
+    constexpr std::int64_t resident_points = 12288;
+    return gpu.multiprocessors * core::ceil_div(resident_points, row_points) * row_points;
   }
 
   void synchronize() override { memory.synchronize(); }

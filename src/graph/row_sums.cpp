@@ -83,8 +83,9 @@ std::optional<RowSum> find_row_sum(const Graph& graph, const Partition& partitio
           !follows_alone(place, coordinate, axis)) {
         continue;
       }
+      const std::int64_t most_groups = std::max<std::int64_t>(*room / (node.size() / rows), 1);
       const std::int64_t groups =
-          choose_groups(rows, std::max(usual_steps, core::ceil_div(node.size(), *room)));
+          choose_groups(rows, std::max(usual_steps, core::ceil_div(rows, most_groups)));
       best = {terms, axis, core::ceil_div(rows, groups), groups, graph[terms].shape};
       best->shape[coordinate] = groups;
     }
