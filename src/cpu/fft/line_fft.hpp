@@ -45,6 +45,19 @@ class LineFft {
     by_bluestein(passes_.scratch(column, points_), to, work);
   }
 
+  // The two steps of a forward transform of an even number of real samples. `tangled` comes from
+  // tangled_scratch, in tangled_numbers of memory.
+  void tangle(const Points<T>& samples, const Points<T>& tangled, Work<T> work) const {
+    forward(Passes::pairs(samples), tangled, work);
+  }
+  void untangle(const Points<T>& tangled, const Points<T>& bins) const {
+    passes_.untangle(tangled, bins.scaled(0.5), points_, twiddles_[0], false);
+  }
+  [[nodiscard]] Points<T> tangled_scratch(T* work) const {
+    return passes_.pairs_scratch(work, points_ + 1);
+  }
+  [[nodiscard]] int64_t tangled_numbers() const { return real_numbers_; }
+
   [[nodiscard]] const Passes& passes() const { return passes_; }
   [[nodiscard]] int64_t work_numbers() const {
     return real_numbers_ + padded_numbers_ + passes_.work_numbers();
@@ -72,9 +85,9 @@ class LineFft {
 
   void from_samples(const Points<T>& samples, const Points<T>& bins, Work<T> work) const {
     if (points_ < n_) {
-      const Points<T> tangled = passes_.pairs_scratch(work.numbers, points_ + 1);
-      forward(Passes::pairs(samples), tangled, work + real_numbers_);
-      return passes_.untangle(tangled, bins.scaled(0.5), points_, twiddles_[0], false);
+      const Points<T> tangled = tangled_scratch(work.numbers);
+      tangle(samples, tangled, work + real_numbers_);
+      return untangle(tangled, bins);
     }
     const Points<T> all = passes_.scratch(work.numbers, n_);
     passes_.multiply(samples, all, n_, {});
@@ -85,7 +98,7 @@ class LineFft {
 
   void to_samples(const Points<T>& bins, const Points<T>& samples, Work<T> work) const {
     if (points_ < n_) {
-      const Points<T> tangled = passes_.pairs_scratch(work.numbers, points_ + 1);
+      const Points<T> tangled = tangled_scratch(work.numbers);
       passes_.untangle(bins.conjugated(), tangled, points_, twiddles_[0], true);
       return forward(tangled, Passes::pairs(samples).conjugated(), work + real_numbers_);
     }

@@ -34,6 +34,16 @@ class Lookahead {
     return start;
   }
 
+  // Fetches so many lines now, or all that are left.
+  void fetch(std::int64_t lines) {
+    for (; first_ < spans_.size(); ++first_) {
+      for (Span& span = spans_[first_]; span.next < span.end; span.next += cache_line_bytes) {
+        if (lines-- == 0) return;
+        __builtin_prefetch(span.next, 0, 2);
+      }
+    }
+  }
+
  private:
   std::vector<Span> spans_;
   std::size_t first_ = 0;

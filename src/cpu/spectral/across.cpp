@@ -2,6 +2,7 @@
 
 #include "cpu/spectral/pass.hpp"
 #include "cpu/spectral/routes.hpp"
+#include "cpu/spectral/traffic.hpp"
 
 namespace cisoid::cpu {
 namespace {
@@ -14,13 +15,18 @@ class AcrossPass final : public SpectralPass<T> {
         rows_(rows),
         grid_(this->shape_, 0, this->last_, rows),
         fft_(cached_fft<ColumnFft<T>>(core::Key(this->n_, this->is_real_), this->n_,
-                                      this->is_real_)) {}
+                                      this->is_real_)) {
+    if (rows.axis == this->last_ - 1) traffic_.emplace(spectral, rows.count);
+  }
 
   void run(const backend::Bindings& bindings) const override {
     auto team =
         this->make_team(bindings, this->n_ * round_up(rows_.count, lanes_), fft_->work_numbers());
-    this->for_each_cell(team, grid_,
-                        [&](Worker<T>& worker, int64_t cell) { run_rows(worker, cell); });
+    this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t cell) {
+      grid_.locate(cell, worker.origin);
+      if (traffic_) traffic_->list(bindings, worker.origin, worker.ahead);
+      run_rows(worker);
+    });
   }
 
   [[nodiscard]] backend::Description describe() const override {
@@ -32,8 +38,7 @@ class AcrossPass final : public SpectralPass<T> {
   }
 
  private:
-  void run_rows(Worker<T>& worker, int64_t cell) const {
-    grid_.locate(cell, worker.origin);
+  void run_rows(Worker<T>& worker) const {
     const Sweep rows = clipped(rows_, this->shape_, worker.origin);
     const int64_t pitch = round_up(rows.count, lanes_);
     const auto tile_of = [&](const Routine& routine) {
@@ -44,6 +49,8 @@ class AcrossPass final : public SpectralPass<T> {
       const Points<T> to = this->points_of(panel, this->is_real_ && inverse, pitch);
       for (int64_t column = 0; column < pitch; column += lanes_) {
         fft_->transform(from + column, to + column, inverse, worker.work());
+        // The passes fetch only a part of the lines that a column reads and writes.
+        worker.ahead.fetch(this->n_ * 3 / (this->is_real_ ? 4 : 2));
       }
     };
     Planes spectra[2];
@@ -63,6 +70,7 @@ class AcrossPass final : public SpectralPass<T> {
   Sweep rows_;
   Grid grid_;
   std::shared_ptr<const ColumnFft<T>> fft_;
+  std::optional<Traffic> traffic_;
   int64_t lanes_ = fft_kernels<T>().lanes;
 };
 

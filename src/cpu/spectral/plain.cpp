@@ -1,6 +1,8 @@
 // A short transform takes nanoseconds, so these passes set up no workers and interpret nothing.
 #include <fmt/core.h>
 
+#include <array>
+
 #include "cpu/fft/dense_fft.hpp"
 #include "cpu/fft/row_passes.hpp"
 #include "cpu/spectral/pass.hpp"
@@ -99,6 +101,45 @@ struct InPasses {
   }
 };
 
+// Short real rows. A group is transformed before any of it is untangled, since a load that
+// straddles two recent stores must wait for both.
+template <typename T>
+struct InGroups {
+  static constexpr std::string_view name = "in the cache, in groups";
+  static constexpr int64_t group = 8;
+  static constexpr int64_t stack_numbers = (16 << 10) / sizeof(T);
+  std::shared_ptr<const RowFft<T>> fft;
+  int64_t row_bytes;
+
+  [[nodiscard]] bool fits() const {
+    return group * fft->tangled_numbers() + fft->work_numbers() <= stack_numbers;
+  }
+
+  void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
+    alignas(cache_line_bytes) T work[stack_numbers];
+    const int64_t numbers = fft->tangled_numbers();
+    std::array<Points<T>, group> tangled;
+    for (int k = 0; k < group; ++k) tangled[k] = fft->tangled_scratch(work + k * numbers);
+    for (int64_t first = 0; first < rows; first += group) {
+      const int64_t count = std::min(group, rows - first);
+      for (int64_t k = 0; k < count; ++k) {
+        fetch(to + (first + k) * to.pitch);
+        fft->tangle(from + (first + k) * from.pitch, tangled[k], {work + group * numbers});
+      }
+      for (int64_t k = 0; k < count; ++k) {
+        fetch(from + (first + k + group) * from.pitch);
+        fft->untangle(tangled[k], to + (first + k) * to.pitch);
+      }
+    }
+  }
+
+  void fetch(const Points<T>& row) const {
+    for (int64_t at = 0; at < row_bytes; at += cache_line_bytes) {
+      __builtin_prefetch(row.re + at / sizeof(T));
+    }
+  }
+};
+
 }  // namespace
 
 template <typename T>
@@ -122,7 +163,13 @@ Route plain_rows(const backend::Spectral& spectral, bool is_dense) {
   if (!is_real && fft_kernels<T>().short_kernel(n).transform != nullptr) {
     return pass_with(InRegisters<T>{fft, inverse});
   }
-  return pass_with(InPasses<T>{fft, inverse, n * itemsize(spectral.dtype) / (is_real ? 2 : 1)});
+  const int64_t row_bytes = n * itemsize(spectral.dtype) / (is_real ? 2 : 1);
+  if (const InGroups<T> groups{fft, row_bytes}; is_real && !inverse && n % 2 == 0 &&
+                                                spectral.store.shape.front() >= groups.group &&
+                                                groups.fits()) {
+    return pass_with(groups);
+  }
+  return pass_with(InPasses<T>{fft, inverse, row_bytes});
 }
 
 template Route plain_rows<float>(const backend::Spectral&, bool);

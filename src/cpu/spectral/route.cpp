@@ -71,8 +71,9 @@ Route route_for_rows(const Spectral& spectral) {
       fits_cache<T>(n, is_real, core::element_count(load.shape) / load.shape[last]);
 
   const bool is_dense = suits_dense<T>(spectral, n, has_many_rows);
-  // A length such as 17 has passes across rows, but needs Bluestein's method along one.
-  const bool is_padded_along = is_smooth(points) && RowPasses<T>::length_for(points) != points;
+  // A length such as 17 or 50 fills the lanes across rows. Along one, it needs Bluestein's method
+  // or leaves lanes unused.
+  const bool is_padded_along = is_smooth(points) && points % lanes != 0;
   const bool fills_vectors = stays_in_registers<T>(n, is_real) || n > longest_across ||
                              (points >= 4 * lanes && !is_padded_along);
   const bool suits_plain = !is_too_short && is_cached && (!has_many_rows || fills_vectors);
@@ -85,7 +86,7 @@ Route route_for_rows(const Spectral& spectral) {
   if (is_too_short ||
       (has_many_rows && n <= (is_strided ? longest_strided_across : longest_across))) {
     // Strided rows are read in whole cache lines.
-    const int64_t narrowest = is_strided ? cache_line_bytes / sizeof(T) : lanes;
+    const int64_t narrowest = is_strided ? cache_line_bytes / sizeof(T) : granule;
     const int64_t width = std::max(narrowest, block_points / n / granule * granule);
     return across_rows<T>(spectral, {axis, std::min(rows, width)});
   }

@@ -7,7 +7,7 @@
 
 namespace cisoid::cpu {
 
-Traffic::Traffic(const backend::Spectral& spectral) {
+Traffic::Traffic(const backend::Spectral& spectral, std::int64_t rows) {
   const int row_axes = static_cast<int>(spectral.store.shape.size()) - spectral.axes;
   const auto add = [&](const backend::Program& program, const backend::Access& access, DType dtype,
                        bool is_load) {
@@ -15,13 +15,14 @@ Traffic::Traffic(const backend::Spectral& spectral) {
     constexpr std::int64_t fewest_bytes = 1 << 20;
     const backend::Extent all = backend::extent(access.index, program.shape);
     const std::int64_t size = itemsize(dtype);
-    const std::int64_t row_step = access.index.strides[row_axes - 1];
+    const std::int64_t row_step = access.index.strides[row_axes - 1] * rows;
     if (access.extra != backend::no_value || row_step == 0 ||
         (all.high - all.low) * size < fewest_bytes) {
       return;
     }
     Shape row = program.shape;
     std::fill_n(row.begin(), row_axes, 1);
+    row[row_axes - 1] = rows;
     const auto [low, high] = backend::extent(access.index, row);
     if (high - low >= 2 * core::element_count(row)) return;
 

@@ -10,7 +10,8 @@ namespace cisoid::cpu {
 
 class Traffic {
  public:
-  explicit Traffic(const backend::Spectral& spectral);
+  // So many neighbouring rows count as one.
+  explicit Traffic(const backend::Spectral& spectral, std::int64_t rows = 1);
 
   // Lists what the row at `origin` stores, and then what the next row loads.
   void list(const backend::Bindings& bindings, const std::vector<std::int64_t>& origin,
