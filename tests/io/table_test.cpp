@@ -205,7 +205,7 @@ TEST_F(Tables, AFaultIsNamedWithItsLine) {
            {timed("time", {"0", "nan"}), "line 3: 'nan' is not a time"},
            {timed("time", {"12:00:00", "12:00:01"}), "line 2: '12:00:00' in column 1 (time)"},
            {timed("time (weeks)", {"0", "1"}), "line 1: 'time (weeks)' names no known unit"},
-           {timed("time", {"1700000000.000", "1700000000.010", "1700000000.023"}),
+           {timed("time", {"1700000000.000", "1700000000.010", "1700000000.024"}),
             "line 4: the times are uneven"},
            {timed("timestamp", {"1700000000000", "1700000000010"}),
             "line 2: '1700000000000' is ambiguous"},
