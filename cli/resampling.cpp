@@ -26,6 +26,7 @@ Ratio Ratio::in_lowest_terms() const {
 std::optional<Ratio> rate_ratio(double to, double from) {
   constexpr double tolerance = 4 * std::numeric_limits<double>::epsilon();
   double up = 1, down = 0, last_up = 0, last_down = 1;
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): fmod is exact.
   for (double a = to, b = from; b > 0; a = std::exchange(b, std::fmod(a, b))) {
     const double term = std::round((a - std::fmod(a, b)) / b);
     last_up = std::exchange(up, term * up + last_up);

@@ -6,6 +6,7 @@
 
 namespace cs = cisoid;
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an error should end the example, with its message.
 int main() {
   const std::vector<std::complex<float>> samples = {{3, 2}, {2, 4}, {10, 7}};
   std::cout << cs::array(samples) * cs::array({2, 5, 3}) << '\n';

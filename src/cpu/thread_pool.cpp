@@ -127,6 +127,7 @@ Pool& pool() {
 }
 
 // Made at once, so that no fork can meet it half made.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): only if there is no memory at all.
 [[maybe_unused]] const Pool& first_pool = pool();
 
 }  // namespace

@@ -77,7 +77,7 @@ TrigonometricIntegrals trigonometric_integrals(long double x) {
   // about exp(-sqrt(8 d x)).
   const int depth = 8 + static_cast<int>(320 / x);
   Complex fraction = z + (2.0L * depth + 1);
-  for (long double k = depth; k > 0; --k) fraction = z + (2 * k - 1) - k * k / fraction;
+  for (int k = depth; k > 0; --k) fraction = z + (2.0L * k - 1) - 1.0L * k * k / fraction;
   const Complex e1 = std::polar(1.0L, -x) / fraction;
   return {std::numbers::pi_v<long double> / 2 + e1.imag(), -e1.real()};
 }

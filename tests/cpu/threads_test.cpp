@@ -52,9 +52,9 @@ TEST_F(Threads, ManyCallersShareThem) {
   const Array rows = noise({64, 4096}, float32, cpu);
   const Array expected = hilbert(rows);
   std::atomic<int> right = 0;
-  std::vector<std::jthread> callers;
-  for (int caller = 0; caller < 6; ++caller) {
-    callers.emplace_back([&] {
+  std::vector<std::jthread> callers(6);
+  for (std::jthread& caller : callers) {
+    caller = std::jthread([&] {
       for (int call = 0; call < 30; ++call) right += all(hilbert(rows) == expected).item<int>();
     });
   }

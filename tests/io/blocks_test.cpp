@@ -22,9 +22,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): that would fail the tests.
 const std::vector<std::string> every_type = {"x.wav", "x.flac", "x.npy", "x.sigmf-meta",
                                              "x.raw", "x.csv",  "x.tsv", "x.txt"};
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): that would fail the tests.
 const io::WriteOptions sixteen_bits{.rate = 8000, .format = "int16"};
 
 // Values that every type holds exactly.

@@ -7,6 +7,7 @@ CISOID_DEVICE_SUITE(ReduceKernel);
 
 // One output in one block and in many; long, short and interleaved rows; and axes that do not
 // merge.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): that would fail the tests.
 const std::vector<std::pair<Shape, std::vector<int>>> geometries = {
     {{100}, {0}},     {{70001}, {0}},   {{5, 3000}, {1}},      {{2500, 6}, {1}},
     {{9000, 2}, {0}}, {{40, 301}, {0}}, {{30, 7, 50}, {0, 2}},

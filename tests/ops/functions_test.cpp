@@ -125,6 +125,7 @@ Real real_sinc(Real x) {
   return std::sin(long_pi * folded) / (long_pi * x);
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): that would fail the tests.
 const Function functions[] = {
     CISOID_BOTH(sqrt, std::sqrt(x)),
     CISOID_BOTH(exp, std::exp(x)),

@@ -134,9 +134,8 @@ struct InGroups {
   }
 
   void fetch(const Points<T>& row) const {
-    for (int64_t at = 0; at < row_bytes; at += cache_line_bytes) {
-      __builtin_prefetch(row.re + at / sizeof(T));
-    }
+    const auto* const bytes = reinterpret_cast<const std::byte*>(row.re);
+    for (int64_t at = 0; at < row_bytes; at += cache_line_bytes) __builtin_prefetch(bytes + at);
   }
 };
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <string>
 
 #include "kernels/emulator/launcher.hpp"
 
@@ -27,7 +28,7 @@ Allocations& allocations() {
 
 int shared_bytes_per_block() {
   const char* kibibytes = std::getenv("CISOID_SHARED_KIB");
-  return (kibibytes == nullptr ? 227 : std::atoi(kibibytes)) << 10;
+  return (kibibytes == nullptr ? 227 : std::stoi(kibibytes)) << 10;
 }
 
 template <typename T, typename Value>

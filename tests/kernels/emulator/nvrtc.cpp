@@ -92,6 +92,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int, const char* const*) {
   command << "env -u LD_PRELOAD " CISOID_HOST_COMPILE " -I" << folder << " -x c++ "
           << std::quoted(stem + ".cu") << " -x none " CISOID_HOST_LINK " -o "
           << std::quoted(partial) << " 2> " << std::quoted(partial + ".log");
+  // NOLINTNEXTLINE(bugprone-command-processor): the command needs a shell's redirection.
   const bool compiled = std::system(command.str().c_str()) == 0;
   std::getline(std::ifstream(partial + ".log"), program->log, '\0');
   fs::remove(partial + ".log");
