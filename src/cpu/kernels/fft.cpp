@@ -1,5 +1,6 @@
 // The kernels of fft/kernels.hpp, compiled for each vector set.
 #include <algorithm>
+#include <array>
 
 #include "cpu/fft/kernels.hpp"
 #include "cpu/kernels/targets.hpp"
@@ -309,27 +310,34 @@ HWY_INLINE void dense_vectors(const T* x, T* y, const T* matrix, int inputs, int
   }
 }
 
-// Calls the one for as many vectors as are left, up to Most.
-template <bool Folded, int Most, typename T>
-HWY_INLINE void dense_rest(const T* x, T* y, const T* matrix, int inputs, int outputs, int first,
-                           T scale) {
-  if constexpr (Most > 1) {
-    if (outputs - first <= (Most - 1) * dense_lanes<T>) {
-      return dense_rest<Folded, Most - 1>(x, y, matrix, inputs, outputs, first, scale);
-    }
+template <bool Folded, int Vectors, typename T>
+void dense_rows(const Rows<T>& rows, const T* matrix, int inputs, int outputs, int first) {
+  for (int64_t row = 0; row < rows.count; ++row) {
+    dense_vectors<Folded, Vectors>(rows.from + row * rows.from_pitch, rows.to + row * rows.to_pitch,
+                                   matrix, inputs, outputs, first, rows.scale);
   }
-  dense_vectors<Folded, Most>(x, y, matrix, inputs, outputs, first, scale);
 }
 
 template <bool Folded, typename T>
 void dense(const Rows<T>& rows, const T* matrix, int inputs, int outputs) {
-  constexpr int most_vectors = 10;
+  static constexpr std::array by_vectors = {dense_rows<Folded, 1, T>, dense_rows<Folded, 2, T>,
+                                            dense_rows<Folded, 3, T>, dense_rows<Folded, 4, T>,
+                                            dense_rows<Folded, 5, T>, dense_rows<Folded, 6, T>,
+                                            dense_rows<Folded, 7, T>, dense_rows<Folded, 8, T>,
+                                            dense_rows<Folded, 9, T>, dense_rows<Folded, 10, T>};
+  constexpr int most = static_cast<int>(by_vectors.size()) * dense_lanes<T>;
+  const auto last = by_vectors[static_cast<unsigned>(outputs - 1) % most / dense_lanes<T>];
+  if (outputs <= most) return last(rows, matrix, inputs, outputs, 0);
+  Rows<T> one = rows;
+  one.count = 1;
   for (int64_t row = 0; row < rows.count; ++row) {
-    for (int first = 0; first < outputs; first += most_vectors * dense_lanes<T>) {
-      dense_rest<Folded, most_vectors>(rows.from + row * rows.from_pitch,
-                                       rows.to + row * rows.to_pitch, matrix, inputs, outputs,
-                                       first, rows.scale);
+    int first = 0;
+    for (; first + most < outputs; first += most) {
+      by_vectors.back()(one, matrix, inputs, outputs, first);
     }
+    last(one, matrix, inputs, outputs, first);
+    one.from += rows.from_pitch;
+    one.to += rows.to_pitch;
   }
 }
 
