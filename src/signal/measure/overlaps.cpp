@@ -30,7 +30,9 @@ Array window_sums(const Array& x, const Windows& windows, const Term& term) {
                  {{windows.axis, first_end, windows.count}});
 }
 
-// The sum of b[t + lag] * conj(a[t]). Zeros before b put the first lag at index 0.
+}  // namespace
+
+// Zeros before b put the first lag at index 0.
 Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& lags) {
   std::vector<Span> padded;
   std::vector<Period> periods;
@@ -44,8 +46,6 @@ Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& l
   }
   return excerpt(multiply_spectra(excerpt(b, padded), a, periods, Second::conjugated), kept);
 }
-
-}  // namespace
 
 Array Moments::spread(const Operand& count) const {
   return energy - divide(squared_magnitude(sum), count);

@@ -45,4 +45,7 @@ OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Sp
 // overlap beats a fair match of a large one. A mismatch under `doubt` earns little more.
 Array evidence(const Array& coefficient, const Array& share, const Operand& doubt = 0);
 
+// The sum of b[t + lag] * conj(a[t]), at each lag.
+Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& lags);
+
 }  // namespace cisoid::signal

@@ -12,7 +12,6 @@
 #include "graph/nodes.hpp"
 #include "ops/axes.hpp"
 #include "signal/measure/overlaps.hpp"
-#include "signal/methods.hpp"
 #include "signal/operands.hpp"
 
 namespace cisoid::signal {
@@ -33,17 +32,7 @@ Array unravelled(const Array& index, std::int64_t width) {
 Array texture_products(const Array& texture, const std::vector<Span>& lags) {
   const Array slopes =
       stored(texture(ellipsis, Slice{1}, Slice{1}) - texture(ellipsis, Slice{0, -1}, Slice{0, -1}));
-  std::vector<Span> padded;
-  std::vector<Period> periods;
-  std::vector<Span> kept;
-  for (const auto& [axis, first, count] : lags) {
-    const std::int64_t length = slopes.shape()[1 + axis] - first;
-    padded.push_back({axis, first, length});
-    periods.push_back({axis, next_fast_len(std::max(length, count))});
-    kept.push_back({axis, 0, count});
-  }
-  return excerpt(
-      multiply_spectra(excerpt(slopes[1], padded), slopes[0], periods, Second::conjugated), kept);
+  return lagged_products(slopes[0], slopes[1], lags);
 }
 
 }  // namespace
