@@ -12,6 +12,9 @@
 namespace cisoid::cpu {
 namespace {
 
+template <typename T>
+constexpr int64_t stack_numbers = (16 << 10) / sizeof(T);
+
 // Calls Method::transform(from, to, rows) on runs of rows.
 template <typename T, typename Method>
 class PlainPass final : public backend::Executable {
@@ -86,7 +89,7 @@ struct InPasses {
   int64_t work_numbers = fft->work_numbers();
 
   void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
-    alignas(cache_line_bytes) T on_stack[(16 << 10) / sizeof(T)];
+    alignas(cache_line_bytes) T on_stack[stack_numbers<T>];
     const Block on_heap =
         work_numbers > std::ssize(on_stack) ? Block(work_numbers * sizeof(T)) : Block();
     T* const work = on_heap.bytes() > 0 ? on_heap.data<T>() : on_stack;
@@ -107,16 +110,16 @@ template <typename T>
 struct InGroups {
   static constexpr std::string_view name = "in the cache, in groups";
   static constexpr int64_t group = 8;
-  static constexpr int64_t stack_numbers = (16 << 10) / sizeof(T);
   std::shared_ptr<const RowFft<T>> fft;
   int64_t row_bytes;
 
-  [[nodiscard]] bool fits() const {
-    return group * fft->tangled_numbers() + fft->work_numbers() <= stack_numbers;
+  [[nodiscard]] bool suits(int64_t rows) const {
+    return rows >= group &&
+           group * fft->tangled_numbers() + fft->work_numbers() <= stack_numbers<T>;
   }
 
   void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
-    alignas(cache_line_bytes) T work[stack_numbers];
+    alignas(cache_line_bytes) T work[stack_numbers<T>];
     const int64_t numbers = fft->tangled_numbers();
     std::array<Points<T>, group> tangled;
     for (int k = 0; k < group; ++k) tangled[k] = fft->tangled_scratch(work + k * numbers);
@@ -163,11 +166,9 @@ Route plain_rows(const backend::Spectral& spectral, bool is_dense) {
     return pass_with(InRegisters<T>{fft, inverse});
   }
   const int64_t row_bytes = n * itemsize(spectral.dtype) / (is_real ? 2 : 1);
-  if (const InGroups<T> groups{fft, row_bytes}; is_real && !inverse && n % 2 == 0 &&
-                                                spectral.store.shape.front() >= groups.group &&
-                                                groups.fits()) {
-    return pass_with(groups);
-  }
+  const InGroups<T> groups{fft, row_bytes};
+  const bool is_tangled = is_real && !inverse && n % 2 == 0;
+  if (is_tangled && groups.suits(spectral.store.shape.front())) return pass_with(groups);
   return pass_with(InPasses<T>{fft, inverse, row_bytes});
 }
 

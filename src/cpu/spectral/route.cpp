@@ -73,9 +73,9 @@ Route route_for_rows(const Spectral& spectral) {
   const bool is_dense = suits_dense<T>(spectral, n, has_many_rows);
   // A length such as 17 or 50 fills the lanes across rows. Along one, it needs Bluestein's method
   // or leaves lanes unused.
-  const bool is_padded_along = is_smooth(points) && points % lanes != 0;
+  const bool is_wasteful_along = is_smooth(points) && points % lanes != 0;
   const bool fills_vectors = stays_in_registers<T>(n, is_real) || n > longest_across ||
-                             (points >= 4 * lanes && !is_padded_along);
+                             (points >= 4 * lanes && !is_wasteful_along);
   const bool suits_plain = !is_too_short && is_cached && (!has_many_rows || fills_vectors);
   if (is_dense || suits_plain) {
     if (Route route = plain_rows<T>(spectral, is_dense)) return route;
