@@ -1,6 +1,5 @@
 // The commands that give answers, against shifts and tones that the tests make.
 #include <nlohmann/json.hpp>
-#include <numbers>
 
 #include "cisoid/spectra.hpp"
 #include "cli/tool.hpp"
@@ -24,11 +23,6 @@ Array waves(std::int64_t rows, std::int64_t columns, double down, double right) 
 }
 
 Array late(std::int64_t length, double samples) { return waves(1, length, 0, samples)[0]; }
-
-Array tone(std::int64_t length, double cycles_per_sample) {
-  const Array phase = arange(length, {float64, cpu}) * (2 * std::numbers::pi * cycles_per_sample);
-  return make_complex(cos(phase), sin(phase));
-}
 
 CISOID_TOOL_SUITE(Measurements);
 

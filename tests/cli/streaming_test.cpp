@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
-#include <numbers>
 
 #include "cli/tool.hpp"
 #include "io/bytes.hpp"
@@ -15,11 +14,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 constexpr Device cpu = Device::cpu();
-
-Array tone(std::int64_t length, double cycles_per_sample) {
-  const Array phase = arange(length, {float64, cpu}) * (2 * std::numbers::pi * cycles_per_sample);
-  return make_complex(cos(phase), sin(phase));
-}
 
 // The least and the most gain, in dB, away from the ends of a tone that had a size of 1.
 std::pair<double, double> levels(const Array& z) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iterator>
+#include <numbers>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -12,6 +13,12 @@
 #include "support/support.hpp"
 
 namespace cisoid::test {
+
+inline Array tone(std::int64_t length, double cycles_per_sample) {
+  const Array phase =
+      arange(length, {float64, Device::cpu()}) * (2 * std::numbers::pi * cycles_per_sample);
+  return make_complex(cos(phase), sin(phase));
+}
 
 class ToolTest : public DeviceTest {
  protected:
