@@ -36,7 +36,7 @@ constexpr double enough_pixels = 64;
 
 // Below, frames are (2, pairs, height, width), and shifts are (pairs, candidates, 2) in float64.
 Array in_finer_pixels(const Array& shifts, const signal::Binning& binning) {
-  return shifts * where(ops::positions(2, shifts.device()) == 0, binning[0].step, binning[1].step);
+  return shifts * signal::down_and_right(binning[0].step, binning[1].step, shifts.device());
 }
 
 // Once the offset is gone, single precision is finer than the fit.

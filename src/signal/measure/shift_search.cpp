@@ -25,7 +25,7 @@ constexpr std::int64_t least_patch = 20;
 // [row, column] on a new last axis, for indices into flattened rows of a width.
 Array unravelled(const Array& index, std::int64_t width) {
   const Array flat = expand_dims(index, -1);
-  return where(ops::positions(2, index.device()) == 0, floor_divide(flat, width), flat % width);
+  return down_and_right(floor_divide(flat, width), flat % width, index.device());
 }
 
 // The correlation of the textures' slopes. Without slopes, a broad glow would outweigh the grain.
@@ -70,8 +70,7 @@ Candidates search_everywhere(const Array& frames, const std::optional<Array>& te
   }
   const Array indices = concatenate(peaks, {1});
   const Array flat = reshape(both, {frames.shape()[1], lags[0].length * width});
-  return {stored(unravelled(indices, width) +
-                 where(ops::positions(2, device) == 0, lags[0].start, lags[1].start)),
+  return {stored(unravelled(indices, width) + down_and_right(lags[0].start, lags[1].start, device)),
           imag(graph::gather(flat, indices, 1))};
 }
 
@@ -130,10 +129,9 @@ Array search_nearby(const Array& frames, const Levels& levels, const Array& lags
   const Array correlation = real(ifftn(products * taper(0) * taper(1), plane));
   const Array near = roll(correlation, {reach[0], reach[1]}, {.axis = {2, 3}})(
       ellipsis, Slice{0, 2 * reach[0] + 1}, Slice{0, 2 * reach[1] + 1});
-  const Array is_down = ops::positions(2, device) == 0;
-  return lags * where(is_down, binning[0].step, binning[1].step) +
+  return lags * down_and_right(binning[0].step, binning[1].step, device) +
          unravelled(argmax(near, {.axis = {2, 3}}), 2 * reach[1] + 1) -
-         where(is_down, reach[0], reach[1]);
+         down_and_right(reach[0], reach[1], device);
 }
 
 }  // namespace cisoid::signal

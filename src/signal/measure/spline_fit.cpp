@@ -63,10 +63,9 @@ Array newton_step(const Array& table, const Array& fraction) {
   const Array down = entry(0, 1) + 1e-6 * trace;
   const Array right = entry(1, 2) + 1e-6 * trace;
   const Array determinant = down * right - entry(0, 2) * entry(1, 1);
-  const Array step =
-      where(ops::positions(2, device) == 0, entry(0, 2) * entry(1, 0) - right * entry(0, 0),
-            entry(1, 1) * entry(0, 0) - down * entry(1, 0)) /
-      determinant;
+  const Array step = down_and_right(entry(0, 2) * entry(1, 0) - right * entry(0, 0),
+                                    entry(1, 1) * entry(0, 0) - down * entry(1, 0), device) /
+                     determinant;
   return stored(start + where(determinant > 0 && trace > 0, clip(step, -2, 2), 0));
 }
 

@@ -74,6 +74,10 @@ Tiles cut_tiles(const Array& frames, const Array& lags, const Cuts& cuts, const 
 
 }  // namespace
 
+Array down_and_right(const Operand& down, const Operand& right, Device device) {
+  return where(ops::positions(2, device) == 0, down, right);
+}
+
 Array contrast(const Array& x) {
   const auto both_sides = [&](int axis) {
     const Array steps = abs(slice(x, {1}, axis) - slice(x, {0, -1}, axis));
@@ -141,8 +145,8 @@ Tiles tiles_throughout(const Pyramid& pyramid, const Array& lags, std::int64_t m
     --cuts[cuts[0].count > cuts[1].count ? 0 : 1].count;
   }
   const Binning& binning = pyramid.binnings.front();
-  const Array binned_lags = floor_divide(
-      lags, where(ops::positions(2, lags.device()) == 0, binning[0].step, binning[1].step));
+  const Array binned_lags =
+      floor_divide(lags, down_and_right(binning[0].step, binning[1].step, lags.device()));
   const Places places =
       most_detailed(contrast(pyramid.scales[1][0]), binned_lags, {cuts[0].count, cuts[1].count});
   return cut_tiles(frames, lags, cuts, unbinned(places, binning));

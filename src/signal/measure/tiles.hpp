@@ -26,6 +26,9 @@ struct Tiles {
 // A row and a column of a for each region, as two (pairs, candidates, down, across) in int64.
 using Places = std::array<Array, 2>;
 
+// [down, right] on the last axis, which each of them lacks or has at a length of 1.
+Array down_and_right(const Operand& down, const Operand& right, Device device);
+
 // How much each pixel of (pairs, height, width) differs from its four neighbours.
 Array contrast(const Array& x);
 
