@@ -83,9 +83,13 @@ struct Polyphase {
 
 using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase>;
 
+// Up to this length, a kernel of a row's own compiles quickly.
+inline constexpr std::int64_t kQuicklyCompiledLength = 64;
+
 // Whether a job is too brief to be worth compiling a kernel that serves only its own length.
 constexpr bool prefers_shared_kernel(std::int64_t length, std::int64_t rows) {
-  return length > 64 && length * rows < (1 << 16) && (length & (length - 1)) != 0;
+  return length > kQuicklyCompiledLength && length * rows < (1 << 16) &&
+         (length & (length - 1)) != 0;
 }
 
 // Calls visit(Program&) on each one of a spectral primitive, which may be const.

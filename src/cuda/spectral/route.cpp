@@ -106,10 +106,11 @@ class Router {
 Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances) {
   Router router(gpu, circumstances.rows);
   if (problem.width > 1) return router.best(problem, circumstances.gathers);
-  const bool smooth = is_smooth(problem.length, problem.dtype);
-  if (backend::prefers_shared_kernel(
-          smooth ? problem.length : std::max<std::int64_t>(problem.length, 65),
-          circumstances.rows)) {
+  // A length with a large factor needs a chirp however short it is, so it counts as a long one.
+  const std::int64_t judged = is_smooth(problem.length, problem.dtype)
+                                  ? problem.length
+                                  : std::max(problem.length, backend::kQuicklyCompiledLength + 1);
+  if (backend::prefers_shared_kernel(judged, circumstances.rows)) {
     return router.chirp(problem, power_of_two(2 * problem.length - 1));
   }
   const Route ours = router.best(problem, circumstances.gathers);
