@@ -26,6 +26,12 @@ struct Walk {
   int64_t pitch;
   int64_t row_stride;
   int64_t stride;
+
+  // The same as one long row, if each row goes on where the last one ended.
+  [[nodiscard]] Walk joined() const {
+    const bool goes_on = count == pitch && row_stride == count * stride;
+    return goes_on ? Walk{1, rows * count, rows * count, 0, stride} : *this;
+  }
 };
 
 // Memory has any alignment, and complex numbers are interleaved there.
@@ -54,6 +60,8 @@ struct ReduceKernels {
   void (*finish)(Accumulators, Planes first, Planes second, int64_t count);
 };
 ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype);
+// For a sum of float32 or float64, whose values are the products of the two planes.
+PushKernel product_push_kernel(DType dtype);
 
 // Sum number `row` runs along its row. The walk's strides apply to both `values` and `sums`.
 using ScanKernel = void (*)(Accumulators, Planes values, Planes sums, const Walk& walk);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "cpu/evaluator.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/routine.hpp"
 
 namespace cisoid::cpu {
 namespace {

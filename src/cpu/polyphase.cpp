@@ -10,10 +10,10 @@
 #include <cstring>
 #include <numeric>
 
+#include "cpu/evaluator.hpp"
 #include "cpu/panels.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/routine.hpp"
 
 namespace cisoid::cpu {
 namespace {

@@ -6,11 +6,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
+#include "backend/rewrite.hpp"
+#include "cpu/evaluator.hpp"
 #include "cpu/kernels/rows.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/routine.hpp"
 #include "cpu/wide_planes.hpp"
 #include "math/reducers.hpp"
 
@@ -46,9 +49,28 @@ Sweeps choose_sweeps(const backend::Program& load, int kept_axes) {
   return {rows_of_block(shape, reduced, inner), inner};
 }
 
-ReduceKernels choose_kernels(backend::Reduction reduction, DType dtype) {
-  ReduceKernels kernels = reduce_kernels(reduction, dtype);
-  if (const PushKernel push = extreme_push_kernel(reduction, dtype)) kernels.push = push;
+bool sums_real_products(const backend::Reduce& reduce) {
+  const backend::Instruction& result = reduce.load.code[reduce.load.result];
+  return reduce.reduction == backend::Reduction::sum && result.opcode == backend::Opcode::apply &&
+         result.op == backend::Op::multiply && (result.dtype == float32 || result.dtype == float64);
+}
+
+// The sum of products multiplies as it adds, so it takes the factors as a pair of planes.
+backend::Program load_of(const backend::Reduce& reduce) {
+  backend::Program load = reduce.load;
+  if (!sums_real_products(reduce)) return load;
+  backend::Instruction factors = load.code[load.result];
+  factors.op = backend::Op::make_complex;
+  factors.dtype = core::complex_type(factors.dtype);
+  load.result = backend::append(load, factors);
+  return backend::without_dead_code(std::move(load));
+}
+
+ReduceKernels choose_kernels(const backend::Reduce& reduce) {
+  const DType dtype = result_dtype(reduce.load);
+  ReduceKernels kernels = reduce_kernels(reduce.reduction, dtype);
+  if (const PushKernel push = extreme_push_kernel(reduce.reduction, dtype)) kernels.push = push;
+  if (sums_real_products(reduce)) kernels.push = product_push_kernel(dtype);
   return kernels;
 }
 
@@ -60,9 +82,9 @@ class ReducePass final : public backend::Executable {
         inner_(sweeps.inner),
         outputs_(inner_.axis < kept_axes ? inner_ : Sweep{}),
         lanes_(is_one_output() ? lanes_of_one_output : inner_.count),
-        load_(reduce.load, outer_.count == 1 ? no_axis : outer_.axis, inner_.axis),
+        load_(load_of(reduce), outer_.count == 1 ? no_axis : outer_.axis, inner_.axis),
         finish_(reduce.finish, no_axis, outputs_.axis),
-        kernels_(choose_kernels(reduce.reduction, result_dtype(reduce.load))),
+        kernels_(choose_kernels(reduce)),
         kept_(shape_, 0, kept_axes, outer_, inner_),
         reduced_(shape_, kept_axes, std::ssize(shape_), outer_, inner_),
         share_blocks_(std::max(fewest_blocks_in_share,
@@ -137,16 +159,20 @@ class ReducePass final : public backend::Executable {
     }
   }
 
-  // Folds each row of a block to the width of the accumulators.
+  // Folds a block to the width of the accumulators, in as few pushes as it can.
   void push_folded(Accumulators accumulators, Planes values, const Indices& positions) const {
-    const Walk& walk = positions.walk;
+    const Walk walk = positions.walk.joined();
     const int bytes = plane_itemsize(result_dtype(load_.program()));
     const int64_t folds = walk.count / lanes_of_one_output;
     const int64_t folded = folds * lanes_of_one_output;
-    for (int64_t row = 0; row < walk.rows && folds > 0; ++row) {
-      kernels_.push(accumulators, values.after_bytes(row * walk.pitch * bytes),
-                    positions.first + row * walk.row_stride,
-                    {folds, lanes_, lanes_, lanes_ * walk.stride, walk.stride});
+    // A count, and the steps through the points and through their positions.
+    std::array<int64_t, 3> across = {walk.rows, walk.pitch, walk.row_stride};
+    std::array<int64_t, 3> within = {folds, lanes_, lanes_ * walk.stride};
+    if (folds < walk.rows) std::swap(across, within);
+    for (int64_t k = 0; k < across[0]; ++k) {
+      kernels_.push(accumulators, values.after_bytes(k * across[1] * bytes),
+                    positions.first + k * across[2],
+                    {within[0], lanes_, within[1], within[2], walk.stride});
     }
     if (folded == walk.count) return;
     kernels_.push(accumulators, values.after_bytes(folded * bytes),

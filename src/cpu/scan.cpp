@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "cpu/evaluator.hpp"
 #include "cpu/kernels/rows.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/routine.hpp"
 #include "cpu/wide_planes.hpp"
 
 namespace cisoid::cpu {

@@ -154,6 +154,18 @@ PushKernel find_push(backend::Reduction reduction, DType dtype) {
   });
 }
 
+template <typename T>
+struct SumOfProducts : math::Sum<T> {
+  CISOID_INLINE void push(math::Complex<T> factors, int64_t position) {
+    math::Sum<T>::push(factors.re * factors.im, position);
+  }
+};
+
+PushKernel find_product_push(DType dtype) {
+  return dtype == float32 ? push<SumOfProducts<float>, math::Complex<float>>
+                          : push<SumOfProducts<double>, math::Complex<double>>;
+}
+
 const char* target_name() {
   const char* name = hwy::TargetName(HWY_TARGET);
   return std::string_view(name).starts_with("AVX3") ? "AVX-512" : name;
@@ -169,6 +181,7 @@ namespace cisoid::cpu {
 HWY_EXPORT(find_apply);
 HWY_EXPORT(find_cast);
 HWY_EXPORT(find_push);
+HWY_EXPORT(find_product_push);
 HWY_EXPORT(target_name);
 
 std::string_view vector_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
@@ -188,6 +201,10 @@ ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype) {
   if (const PushKernel push = HWY_DYNAMIC_DISPATCH(find_push)(reduction, dtype))
     kernels.push = push;
   return kernels;
+}
+
+PushKernel product_push_kernel(DType dtype) {
+  return HWY_DYNAMIC_DISPATCH(find_product_push)(dtype);
 }
 
 }  // namespace cisoid::cpu

@@ -189,10 +189,6 @@ struct Mover {
 #endif
 
   HWY_INLINE void run(Walk walk) const {
-    if (walk.count == walk.pitch && walk.row_stride == walk.count * walk.stride) {
-      walk.count *= walk.rows;
-      walk.rows = 1;
-    }
     if (lanes > 1 && walk.count >= lanes) {
       if (walk.stride == 1) return dense<false>(walk);
       if (!Store && walk.stride == 0) return repeated(walk);
@@ -219,7 +215,7 @@ template <typename T, int Width, bool Store>
 void move(Planes planes, std::byte* memory, const Walk& walk) {
   const Mover<T, Width, Store> mover{
       {reinterpret_cast<T*>(planes.re), reinterpret_cast<T*>(planes.im)}, memory};
-  mover.run(walk);
+  mover.run(walk.joined());
 }
 
 template <bool Store>

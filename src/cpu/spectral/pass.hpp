@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "core/cache.hpp"
+#include "cpu/evaluator.hpp"
 #include "cpu/fft/line_fft.hpp"
 #include "cpu/parallel.hpp"
-#include "cpu/routine.hpp"
 
 namespace cisoid::cpu {
 

@@ -1,0 +1,42 @@
+// The interpreter of programs. Each instruction computes a whole block of points into planes.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backend/backend.hpp"
+#include "cpu/access.hpp"
+#include "cpu/memory.hpp"
+#include "cpu/routine.hpp"
+
+namespace cisoid::cpu {
+
+// One thread's registers for one run of a routine. Inputs are laid out as the tile, and must be
+// readable for a granule past their end.
+class Evaluator {
+ public:
+  Evaluator(const Routine& routine, const backend::Bindings& bindings);
+
+  // Runs a tile of one block. Returns the result, if there is one; it lasts until the next run.
+  Planes run_block(const Tile& tile, std::span<const Planes> inputs = {});
+  // Runs a tile of any size, and writes the result, if there is one, to planes that are no input.
+  void run(const Tile& tile, std::span<const Planes> inputs, Planes result = {});
+
+ private:
+  void run_window(const Window& window, std::span<const Planes> inputs, int64_t offset,
+                  Planes result);
+  // Returns where the value lies: at `to`, unless it need not be copied there.
+  Planes compute(backend::Value value, const Window& window, Planes to);
+  void compute_once(backend::Value value, const Window& window);
+  [[nodiscard]] Planes registers_of(backend::Value value) const;
+  [[nodiscard]] Transfer transfer_of(const backend::Access& access, DType dtype,
+                                     MoveKernel move) const;
+
+  const Routine* routine_;
+  const backend::Bindings* bindings_;
+  Block registers_;
+  std::vector<Planes> values_;
+  int64_t constants_size_ = 0;  // How far the constants have been spread.
+};
+
+}  // namespace cisoid::cpu

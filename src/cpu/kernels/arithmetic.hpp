@@ -1,0 +1,22 @@
+// Real arithmetic with fewer trips through the cache than one operation on full planes makes. Each
+// step is still rounded, so the bits are the same.
+#pragma once
+
+#include "cpu/kernels.hpp"
+
+namespace cisoid::cpu {
+
+// One operation on two operands x and y.
+struct Arithmetic {
+  backend::Op op;
+  DType dtype;
+  bool is_reversed = false;  // It is y op x.
+  bool is_y_scalar = false;  // Only the first point of a scalar's plane is read.
+  // x is multiplied by a third operand first.
+  enum class Factor : std::uint8_t { none, plane, scalar } factor = Factor::none;
+};
+
+// Null if there is no such kernel. Its result may lie where an operand does.
+ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic);
+
+}  // namespace cisoid::cpu
