@@ -9,6 +9,7 @@
 
 #include "cisoid/threads.hpp"
 #include "core/check.hpp"
+#include "cpu/memory.hpp"
 #include "cpu/thread_pool.hpp"
 
 namespace cisoid {
@@ -27,6 +28,21 @@ int first_thread_count() {
   }
   return static_cast<int>(std::min<long>(count, most_threads));
 }
+
+// A run of tasks that any thread may take from.
+struct alignas(cpu::cache_line_bytes) Part {
+  std::atomic<std::int64_t> next;
+  std::int64_t end = 0;
+
+  // Ranges shrink towards the end, so that a slow or busy core holds nobody up for long.
+  std::pair<std::int64_t, std::int64_t> take() {
+    for (std::int64_t first = next; first < end;) {
+      const std::int64_t last = first + std::max<std::int64_t>((end - first) / 4, 1);
+      if (next.compare_exchange_weak(first, last)) return {first, last};
+    }
+    return {end, end};
+  }
+};
 
 }  // namespace
 
@@ -59,20 +75,25 @@ void parallel_ranges(int threads, std::int64_t count,
     return;
   }
   threads = static_cast<int>(std::min<std::int64_t>(threads, count));
-  std::atomic<std::int64_t> next = 0;
+  std::vector<Part> parts(threads);
+  for (int k = 0; k < threads; ++k) {
+    parts[k].next = count * k / threads;
+    parts[k].end = count * (k + 1) / threads;
+  }
   std::atomic_flag failed;
   std::exception_ptr failure;
   run_with_helpers(threads, [&](int thread) {
     try {
-      // Ranges shrink towards the end, so that a slow or busy core holds nobody up for long.
-      for (std::int64_t first = next; first < count;) {
-        const std::int64_t last = first + std::max<std::int64_t>((count - first) / threads / 4, 1);
-        if (!next.compare_exchange_weak(first, last)) continue;
-        body(thread, first, last);
-        first = next;
+      // A thread starts on its own part, whose data the last job probably left in its cache.
+      for (int k = 0; k < threads; ++k) {
+        Part& part = parts[(thread + k) % threads];
+        while (!failed.test()) {
+          const auto [first, last] = part.take();
+          if (first == last) break;
+          body(thread, first, last);
+        }
       }
     } catch (...) {
-      next = count;
       if (!failed.test_and_set()) failure = std::current_exception();
     }
   });

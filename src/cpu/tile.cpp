@@ -20,13 +20,6 @@ void Grid::locate(int64_t cell, std::vector<int64_t>& origin) const {
   }
 }
 
-Sweep clipped(Sweep sweep, const Shape& shape, const std::vector<int64_t>& origin) {
-  if (sweep.axis != no_axis) {
-    sweep.count = std::min(sweep.count, shape[sweep.axis] - origin[sweep.axis]);
-  }
-  return sweep;
-}
-
 int choose_axis(const backend::Program& program, int first, int last, int64_t enough, int except) {
   const Shape& shape = program.shape;
   int best = no_axis;

@@ -1,6 +1,7 @@
 // The pieces in which programs are run.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "backend/program.hpp"
@@ -51,7 +52,10 @@ class Grid {
 };
 
 // The sweep from `origin`, cut short at the end of its axis.
-Sweep clipped(Sweep sweep, const Shape& shape, const std::vector<int64_t>& origin);
+inline Sweep clipped(const Sweep& sweep, const Shape& shape, const std::vector<int64_t>& origin) {
+  if (sweep.axis == no_axis) return sweep;
+  return {sweep.axis, std::min(sweep.count, shape[sweep.axis] - origin[sweep.axis]), sweep.step};
+}
 
 // Of the axes from `first` up to `last` but `except`: the densest that is at least `enough` long,
 // or else the longest. It is no_axis if there is none.
