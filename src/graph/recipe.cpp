@@ -82,6 +82,10 @@ Array follow_recipe(core::Key key, Arguments arguments, const std::function<Arra
                            recipe->plan->run(leaves, recipe->scalars).front()});
 }
 
+bool share_buffer(const Array& x, const Array& y) {
+  return ArrayState::of(x).buffer == ArrayState::of(y).buffer;
+}
+
 }  // namespace
 
 Array formula_traced_once(core::Key key, const Array& x, const std::function<Array()>& body) {
@@ -91,8 +95,12 @@ Array formula_traced_once(core::Key key, const Array& x, const std::function<Arr
 Array formula_traced_once(core::Key key, const Array& x, const Array& y,
                           const std::function<Array()>& body) {
   // A leaf in a buffer that they share could be a view of either.
-  if (ArrayState::of(x).buffer == ArrayState::of(y).buffer) return formula(body);
+  if (share_buffer(x, y)) return formula(body);
   return follow_recipe(std::move(key), {&x, &y}, body);
+}
+
+Array apart_from(const Array& x, const Array& y) {
+  return share_buffer(x, y) ? cast(y, y.dtype()) : y;
 }
 
 }  // namespace cisoid::graph

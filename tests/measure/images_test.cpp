@@ -108,6 +108,26 @@ TEST_P(RegisterTranslation, BroadcastsViewsInsideFuse) {
   EXPECT_EQ(register_translation(a, b[Slice{0, 0}]).shift.shape(), (Shape{0, 2}));
 }
 
+TEST_P(RegisterTranslation, ReadsAnyTwoFramesOfOneArray) {
+  const Shape shape = {61, 283};
+  const std::vector<double> downs = {0, 2.5, -4.25};
+  std::vector<Array> frames;
+  frames.reserve(downs.size());
+  for (const double down : downs) frames.push_back(waves(shape, down, 3 * down, 0.1));
+  const Array film = on(device(), float32, stack(frames));
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) {
+      const double down = downs[j] - downs[i];
+      expect_shift(register_translation(film[i], film[j]), down, 3 * down);
+    }
+  }
+  const Translation steps = register_translation(film[Slice{0, 2}], film[Slice{1}]);
+  expect_shift({steps.shift[1], steps.confidence[1]}, -6.75, -20.25);
+  expect_shift(register_translation(flip(film[0]), flip(film[1])), -2.5, -7.5);
+  expect_shift(register_translation(astype(1000 * film[0], int16), film[1]), 2.5, 7.5);
+  EXPECT_EQ(register_translation(film[0], film[Slice{0, 0}]).shift.shape(), (Shape{0, 2}));
+}
+
 TEST_P(RegisterTranslation, HasNoConfidenceInWhatIsBlankUnrelatedOrNotFinite) {
   const Array x = noise({64, 64}, float32, device());
   Array images = stack({0 * x, 0 * x + 0.1, x, x, noise({64, 64}, float32, device(), 2), x});

@@ -7,7 +7,6 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
-#include "graph/formula.hpp"
 #include "signal/operands.hpp"
 
 namespace cisoid::signal {
@@ -32,12 +31,11 @@ ImagePairs pair_images(std::string_view function, const Array& a, const Array& b
         height, width, least_side, least_side);
   }
   const Shape batch(shape.begin(), shape.end() - 2);
-  const DType dtype = filter_type(a.dtype(), b.dtype());
-  const Array frames = graph::formula([&] {
-    return stack(
-        {at_precision(broadcast_to(a, shape), dtype), at_precision(broadcast_to(b, shape), dtype)});
-  });
-  return {reshape(frames, {2, core::element_count(batch), height, width}), batch};
+  return {broadcast_to(a, shape),
+          broadcast_to(b, shape),
+          batch,
+          {core::element_count(batch), height, width},
+          filter_type(a.dtype(), b.dtype())};
 }
 
 Levels levels_of(const Array& x, const std::vector<int>& axes) {

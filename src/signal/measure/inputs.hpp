@@ -8,10 +8,13 @@
 
 namespace cisoid::signal {
 
-// Two batches of images in one array, so that a formula over them can be traced once.
+// Two batches of images of one shape, as views.
 struct ImagePairs {
-  Array frames;  // (2, pairs, height, width), contiguous and floating-point.
-  Shape batch;   // The leading axes that `pairs` stands for.
+  Array a;
+  Array b;
+  Shape batch;  // Their leading axes.
+  Shape flat;   // (pairs, height, width), where `pairs` stands for those axes.
+  DType dtype;  // The floating-point type that holds both.
 };
 
 // Checks that the images are real, of one size, and at least `least_side` pixels each way.

@@ -14,6 +14,7 @@
 #include "graph/nodes.hpp"
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
+#include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/median_test.hpp"
 
@@ -191,7 +192,10 @@ FlowField piv(const Array& a, const Array& b, const PivOptions& options) {
                options.outlier_threshold);
   }
   const signal::ImagePairs pairs = signal::pair_images(function, a, b, window);
-  const Array& frames = pairs.frames;
+  const Array stacked = graph::formula([&] {
+    return stack({ops::as_type(pairs.a, pairs.dtype), ops::as_type(pairs.b, pairs.dtype)});
+  });
+  const Array frames = reshape(stacked, {2, pairs.flat[0], pairs.flat[1], pairs.flat[2]});
   const std::int64_t step = window - overlap;
   const Grid grid = {window, step, (frames.shape()[2] - window) / step + 1,
                      (frames.shape()[3] - window) / step + 1};

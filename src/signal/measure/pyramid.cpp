@@ -5,7 +5,6 @@
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/layout.hpp"
-#include "signal/measure/inputs.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -25,7 +24,7 @@ Array weighted_mean(std::int64_t count, bool is_triangle, const Term& term) {
     total = total + (is_triangle ? term(k) * weight(k) : term(k));
     weights += is_triangle ? weight(k) : 1;
   }
-  return stored(total * (1 / weights));
+  return total * (1 / weights);
 }
 
 // The k-th pixel of every bin.
@@ -34,14 +33,18 @@ Array members(const Array& x, int axis, Bins bins, std::int64_t k) {
   return slice(x, {k, last + 1, bins.step}, axis);
 }
 
-Array binned(const Array& x, int axis, Bins bins) {
-  return weighted_mean(bins.width, bins.width > bins.step,
-                       [&](std::int64_t k) { return members(x, axis, bins, k); });
+Array binned(const Frames& frames, int axis, Bins bins) {
+  return frames.each([&](const Array& x) {
+    return weighted_mean(bins.width, bins.width > bins.step,
+                         [&](std::int64_t k) { return members(x, axis, bins, k); });
+  });
 }
 
-Array binned_differences(const Array& x, int axis, Bins bins) {
-  return weighted_mean(bins.width - 1, bins.width > bins.step, [&](std::int64_t k) {
-    return abs(members(x, axis, bins, k + 1) - members(x, axis, bins, k));
+Array binned_differences(const Frames& frames, int axis, Bins bins) {
+  return frames.each([&](const Array& x) {
+    return weighted_mean(bins.width - 1, bins.width > bins.step, [&](std::int64_t k) {
+      return abs(members(x, axis, bins, k + 1) - members(x, axis, bins, k));
+    });
   });
 }
 
@@ -57,9 +60,9 @@ Binning Pyramid::to_coarsest(std::size_t scale) const {
   return all;
 }
 
-Pyramid build_pyramid(const Array& frames, std::int64_t longest_side) {
+Pyramid build_pyramid(const Frames& frames, std::int64_t longest_side) {
   Pyramid pyramid = {{frames}, {}, {}};
-  Array x = frames;
+  Frames x = frames;
   while (std::max(x.shape()[2], x.shape()[3]) > longest_side) {
     Binning binning;
     for (const int axis : {2, 3}) {
@@ -69,9 +72,9 @@ Pyramid build_pyramid(const Array& frames, std::int64_t longest_side) {
       // that overlap do neither, but cost twice as much, so only an axis's last bins are those.
       const std::int64_t step = std::min(wanted, largest_step);
       const Bins bins = binning[axis - 2] = {step, step == wanted ? 2 * step : step};
-      pyramid.texture = pyramid.texture ? binned(*pyramid.texture, axis, bins)
+      pyramid.texture = pyramid.texture ? binned(Frames(*pyramid.texture), axis, bins)
                                         : binned_differences(x, axis, bins);
-      x = binned(x, axis, bins);
+      x = Frames(binned(x, axis, bins));
     }
     pyramid.scales.push_back(x);
     pyramid.binnings.push_back(binning);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cisoid/array.hpp"
+#include "signal/measure/frames.hpp"
 
 namespace cisoid::signal {
 
@@ -25,7 +26,7 @@ struct Bins {
 using Binning = std::array<Bins, 2>;  // Down and across.
 
 struct Pyramid {
-  std::vector<Array> scales;  // Each (2, pairs, height, width), from the finest to the coarsest.
+  std::vector<Frames> scales;     // From the finest to the coarsest.
   std::vector<Binning> binnings;  // From each scale to the next.
   // At the coarsest scale, if that is binned: the mean absolute difference of neighbouring pixels.
   // It keeps the fine detail that the mean brightness erases.
@@ -36,6 +37,6 @@ struct Pyramid {
 };
 
 // Bins the frames until no side is longer than `longest_side`.
-Pyramid build_pyramid(const Array& frames, std::int64_t longest_side);
+Pyramid build_pyramid(const Frames& frames, std::int64_t longest_side);
 
 }  // namespace cisoid::signal

@@ -12,6 +12,7 @@
 #include "graph/nodes.hpp"
 #include "graph/recipe.hpp"
 #include "ops/axes.hpp"
+#include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/overlaps.hpp"
 #include "signal/measure/pyramid.hpp"
@@ -68,7 +69,7 @@ Fit fit_splines(const Array& shifts, const signal::Levels& levels, const Cut& cu
 
 // The shift to within about a pixel, as the only candidate.
 Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
-  const Array coarsest = standardised(pyramid.scales.back(), levels);
+  const Array coarsest = standardised(pyramid.scales.back().stacked(), levels);
   Array detail = signal::contrast(coarsest[0]);
   std::optional<Array> texture;
   if (pyramid.texture) {
@@ -126,16 +127,18 @@ Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
 Array spoilt_by_rims(const Pyramid& pyramid, Array x) {
   for (const int k : {0, 1}) {
     const std::int64_t used = pyramid.to_coarsest(0)[k].reach(pyramid.scales.back().shape()[2 + k]);
-    const Array rim = slice(pyramid.scales.front(), {used}, 2 + k);
-    if (rim.size() > 0) x = x + expand_dims(sum(0 * rim, {.axis = {0, 2, 3}}), -1);
+    if (used == pyramid.scales.front().shape()[2 + k]) continue;
+    const Array spoilers = pyramid.scales.front().each(
+        [&](const Array& frame) { return sum(0 * slice(frame, {used}, 2 + k), {.axis = {2, 3}}); });
+    x = x + expand_dims(sum(spoilers, {.axis = 0}), -1);
   }
   return x;
 }
 
 // Every pair's shift, followed by every pair's confidence.
-Array measure(const Array& frames, std::int64_t search_size, std::int64_t fit_pixels) {
+Array measure(const signal::Frames& frames, std::int64_t search_size, std::int64_t fit_pixels) {
   const Pyramid pyramid = signal::build_pyramid(frames, search_size);
-  signal::Levels levels = signal::levels_of(pyramid.scales.back(), {2, 3});
+  signal::Levels levels = signal::levels_of(pyramid.scales.back().stacked(), {2, 3});
   if (pyramid.texture) {
     levels.unit = levels.unit + mean(*pyramid.texture, {.axis = {2, 3}, .keepdims = true});
   }
@@ -164,10 +167,15 @@ Translation register_translation(const Array& a, const Array& b,
   const std::int64_t search_size = std::min(options.search_size, core::max_elements);
   const std::int64_t fit_pixels = std::min(options.fit_pixels, core::max_elements);
   const signal::ImagePairs pairs = signal::pair_images(function, a, b, least_side);
+  const auto in_rows = [&](const Array& x) {
+    return reshape(ascontiguousarray(ops::as_type(x, pairs.dtype)), pairs.flat);
+  };
+  const Array first = in_rows(pairs.a);
+  const Array second = graph::apart_from(first, in_rows(pairs.b));
   const Array answers =
-      graph::formula_traced_once(core::Key(function, search_size, fit_pixels), pairs.frames,
-                                 [&] { return measure(pairs.frames, search_size, fit_pixels); });
-  const std::int64_t count = pairs.frames.shape()[1];
+      graph::formula_traced_once(core::Key(function, search_size, fit_pixels), first, second,
+                                 [&] { return measure({first, second}, search_size, fit_pixels); });
+  const std::int64_t count = pairs.flat.front();
   Shape shift_shape = pairs.batch;
   shift_shape.push_back(2);
   return {reshape(slice(answers, {0, 2 * count}), shift_shape),

@@ -74,7 +74,7 @@ Candidates search_everywhere(const Array& frames, const std::optional<Array>& te
           imag(graph::gather(flat, indices, 1))};
 }
 
-Array search_nearby(const Array& frames, const Levels& levels, const Array& lags,
+Array search_nearby(const Frames& frames, const Levels& levels, const Array& lags,
                     const Places& places, const Binning& binning) {
   const Shape& shape = frames.shape();
   const Device device = frames.device();
@@ -102,15 +102,9 @@ Array search_nearby(const Array& frames, const Levels& levels, const Array& lags
                           (is_b == 1 || (within >= reach[k] && within < side[k] - reach[k]));
     masks[k] = slice(stored(astype(is_kept, float32)), {0, -1}, 5 + k);
   }
-  const Array indices = lines[0] + lines[1];
-  Shape each_row = indices.shape();
-  each_row.back() = shape[2] * shape[3];
-  const Array flat = reshape(frames, {2, shape[1], 1, 1, 1, 1, each_row.back()});
   const auto level = [](const Array& x) { return x(ellipsis, newaxis, newaxis, newaxis); };
-  const Array patches =
-      stored(astype((graph::gather(broadcast_to(flat, each_row), indices, 6) - level(levels.mean)) /
-                        level(levels.unit),
-                    float32));
+  const Array patches = astype(
+      (frames.pixels_at(lines[0] + lines[1]) - level(levels.mean)) / level(levels.unit), float32);
 
   const Slice heads = {0, -1};
   const Array corner = patches(ellipsis, heads, heads);

@@ -1,6 +1,6 @@
 // Searches for the whole shift between two images. Call these in a formula.
 //
-// Frames are (2, pairs, height, width). Lags are (pairs, candidates, 2) in int64.
+// Frames and textures are (2, pairs, height, width). Lags are (pairs, candidates, 2) in int64.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,7 @@ Candidates search_everywhere(const Array& frames, const std::optional<Array>& te
 
 // Lags in the frames' own pixels, each within about a bin of one that is given in bins. They best
 // match the gradients in patches around the bins at `places`, so the images must have sharp detail.
-Array search_nearby(const Array& frames, const Levels& levels, const Array& lags,
+Array search_nearby(const Frames& frames, const Levels& levels, const Array& lags,
                     const Places& places, const Binning& binning);
 
 }  // namespace cisoid::signal

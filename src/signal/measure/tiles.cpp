@@ -7,7 +7,6 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/layout.hpp"
-#include "graph/nodes.hpp"
 #include "ops/axes.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/operands.hpp"
@@ -32,7 +31,7 @@ struct Cut {
 using Cuts = std::array<Cut, 2>;
 
 // Only an axis that its tiles do not cover needs `centres`.
-Tiles cut_tiles(const Array& frames, const Array& lags, const Cuts& cuts, const Places& centres) {
+Tiles cut_tiles(const Frames& frames, const Array& lags, const Cuts& cuts, const Places& centres) {
   const Shape& shape = frames.shape();
   const Device device = lags.device();
   // These are (frame, pair, candidate, tile down, tile across, row, column).
@@ -63,12 +62,8 @@ Tiles cut_tiles(const Array& frames, const Array& lags, const Cuts& cuts, const 
   // What wraps into another row lies outside the overlap.
   const Array indices = stored(corners) + stored(offsets);
   const std::int64_t n = core::element_count({indices.shape().begin() + 3, indices.shape().end()});
-  const Array flat = reshape(frames, {2, shape[1], 1, 1, 1, 1, shape[2] * shape[3]});
-  Shape each_row = indices.shape();
-  each_row.back() = flat.shape().back();
   const std::int64_t candidates = lags.shape()[1];
-  return {reshape(stored(graph::gather(broadcast_to(flat, each_row), indices, 6)),
-                  {2, shape[1], candidates, n}),
+  return {reshape(frames.pixels_at(indices), {2, shape[1], candidates, n}),
           reshape(stored(mask), {shape[1], candidates, n}), indices.shape().back()};
 }
 
@@ -116,7 +111,7 @@ Places unbinned(const Places& places, const Binning& binning) {
           places[1] * binning[1].step + binning[1].width / 2};
 }
 
-Tiles tiles_around(const Array& frames, const Array& lags, const Places& places,
+Tiles tiles_around(const Frames& frames, const Array& lags, const Places& places,
                    const Binning& binning) {
   Cuts cuts{};
   for (const int k : {0, 1}) {
@@ -129,7 +124,7 @@ Tiles tiles_around(const Array& frames, const Array& lags, const Places& places,
 }
 
 Tiles tiles_throughout(const Pyramid& pyramid, const Array& lags, std::int64_t most_pixels) {
-  const Array& frames = pyramid.scales.front();
+  const Frames& frames = pyramid.scales.front();
   Cuts cuts{};
   for (const int k : {0, 1}) {
     const std::int64_t places = frames.shape()[2 + k] - margins;
@@ -147,8 +142,8 @@ Tiles tiles_throughout(const Pyramid& pyramid, const Array& lags, std::int64_t m
   const Binning& binning = pyramid.binnings.front();
   const Array binned_lags =
       floor_divide(lags, down_and_right(binning[0].step, binning[1].step, lags.device()));
-  const Places places =
-      most_detailed(contrast(pyramid.scales[1][0]), binned_lags, {cuts[0].count, cuts[1].count});
+  const Places places = most_detailed(contrast(pyramid.scales[1].stacked()[0]), binned_lags,
+                                      {cuts[0].count, cuts[1].count});
   return cut_tiles(frames, lags, cuts, unbinned(places, binning));
 }
 

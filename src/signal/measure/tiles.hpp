@@ -1,6 +1,6 @@
 // The parts of two images on which a shift is fitted. Call these in a formula.
 //
-// Frames are (2, pairs, height, width). Lags are (pairs, candidates, 2) in int64.
+// Lags are (pairs, candidates, 2) in int64.
 #pragma once
 
 #include <array>
@@ -41,7 +41,7 @@ Places most_detailed(const Array& detail, const Array& lags,
 Places unbinned(const Places& places, const Binning& binning);
 
 // Tiles of the overlap that hold the whole of the bins at `places`, with room around them.
-Tiles tiles_around(const Array& frames, const Array& lags, const Places& places,
+Tiles tiles_around(const Frames& frames, const Array& lags, const Places& places,
                    const Binning& binning);
 
 // Tiles of the finest scale's whole overlap. If they would hold much over `most_pixels` and there
