@@ -12,7 +12,7 @@ namespace cisoid::cpu {
 // Such as "AVX2".
 std::string_view vector_set();
 
-// The result overlaps no operand. See `granule`.
+// The result overlaps no operand, unless the kernel says that it may. See `granule`.
 using ComputeKernel = void (*)(Planes result, const Planes* operands, int64_t count);
 
 // `second` is the type of the second operand, or of the first if there is no other.

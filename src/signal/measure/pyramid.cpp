@@ -79,6 +79,8 @@ Pyramid build_pyramid(const Frames& frames, std::int64_t longest_side) {
     pyramid.scales.push_back(x);
     pyramid.binnings.push_back(binning);
   }
+  // The coarsest scale is read as one array, several times.
+  pyramid.scales.back() = Frames(x.stacked());
   return pyramid;
 }
 
