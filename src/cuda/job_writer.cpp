@@ -138,10 +138,20 @@ class JobWriter::ProgramWriter {
     return result;
   }
 
+  // Whether a bound fails at every point that is `distance` or more along the last axis.
+  static bool ends_within(const backend::Bound& bound, std::int64_t distance) {
+    const Strides& strides = bound.index.strides;
+    return strides.back() > 0 && std::ranges::min(strides) >= 0 &&
+           bound.index.offset + strides.back() * distance >= bound.size;
+  }
+
   // The conditions for touching memory, each with " && " before it.
   std::string conditions(const Access& access) {
     std::string text;
+    const std::int64_t half = core::ceil_div(program_.shape.back(), 2);
     for (const backend::Bound& bound : access.bounds) {
+      if (job_.is_last_axis_fixed_ && ends_within(bound, half))
+        text += fmt::format(" && d < {}", half);
       // One field for equal bounds lets the compiler test them once.
       auto size = std::ranges::find(sizes_, bound, &std::pair<backend::Bound, std::string>::first);
       if (size == sizes_.end()) size = sizes_.emplace(size, bound, job_.unnamed_index(bound.size));

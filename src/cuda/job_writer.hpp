@@ -30,6 +30,10 @@ class JobWriter {
   // The kernel's type Index is int if `narrow`, and otherwise 64 bits wide.
   explicit JobWriter(bool narrow);
 
+  // Says that the kernel serves one length of the last axis, and that no lane lies before its
+  // start. Programs then leave out the code for its second half, where that is all padding.
+  void fix_last_axis() { is_last_axis_fixed_ = true; }
+
   void constant(std::string_view name, std::int64_t value);
   void type(std::string_view name, std::string_view definition);
   // A field of type Index.
@@ -62,6 +66,7 @@ class JobWriter {
   std::string declarations_;
   std::string methods_;
   Arguments arguments_;
+  bool is_last_axis_fixed_ = false;
 };
 
 }  // namespace cisoid::cuda

@@ -57,6 +57,20 @@ TEST_P(SpectralKernel, FramesAndCropsForOverlapSave) {
                                 noise({257}, complex64, device(), 2)));
 }
 
+TEST_P(SpectralKernel, PadsAndCropsAroundTheMiddle) {
+  for (const std::int64_t n : {45, 256}) {
+    for (const std::int64_t kept : {(n + 1) / 2, (n + 1) / 2 + 1}) {
+      const Array x = noise({3, kept}, complex64, device());
+      const auto cropped = [&](const Array& a) {
+        return copy(fft(a, {.n = n})(ellipsis, Slice{0, kept}));
+      };
+      EXPECT_TRUE(matches_reference(cropped, x));
+    }
+    const auto late = [&](const Array& a) { return fft(pad(a, {{0, 0}, {n - 9, 0}})); };
+    EXPECT_TRUE(matches_reference(late, noise({3, 9}, complex64, device())));
+  }
+}
+
 // Few rows would share the kernel of a power of two.
 std::int64_t many_rows(std::int64_t n) { return (1 << 16) / n + 1; }
 

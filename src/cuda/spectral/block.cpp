@@ -55,6 +55,7 @@ class BlockSpectral final : public backend::Executable {
     std::vector<const Program*> programs;
     backend::for_each_program(spectral, [&](const Program& one) { programs.push_back(&one); });
     JobWriter job(fits_32_bits(programs, 0));
+    job.fix_last_axis();
     job.type("Real", type_name(core::real_type(spectral.dtype)));
     job.type("Outward", stages_.outward);
     job.type("Back", stages_.back);
