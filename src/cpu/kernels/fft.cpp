@@ -151,6 +151,11 @@ HWY_NOINLINE void turn_squares(T* column, int64_t rows, T* band, int64_t band_st
   const int64_t fine = int64_t{1} << twiddles.fine_bits;
   for (int64_t square = 0; square * lanes<T> < rows; ++square, band += band_step) {
     const int64_t first = std::min(square * lanes<T>, rows - lanes<T>);
+    if constexpr (Twiddle) {
+      // A long row's bands lie far apart, and outside the cache.
+      constexpr int64_t squares_ahead = 4;
+      prefetch(band + squares_ahead * band_step, lanes<T> * sizeof(Point<T>));
+    }
     Point<T> x[lanes<T>];
     CISOID_UNROLL
     for (int j = 0; j < lanes<T>; ++j) {

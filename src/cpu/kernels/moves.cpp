@@ -1,9 +1,11 @@
 // Loads and stores between memory and planes, compiled for each vector set.
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 #include "cpu/kernels.hpp"
 #include "cpu/kernels/targets.hpp"
+#include "cpu/memory.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/moves.cpp"
@@ -66,9 +68,18 @@ struct Mover {
   template <bool Reversed>
   HWY_INLINE void dense(Walk walk) const {
     const int64_t last = walk.count - lanes;
+    // A processor does not foresee short rows that lie far apart.
+    constexpr int64_t rows_ahead = 16;
+    const int64_t row_bytes = walk.count * element_bytes;
+    const bool is_scattered =
+        walk.rows > 1 && row_bytes <= 512 && std::abs(walk.row_stride) * element_bytes >= 1024;
     for (int64_t row = 0; row < walk.rows; ++row) {
       const int64_t point = row * walk.pitch;
       const int64_t element = row * walk.row_stride - (Reversed ? lanes - 1 : 0);
+      if (is_scattered) {
+        prefetch(address(element + rows_ahead * walk.row_stride - (Reversed ? last : 0)),
+                 row_bytes);
+      }
       for (int64_t i = 0; i < last; i += lanes) {
         vector<Reversed>(point + i, element + (Reversed ? -i : i));
       }

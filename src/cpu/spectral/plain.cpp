@@ -126,19 +126,14 @@ struct InGroups {
     for (int64_t first = 0; first < rows; first += group) {
       const int64_t count = std::min(group, rows - first);
       for (int64_t k = 0; k < count; ++k) {
-        fetch(to + (first + k) * to.pitch);
+        prefetch((to + (first + k) * to.pitch).re, row_bytes);
         fft->tangle(from + (first + k) * from.pitch, tangled[k], {work + group * numbers});
       }
       for (int64_t k = 0; k < count; ++k) {
-        fetch(from + (first + k + group) * from.pitch);
+        prefetch((from + (first + k + group) * from.pitch).re, row_bytes);
         fft->untangle(tangled[k], to + (first + k) * to.pitch);
       }
     }
-  }
-
-  void fetch(const Points<T>& row) const {
-    const auto* const bytes = reinterpret_cast<const std::byte*>(row.re);
-    for (int64_t at = 0; at < row_bytes; at += cache_line_bytes) __builtin_prefetch(bytes + at);
   }
 };
 
