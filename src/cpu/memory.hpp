@@ -11,8 +11,9 @@ namespace cisoid::cpu {
 
 inline constexpr std::int64_t cache_line_bytes = 64;
 
-// Starts to fetch memory into the cache. The memory need not exist.
-inline void prefetch(const void* start, std::int64_t bytes) {
+// Starts to fetch memory into the cache. The memory need not exist. Unless this is inlined at once,
+// g++ may find that it has no effect, and drop the call.
+[[gnu::always_inline]] inline void prefetch(const void* start, std::int64_t bytes) {
   const std::int64_t lead = reinterpret_cast<std::uintptr_t>(start) % cache_line_bytes;
   for (std::int64_t at = -lead; at < bytes; at += cache_line_bytes) {
     __builtin_prefetch(static_cast<const std::byte*>(start) + at);
