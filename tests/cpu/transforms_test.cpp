@@ -66,6 +66,13 @@ TEST_P(VectorSet, TransformsRowsInTheCache) {
   }
 }
 
+// A head of 6, 7, 9 or 10 rows is no whole number of vectors.
+TEST_P(VectorSet, TransformsRowsThatNoVectorDivides) {
+  for (const int n : {243, 250, 270, 343, 486, 500, 630, 2 * 1250, 22050}) {
+    for (const int rows : {1, 5}) check_rows({rows, n});
+  }
+}
+
 // A real row's split may have an even or an odd number of rows, and of columns.
 TEST_P(VectorSet, TransformsLongRows) {
   for (const int n : {1 << 17, 2 * 59049, 78125, 257 * 263, 65537}) check_rows({1, n});

@@ -56,7 +56,7 @@ class ColumnPasses {
     samples.im = samples.re + samples.pitch;
     return samples.with_pitch(2 * samples.pitch);
   }
-  [[nodiscard]] Points<T> pairs_scratch(T* work, int64_t points) const {
+  [[nodiscard]] Points<T> pairs_scratch(T* work, int64_t points, const Points<T>& /*bins*/) const {
     return scratch(work, points);
   }
 

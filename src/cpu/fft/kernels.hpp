@@ -49,6 +49,7 @@ struct Points {
 
 // A larger prime factor is cheaper by Bluestein's method.
 inline constexpr int largest_radix = 61;
+inline constexpr int most_head_rows = 10;
 
 // One pass of a transform by decimation in frequency. Its column is `blocks` transforms in a row,
 // and each of those is `groups` interleaved butterflies.
@@ -114,10 +115,11 @@ struct FftKernels {
   // Starts one row's transform. Seen as `lanes` rows of `width`, it gets a butterfly down each
   // column and a twiddle for each point, and is transposed into one packed column.
   void (*head)(const Points<T>& from, int64_t width, const T* twiddles, T* packed);
-  // The same for fewer rows than there are lanes, given the roots of their number's odd part.
-  // `squeeze` then writes out the lanes in use of each packed point.
-  void (*low_head)(int rows, const Points<T>& from, int64_t width, const math::Complex<T>* roots,
-                   const T* twiddles, T* packed);
+  // The same for a number of rows that is no multiple of the lanes, from half of them to
+  // most_head_rows, given the roots of its odd part. Each vector of rows makes a packed column.
+  // Where they fill no vector, `squeeze` writes out the lanes in use of each packed point.
+  void (*uneven_head)(int rows, const Points<T>& from, int64_t width, const math::Complex<T>* roots,
+                      const T* twiddles, T* packed);
   void (*squeeze)(const T* packed, int64_t points, int used, const Points<T>& to);
   // Transposes each square of a packed column into a packed band of its own, `band_step` numbers
   // after the one before, or back from there. Twiddles may be null.
@@ -135,6 +137,7 @@ struct FftKernels {
                        bool back);
   void (*untangle_column)(const Points<T>& from, const Points<T>& to, int64_t half,
                           Parts<T> twiddles, bool back);
+  bool untangles_interleaved;  // Whether a row is quickest with both its ends interleaved.
   // Null for most lengths.
   ShortKernel<T> (*short_kernel)(int64_t n);
   int dense_lanes;

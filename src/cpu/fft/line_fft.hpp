@@ -53,8 +53,8 @@ class LineFft {
   void untangle(const Points<T>& tangled, const Points<T>& bins) const {
     passes_.untangle(tangled, bins.scaled(0.5), points_, twiddles_[0], false);
   }
-  [[nodiscard]] Points<T> tangled_scratch(T* work) const {
-    return passes_.pairs_scratch(work, points_ + 1);
+  [[nodiscard]] Points<T> tangled_scratch(T* work, const Points<T>& bins) const {
+    return passes_.pairs_scratch(work, points_ + 1, bins);
   }
   [[nodiscard]] int64_t tangled_numbers() const { return real_numbers_; }
 
@@ -85,7 +85,7 @@ class LineFft {
 
   void from_samples(const Points<T>& samples, const Points<T>& bins, Work<T> work) const {
     if (points_ < n_) {
-      const Points<T> tangled = tangled_scratch(work.numbers);
+      const Points<T> tangled = tangled_scratch(work.numbers, bins);
       tangle(samples, tangled, work + real_numbers_);
       return untangle(tangled, bins);
     }
@@ -98,7 +98,7 @@ class LineFft {
 
   void to_samples(const Points<T>& bins, const Points<T>& samples, Work<T> work) const {
     if (points_ < n_) {
-      const Points<T> tangled = tangled_scratch(work.numbers);
+      const Points<T> tangled = tangled_scratch(work.numbers, bins);
       passes_.untangle(bins.conjugated(), tangled, points_, twiddles_[0], true);
       return forward(tangled, Passes::pairs(samples).conjugated(), work + real_numbers_);
     }

@@ -3,16 +3,24 @@
 namespace cisoid::cpu {
 namespace {
 
-// The rows of the head, or 0 if there is none. A short row's head may leave lanes unused, since a
-// split would waste more.
+// The rows of the head that wastes the fewest lanes, or 0 if a split would waste less.
 int head_rows(int64_t n, int lanes) {
-  constexpr int64_t longest_with_unused_lanes = 256;
-  const int fewest =
-      n <= longest_with_unused_lanes ? std::max(lanes / 2, std::min(lanes, 2)) : lanes;
-  for (int rows = lanes; rows >= fewest; --rows) {
-    if (n % rows == 0 && n >= rows * lanes) return rows;
+  const auto divides = [&](int rows) { return n % rows == 0 && n >= int64_t{rows} * lanes; };
+  if (divides(lanes)) return lanes;
+  constexpr int64_t longest_short_row = 256;
+  const auto beats_split = [&](int64_t rows) {
+    if (n <= longest_short_row) return 2 * rows >= lanes;
+    // Fewer rows than lanes cost a pass of their own, to squeeze out the unused lanes.
+    return rows > lanes && 4 * rows >= 3 * round_up(rows, lanes);
+  };
+  const auto padded = [&](int rows) { return round_up(rows, lanes) * round_up(n / rows, lanes); };
+  int best = 0;
+  for (int rows = 2; rows <= most_head_rows; ++rows) {
+    if (divides(rows) && beats_split(rows) && (best == 0 || padded(rows) <= padded(best))) {
+      best = rows;
+    }
   }
-  return 0;
+  return best;
 }
 
 }  // namespace
@@ -50,11 +58,20 @@ template <typename T>
 void RowPasses<T>::transform_otherwise(const Points<T>& from, const Points<T>& to,
                                        Work<T> work) const {
   if (column_) {
-    T* const bins = work.numbers + column_->work_numbers();
-    kernels_->low_head(head_rows_, from, head_width_, roots_.data(), twiddles_.data<T>(),
-                       work.numbers);
-    column_->transform_packed(work, column_->scratch(bins, head_width_));
-    return kernels_->squeeze(bins, head_width_, head_rows_, to);
+    const int64_t lanes = kernels_->lanes;
+    const int64_t numbers = column_->work_numbers();
+    kernels_->uneven_head(head_rows_, from, head_width_, roots_.data(), twiddles_.data<T>(),
+                          work.numbers);
+    if (head_rows_ < lanes) {
+      T* const bins = work.numbers + numbers;
+      column_->transform_packed(work, column_->scratch(bins, head_width_));
+      return kernels_->squeeze(bins, head_width_, head_rows_, to);
+    }
+    for (int64_t band = 0; band * lanes < head_rows_; ++band) {
+      column_->transform_packed(work + band * numbers,
+                                to.with_pitch(head_rows_) + vector_start(band, head_rows_, lanes));
+    }
+    return;
   }
   if (!split_) {
     const Points<T> row = Points<T>::interleaved(work.numbers);
@@ -79,7 +96,8 @@ void RowPasses<T>::transform_otherwise(const Points<T>& from, const Points<T>& t
 template <typename T>
 int64_t RowPasses<T>::work_numbers() const {
   if (split_) return hub_numbers_ + split_->work_numbers();
-  return column_ && head_rows_ < kernels_->lanes ? 2 * column_->work_numbers() : 2 * n_;
+  if (!column_ || head_rows_ == kernels_->lanes) return 2 * n_;
+  return std::max<int64_t>(2, ceil_div(head_rows_, kernels_->lanes)) * column_->work_numbers();
 }
 
 template <typename T>

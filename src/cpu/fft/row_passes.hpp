@@ -8,7 +8,7 @@
 namespace cisoid::cpu {
 
 // It has the members of ColumnPasses, and the best of three methods: a kernel that holds the whole
-// row, a head and one column, or else a split.
+// row, a head and a column for each vector of its rows, or else a split.
 template <typename T>
 class RowPasses {
  public:
@@ -22,7 +22,7 @@ class RowPasses {
     if (short_.transform != nullptr && from.is_interleaved && to.is_interleaved) {
       return transform_short(from, to, 1);
     }
-    if (!column_ || head_rows_ < kernels_->lanes) return transform_otherwise(from, to, work);
+    if (!column_ || head_rows_ != kernels_->lanes) return transform_otherwise(from, to, work);
     kernels_->head(from, head_width_, twiddles_.data<T>(), work.numbers);
     column_->transform_packed(work, to.with_pitch(kernels_->lanes));
   }
@@ -52,8 +52,10 @@ class RowPasses {
     samples.is_interleaved = true;
     return samples;
   }
-  [[nodiscard]] Points<T> pairs_scratch(T* work, int64_t points) const {
-    return short_.transform != nullptr ? Points<T>::interleaved(work) : scratch(work, points);
+  [[nodiscard]] Points<T> pairs_scratch(T* work, int64_t points, const Points<T>& bins) const {
+    const bool interleaves =
+        short_.transform != nullptr || (bins.is_interleaved && kernels_->untangles_interleaved);
+    return interleaves ? Points<T>::interleaved(work) : scratch(work, points);
   }
 
   void multiply(const Points<T>& from, const Points<T>& to, int64_t count, Parts<T> factors) const {
@@ -73,8 +75,9 @@ class RowPasses {
   ShortKernel<T> short_;
   int head_rows_;
   int64_t head_width_ = 0;
-  std::array<math::Complex<T>, 7> roots_{};  // Of the one odd butterfly outside a column.
-  Block twiddles_;                           // Of the head.
+  // Of the one odd butterfly outside a column.
+  std::array<math::Complex<T>, most_head_rows> roots_{};
+  Block twiddles_;  // Of the head.
   std::optional<ColumnPasses<T>> column_;
   std::optional<SplitFft<T>> split_;
   int64_t hub_numbers_ = 0;

@@ -1,8 +1,10 @@
 // The kernels of fft/kernels.hpp, compiled for each vector set.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "cpu/fft/kernels.hpp"
+#include "cpu/fft/roots.hpp"
 #include "cpu/kernels/targets.hpp"
 #include "cpu/memory.hpp"
 
@@ -17,133 +19,10 @@ namespace cisoid::cpu::HWY_NAMESPACE {
 namespace {
 
 #include "cpu/kernels/points.inl"
-// The passes are made of points.
+// These are made of points.
+#include "cpu/kernels/heads.inl"
 #include "cpu/kernels/passes.inl"
-
-// One square of a head, from column `first` on. It takes a twiddle for each row but the first.
-template <typename D, bool Interleaved>
-HWY_INLINE void head_square(const Port<D, Interleaved>& from, int64_t first, int64_t width,
-                            const hn::TFromD<D>* twiddles, PointOf<D>* x) {
-  CISOID_UNROLL
-  for (int j = 0; j < lanes_of<D>; ++j) x[j] = from.load(first + j * width);
-  power_of_two_butterfly<lanes_of<D>, false>(x);
-  CISOID_UNROLL
-  for (int k = 1; k < lanes_of<D>; ++k) {
-    x[k] = twiddled<false>(x[k], load_packed(twiddles, k - 1, D()));
-  }
-  transpose(x);
-}
-
-template <typename D>
-constexpr int square_twiddles = (lanes_of<D> - 1) * 2 * lanes_of<D>;
-
-template <bool Interleaved, typename T>
-HWY_NOINLINE void head_from(const Points<T>& from, int64_t width, const T* twiddles, T* packed) {
-  const Port<Tag<T>, Interleaved> port(from);
-  for (int64_t next = 0; next < width; next += lanes<T>, twiddles += square_twiddles<Tag<T>>) {
-    const int64_t first = std::min(next, width - lanes<T>);
-    Point<T> x[lanes<T>];
-    head_square(port, first, width, twiddles, x);
-    CISOID_UNROLL
-    for (int k = 0; k < lanes<T>; ++k) store_packed(x[k], packed, first + k);
-  }
-}
-
-template <typename T>
-void head(const Points<T>& from, int64_t width, const T* twiddles, T* packed) {
-  (from.is_interleaved ? head_from<true, T> : head_from<false, T>)(from, width, twiddles, packed);
-}
-
-template <int Rows, typename T>
-void low_head_of(const Points<T>& from, int64_t width, const Complex<T>* roots, const T* twiddles,
-                 T* packed) {
-  if constexpr (Rows < lanes<T> && 2 * Rows >= lanes<T>) {
-    const AnyPort<T> port(from);
-    for (int64_t next = 0; next < width; next += lanes<T>, twiddles += (Rows - 1) * 2 * lanes<T>) {
-      const int64_t first = std::min(next, width - lanes<T>);
-      Point<T> x[lanes<T>];
-      CISOID_UNROLL
-      for (int j = 0; j < Rows; ++j) x[j] = port.load(first + j * width);
-      butterfly<Rows>(x, roots);
-      CISOID_UNROLL
-      for (int k = 1; k < lanes<T>; ++k) {
-        x[k] = k < Rows ? twiddled<false>(x[k], load_packed(twiddles, k - 1)) : x[0];
-      }
-      transpose(x);
-      CISOID_UNROLL
-      for (int k = 0; k < lanes<T>; ++k) store_packed(x[k], packed, first + k);
-    }
-  }
-}
-
-template <typename T>
-void low_head(int rows, const Points<T>& from, int64_t width, const Complex<T>* roots,
-              const T* twiddles, T* packed) {
-  switch (rows) {
-    case 2: return low_head_of<2>(from, width, roots, twiddles, packed);
-    case 3: return low_head_of<3>(from, width, roots, twiddles, packed);
-    case 4: return low_head_of<4>(from, width, roots, twiddles, packed);
-    case 5: return low_head_of<5>(from, width, roots, twiddles, packed);
-    case 6: return low_head_of<6>(from, width, roots, twiddles, packed);
-    default: return low_head_of<7>(from, width, roots, twiddles, packed);
-  }
-}
-
-// Each vector's spare lanes are overwritten by the next. At least half are used, so only the last
-// vector would stick out.
-template <typename T>
-void squeeze(const T* packed, int64_t points, int used, const Points<T>& to) {
-  const AnyPort<T> port(to);
-  for (int64_t k = 0; k + 1 < points; ++k) port.store(load_packed(packed, k), k * used);
-  const T* const last = packed + (points - 1) * 2 * lanes<T>;
-  const Points<T> end = to + (points - 1) * used;
-  T* const im = end.is_interleaved ? end.re + 1 : end.im;
-  const int step = end.is_interleaved ? 2 : 1;
-  for (int lane = 0; lane < used; ++lane) {
-    end.re[lane * step] = last[lane] * end.re_factor;
-    im[lane * step] = last[lanes<T> + lane] * end.im_factor;
-  }
-}
-
-template <typename D, int Width>
-void short_rows(const Points<hn::TFromD<D>>& source, const Points<hn::TFromD<D>>& sink,
-                int64_t rows, const Complex<hn::TFromD<D>>* roots, const hn::TFromD<D>* twiddles) {
-  Port<D, true> from(source);
-  Port<D, true> to(sink);
-  for (; rows > 0; --rows) {
-    PointOf<D> x[Width];
-    CISOID_UNROLL
-    for (int next = 0; next < Width; next += lanes_of<D>) {
-      const int first = std::min(next, Width - lanes_of<D>);
-      head_square(from, first, Width, twiddles + next / lanes_of<D> * square_twiddles<D>,
-                  x + first);
-    }
-    butterfly<Width>(x, roots);
-    CISOID_UNROLL
-    for (int k = 0; k < Width; ++k) to.store(x[k], k * lanes_of<D>);
-    from.re += 2 * source.pitch;
-    to.re += 2 * sink.pitch;
-  }
-}
-
-template <typename T>
-ShortKernel<T> short_kernel([[maybe_unused]] int64_t n) {
-  if constexpr (lanes<T> >= 4) {
-    using Four = hn::CappedTag<T, 4>;
-    if (n == 16 * lanes<T>) return {lanes<T>, short_rows<Tag<T>, 16>};
-    if (n == 8 * lanes<T>) return {lanes<T>, short_rows<Tag<T>, 8>};
-    switch (n) {
-      case 16: return {4, short_rows<Four, 4>};
-      case 20: return {4, short_rows<Four, 5>};
-      case 24: return {4, short_rows<Four, 6>};
-      case 28: return {4, short_rows<Four, 7>};
-      case 32: return {4, short_rows<Four, 8>};
-      case 40: return {4, short_rows<Four, 10>};
-      default: break;
-    }
-  }
-  return {};
-}
+#include "cpu/kernels/untangling.inl"
 
 template <bool Back, bool Twiddle, typename T>
 HWY_NOINLINE void turn_squares(T* column, int64_t rows, T* band, int64_t band_step,
@@ -216,70 +95,6 @@ void multiply(const Points<T>& from, const Points<T>& to, int64_t rows, int64_t 
   }
 }
 
-// Points k and half - k. `ends` marks the lanes where k is 0: there the pairs' transform wraps
-// round, and the samples' bins are real.
-template <typename T>
-HWY_INLINE void mend_ends(Point<T>& a, Point<T>& b, hn::Mask<Tag<T>> ends, bool back) {
-  if (back) {
-    a.im = hn::IfThenZeroElse(ends, a.im);
-    b.im = hn::IfThenZeroElse(ends, b.im);
-  } else {
-    b = {hn::IfThenElse(ends, a.re, b.re), hn::IfThenElse(ends, a.im, b.im)};
-  }
-}
-
-template <typename P>
-HWY_INLINE void untangle(P& a, P& b, const P& twiddle) {
-  const P even = {a.re + b.re, a.im - b.im};
-  const P odd = twiddled<false>(P{a.re - b.re, a.im + b.im}, twiddle);
-  a = point_sum(even, odd);
-  b = {even.re - odd.re, odd.im - even.im};
-}
-
-template <bool FromInterleaved, bool ToInterleaved, typename T>
-HWY_NOINLINE void untangle_row_as(const Points<T>& from, const Points<T>& to, int64_t half,
-                                  Parts<T> twiddles, bool back) {
-  const Tag<T> d;
-  const Port<Tag<T>, FromInterleaved> in(from);
-  const Port<Tag<T>, ToInterleaved> out(to);
-  for (int64_t k = 0; 2 * k <= half; k += lanes<T>) {
-    const int64_t mirror = half - k - (lanes<T> - 1);
-    Point<T> a = in.load(k);
-    Point<T> b = in.load(mirror);
-    b = {hn::Reverse(d, b.re), hn::Reverse(d, b.im)};
-    if (k == 0) mend_ends<T>(a, b, hn::FirstN(d, 1), back);
-    untangle(a, b, {hn::LoadU(d, twiddles.re + k), hn::LoadU(d, twiddles.im + k)});
-    out.store({hn::Reverse(d, b.re), hn::Reverse(d, b.im)}, mirror);
-    out.store(a, k);
-  }
-}
-
-template <typename T>
-void untangle_row(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,
-                  bool back) {
-  static constexpr decltype(&untangle_row<T>) forms[2][2] = {
-      {untangle_row_as<false, false, T>, untangle_row_as<false, true, T>},
-      {untangle_row_as<true, false, T>, untangle_row_as<true, true, T>}};
-  forms[from.is_interleaved][to.is_interleaved](from, to, half, twiddles, back);
-}
-
-template <typename T>
-void untangle_column(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,
-                     bool back) {
-  const Port<Tag<T>, false> in(from);
-  const Port<Tag<T>, false> out(to);
-  const int64_t from_pitch = from.pitch;
-  const int64_t to_pitch = to.pitch;
-  for (int64_t k = 0; 2 * k <= half; ++k) {
-    Point<T> a = in.load(k * from_pitch);
-    Point<T> b = in.load((half - k) * from_pitch);
-    if (k == 0) mend_ends<T>(a, b, hn::FirstN(Tag<T>(), lanes<T>), back);
-    untangle(a, b, broadcast(Complex<T>{twiddles.re[k], twiddles.im[k]}));
-    out.store(b, (half - k) * to_pitch);
-    out.store(a, k * to_pitch);
-  }
-}
-
 // A product with a matrix shuffles nothing, so it gains from the widest vectors that its shortest
 // result fills.
 template <typename T>
@@ -347,10 +162,19 @@ void dense(const Rows<T>& rows, const T* matrix, int inputs, int outputs) {
 }
 
 template <typename T>
-constexpr FftKernels<T> kernels_of = {
-    lanes<T>,           passes<T>,       head<T>,        low_head<T>,
-    squeeze<T>,         turn<T>,         multiply<T>,    untangle_row<T>,
-    untangle_column<T>, short_kernel<T>, dense_lanes<T>, {dense<false, T>, dense<true, T>}};
+constexpr FftKernels<T> kernels_of = {lanes<T>,
+                                      passes<T>,
+                                      head<T>,
+                                      uneven_head<T>,
+                                      squeeze<T>,
+                                      turn<T>,
+                                      multiply<T>,
+                                      untangle_row<T>,
+                                      untangle_column<T>,
+                                      untangles_interleaved<T>,
+                                      short_kernel<T>,
+                                      dense_lanes<T>,
+                                      {dense<false, T>, dense<true, T>}};
 
 const FftKernels<float>* single_fft() { return &kernels_of<float>; }
 const FftKernels<double>* double_fft() { return &kernels_of<double>; }

@@ -30,8 +30,6 @@ HWY_INLINE void fetch(const std::byte*& ahead, int radix) {
   }
 }
 
-#define CISOID_LAMBDA HWY_ATTR __attribute__((always_inline))
-
 template <int Radix, typename T, typename Load>
 HWY_INLINE void twiddled_groups(const Pass<T>& pass, T* packed, const std::byte*& ahead,
                                 const Load& load) {
@@ -86,8 +84,6 @@ void last_pass(const Pass<T>& original, const T* packed, const Points<T>& to,
         [&](int k, const Point<T>& z) CISOID_LAMBDA { port.store(z, row * pitch + k * step); });
   }
 }
-
-#undef CISOID_LAMBDA
 
 template <int Radix, typename T>
 PassKernels<T> passes_of() {

@@ -6,6 +6,8 @@
 namespace hn = hwy::HWY_NAMESPACE;
 using math::Complex;
 
+#define CISOID_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 // At most 32 bytes, so that a packed point fills one cache line and short rows fill the lanes.
 template <typename T>
 using Tag = hn::CappedTag<T, 32 / sizeof(T)>;

@@ -122,7 +122,7 @@ struct InGroups {
     alignas(cache_line_bytes) T work[stack_numbers<T>];
     const int64_t numbers = fft->tangled_numbers();
     std::array<Points<T>, group> tangled;
-    for (int k = 0; k < group; ++k) tangled[k] = fft->tangled_scratch(work + k * numbers);
+    for (int k = 0; k < group; ++k) tangled[k] = fft->tangled_scratch(work + k * numbers, to);
     for (int64_t first = 0; first < rows; first += group) {
       const int64_t count = std::min(group, rows - first);
       for (int64_t k = 0; k < count; ++k) {
