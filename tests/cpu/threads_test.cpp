@@ -30,6 +30,7 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
                            convolve(signal, signal[Slice{0, 257}]), resample_poly(signal, 160, 147),
                            argmax(signal), rfft(signal), fft(signal[Slice{0, 100003}]),
                            irfft(rows, {.axis = 0}), fft2(reshape(signal, {-1, 50, 60})),
+                           fft(reshape(astype(signal[Slice{0, 19197 * 20}], complex64), {-1, 20})),
                            welch(astype(signal, float64), {.nperseg = 500}).values}) {
       results.push_back(values_of(y));
     }

@@ -60,6 +60,16 @@ TEST_P(VectorSet, TransformsShortRowsOfEveryLength) {
   }
 }
 
+TEST_P(VectorSet, TransformsManyShortRowsAcrossTheLanes) {
+  for (const int n : {16, 20, 24, 28, 32, 40}) {
+    for (const int rows : {64, 71}) check_rows({rows, n});
+    for (const DType dtype : {complex64, complex128}) {
+      const Array spaced = noise({71, n + 3}, dtype, cpu)(Slice{.step = -1}, Slice{1, n + 1});
+      EXPECT_LT(relative_l2_error(fft(spaced), by_fftw(spaced)), epsilon(dtype)) << n;
+    }
+  }
+}
+
 TEST_P(VectorSet, TransformsRowsInTheCache) {
   for (const int n : {256, 1000, 2187, 4096, 61 * 8, 61 * 67, 2 * 1009, 2 * 3 * 5 * 7 * 11 * 13}) {
     for (const int rows : {1, 5}) check_rows({rows, n});

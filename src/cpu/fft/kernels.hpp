@@ -96,13 +96,15 @@ struct Rows {
   T scale;
 };
 
-// Transforms interleaved rows that never leave the registers. `twiddles` is as for `head` at this
+// Transforms interleaved rows in one step, with no scratch. `twiddles` is as for `head` at this
 // many lanes, and `roots` are those of the odd part of its width.
 template <typename T>
 struct ShortKernel {
   int lanes = 0;
   void (*transform)(const Points<T>& from, const Points<T>& to, int64_t rows,
                     const math::Complex<T>* roots, const T* twiddles) = nullptr;
+  // Quicker for many rows, with one in each of FftKernels' lanes. Null for the longer lengths.
+  decltype(transform) across = nullptr;
 };
 
 // Where a count is no multiple of the lanes, the last vector overlaps the one before it. So a count

@@ -3,7 +3,7 @@
 namespace cisoid::cpu {
 namespace {
 
-// The rows of the head that wastes the fewest lanes, or 0 if a split would waste less.
+// The rows of the head that wastes the fewest lanes, or 0 if none fits or beats a split.
 int head_rows(int64_t n, int lanes) {
   const auto divides = [&](int rows) { return n % rows == 0 && n >= int64_t{rows} * lanes; };
   if (divides(lanes)) return lanes;

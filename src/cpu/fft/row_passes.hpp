@@ -28,8 +28,9 @@ class RowPasses {
   }
 
   // Only for a length that has a short kernel.
-  void transform_short(const Points<T>& from, const Points<T>& to, int64_t rows) const {
-    short_.transform(from, to, rows, roots_.data(), twiddles_.data<T>());
+  void transform_short(const Points<T>& from, const Points<T>& to, int64_t rows,
+                       bool across = false) const {
+    (across ? short_.across : short_.transform)(from, to, rows, roots_.data(), twiddles_.data<T>());
   }
 
   [[nodiscard]] int64_t work_numbers() const;

@@ -18,10 +18,12 @@ HWY_BEFORE_NAMESPACE();
 namespace cisoid::cpu::HWY_NAMESPACE {
 namespace {
 
+#include "cpu/kernels/blocks.inl"
 #include "cpu/kernels/points.inl"
 // These are made of points.
 #include "cpu/kernels/heads.inl"
 #include "cpu/kernels/passes.inl"
+#include "cpu/kernels/short_rows.inl"
 #include "cpu/kernels/untangling.inl"
 
 template <bool Back, bool Twiddle, typename T>

@@ -1,4 +1,4 @@
-// The heads that turn one row into packed columns, and the kernels that hold a short row whole.
+// The heads that turn one row into packed columns.
 //
 // This file has no include guard and opens no namespace; see points.inl.
 
@@ -39,36 +39,41 @@ void head(const Points<T>& from, int64_t width, const T* twiddles, T* packed) {
 template <int Rows, bool Interleaved, typename T>
 void uneven_head_of(const Points<T>& from, int64_t width, const Complex<T>* roots,
                     const T* twiddles, T* packed) {
-  if constexpr (Rows % lanes<T> != 0 && 2 * Rows >= lanes<T>) {
-    constexpr int height = std::max(Rows, lanes<T>);
-    const Port<Tag<T>, Interleaved> port(from);
-    for (int64_t next = 0; next < width; next += lanes<T>, twiddles += (Rows - 1) * 2 * lanes<T>) {
-      const int64_t first = std::min(next, width - lanes<T>);
-      Point<T> x[height];
+  constexpr int height = std::max(Rows, lanes<T>);
+  const Port<Tag<T>, Interleaved> port(from);
+  for (int64_t next = 0; next < width; next += lanes<T>, twiddles += (Rows - 1) * 2 * lanes<T>) {
+    const int64_t first = std::min(next, width - lanes<T>);
+    Point<T> x[height];
+    CISOID_UNROLL
+    for (int j = 0; j < Rows; ++j) x[j] = port.load(first + j * width);
+    butterfly<Rows>(x, roots);
+    CISOID_UNROLL
+    for (int k = 1; k < height; ++k) {
+      x[k] = k < Rows ? twiddled<false>(x[k], load_packed(twiddles, k - 1)) : x[0];
+    }
+    CISOID_UNROLL
+    for (int band = 0; band * lanes<T> < Rows; ++band) {
+      Point<T> square[lanes<T>];
       CISOID_UNROLL
-      for (int j = 0; j < Rows; ++j) x[j] = port.load(first + j * width);
-      butterfly<Rows>(x, roots);
+      for (int k = 0; k < lanes<T>; ++k) square[k] = x[vector_start(band, height, lanes<T>) + k];
+      transpose(square);
       CISOID_UNROLL
-      for (int k = 1; k < height; ++k) {
-        x[k] = k < Rows ? twiddled<false>(x[k], load_packed(twiddles, k - 1)) : x[0];
-      }
-      CISOID_UNROLL
-      for (int band = 0; band * lanes<T> < Rows; ++band) {
-        Point<T> square[lanes<T>];
-        CISOID_UNROLL
-        for (int k = 0; k < lanes<T>; ++k) square[k] = x[vector_start(band, height, lanes<T>) + k];
-        transpose(square);
-        CISOID_UNROLL
-        for (int k = 0; k < lanes<T>; ++k)
-          store_packed(square[k], packed, band * width + first + k);
-      }
+      for (int k = 0; k < lanes<T>; ++k) store_packed(square[k], packed, band * width + first + k);
     }
   }
 }
 
+template <int Rows, bool Interleaved, typename T>
+constexpr decltype(&uneven_head_of<Rows, Interleaved, T>) uneven_head_if_any() {
+  if constexpr (Rows > 1 && Rows % lanes<T> != 0 && 2 * Rows >= lanes<T>) {
+    return uneven_head_of<Rows, Interleaved, T>;
+  }
+  return nullptr;
+}
+
 template <bool Interleaved, typename T, int... Rows>
 constexpr auto uneven_heads(std::integer_sequence<int, Rows...> /*rows*/) {
-  return std::array{uneven_head_of<Rows, Interleaved, T>...};
+  return std::array{uneven_head_if_any<Rows, Interleaved, T>()...};
 }
 
 template <typename T>
@@ -94,44 +99,4 @@ void squeeze(const T* packed, int64_t points, int used, const Points<T>& to) {
     end.re[lane * step] = last[lane] * end.re_factor;
     im[lane * step] = last[lanes<T> + lane] * end.im_factor;
   }
-}
-
-template <typename D, int Width>
-void short_rows(const Points<hn::TFromD<D>>& source, const Points<hn::TFromD<D>>& sink,
-                int64_t rows, const Complex<hn::TFromD<D>>* roots, const hn::TFromD<D>* twiddles) {
-  Port<D, true> from(source);
-  Port<D, true> to(sink);
-  for (; rows > 0; --rows) {
-    PointOf<D> x[Width];
-    CISOID_UNROLL
-    for (int next = 0; next < Width; next += lanes_of<D>) {
-      const int first = std::min(next, Width - lanes_of<D>);
-      head_square(from, first, Width, twiddles + next / lanes_of<D> * square_twiddles<D>,
-                  x + first);
-    }
-    butterfly<Width>(x, roots);
-    CISOID_UNROLL
-    for (int k = 0; k < Width; ++k) to.store(x[k], k * lanes_of<D>);
-    from.re += 2 * source.pitch;
-    to.re += 2 * sink.pitch;
-  }
-}
-
-template <typename T>
-ShortKernel<T> short_kernel([[maybe_unused]] int64_t n) {
-  if constexpr (lanes<T> >= 4) {
-    using Four = hn::CappedTag<T, 4>;
-    if (n == 16 * lanes<T>) return {lanes<T>, short_rows<Tag<T>, 16>};
-    if (n == 8 * lanes<T>) return {lanes<T>, short_rows<Tag<T>, 8>};
-    switch (n) {
-      case 16: return {4, short_rows<Four, 4>};
-      case 20: return {4, short_rows<Four, 5>};
-      case 24: return {4, short_rows<Four, 6>};
-      case 28: return {4, short_rows<Four, 7>};
-      case 32: return {4, short_rows<Four, 8>};
-      case 40: return {4, short_rows<Four, 10>};
-      default: break;
-    }
-  }
-  return {};
 }

@@ -17,7 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cisoid::cpu::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+#include "cpu/kernels/blocks.inl"
 
 // Moves elements of `Width` numbers of type T, which only has to be of the right size.
 template <typename T, int Width, bool Store>
@@ -26,7 +26,6 @@ struct Mover {
   using V = hn::Vec<D>;
   static constexpr int64_t lanes = hn::MaxLanes(D());
   static constexpr int64_t element_bytes = Width * sizeof(T);
-  static constexpr int block_lanes = 16 / sizeof(T);
 
   T* planes[2];
   std::byte* memory;
@@ -127,51 +126,10 @@ struct Mover {
     }
   }
 
-  // The 16-byte blocks of a vector lie `step` numbers apart.
-  template <typename Tag>
-  static HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const T* from, int64_t step) {
-    if constexpr (hn::MaxLanes(Tag()) == block_lanes) {
-      return hn::LoadU(d, from);
-    } else {
-      const hn::Half<Tag> half;
-      constexpr int64_t blocks = hn::MaxLanes(half) / block_lanes;
-      return hn::Combine(d, load_blocks(half, from + blocks * step, step),
-                         load_blocks(half, from, step));
-    }
-  }
-
-  template <typename Tag>
-  static HWY_INLINE void store_blocks(hn::Vec<Tag> v, Tag d, T* to, int64_t step) {
-    if constexpr (hn::MaxLanes(Tag()) == block_lanes) {
-      hn::StoreU(v, d, to);
-    } else {
-      const hn::Half<Tag> half;
-      constexpr int64_t blocks = hn::MaxLanes(half) / block_lanes;
-      store_blocks(hn::LowerHalf(half, v), half, to, step);
-      store_blocks(hn::UpperHalf(half, v), half, to + blocks * step, step);
-    }
-  }
-
-  static HWY_INLINE void transpose_blocks(V* v) {
-    const D d;
-    constexpr int half = block_lanes / 2;
-    CISOID_UNROLL
-    for (int round = 1; round < block_lanes; round *= 2) {
-      V mixed[block_lanes];
-      CISOID_UNROLL
-      for (int k = 0; k < half; ++k) {
-        mixed[2 * k] = hn::InterleaveLower(d, v[k], v[k + half]);
-        mixed[2 * k + 1] = hn::InterleaveUpper(d, v[k], v[k + half]);
-      }
-      CISOID_UNROLL
-      for (int k = 0; k < block_lanes; ++k) v[k] = mixed[k];
-    }
-  }
-
   // Memory is contiguous from row to row. The transposition separates the parts as well.
   HWY_INLINE void transposed(Walk walk) const {
     const D d;
-    constexpr int rows_at_once = block_lanes / Width;
+    constexpr int rows_at_once = block_lanes<T> / Width;
     const int64_t step = walk.stride * Width;
     for (int64_t next = 0; next < walk.count; next += lanes) {
       const int64_t i = std::min(next, walk.count - lanes);
@@ -179,17 +137,17 @@ struct Mover {
         const int64_t row = std::min(next_row, walk.rows - rows_at_once);
         T* const corner = address(row + i * walk.stride);
         const int64_t point = row * walk.pitch + i;
-        V v[block_lanes];
+        V v[block_lanes<T>];
         CISOID_UNROLL
-        for (int k = 0; k < block_lanes; ++k) {
+        for (int k = 0; k < block_lanes<T>; ++k) {
           v[k] = Store ? hn::LoadU(d, planes[k % Width] + point + k / Width * walk.pitch)
-                       : load_blocks(d, corner + k * step, block_lanes * step);
+                       : load_blocks(d, corner + k * step, block_lanes<T> * step);
         }
-        transpose_blocks(v);
+        transpose_blocks(d, v);
         CISOID_UNROLL
-        for (int k = 0; k < block_lanes; ++k) {
+        for (int k = 0; k < block_lanes<T>; ++k) {
           if constexpr (Store) {
-            store_blocks(v[k], d, corner + k * step, block_lanes * step);
+            store_blocks(v[k], d, corner + k * step, block_lanes<T> * step);
           } else {
             hn::StoreU(v[k], d, planes[k % Width] + point + k / Width * walk.pitch);
           }
@@ -206,7 +164,7 @@ struct Mover {
 #if HWY_TARGET != HWY_SCALAR
       if constexpr (sizeof(T) >= 4) {
         if (walk.stride == -1) return dense<true>(walk);
-        if (walk.row_stride == 1 && walk.rows * Width >= block_lanes) return transposed(walk);
+        if (walk.row_stride == 1 && walk.rows * Width >= block_lanes<T>) return transposed(walk);
         if constexpr (!Store && Width == 1) {
           if (walk.stride == 2 && walk.count > lanes) return decimated<2>(walk);
           if (walk.stride == 4 && walk.count > lanes) return decimated<4>(walk);

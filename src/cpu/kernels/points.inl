@@ -1,9 +1,8 @@
 // Vectors of complex points: their loads and stores, butterflies and transposition.
 //
 // This file has no include guard and opens no namespace: it is included anew in each Highway
-// target's namespace, after fft/kernels.hpp.
+// target's namespace, after fft/kernels.hpp and blocks.inl.
 
-namespace hn = hwy::HWY_NAMESPACE;
 using math::Complex;
 
 #define CISOID_LAMBDA HWY_ATTR __attribute__((always_inline))
@@ -182,18 +181,15 @@ HWY_INLINE void transpose(PointOf<D>* x, hn::Vec<D> PointOf<D>::* part) {
 #if HWY_TARGET != HWY_SCALAR
   const D d;
   constexpr int count = lanes_of<D>;
-  constexpr int side = HWY_MIN(count, 16 / sizeof(hn::TFromD<D>));
+  constexpr int side = block_lanes<hn::TFromD<D>>;
   CISOID_UNROLL
-  for (int round = 1; round < side; round *= 2) {
-    hn::Vec<D> mixed[count];
+  for (int first = 0; first < count; first += side) {
+    hn::Vec<D> v[side];
     CISOID_UNROLL
-    for (int k = 0; k < count; k += 2) {
-      const int a = k / side * side + k % side / 2;
-      mixed[k] = hn::InterleaveLower(d, x[a].*part, x[a + side / 2].*part);
-      mixed[k + 1] = hn::InterleaveUpper(d, x[a].*part, x[a + side / 2].*part);
-    }
+    for (int k = 0; k < side; ++k) v[k] = x[first + k].*part;
+    transpose_blocks(d, v);
     CISOID_UNROLL
-    for (int k = 0; k < count; ++k) x[k].*part = mixed[k];
+    for (int k = 0; k < side; ++k) x[first + k].*part = v[k];
   }
   if constexpr (count > side) {
     CISOID_UNROLL

@@ -87,11 +87,13 @@ void untangle_interleaved(const Points<T>& from, const Points<T>& to, int64_t ha
 template <typename T>
 void untangle_row(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,
                   bool back) {
+#if HWY_TARGET != HWY_SCALAR
   if constexpr (untangles_interleaved<T>) {
     if (from.is_interleaved && to.is_interleaved) {
       return untangle_interleaved(from, to, half, twiddles, back);
     }
   }
+#endif
   static constexpr decltype(&untangle_row<T>) forms[2][2] = {
       {untangle_row_as<false, false, T>, untangle_row_as<false, true, T>},
       {untangle_row_as<true, false, T>, untangle_row_as<true, true, T>}};

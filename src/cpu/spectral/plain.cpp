@@ -15,7 +15,7 @@ namespace {
 template <typename T>
 constexpr int64_t stack_numbers = (16 << 10) / sizeof(T);
 
-// Calls Method::transform(from, to, rows) on runs of rows.
+// Calls Method::transform(from, to, rows) on runs of rows, whole groups but for the last.
 template <typename T, typename Method>
 class PlainPass final : public backend::Executable {
  public:
@@ -44,9 +44,12 @@ class PlainPass final : public backend::Executable {
 
  private:
   [[gnu::noinline]] void run_rows(const Points<T>& from, const Points<T>& to) const {
-    parallel_ranges(threads_for(work_), rows_, [&](int /*thread*/, int64_t first, int64_t end) {
-      method_.transform(from + first * from.pitch, to + first * to.pitch, end - first);
-    });
+    const int64_t group = method_.group;
+    const auto run_groups = [&](int /*thread*/, int64_t first, int64_t end) {
+      method_.transform(from + first * group * from.pitch, to + first * group * to.pitch,
+                        std::min(end * group, rows_) - first * group);
+    };
+    parallel_ranges(threads_for(work_), ceil_div(rows_, group), run_groups);
   }
 
   PlainEnd from_;
@@ -61,6 +64,7 @@ class PlainPass final : public backend::Executable {
 template <typename T>
 struct ByMatrix {
   static constexpr std::string_view name = "times a matrix";
+  static constexpr int64_t group = 1;
   std::shared_ptr<const DenseFft<T>> fft;
 
   void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
@@ -74,15 +78,18 @@ struct InRegisters {
   static constexpr std::string_view name = "in registers";
   std::shared_ptr<const RowFft<T>> fft;
   bool inverse;
+  int64_t group;  // Over 1 for a row in each lane.
 
   void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
-    fft->passes().transform_short(from.conjugated(inverse), to.conjugated(inverse), rows);
+    fft->passes().transform_short(from.conjugated(inverse), to.conjugated(inverse), rows,
+                                  group > 1);
   }
 };
 
 template <typename T>
 struct InPasses {
   static constexpr std::string_view name = "in the cache";
+  static constexpr int64_t group = 1;
   std::shared_ptr<const RowFft<T>> fft;
   bool inverse;
   int64_t row_bytes;
@@ -157,13 +164,18 @@ Route plain_rows(const backend::Spectral& spectral, bool is_dense) {
         ByMatrix<T>{cached_fft<DenseFft<T>>(core::Key(n, is_real, inverse), n, is_real, inverse)});
   }
   const auto fft = cached_fft<RowFft<T>>(core::Key(n, is_real), n, is_real);
-  if (!is_real && fft_kernels<T>().short_kernel(n).transform != nullptr) {
-    return pass_with(InRegisters<T>{fft, inverse});
+  const int64_t rows = spectral.store.shape.front();
+  const ShortKernel<T> kernel = fft_kernels<T>().short_kernel(n);
+  if (!is_real && kernel.transform != nullptr) {
+    // Each row past the last full vector costs as much as a vector of them.
+    const int64_t lanes = fft_kernels<T>().lanes;
+    const bool across = kernel.across != nullptr && rows >= lanes * lanes;
+    return pass_with(InRegisters<T>{fft, inverse, across ? lanes : 1});
   }
   const int64_t row_bytes = n * itemsize(spectral.dtype) / (is_real ? 2 : 1);
   const InGroups<T> groups{fft, row_bytes};
   const bool is_tangled = is_real && !inverse && n % 2 == 0;
-  if (is_tangled && groups.suits(spectral.store.shape.front())) return pass_with(groups);
+  if (is_tangled && groups.suits(rows)) return pass_with(groups);
   return pass_with(InPasses<T>{fft, inverse, row_bytes});
 }
 
