@@ -120,8 +120,8 @@ bool takes_real_transform(DType dtype, int64_t n) {
 
 std::optional<double> filter_cost(int64_t length, int64_t width) {
   const double points = static_cast<double>(length) * static_cast<double>(width);
-  // A longer row leaves the first-level cache.
-  if (width == 1) return 1 + std::log2(points) / 12 + (points > 4096 ? 0.3 : 0);
+  // A longer row leaves the first-level cache: first its filter, then the row itself.
+  if (width == 1) return 1 + std::log2(points) / 12 + 0.15 * ((points > 2048) + (points > 4096));
   // Half of either side fills the widest vector.
   constexpr int64_t shortest_side = 16;
   if (std::min(length, width) < shortest_side || points > 1 << 16) return std::nullopt;
