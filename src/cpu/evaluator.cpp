@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace cisoid::cpu {
 namespace {
@@ -37,7 +38,12 @@ Planes Evaluator::run_block(const Tile& tile, std::span<const Planes> inputs) {
 }
 
 void Evaluator::run(const Tile& tile, std::span<const Planes> inputs, Planes result) {
-  const int64_t rows_at_once = std::max<int64_t>(block_points / tile.pitch, 1);
+  int64_t rows_at_once = std::max<int64_t>(block_points / tile.pitch, 1);
+  // Whole granules go straight to the result.
+  if (tile.outer.count > rows_at_once) {
+    const int64_t whole = granule / std::gcd(granule, tile.pitch);
+    if (rows_at_once > whole) rows_at_once -= rows_at_once % whole;
+  }
   for (int64_t row = 0; row < tile.outer.count; row += rows_at_once) {
     const int64_t rows = std::min(rows_at_once, tile.outer.count - row);
     for (int64_t first = 0; first < tile.inner.count; first += block_points) {

@@ -23,6 +23,14 @@ bool only_regroups_parts(const backend::Program& program, const Instruction& ins
          (takes_part && is_complex(program.code[instruction.operands[0]].dtype));
 }
 
+std::vector<int> count_readers(const backend::Program& program) {
+  std::vector<int> readers(program.code.size());
+  const auto count = [&](Value value) { ++readers[value]; };
+  for (const Instruction& instruction : program.code) for_each_operand(instruction, count);
+  for_each_output(program, count);
+  return readers;
+}
+
 }  // namespace
 
 Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
@@ -54,6 +62,7 @@ Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
   register_bytes_ = block_points * widest_bytes + 3 * cache_line_bytes;
   classify(outer_axis, inner_axis);
   fuse_arithmetic();
+  fuse_complex_products();
   mark_spreads();
   allocate_registers();
 }
@@ -85,10 +94,7 @@ void Routine::classify(int outer_axis, int inner_axis) {
 
 void Routine::fuse_arithmetic() {
   std::vector<Instruction>& code = program_.code;
-  std::vector<int> readers(code.size());
-  const auto count = [&](Value value) { ++readers[value]; };
-  for (const Instruction& instruction : code) for_each_operand(instruction, count);
-  for_each_output(program_, count);
+  const std::vector<int> readers = count_readers(program_);
   const auto is_scalar = [&](Value value) { return steps_[value].level != Level::varying; };
 
   for (std::size_t value = 0; value < code.size(); ++value) {
@@ -106,9 +112,7 @@ void Routine::fuse_arithmetic() {
     if (arithmetic.is_reversed) std::swap(x, y);
     arithmetic.is_y_scalar = is_scalar(y);
     if (is_fusable(x)) {
-      // A constant that nothing reads takes the product's place.
-      const Instruction product = std::exchange(code[x], {});
-      steps_[x] = {.move = steps_[x].move};
+      const Instruction product = absorb(x);
       x = product.operands[0];
       factor = product.operands[1];
       arithmetic.factor =
@@ -117,6 +121,50 @@ void Routine::fuse_arithmetic() {
     steps_[value].compute = arithmetic_kernel(arithmetic);
     steps_[value].is_arithmetic = true;
   }
+}
+
+// As in a correlation, x * (conj(y) * scale).
+void Routine::fuse_complex_products() {
+  std::vector<Instruction>& code = program_.code;
+  const std::vector<int> readers = count_readers(program_);
+  const auto is_plane = [&](Value value) {
+    return steps_[value].level == Level::varying && is_complex(code[value].dtype);
+  };
+  const auto applies = [&](Value value, Op op) {
+    return is_plane(value) && code[value].opcode == Opcode::apply && code[value].op == op;
+  };
+  const auto conjugates = [&](Value value) {
+    return applies(value, Op::conj) && readers[value] == 1;
+  };
+  const auto scales = [&](Value value) {
+    if (!applies(value, Op::multiply) || readers[value] != 1) return false;
+    const Value factor = code[value].operands[1];
+    return steps_[factor].level != Level::varying && !is_complex(code[factor].dtype);
+  };
+
+  for (Value value = 0; value < std::ssize(code); ++value) {
+    auto& [x, y, factor] = code[value].operands;
+    if (!applies(value, Op::multiply) || !is_plane(x) || !is_plane(y)) continue;
+    if (!conjugates(y) && !scales(y)) {
+      if (!conjugates(x) && !scales(x)) continue;
+      std::swap(x, y);
+    }
+    if (scales(y)) {
+      const Instruction scaled = absorb(y);
+      y = scaled.operands[0];
+      factor = scaled.operands[1];
+    }
+    const bool is_conjugated = conjugates(y);
+    if (is_conjugated) y = absorb(y).operands[0];
+    steps_[value].compute = product_kernel(code[value].dtype, is_conjugated, factor != no_value);
+    steps_[value].is_arithmetic = true;
+  }
+}
+
+// Takes an instruction out. A constant that nothing reads takes its place.
+Instruction Routine::absorb(Value value) {
+  steps_[value] = {.move = load_kernel(Instruction().dtype)};
+  return std::exchange(program_.code[value], {});
 }
 
 void Routine::mark_spreads() {

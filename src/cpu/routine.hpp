@@ -29,7 +29,7 @@ class Routine {
     Level level = Level::constant;
     bool is_spread = false;
     bool is_alias = false;        // Its planes are those of its operands.
-    bool is_arithmetic = false;   // It has an arithmetic_kernel.
+    bool is_arithmetic = false;   // Its kernel is from arithmetic.hpp.
     int registers[2] = {-1, -1};  // For the real and the imaginary plane.
     ComputeKernel compute = nullptr;
     MoveKernel move = nullptr;
@@ -38,6 +38,8 @@ class Routine {
 
   void classify(int outer_axis, int inner_axis);
   void fuse_arithmetic();
+  void fuse_complex_products();
+  backend::Instruction absorb(backend::Value value);
   void mark_spreads();
   void allocate_registers();
 

@@ -1,4 +1,5 @@
-// The interpreter's shortcuts: scalar operands, products inside sums, and folded reductions.
+// The interpreter's shortcuts: scalar operands, products inside others or sums, and folded
+// reductions.
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -12,7 +13,9 @@ namespace {
 std::vector<std::uint64_t> bits_of(const Array& x) {
   std::vector<std::uint64_t> bits;
   for (const std::complex<double>& value : values_of(x)) {
-    bits.push_back(std::isnan(value.real()) ? 1 : std::bit_cast<std::uint64_t>(value.real()));
+    for (const double part : {value.real(), value.imag()}) {
+      bits.push_back(std::isnan(part) ? 1 : std::bit_cast<std::uint64_t>(part));
+    }
   }
   return bits;
 }
@@ -60,6 +63,38 @@ TEST_P(VectorSet, ArithmeticHasTheSameBitsWhicheverOperandsAreScalars) {
         };
         const Array got = fuse(one)(operand(0), operand(1), operand(2));
         EXPECT_TRUE(bits_of(broadcast_to(got, shape)) == bits_of(expected[k]))
+            << "formula " << k << ", scalars " << scalars;
+      }
+    }
+  }
+}
+
+std::vector<Array> complex_products(const Array& x, const Array& y, const Array& scale) {
+  const Array shared = conj(y);
+  return {x * conj(y),
+          conj(x) * y,
+          conj(x) * conj(y),
+          x * conj(x),
+          x * (y * scale),
+          (x * scale) * conj(y),
+          x * (conj(y) * scale),
+          x * conj(y * scale),
+          (x * conj(y)) * ((y * conj(x)) * scale),
+          make_complex(imag(x), real(x)) * conj(x + y),
+          shared + x * (shared * scale)};
+}
+
+TEST_P(VectorSet, ComplexProductsHaveTheBitsOfTheirSeparateSteps) {
+  for (const auto& [part, dtype] : {std::pair(float32, complex64), {float64, complex128}}) {
+    for (int scalars = 0; scalars < 8; ++scalars) {
+      const auto shape = [&](int k) { return Shape{15, (scalars >> k) % 2 == 1 ? 1 : 1100}; };
+      const Array x = awkward(shape(0), dtype, 11);
+      const Array y = awkward(shape(1), dtype, 7);
+      const Array scale = awkward(shape(2), part, 4);
+      const std::vector<Array> expected = complex_products(x, y, scale);
+      for (std::size_t k = 0; k < expected.size(); ++k) {
+        const Array got = fuse([&] { return complex_products(x, y, scale)[k]; })();
+        EXPECT_TRUE(bits_of(got) == bits_of(expected[k]))
             << "formula " << k << ", scalars " << scalars;
       }
     }

@@ -74,6 +74,33 @@ ComputeKernel find_arithmetic(const Arithmetic& arithmetic) {
   return arithmetic.dtype == float64 ? with_type<double>(arithmetic) : nullptr;
 }
 
+template <typename T, bool Conjugated, bool Scaled>
+void product(Planes result, const Planes* operands, int64_t count) {
+  using Z = math::Complex<T>;
+  const Planes xs = operands[0];
+  const Planes ys = operands[1];
+  const T scale = Scaled ? get<T>(operands[2], 0) : 1;
+  for (int64_t first = 0; first < count; first += granule) {
+    CISOID_INDEPENDENT
+    for (int64_t i = first; i < first + granule; ++i) {
+      Z y = get<Z>(ys, i);
+      if constexpr (Conjugated) y = Function<Op::conj>::call(y);
+      if constexpr (Scaled) y = Function<Op::multiply>::call(y, scale);
+      put(result, i, Function<Op::multiply>::call(get<Z>(xs, i), y));
+    }
+  }
+}
+
+template <typename T>
+ComputeKernel product_of(bool is_conjugated, bool is_scaled) {
+  if (!is_conjugated) return product<T, false, true>;
+  return is_scaled ? product<T, true, true> : product<T, true, false>;
+}
+
+ComputeKernel find_product(DType dtype, bool is_conjugated, bool is_scaled) {
+  return (dtype == complex64 ? product_of<float> : product_of<double>)(is_conjugated, is_scaled);
+}
+
 }  // namespace
 }  // namespace cisoid::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -82,9 +109,14 @@ HWY_AFTER_NAMESPACE();
 namespace cisoid::cpu {
 
 HWY_EXPORT(find_arithmetic);
+HWY_EXPORT(find_product);
 
 ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic) {
   return HWY_DYNAMIC_DISPATCH(find_arithmetic)(arithmetic);
+}
+
+ComputeKernel product_kernel(DType dtype, bool is_conjugated, bool is_scaled) {
+  return HWY_DYNAMIC_DISPATCH(find_product)(dtype, is_conjugated, is_scaled);
 }
 
 }  // namespace cisoid::cpu

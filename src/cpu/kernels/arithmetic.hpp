@@ -1,4 +1,4 @@
-// Real arithmetic with fewer trips through the cache than one operation on full planes makes. Each
+// Arithmetic with fewer trips through the cache than one operation on full planes makes. Each
 // step is still rounded, so the bits are the same.
 #pragma once
 
@@ -18,5 +18,8 @@ struct Arithmetic {
 
 // Null if there is no such kernel. Its result may lie where an operand does.
 ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic);
+
+// The complex product x * y, where y is first conjugated, multiplied by a real scalar, or both.
+ComputeKernel product_kernel(DType dtype, bool is_conjugated, bool is_scaled);
 
 }  // namespace cisoid::cpu
