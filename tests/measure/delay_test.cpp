@@ -54,6 +54,30 @@ TEST_P(EstimateDelay, PrefersASmallExactOverlapToANearlyPeriodicLargeOne) {
   }
 }
 
+// Two samples at the near end always match exactly, at a smaller lag than the true one.
+TEST_P(EstimateDelay, FindsAShortSignalAnywhereInALongOne) {
+  constexpr std::int64_t rows = 64;
+  const Array pings = noise({rows, 50}, float32, device());
+  const Array recordings =
+      pad(pings, {{0, 0}, {300, 150}}) + 0.1 * noise({rows, 500}, float32, device(), 2);
+  for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+    EXPECT_LT(largest_miss(estimate_delay(pings, recordings, {weighting}).delay, 300), 0.2);
+    EXPECT_LT(largest_miss(estimate_delay(recordings, pings, {weighting}).delay, -300), 0.2);
+  }
+}
+
+TEST_P(EstimateDelay, FindsATransientAtEitherEnd) {
+  const auto click = [&](double centre, std::uint64_t seed) {
+    return on(device(), float32, exp(-square(places(1000, centre)) / 4)) +
+           1e-3 * noise({1000}, float32, device(), seed);
+  };
+  for (const double centre : {4, 15, 958}) {
+    const DelayEstimate estimate = estimate_delay(click(centre, 1), click(centre + 37.3, 2));
+    EXPECT_NEAR(estimate.delay.item<double>(), 37.3, 0.01) << centre;
+    EXPECT_GT(estimate.confidence.item<double>(), 0.99) << centre;
+  }
+}
+
 TEST_P(EstimateDelay, FindsTheRightCrestOfANarrowBand) {
   const auto burst = [&](double frequency, double centre) {
     const Array t = places(1000, centre);

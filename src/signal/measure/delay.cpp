@@ -49,10 +49,13 @@ Array candidate(const Array& x, std::int64_t k) { return slice(x, {k, k + 1}); }
 DelayFits plain_fit(const DelayProblem& problem) {
   DelayPreview preview =
       preview_delays(problem, signal::search_lags(problem.a, problem.b, problem.max_lag, rivals));
-  // A periodic signal matches exactly at many lags, and then the nearest is the one to beat.
+  // A periodic signal matches exactly at many lags, and then the nearest is the one to beat. But
+  // where one signal is shorter, a nearer lag may match only because little overlaps.
   const Array distance = abs(preview.fits.delay);
+  const Array& count = preview.fits.count;
   const Array prefers_nearest = candidate(preview.fits.coefficient, 1) > 1 - least_mismatch &&
-                                candidate(distance, 1) < candidate(distance, 0);
+                                candidate(distance, 1) < candidate(distance, 0) &&
+                                2 * candidate(count, 1) >= candidate(count, 0);
   Array best = winner(problem, preview.fits, astype(prefers_nearest, int64));
   const auto of_best = [&](const Array& x) { return graph::gather(x, best, 1); };
 

@@ -40,12 +40,28 @@ Array flattened(const Array& spectrum) {
   return spectrum * (1 / sqrt(power + weakest * mean(power, {.axis = -1, .keepdims = true})));
 }
 
-// The samples that a and b share at whole lags, as (2, rows * candidates, samples), and how many
-// they are, as (rows * candidates, 1).
+// The samples that a and b share at whole lags, as (2, rows * candidates, samples). The rest are
+// (rows * candidates, 1).
 struct Overlap {
   Array samples;
   Array count;
+  Array ramp_length;
 };
+
+// A taper would erase a transient that lies at an end, so there it rises only as far as that.
+Array ramp_length(const Array& samples, const Array& count) {
+  const DType dtype = core::real_type(samples.dtype());
+  const Array t = ops::positions(samples.shape()[2], samples.device());
+  const Array span = astype(count + 1, dtype);
+  const Array usual = minimum(span / 2, usual_ramp);
+  const Array depth = minimum(astype(minimum(t + 1, astype(count, t.dtype()) - t), dtype), usual);
+  const Array weights = abs(samples[0] * samples[1]);  // They are 0 past the overlap.
+  const Array sums = row_sums(make_complex(weights * depth, weights));
+  const Array mean_depth = real(sums) / imag(sums);
+  // In a short overlap, a smooth signal's weight may lie near an end by chance.
+  const Array untapered_share = 1 - 2 * usual / span;
+  return stored(where(2 * mean_depth < usual * untapered_share, mean_depth, usual));
+}
 
 Array as_column(const Array& x) { return reshape(x, {x.size(), 1}); }
 
@@ -61,7 +77,9 @@ Overlap overlap_at(const DelayProblem& problem, const Array& lags) {
     return graph::gather(broadcast_to(expand_dims(x, 1), shape), t + expand_dims(starts, -1), 2);
   };
   const Array both = stack({from(problem.a, -minimum(lags, 0)), from(problem.b, maximum(lags, 0))});
-  return {reshape(both, {2, lags.size(), length}), as_column(count_at(problem, lags))};
+  const Array samples = reshape(both, {2, lags.size(), length});
+  const Array count = as_column(count_at(problem, lags));
+  return {samples, count, ramp_length(samples, count)};
 }
 
 // The two spectra, under tapers that lie `fraction` apart. If that is the delay, one tapered signal
@@ -75,8 +93,7 @@ Array tapered_spectra(const Overlap& overlap, const Array& fraction, std::int64_
   const Array lateness = half * (2 * ops::along(ops::positions(2, x.device()), 0, 3) - 1);
   const Array from_an_end =
       minimum(astype(t + 1, dtype) - lateness, astype(count - t, dtype) + lateness) - abs(half);
-  const Array weights =
-      stored(ramp(from_an_end / minimum(astype(count + 1, dtype) / 2, usual_ramp)));
+  const Array weights = stored(ramp(from_an_end / overlap.ramp_length));
   return spectrum_of(weights * (x - row_sums(weights * x) / row_sums(weights)), n);
 }
 

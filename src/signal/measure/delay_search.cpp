@@ -96,10 +96,10 @@ Lags search_lags(const Array& a, const Array& b, std::int64_t max_lag, int rival
   if (rivals > 0) {
     const Array half_lags = reshape(arange(2 * count, {int64, a.device()}), {count, 2});
     const Array distance = abs(half_lags + 2 * (start + first));
-    const Array is_close = is_crest && polarity > 0 && crest > close_coefficient;
+    const Array closeness = where(is_crest && share >= least_rival_share, crest - doubt, 0);
+    const Array is_close = polarity > 0 && closeness > close_coefficient;
     places.push_back(
         expand_dims(argmin(where(is_close, distance, distance + 2 * count), {.axis = {1, 2}}), -1));
-    const Array closeness = where(is_crest && share >= least_rival_share, crest - doubt, 0);
     const Array highest = highest_places(reshape(closeness, {a.shape()[0], 2 * count}), rivals);
     places.push_back(where(highest < 0, places.front(), highest));
   }
