@@ -39,6 +39,26 @@ void check_varies(const Input& input, const Array& rows) {
   }
 }
 
+void warn_of_doubts(Job& job, const std::string& paths, const std::vector<double>& delays,
+                    const std::vector<double>& confidences) {
+  const auto warn_of = [&](std::int64_t count, const char* cause, const char* effect) {
+    if (count == 0) return;
+    const std::string where =
+        delays.size() > 1 ? fmt::format(" in {} of {} channels", count, delays.size()) : "";
+    job.found.warn({fmt::format("{}: {}{}, so {}", paths, cause, where, effect)});
+  };
+  const auto is_doubtful = [](double c) { return c > 0 && c < doubtful_confidence; };
+  warn_of(std::ranges::count_if(confidences, is_doubtful), "the confidence is low",
+          "the delay may be wrong");
+  const std::optional<std::int64_t> limit = job.arguments.max_lag;
+  if (!limit) return;
+  const auto is_at_limit = [&](double delay) {
+    return std::abs(delay) >= static_cast<double>(*limit);
+  };
+  warn_of(std::ranges::count_if(delays, is_at_limit), "the delay is at --max-lag",
+          "the true one may be larger");
+}
+
 std::string line_for(double delay, double confidence, std::optional<double> rate) {
   if (std::isnan(delay)) return "no delay: a signal is constant or not finite";
   const std::string samples = fixed(delay, 3);
@@ -109,13 +129,7 @@ void measure_delay(Job& job) {
   }
   job.found.warn(a.axis_warning());
   if (b.path() != a.path()) job.found.warn(b.axis_warning());
-  const auto doubtful =
-      std::ranges::count_if(confidences, [](double c) { return c > 0 && c < doubtful_confidence; });
-  if (doubtful > 0) {
-    job.found.warn({fmt::format(
-        "{}: the confidence is low{}, so the delay may be wrong", paths,
-        channels > 1 ? fmt::format(" in {} of {} channels", doubtful, channels) : "")});
-  }
+  warn_of_doubts(job, paths, delays, confidences);
 
   job.found.json["delay_samples"] = by_channel(delays);
   if (rate)

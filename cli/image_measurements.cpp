@@ -13,7 +13,7 @@
 namespace cisoid::cli {
 namespace {
 
-constexpr double doubtful_confidence = 0.5;  // Of a shift.
+constexpr double doubtful_confidence = 0.5;  // Of a shift, and of a match.
 
 // Refuses what no measurement can be made on.
 Array load(Job& job, const std::string& path, bool warns_of_nan = false) {
@@ -130,6 +130,10 @@ void measure_match(Job& job) {
   const std::int64_t row = best / scores.shape()[1];
   const std::int64_t column = best % scores.shape()[1];
   const auto score = scores(row, column).item<double>();
+  if (score < doubtful_confidence) {
+    job.found.warn(
+        {both_paths(job) + ": the score is low, so the template may not be in the image"});
+  }
 
   job.found.json["position"] = {row, column};
   job.found.json["score"] = score;

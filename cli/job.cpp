@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "failure.hpp"
 #include "printable.hpp"
@@ -28,7 +29,14 @@ Job::Job(const Arguments& given)
   } else if (given.out_format || given.out_raw_format) {
     throw UsageError("--out-format applies only to a .wav output, or a FLAC, SigMF or raw one");
   }
-  if (given.plot) plot.emplace(*given.plot);
+  if (!given.plot) return;
+  for (const std::string& input : {given.input.value_or(""), given.second_input}) {
+    std::error_code if_either_is_absent;
+    if (std::filesystem::equivalent(input, *given.plot, if_either_is_absent)) {
+      fail("{}: the plot would replace an input; give --plot another name", *given.plot);
+    }
+  }
+  plot.emplace(*given.plot);
 }
 
 void Job::note(const Input& input) {

@@ -39,6 +39,8 @@ TEST_P(Measurements, DelayIsPositiveWhereBIsLater) {
   const json bounded =
       json::parse(run("delay a.wav b.wav --max-lag 5 --weighting phat --json").out);
   EXPECT_LE(std::abs(bounded["delay_samples"].get<double>()), 5);
+  EXPECT_THAT(run("delay a.wav b.wav --max-lag 12").err, HasSubstr("the delay is at --max-lag"));
+  succeed("delay a.wav b.wav --max-lag 13");
 }
 
 TEST_P(Measurements, DelayAnswersForEachChannel) {
@@ -85,6 +87,19 @@ TEST_P(Measurements, ALowConfidenceIsWarnedOf) {
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.err, HasSubstr("the confidence is low"));
   }
+  EXPECT_THAT(run("match a.npy b.npy").err, HasSubstr("the score is low"));
+}
+
+TEST_P(Measurements, APlotDoesNotReplaceAnInput) {
+  succeed("design --lowpass 0.25 --numtaps 31 --plot a.png");
+  const std::string picture = bytes_of(scratch / "a.png");
+
+  for (const std::string line : {"register a.png b.png", "match b.png a.png"}) {
+    const Outcome outcome = run(line + " --plot ./a.png");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("the plot would replace an input"));
+  }
+  EXPECT_EQ(bytes_of(scratch / "a.png"), picture);
 }
 
 TEST_P(Measurements, SignalsInRowsGetAHintOfTheAxis) {
