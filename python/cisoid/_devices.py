@@ -20,6 +20,9 @@ class DeviceInfo(NamedTuple):
     """The most that in_use_bytes has been since `reset_peak_bytes`."""
 
 
+DeviceInfo.__module__ = "cisoid"
+
+
 def default_device() -> Device:
     """The device that CISOID_DEVICE names; without that, the first GPU, or else the CPU.
 

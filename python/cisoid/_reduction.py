@@ -204,6 +204,9 @@ class ScaledProduct(NamedTuple):
         return _core.ldexp(self.mantissa, self.exponent, None)
 
 
+ScaledProduct.__module__ = "cisoid"
+
+
 def scaled_prod(a: ArrayLike, axis: AxesLike = None, *, keepdims: bool = False) -> ScaledProduct:
     """The product as a mantissa and an exponent, which can neither overflow nor underflow.
 

@@ -1,9 +1,11 @@
 """The package's public names, their stubs and their docstrings."""
 
 import ast
+import dataclasses
 import importlib.metadata
 import inspect
 import os
+import pickle
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,16 @@ CLASSES = [node for node in STUB.body if isinstance(node, ast.ClassDef)]
 def test_all_lists_exactly_the_public_names():
     # The extra is there only once something has imported it.
     assert set(cs.__all__) == {name for name in vars(cs) if not name.startswith("_")} - {"dask"}
+
+
+@pytest.mark.parametrize("module", [cs, cs.io, cs.signal])
+def test_pickled_results_name_no_private_module(module):
+    results = [x for x in vars(module).values() if inspect.isclass(x) and issubclass(x, tuple)]
+    results += [x for x in vars(module).values() if dataclasses.is_dataclass(x)]
+    assert results
+    for result in results:
+        assert result.__module__ == module.__name__
+        assert pickle.loads(pickle.dumps(result)) is result
 
 
 def test_every_function_has_an_example():

@@ -39,6 +39,10 @@ class FlowField(NamedTuple):
     valid: Result
 
 
+# Pickles name these modules, so they must be public.
+DelayEstimate.__module__ = Translation.__module__ = FlowField.__module__ = "cisoid.signal"
+
+
 def estimate_delay(
     a: ArrayLike,
     b: ArrayLike,
