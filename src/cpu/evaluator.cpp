@@ -65,20 +65,26 @@ void Evaluator::run_window(const Window& window, std::span<const Planes> inputs,
   const int result_bytes = result.re == nullptr ? 0 : plane_itemsize(result_dtype(program));
   result = result.after_bytes(offset * result_bytes);
 
-  for (Value value = 0; value < std::ssize(values_); ++value) {
-    const Instruction& instruction = program.code[value];
-    const Routine::Level level = routine_->steps_[value].level;
-    if (instruction.opcode == Opcode::input) {
-      values_[value] =
-          inputs[instruction.slot].after_bytes(offset * plane_itemsize(instruction.dtype));
-    } else if (level == Routine::Level::varying) {
-      const bool is_direct = value == program.result && result.re != nullptr && size % granule == 0;
-      values_[value] = compute(value, window, is_direct ? result : registers_of(value));
-    } else if (level == Routine::Level::uniform || size > constants_size_) {
+  if (size > constants_size_) {
+    for (const Value value : routine_->constants_) compute_once(value, window);
+    constants_size_ = size;
+  }
+  const Value direct = result.re != nullptr && size % granule == 0 ? program.result : no_value;
+  for (const Value value : routine_->recurring_) {
+    const Routine::Step& step = routine_->steps_[value];
+    if (step.level == Routine::Level::uniform) {
       compute_once(value, window);
+      continue;
+    }
+    const Planes to = value == direct ? result : registers_of(step);
+    if (step.compute != nullptr) {
+      values_[value] = call_kernel(step, size, to);
+    } else if (const Instruction& input = program.code[value]; input.opcode == Opcode::input) {
+      values_[value] = inputs[input.slot].after_bytes(offset * plane_itemsize(input.dtype));
+    } else {
+      values_[value] = compute(value, window, to);
     }
   }
-  constants_size_ = std::max(constants_size_, size);
 
   if (result.re != nullptr && values_[program.result].re != result.re) {
     const Planes computed = values_[program.result];
@@ -132,15 +138,10 @@ Planes Evaluator::compute(Value value, const Window& window, Planes to) {
     }
     case Opcode::cast:
     case Opcode::apply: {
-      Planes operands[3];
-      for (int k = 0; k < 3 && instruction.operands[k] != no_value; ++k) {
-        operands[k] = values_[instruction.operands[k]];
-      }
-      if (step.is_alias) {
-        return {instruction.op == Op::imag ? operands[0].im : operands[0].re, operands[1].re};
-      }
-      step.compute(to, operands, window.size());
-      break;
+      if (!step.is_alias) return call_kernel(step, window.size(), to);
+      const Planes first = values_[step.operands[0]];
+      if (instruction.op == Op::make_complex) return {first.re, values_[step.operands[1]].re};
+      return {instruction.op == Op::imag ? first.im : first.re, nullptr};
     }
   }
   return to;
@@ -148,8 +149,8 @@ Planes Evaluator::compute(Value value, const Window& window, Planes to) {
 
 void Evaluator::compute_once(Value value, const Window& window) {
   const Window point = {window.tile, window.first_row, window.first, 1, 1, 1};
-  const Planes planes = values_[value] = compute(value, point, registers_of(value));
   const Routine::Step& step = routine_->steps_[value];
+  const Planes planes = values_[value] = compute(value, point, registers_of(step));
   if (!step.is_spread || window.size() == 1) return;
   const DType dtype = routine_->program_.code[value].dtype;
   const int bytes = plane_itemsize(dtype);
@@ -159,11 +160,17 @@ void Evaluator::compute_once(Value value, const Window& window) {
   step.move(planes, element.bytes.data(), {1, window.size(), window.size(), 0, 0});
 }
 
-Planes Evaluator::registers_of(Value value) const {
+inline Planes Evaluator::call_kernel(const Routine::Step& step, int64_t size, Planes to) const {
+  const auto [x, y, z] = step.operands;
+  const Planes operands[] = {values_[x], values_[y], values_[z]};
+  step.compute(to, operands, size);
+  return to;
+}
+
+inline Planes Evaluator::registers_of(const Routine::Step& step) const {
   const auto place = [&](int number) {
     return number < 0 ? nullptr : registers_.data() + number * routine_->register_bytes_;
   };
-  const Routine::Step& step = routine_->steps_[value];
   return {place(step.registers[0]), place(step.registers[1])};
 }
 

@@ -28,7 +28,8 @@ class Evaluator {
   // Returns where the value lies: at `to`, unless it need not be copied there.
   Planes compute(backend::Value value, const Window& window, Planes to);
   void compute_once(backend::Value value, const Window& window);
-  [[nodiscard]] Planes registers_of(backend::Value value) const;
+  Planes call_kernel(const Routine::Step& step, int64_t size, Planes to) const;
+  [[nodiscard]] Planes registers_of(const Routine::Step& step) const;
   [[nodiscard]] Transfer transfer_of(const backend::Access& access, DType dtype,
                                      MoveKernel move) const;
 

@@ -61,10 +61,12 @@ Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
   // The extra lines keep the same point of different registers in different cache sets.
   register_bytes_ = block_points * widest_bytes + 3 * cache_line_bytes;
   classify(outer_axis, inner_axis);
-  fuse_arithmetic();
-  fuse_complex_products();
+  const std::vector<int> readers = count_readers(program_);
+  fuse_arithmetic(readers);
+  fuse_complex_products(readers);
   mark_spreads();
   allocate_registers();
+  list_work();
 }
 
 void Routine::classify(int outer_axis, int inner_axis) {
@@ -92,9 +94,8 @@ void Routine::classify(int outer_axis, int inner_axis) {
   }
 }
 
-void Routine::fuse_arithmetic() {
+void Routine::fuse_arithmetic(const std::vector<int>& readers) {
   std::vector<Instruction>& code = program_.code;
-  const std::vector<int> readers = count_readers(program_);
   const auto is_scalar = [&](Value value) { return steps_[value].level != Level::varying; };
 
   for (std::size_t value = 0; value < code.size(); ++value) {
@@ -124,9 +125,8 @@ void Routine::fuse_arithmetic() {
 }
 
 // As in a correlation, x * (conj(y) * scale).
-void Routine::fuse_complex_products() {
+void Routine::fuse_complex_products(const std::vector<int>& readers) {
   std::vector<Instruction>& code = program_.code;
-  const std::vector<int> readers = count_readers(program_);
   const auto is_plane = [&](Value value) {
     return steps_[value].level == Level::varying && is_complex(code[value].dtype);
   };
@@ -217,8 +217,20 @@ void Routine::allocate_registers() {
   }
 }
 
+// Each block pushes the instructions out of the cache, so a kernel is called from its step alone.
+void Routine::list_work() {
+  for (Value value = 0; value < std::ssize(steps_); ++value) {
+    Step& step = steps_[value];
+    (step.level == Level::constant ? constants_ : recurring_).push_back(value);
+    step.operands = program_.code[value].operands;
+    std::ranges::replace(step.operands, no_value, Value{step.operands[0]});
+    if (step.is_alias) step.compute = nullptr;
+  }
+}
+
 int64_t Routine::footprint_bytes() const {
-  return backend::footprint_bytes(program_) + std::ssize(steps_) * int64_t{sizeof(Step)};
+  return backend::footprint_bytes(program_) +
+         std::ssize(steps_) * int64_t{sizeof(Step) + sizeof(Value)};
 }
 
 }  // namespace cisoid::cpu

@@ -1,6 +1,7 @@
 // Chooses the kernels and the registers with which an Evaluator runs a program.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "backend/program.hpp"
@@ -28,23 +29,27 @@ class Routine {
   struct Step {
     Level level = Level::constant;
     bool is_spread = false;
-    bool is_alias = false;        // Its planes are those of its operands.
-    bool is_arithmetic = false;   // Its kernel is from arithmetic.hpp.
-    int registers[2] = {-1, -1};  // For the real and the imaginary plane.
+    bool is_alias = false;                     // Its planes are those of its operands.
+    bool is_arithmetic = false;                // Its kernel is from arithmetic.hpp.
+    int registers[2] = {-1, -1};               // For the real and the imaginary plane.
+    std::array<backend::Value, 3> operands{};  // For `compute`. The first stands for absent ones.
     ComputeKernel compute = nullptr;
     MoveKernel move = nullptr;
     IndexKernel index = nullptr;
   };
 
   void classify(int outer_axis, int inner_axis);
-  void fuse_arithmetic();
-  void fuse_complex_products();
+  void fuse_arithmetic(const std::vector<int>& readers);
+  void fuse_complex_products(const std::vector<int>& readers);
   backend::Instruction absorb(backend::Value value);
   void mark_spreads();
   void allocate_registers();
+  void list_work();
 
   backend::Program program_;  // Arithmetic's operands are in its kernel's order.
   std::vector<Step> steps_;   // One for each instruction.
+  std::vector<backend::Value> constants_;
+  std::vector<backend::Value> recurring_;  // All the rest.
   std::vector<MoveKernel> store_moves_;
   int register_count_ = 0;
   int64_t register_bytes_ = 0;

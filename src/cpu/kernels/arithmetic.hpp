@@ -20,6 +20,7 @@ struct Arithmetic {
 ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic);
 
 // The complex product x * y, where y is first conjugated, multiplied by a real scalar, or both.
+// One of the two flags must be set.
 ComputeKernel product_kernel(DType dtype, bool is_conjugated, bool is_scaled);
 
 }  // namespace cisoid::cpu

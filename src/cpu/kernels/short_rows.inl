@@ -76,8 +76,7 @@ HWY_INLINE void head_across(Point<T>* x, const T* twiddles) {
   }
 }
 
-// The last few rows each fill all the lanes, so that a row's bits do not depend on how the rows
-// are shared among threads.
+// Each row of a tail that is shorter than a vector fills all the lanes.
 template <int Width, typename T>
 void short_rows_across(const Points<T>& source, const Points<T>& sink, int64_t rows,
                        const Complex<T>* roots, const T* twiddles) {
