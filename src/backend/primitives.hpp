@@ -39,6 +39,8 @@ struct Reduce {
 struct Scan {
   Program load;   // (rows..., n)
   Program store;  // (rows..., n). Input 0 is the sum so far, as wide_type of load's result.
+  // A sum of doubles need not make up for its rounding errors.
+  bool is_plain = false;
 };
 
 // Transforms each row of one or two operands. With `middle`, it combines the spectra and transforms

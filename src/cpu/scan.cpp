@@ -32,7 +32,7 @@ Blocking choose_blocking(const backend::Program& load) {
     const Sweep rows = {axis, std::min(shape[axis], std::clamp<int64_t>(share, 128, 512))};
     return {rows, rows_of_block(shape, last, rows), true};
   }
-  // Compensated sums cost more one by one than it does to transpose their rows into lanes.
+  // Sums of doubles cost more one by one than it does to transpose their rows into lanes.
   const DType dtype = result_dtype(load);
   if (shape[axis] >= granule && (dtype == float64 || dtype == complex128)) {
     const Sweep rows = {axis, granule};
@@ -42,8 +42,10 @@ Blocking choose_blocking(const backend::Program& load) {
   return {rows_of_block(shape, axis, along), along, false};
 }
 
-ScanKernel choose_kernel(const Blocking& blocking, DType dtype) {
-  const ScanKernel on_vectors = blocking.is_across ? adjacent_scan_kernel(dtype) : nullptr;
+ScanKernel choose_kernel(const Blocking& blocking, const backend::Scan& scan) {
+  const DType dtype = result_dtype(scan.load);
+  const ScanKernel on_vectors =
+      blocking.is_across ? adjacent_scan_kernel(dtype, scan.is_plain) : nullptr;
   return on_vectors != nullptr ? on_vectors : scan_kernel(dtype);
 }
 
@@ -55,7 +57,7 @@ class ScanPass final : public backend::Executable {
         store_(blocking_.routine(scan.store)),
         grid_(scan.load.shape, 0, blocking_.along.axis, blocking_.rows),
         reset_(reduce_kernels(backend::Reduction::sum, result_dtype(scan.load)).reset),
-        scan_(choose_kernel(blocking_, result_dtype(scan.load))) {}
+        scan_(choose_kernel(blocking_, scan)) {}
 
   void run(const backend::Bindings& bindings) const override {
     const Shape& shape = load_.program().shape;

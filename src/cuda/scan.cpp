@@ -28,7 +28,8 @@ class ScanLaunches final : public backend::Executable {
     splits_ = core::ceil_div(length, stretch);
 
     JobWriter job(fits_32_bits({&scan.load, &scan.store}, stretch));
-    job.type("Sum", fmt::format("math::Sum<{}>", type_name(backend::result_dtype(scan.load))));
+    job.type("Sum", fmt::format("math::Sum<{}, {}>", type_name(backend::result_dtype(scan.load)),
+                                scan.is_plain));
     job.constant("rank", std::ssize(scan.load.shape));
     job.constant("lanes", lanes);
     job.index("rows", rows_);

@@ -18,8 +18,9 @@ core::Key Graph::key() const {
     key.add(std::array<int, 10>{
         static_cast<int>(node.kind), static_cast<int>(node.dtype),
         node.device.is_cuda() ? node.device.index() : -1, node.slot, node.alignment, node.axis,
-        (node.inverse ? 1 : 0) + (node.is_real ? 2 : 0), static_cast<int>(node.op),
-        static_cast<int>(node.reduction), static_cast<int>(node.layouts.size())});
+        (node.inverse ? 1 : 0) + (node.is_real ? 2 : 0) + (node.is_plain ? 4 : 0),
+        static_cast<int>(node.op), static_cast<int>(node.reduction),
+        static_cast<int>(node.layouts.size())});
     key.add(node.shape);
     key.add(node.inputs);
     if (node.kind == Kind::reduce || node.kind == Kind::transform) key.add(node.axes);

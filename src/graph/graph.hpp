@@ -51,6 +51,7 @@ struct Node {
   int axis = 0;           // iota, gather, scan, polyphase
   bool inverse = false;   // transform
   bool is_real = false;   // transform: its last axis of `axes` has only the bins up to n / 2
+  bool is_plain = false;  // scan
   Op op{};                // apply
   Reduction reduction{};  // reduce
   PolyphaseRates rates{};

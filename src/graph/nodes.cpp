@@ -130,8 +130,9 @@ std::pair<Array, Array> reduce(Reduction reduction, const Array& x, const std::v
   return {values[0], values[1]};
 }
 
-Array scan(const Array& x, int axis) {
+Array scan(const Array& x, int axis, bool is_plain) {
   Node node{Kind::scan, backend::wide_type(x.dtype()), x.device(), x.shape()};
+  node.is_plain = is_plain;
   node.axis = axis;
   return record(std::move(node), x);
 }

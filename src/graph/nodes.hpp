@@ -54,8 +54,9 @@ Array assemble(const Shape& shape, const std::vector<Piece>& pieces);
 // with length 1. `axes` ascends, may be empty, and names no axis of length 0.
 std::pair<Array, Array> reduce(Reduction reduction, const Array& x, const std::vector<int>& axes);
 
-// The running sum, as backend::wide_type.
-Array scan(const Array& x, int axis);
+// The running sum, as backend::wide_type. A plain one of doubles is quicker, but its rounding
+// errors add up, so it is for terms that come from single precision.
+Array scan(const Array& x, int axis, bool is_plain = false);
 
 // The unscaled Fourier transform along an axis of length 1 or more. x is floating-point, and is
 // best left real if it is real. The result is complex, of x's precision.

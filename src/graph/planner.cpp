@@ -218,7 +218,7 @@ class Planner {
 
   void plan_scan(NodeId id) {
     const Node& node = graph_[id];
-    backend::Scan scan{load_program(node.inputs.front()), store_program(id)};
+    backend::Scan scan{load_program(node.inputs.front()), store_program(id), node.is_plain};
     arrange_rows({&scan.load, &scan.store}, {node.axis});
     add_step(fmt::format("scan: sum along axis {} of {}", node.axis,
                          describe(graph_[node.inputs.front()])),

@@ -16,10 +16,11 @@ template <typename T>
 using Wide = If<ComplexFloat<T>, Complex<double>,
                 If<Float<T>, double, If<Signed<T> || is_same<T, bool>, Int64, UInt64>>>;
 
-// Single precision accumulates in double. Double keeps each addition's rounding error too.
-template <typename T>
+// Single precision accumulates in double. Double keeps each addition's rounding error too, unless
+// the sum is plain.
+template <typename T, bool Plain = false>
 struct Sum {
-  static constexpr bool compensated = is_same<RealOf<T>, double>;
+  static constexpr bool compensated = is_same<RealOf<T>, double> && !Plain;
 
   Wide<T> total;
   Wide<T> error;

@@ -45,13 +45,16 @@ Array coefficients(const Array& image, const Array& pattern, const std::vector<i
   const Array x = signal::stored(signal::standardised(image, axes, dtype));
   // Below this part of the whole image's variance, rounding errors would pass for a pattern.
   const double flat = dtype == float32 ? 1e-10 : 1e-14;
-  const Array least_spread = mean(square(x), {.axis = axes, .keepdims = true}) * (flat * area);
-  const Array products =
-      signal::convolve_spans(function, x, flip(unit_pattern(pattern, axes, dtype), axes), spans);
+  const Array taps = flip(unit_pattern(pattern, axes, dtype), axes);
+  // It is NaN, which no spread passes, if the taps are. They are all so, or none.
+  Array one_tap = taps;
+  for (const int axis : axes) one_tap = slice(one_tap, {0, 1}, axis);
+  const Array least_spread =
+      mean(square(x), {.axis = axes, .keepdims = true}) * (flat * area) + 0 * one_tap;
+  const Array products = signal::convolve_spans(function, x, taps, spans);
   // This comes last, so that the rest fuses into the store of its running sum.
-  const Array spread = ops::as_type(signal::window_moments(x, windows).spread(area), dtype);
-  const Array coefficient = products / sqrt(spread);
-  return where(spread > least_spread && !isnan(coefficient), clip(coefficient, -1, 1), 0);
+  const Array spread = ops::as_type(signal::window_moments(x, windows).spread(1 / area), dtype);
+  return where(spread > least_spread, clip(products / sqrt(spread), -1, 1), 0);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "signal/measure/overlaps.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "cisoid/elementwise.hpp"
@@ -17,17 +18,33 @@
 namespace cisoid::signal {
 namespace {
 
-// The sums of term(x), by a running sum of what enters each window less what leaves it.
-template <typename Term>
-Array window_sums(const Array& x, const Windows& windows, const Term& term) {
+// Each window's sum, as the running sum of change(what enters it, what leaves it).
+template <typename Change>
+Array window_sums(const Array& x, const Windows& windows, const Change& change) {
   // One zero leads, or the pass that makes x would compute the entering terms and store them too.
   const std::int64_t first_end = windows.first_start + windows.width;
-  const auto terms = [&](std::int64_t start) {
-    return term(
-        at_precision(excerpt(x, {{windows.axis, start, first_end + windows.count}}), float64));
+  const auto from = [&](std::int64_t start) {
+    return at_precision(excerpt(x, {{windows.axis, start, first_end + windows.count}}), float64);
   };
-  return excerpt(graph::scan(terms(-1) - terms(-1 - windows.width), windows.axis),
+  const Array changes = change(from(-1), from(-1 - windows.width));
+  return excerpt(graph::scan(changes, windows.axis, core::is_single(x.dtype())),
                  {{windows.axis, first_end, windows.count}});
+}
+
+Array change_of_energy(const Array& entering, const Array& leaving) {
+  return squared_magnitude(entering) - squared_magnitude(leaving);
+}
+
+// The two sums take one pass, as the parts of a complex number.
+Array change_of_both(const Array& entering, const Array& leaving) {
+  const Array change = entering - leaving;
+  return make_complex(change, change * (entering + leaving));
+}
+
+// For the parts of a window, each given as its sum over the root of its count, and its spread.
+Array change_by_parts(const Array& entering, const Array& leaving) {
+  const auto energy = [](const Array& part) { return imag(part) + square(real(part)); };
+  return make_complex(real(entering) - real(leaving), energy(entering) - energy(leaving));
 }
 
 }  // namespace
@@ -47,30 +64,29 @@ Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& l
   return excerpt(multiply_spectra(excerpt(b, padded), a, periods, Second::conjugated), kept);
 }
 
-Array Moments::spread(const Operand& count) const {
-  return energy - divide(squared_magnitude(sum), count);
+Array Moments::spread(const Operand& per_sample) const {
+  if (is_complex(sum.dtype())) return energy - multiply(squared_magnitude(sum), per_sample);
+  return energy - sum * multiply(sum, per_sample);
 }
 
 Moments window_moments(const Array& x, const std::vector<Windows>& windows) {
   if (is_complex(x.dtype())) {
-    return {window_sums(x, windows.front(), std::identity()),
-            window_sums(x, windows.front(), squared_magnitude)};
+    return {window_sums(x, windows.front(), std::minus()),
+            window_sums(x, windows.front(), change_of_energy)};
   }
-  // The two sums take one pass, as the parts of a complex number.
-  Array both = window_sums(x, windows.front(),
-                           [](const Array& value) { return make_complex(value, square(value)); });
-  double count = 1;
+  const Array both = window_sums(x, windows.front(), change_of_both);
+  Moments moments = {real(both), imag(both)};
+  double root_count = 1;
   for (std::size_t k = 1; k < windows.size(); ++k) {
     // Unlike the energy, the spread bears x's own precision, which halves the memory between
     // passes.
-    count *= static_cast<double>(windows[k - 1].width);
-    const auto of_mean = [&](const Array& z) { return square(real(z)) * (1 / count); };
-    const Array kept =
-        at_precision(make_complex(real(both), imag(both) - of_mean(both)), x.dtype());
-    both = window_sums(kept, windows[k],
-                       [&](const Array& z) { return make_complex(real(z), imag(z) + of_mean(z)); });
+    root_count *= std::sqrt(static_cast<double>(windows[k - 1].width));
+    const Array scaled = moments.sum * (1 / root_count);
+    const Array parts = make_complex(scaled, moments.energy - square(scaled));
+    const Array sums = window_sums(at_precision(parts, x.dtype()), windows[k], change_by_parts);
+    moments = {real(sums) * root_count, imag(sums)};
   }
-  return {real(both), imag(both)};
+  return moments;
 }
 
 OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags) {
@@ -99,9 +115,10 @@ OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Sp
   // As the lag grows, the overlap moves backwards through a.
   const Moments in_a = window_moments(flip(a, axes), a_windows);
   const Moments in_b = window_moments(b, b_windows);
-  const Array a_share = maximum(at_precision(in_a.spread(count), dtype), 0) / a_energy;
-  const Array b_share = maximum(at_precision(in_b.spread(count), dtype), 0) / b_energy;
-  const Array covariance = products - at_precision(in_b.sum * conj(in_a.sum) / count, dtype);
+  const Array per_sample = 1 / count;
+  const Array a_share = maximum(at_precision(in_a.spread(per_sample), dtype), 0) / a_energy;
+  const Array b_share = maximum(at_precision(in_b.spread(per_sample), dtype), 0) / b_energy;
+  const Array covariance = products - at_precision(in_b.sum * per_sample * conj(in_a.sum), dtype);
   // The floor keeps the rounding errors of a silent overlap from passing for a match.
   const double least_share = dtype == float32 ? 1e-9 : 1e-13;
   const Array norms = sqrt(maximum(a_share * b_share, least_share) * a_energy) * sqrt(b_energy);

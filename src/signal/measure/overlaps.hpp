@@ -22,8 +22,8 @@ struct Moments {
   Array sum;
   Array energy;  // The sum of squared magnitudes.
 
-  // The energy about the mean, for windows that hold `count` samples.
-  [[nodiscard]] Array spread(const Operand& count) const;
+  // The energy about the mean, given 1 over the number of samples in a window.
+  [[nodiscard]] Array spread(const Operand& per_sample) const;
 };
 
 // By running sums, so the cost does not depend on the width. A complex x has windows on one axis.
