@@ -1,4 +1,7 @@
 // register_translation, fourier_shift and match_template.
+#include <functional>
+#include <map>
+
 #include "cisoid/fft.hpp"
 #include "measure/scenes.hpp"
 
@@ -91,6 +94,57 @@ TEST_P(RegisterTranslation, FindsFineDetailThatBinningErases) {
     const double right = draw(-100, 100);
     expect_shift(register_translation(grain(0, 0), grain(down, right), {.fit_pixels = 8000}), down,
                  right);
+  }
+}
+
+TEST_P(RegisterTranslation, FindsFineDetailOnASmoothGlow) {
+  const auto scene = [&](double down, double right, std::uint64_t seed) {
+    return on(device(), float32,
+              waves({301, 283}, down, right, 0.3, seed) +
+                  30 * waves({301, 283}, down, right, 0.002, seed));
+  };
+  Uniform draw(11);
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const double down = draw(-60, 60);
+    const double right = draw(-60, 60);
+    expect_shift(register_translation(scene(0, 0, seed), scene(down, right, seed)), down, right);
+  }
+}
+
+TEST_P(RegisterTranslation, LooksPastWhatStaysInPlace) {
+  const Shape shape = {301, 283};
+  const Array squares = square(expand_dims(places(301, 150), 1)) + square(places(283, 140));
+  const std::map<std::string, std::function<Array(Array)>> blemishes = {
+      {"vignetting", [&](const Array& x) { return (x + 250) * (1 - 2.5e-6 * squares); }},
+      {"a stuck pixel",
+       [](Array x) {
+         x(100, 200).assign(2000);
+         return x;
+       }},
+      {"a frame",
+       [](const Array& x) { return pad(x(Slice{6, -6}, Slice{6, -6}) + 15, {{6, 6}, {6, 6}}); }}};
+  Uniform draw(13);
+  for (const auto& [blemish, spoilt] : blemishes) {
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      const double down = draw(-25, 25);
+      const double right = draw(-25, 25);
+      const Translation found = register_translation(
+          on(device(), float32, spoilt(waves(shape, 0, 0, 0.15, seed))),
+          on(device(), float32, spoilt(waves(shape, down, right, 0.15, seed))));
+      EXPECT_THAT(doubles(found.shift),
+                  ElementsAre(DoubleNear(down, 0.02), DoubleNear(right, 0.02)))
+          << blemish;
+    }
+  }
+}
+
+TEST_P(RegisterTranslation, FitsAVerySmoothNoisyImageAcrossItsTiles) {
+  const auto scene = [&](double down, double right, std::uint64_t seed) {
+    return on(device(), float32, waves({301, 283}, down, right, 0.005)) +
+           0.05 * noise({301, 283}, float32, device(), seed);
+  };
+  for (std::uint64_t seed = 1; seed < 5; ++seed) {
+    expect_shift(register_translation(scene(0, 0, seed), scene(7.3, -11.6, 10 + seed)), 7.3, -11.6);
   }
 }
 

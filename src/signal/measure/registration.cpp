@@ -22,6 +22,7 @@
 namespace cisoid {
 namespace {
 
+using signal::Grouping;
 using signal::Pyramid;
 using signal::stored;
 
@@ -45,26 +46,23 @@ Array standardised(const Array& x, const signal::Levels& levels) {
   return stored(astype((x - levels.mean) / levels.unit, float32));
 }
 
-// All but the shifts are (pairs, candidates). A formula computes only those that it uses.
+// Splines on the tiles that cut(lags) gives. A formula computes only those parts that it uses.
 struct Fit {
-  Array shifts;
-  Array coefficients;
-  Array areas;
+  Array whole;
+  signal::SplineFit splines;
+  Array fractions;  // Here each candidate is a pair of its own.
+
+  [[nodiscard]] Array shifts() const { return whole + reshape(fractions, whole.shape()); }
 };
 
-// Improves each shift, on the tiles that cut(lags) gives.
 template <typename Cut>
-Fit fit_splines(const Array& shifts, const signal::Levels& levels, const Cut& cut) {
+Fit fit_splines(const Array& shifts, const signal::Levels& levels, Grouping grouping,
+                const Cut& cut) {
   const Array whole = rint(shifts);
-  const signal::Tiles tiles = cut(astype(whole, int64));
-  const Shape each = {shifts.shape()[0], shifts.shape()[1]};
-  const std::int64_t count = each[0] * each[1];
-  const std::int64_t n = tiles.mask.shape().back();
-  const signal::SplineFit fit({reshape(standardised(tiles.pixels, levels), {2, count, n}),
-                               reshape(tiles.mask, {count, n}), tiles.width});
-  const Array fractions = fit.refine(reshape(shifts - whole, {count, 2}));
-  return {whole + reshape(fractions, shifts.shape()), reshape(fit.coefficient(fractions), each),
-          reshape(fit.area(), each)};
+  signal::Tiles tiles = cut(astype(whole, int64));
+  tiles.pixels = standardised(tiles.pixels, levels);
+  const signal::SplineFit splines(tiles, grouping);
+  return {whole, splines, splines.refine(reshape(shifts - whole, {shifts.size() / 2, 2}))};
 }
 
 // The shift to within about a pixel, as the only candidate.
@@ -80,9 +78,13 @@ Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
   Array shares = candidates.shares;
   signal::Places places = signal::most_detailed(detail, candidates.lags, regions);
   const auto fit_at = [&](std::size_t scale, const Array& shifts, const signal::Places& around) {
-    return fit_splines(shifts, levels, [&](const Array& lags) {
-      return signal::tiles_around(pyramid.scales[scale], lags, around, pyramid.to_coarsest(scale));
-    });
+    // The tiles of a small or binned image hold too little to spare.
+    const bool is_large = scale == 0 && !pyramid.binnings.empty();
+    return fit_splines(shifts, levels, is_large ? Grouping::by_tile : Grouping::together,
+                       [&](const Array& lags) {
+                         return signal::tiles_around(pyramid.scales[scale], lags, around,
+                                                     pyramid.to_coarsest(scale));
+                       });
   };
 
   // Smooth images need a fit at each scale. On a slanting ridge, the best whole shift can be pixels
@@ -92,10 +94,10 @@ Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
   };
   const signal::Places bright = {by_brightness(places[0]), by_brightness(places[1])};
   Array shifts = astype(by_brightness(candidates.lags), float64);
-  shifts = fit_at(pyramid.binnings.size(), shifts, bright).shifts;
+  shifts = fit_at(pyramid.binnings.size(), shifts, bright).shifts();
   for (std::size_t scale = pyramid.binnings.size(); scale-- > 0;) {
     shifts = in_finer_pixels(shifts, pyramid.binnings[scale]);
-    if (scale > 0) shifts = fit_at(scale, shifts, bright).shifts;
+    if (scale > 0) shifts = fit_at(scale, shifts, bright).shifts();
   }
   // Fine detail does not show at those scales, so each candidate is also sought in the full images.
   if (texture) {
@@ -115,12 +117,14 @@ Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
 
   const Fit fit = fit_at(0, shifts, places);
   const Array is_first = ops::positions(shifts.shape()[1], shifts.device()) == 0;
+  const Array each_tile =
+      signal::evidence(fit.splines.agreement(fit.fractions).coefficients(),
+                       reshape(sqrt(where(shares > 0, shares, 1)), {shares.size(), 1}), 1e-3);
   const Array scores =
-      signal::evidence(fit.coefficients, sqrt(where(shares > 0, shares, 1)), 1e-3) *
-      where(is_first, head_start, 1.0);
+      reshape(sum(each_tile, {.axis = 1}), shares.shape()) * where(is_first, head_start, 1.0);
   const Array best = argmax(where(isfinite(scores), scores, 0), {1, true});
   return stored(
-      graph::gather(fit.shifts, broadcast_to(expand_dims(best, -1), {best.shape()[0], 1, 2}), 1));
+      graph::gather(fit.shifts(), broadcast_to(expand_dims(best, -1), {best.shape()[0], 1, 2}), 1));
 }
 
 // x, of shape (pairs, 1), but NaN where a pixel that filled no bin is not finite.
@@ -142,14 +146,19 @@ Array measure(const signal::Frames& frames, std::int64_t search_size, std::int64
   if (pyramid.texture) {
     levels.unit = levels.unit + mean(*pyramid.texture, {.axis = {2, 3}, .keepdims = true});
   }
-  const Fit fit = fit_splines(rough_shift(pyramid, levels), levels, [&](const Array& lags) {
+  const bool is_large = !pyramid.binnings.empty();
+  const Grouping grouping = is_large ? Grouping::by_tile_unless_planes : Grouping::together;
+  Fit fit = fit_splines(rough_shift(pyramid, levels), levels, grouping, [&](const Array& lags) {
     return signal::tiles_throughout(pyramid, lags, fit_pixels);
   });
-  const Array coefficient = spoilt_by_rims(pyramid, fit.coefficients);
-  const Array confidence = clip(coefficient, 0, 1) * minimum(fit.areas / enough_pixels, 1);
+  const signal::Agreement agreement = fit.splines.agreement(fit.fractions);
+  if (is_large) fit.fractions = fit.splines.refine(fit.fractions, agreement);
+  const Array coefficient = spoilt_by_rims(pyramid, agreement.coefficient());
+  const Array area = sum(agreement.area, {.axis = 1, .keepdims = true});
+  const Array confidence = clip(coefficient, 0, 1) * minimum(area / enough_pixels, 1);
   const Array is_known = isfinite(coefficient);
   return concatenate(
-      {ravel(where(is_known, squeeze(fit.shifts, 1), std::numeric_limits<double>::quiet_NaN())),
+      {ravel(where(is_known, squeeze(fit.shifts(), 1), std::numeric_limits<double>::quiet_NaN())),
        ravel(where(is_known, confidence, 0))});
 }
 

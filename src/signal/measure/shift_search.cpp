@@ -29,9 +29,12 @@ Array unravelled(const Array& index, std::int64_t width) {
 }
 
 // The correlation of the textures' slopes. Without slopes, a broad glow would outweigh the grain.
+// Taken along both axes, they erase the straight edges of a frame too.
 Array texture_products(const Array& texture, const std::vector<Span>& lags) {
-  const Array slopes =
-      stored(texture(ellipsis, Slice{1}, Slice{1}) - texture(ellipsis, Slice{0, -1}, Slice{0, -1}));
+  const auto steps = [](const Array& x, int axis) {
+    return slice(x, {1}, axis) - slice(x, {0, -1}, axis);
+  };
+  const Array slopes = stored(steps(steps(texture, 2), 3));
   return lagged_products(slopes[0], slopes[1], lags);
 }
 

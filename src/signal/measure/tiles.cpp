@@ -64,7 +64,8 @@ Tiles cut_tiles(const Frames& frames, const Array& lags, const Cuts& cuts, const
   const std::int64_t n = core::element_count({indices.shape().begin() + 3, indices.shape().end()});
   const std::int64_t candidates = lags.shape()[1];
   return {reshape(frames.pixels_at(indices), {2, shape[1], candidates, n}),
-          reshape(stored(mask), {shape[1], candidates, n}), indices.shape().back()};
+          reshape(stored(mask), {shape[1], candidates, n}), indices.shape().back(),
+          cuts[0].count * cuts[1].count};
 }
 
 }  // namespace
@@ -79,7 +80,9 @@ Array contrast(const Array& x) {
     const std::int64_t length = x.shape()[axis];
     return excerpt(steps, {{axis, -1, length}}) + excerpt(steps, {{axis, 0, length}});
   };
-  return both_sides(1) + both_sides(2);
+  const Array down = both_sides(1);
+  const Array across = both_sides(2);
+  return minimum(down, across) + 0.01 * maximum(down, across);
 }
 
 Places most_detailed(const Array& detail, const Array& lags,

@@ -21,6 +21,7 @@ struct Tiles {
   // be fitted.
   Array mask;
   std::int64_t width;
+  std::int64_t count;
 };
 
 // A row and a column of a for each region, as two (pairs, candidates, down, across) in int64.
@@ -29,7 +30,8 @@ using Places = std::array<Array, 2>;
 // [down, right] on the last axis, which each of them lacks or has at a length of 1.
 Array down_and_right(const Operand& down, const Operand& right, Device device);
 
-// How much each pixel of (pairs, height, width) differs from its four neighbours.
+// How much each pixel of (pairs, height, width) differs from its neighbours in both directions. A
+// straight edge along an axis counts for little: it fixes half a shift, and may be a frame.
 Array contrast(const Array& x);
 
 // The place in each region where `detail`, of shape (pairs, height, width), is highest in the
