@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -29,7 +28,7 @@ struct ChoiceNames<Weighting> {
 
 struct EstimateDelayOptions {
   Choice<Weighting> weighting = Weighting::plain;
-  std::optional<std::int64_t> max_lag{};  ///< The largest delay of either sign. Default: any.
+  OptionalCount max_lag{};  ///< The largest delay of either sign, in samples. Default: any.
   int axis = -1;
 };
 
@@ -115,8 +114,8 @@ struct MatchTemplateOptions {
                                    const MatchTemplateOptions& options = {});
 
 struct PivOptions {
-  std::int64_t window = 32;               ///< The side of a window in pixels, at least 8.
-  std::optional<std::int64_t> overlap{};  ///< Of neighbours, in pixels. Default: half a window.
+  std::int64_t window = 32;  ///< The side of a window in pixels, at least 8.
+  OptionalCount overlap{};   ///< Of neighbours, in pixels. Default: half a window.
   int passes = 1;  ///< Up to 16. Each after the first moves the windows along with the flow.
   double outlier_threshold = 2;  ///< Of the normalised median test.
 };

@@ -35,6 +35,25 @@ class OptionalList {
 using Axes = OptionalList<int>;
 using Lengths = OptionalList<std::int64_t>;
 
+/// true or false, and no number. So `max(x, {0, 1})` does not compile, where a bool would take the
+/// 1 for `keepdims`.
+class Flag {
+ public:
+  constexpr Flag(std::same_as<bool> auto value) : value_(value) {}
+  constexpr operator bool() const { return value_; }
+
+ private:
+  bool value_;
+};
+
+/// A whole number or none. A fraction does not compile, where std::optional would truncate it.
+struct OptionalCount : std::optional<std::int64_t> {
+  constexpr OptionalCount() = default;
+  constexpr OptionalCount(std::nullopt_t /*none*/) {}
+  constexpr OptionalCount(std::integral auto count) : optional(count) {}
+  constexpr OptionalCount(std::optional<std::int64_t> count) : optional(count) {}
+};
+
 /// Specialised for each enumeration that has SciPy's spellings: `argument` names the option, and
 /// `names` lists the enumerators in order.
 template <typename Enum>

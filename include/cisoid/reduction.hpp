@@ -39,7 +39,7 @@ struct VarianceOptions {
 
 struct ReduceOptions {
   Axes axis{};  ///< Default: all axes.
-  bool keepdims = false;
+  Flag keepdims = false;
 };
 
 /// mantissa * 2^exponent.

@@ -7,6 +7,9 @@ using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::IsNan;
 
+// A time in seconds must not pass for a whole number of samples.
+static_assert(!std::is_convertible_v<double, decltype(EstimateDelayOptions::max_lag)>);
+
 CISOID_DEVICE_SUITE(EstimateDelay);
 
 TEST_P(EstimateDelay, FindsTheDelayOfABandLimitedExcerpt) {

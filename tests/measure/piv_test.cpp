@@ -5,6 +5,9 @@ namespace {
 
 using testing::ElementsAre;
 
+// An overlap of 0.5, meant as a share of the window, must not pass for 0.
+static_assert(!std::is_convertible_v<double, decltype(PivOptions::overlap)>);
+
 double mean_miss(const Array& got, const Operand& expected) {
   return mean(abs(subtract(got, expected))).item<double>();
 }

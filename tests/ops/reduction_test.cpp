@@ -6,6 +6,9 @@
 namespace cisoid::test {
 namespace {
 
+// max(x, {0, 1}) must not pass for an axis and keepdims.
+static_assert(!std::is_convertible_v<int, decltype(ReduceOptions::keepdims)>);
+
 // The elements that make each result of a reduction, both in row-major order.
 std::vector<std::vector<Exact>> groups_of(const Sample& x, const std::vector<int>& axes) {
   Shape kept = x.array.shape();
