@@ -13,7 +13,8 @@
 namespace cisoid::cli {
 namespace {
 
-constexpr double doubtful_confidence = 0.5;  // Of a shift, and of a match.
+constexpr double doubtful_confidence = 0.5;   // Of a shift, and of a match.
+constexpr double doubtful_peak_ratio = 1.15;  // Unrelated noise gives about 1.07.
 
 // Refuses what no measurement can be made on.
 Array load(Job& job, const std::string& path, bool warns_of_nan = false) {
@@ -164,6 +165,10 @@ void measure_flow(Job& job) {
   const auto typical = [&](const Array& x) { return median(take(x, valid)).item<double>(); };
   const double down = typical(flow.down);
   const double right = typical(flow.right);
+  if (typical(flow.peak_ratio) < doubtful_peak_ratio) {
+    job.found.warn({both_paths(job) + ": most correlation peaks barely stand out, so the vectors "
+                                      "may be guesses; try a larger --window"});
+  }
 
   Json& json = job.found.json;
   json["window"] = options.window;

@@ -88,6 +88,7 @@ TEST_P(Measurements, ALowConfidenceIsWarnedOf) {
     EXPECT_THAT(outcome.err, HasSubstr("the confidence is low"));
   }
   EXPECT_THAT(run("match a.npy b.npy").err, HasSubstr("the score is low"));
+  EXPECT_THAT(run("piv a.npy b.npy flow.npy").err, HasSubstr("the vectors may be guesses"));
 }
 
 TEST_P(Measurements, APlotDoesNotReplaceAnInput) {
