@@ -83,10 +83,16 @@ def noisy(x: np.ndarray) -> np.ndarray:
     return np.float32(x + 0.1 * x.std() * random.standard_normal(x.shape))
 
 
+def vignetted(x: np.ndarray) -> np.ndarray:
+    """A contrast of 2%, and corners that are 10% darker."""
+    squares = np.linspace(-1, 1, len(x)) ** 2
+    return (1 + 0.02 * x / x.std()) * (1 - 0.05 * (squares + squares[:, None]))
+
+
 def shifts() -> None:
     table("Blur σ, px", "Side, px", "Pixels", "Median error, px", "Worst error, px")
     exact: Callable[[Any], Any] = np.float32
-    kinds = {"float32": exact, "8 bits": eight_bits, "10% noise": noisy}
+    kinds = {"float32": exact, "8 bits": eight_bits, "10% noise": noisy, "Vignetted": vignetted}
     cases = [(blur, side, "float32") for side in (64, 600) for blur in (0, 1, 4, 12)]
     for blur, side, kind in [
         *cases,
@@ -94,6 +100,8 @@ def shifts() -> None:
         (12, 64, "8 bits"),
         (4, 64, "10% noise"),
         (4, 600, "10% noise"),
+        (1, 600, "Vignetted"),
+        (4, 600, "Vignetted"),
     ]:
         truth = random.uniform(-side / 4, side / 4, (50 if side < 100 else 10, 2))
         errors = []

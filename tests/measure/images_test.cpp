@@ -140,8 +140,8 @@ TEST_P(RegisterTranslation, LooksPastWhatStaysInPlace) {
 
 TEST_P(RegisterTranslation, FitsAVerySmoothNoisyImageAcrossItsTiles) {
   const auto scene = [&](double down, double right, std::uint64_t seed) {
-    return on(device(), float32, waves({301, 283}, down, right, 0.005)) +
-           0.05 * noise({301, 283}, float32, device(), seed);
+    return on(device(), float32, waves({301, 283}, down, right, 0.002)) +
+           0.01 * noise({301, 283}, float32, device(), seed);
   };
   for (std::uint64_t seed = 1; seed < 5; ++seed) {
     expect_shift(register_translation(scene(0, 0, seed), scene(7.3, -11.6, 10 + seed)), 7.3, -11.6);
