@@ -172,7 +172,7 @@ void measure_flow(Job& job) {
 
   Json& json = job.found.json;
   json["window"] = options.window;
-  json["overlap"] = *options.overlap;
+  json["overlap"] = options.overlap.value();
   json["passes"] = options.passes;
   json["grid"] = flow.down.shape();
   json["valid"] = valid.size();

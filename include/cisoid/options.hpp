@@ -39,19 +39,32 @@ using Lengths = OptionalList<std::int64_t>;
 /// 1 for `keepdims`.
 class Flag {
  public:
+  constexpr Flag() = default;
   constexpr Flag(std::same_as<bool> auto value) : value_(value) {}
   constexpr operator bool() const { return value_; }
 
  private:
-  bool value_;
+  bool value_ = false;
 };
 
 /// A whole number or none. A fraction does not compile, where std::optional would truncate it.
-struct OptionalCount : std::optional<std::int64_t> {
+class OptionalCount {
+ public:
   constexpr OptionalCount() = default;
   constexpr OptionalCount(std::nullopt_t /*none*/) {}
-  constexpr OptionalCount(std::integral auto count) : optional(count) {}
-  constexpr OptionalCount(std::optional<std::int64_t> count) : optional(count) {}
+  constexpr OptionalCount(std::integral auto count) : count_(count) {}
+  template <std::integral Integer>
+  constexpr OptionalCount(std::optional<Integer> count) : count_(count) {}
+
+  [[nodiscard]] constexpr bool has_value() const { return count_.has_value(); }
+  [[nodiscard]] constexpr std::int64_t value() const { return count_.value(); }
+  [[nodiscard]] constexpr std::int64_t value_or(std::int64_t other) const {
+    return count_.value_or(other);
+  }
+  bool operator==(const OptionalCount&) const = default;
+
+ private:
+  std::optional<std::int64_t> count_;
 };
 
 /// Specialised for each enumeration that has SciPy's spellings: `argument` names the option, and

@@ -113,8 +113,8 @@ DelayEstimate estimate_delay(const Array& a, const Array& b, const EstimateDelay
   };
   const Array a_rows = as_rows(a);
   const Array b_rows = as_rows(b);
-  if (options.max_lag && *options.max_lag < 0) {
-    core::fail(function, "max_lag is {}, but must not be negative", *options.max_lag);
+  if (options.max_lag.value_or(0) < 0) {
+    core::fail(function, "max_lag is {}, but must not be negative", options.max_lag.value());
   }
   const std::int64_t a_length = a_rows.shape().back();
   const std::int64_t length = a_length + b_rows.shape().back();
