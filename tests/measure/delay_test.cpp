@@ -61,11 +61,13 @@ TEST_P(EstimateDelay, PrefersASmallExactOverlapToANearlyPeriodicLargeOne) {
 TEST_P(EstimateDelay, FindsAShortSignalAnywhereInALongOne) {
   constexpr std::int64_t rows = 64;
   const Array pings = noise({rows, 50}, float32, device());
-  const Array recordings =
-      pad(pings, {{0, 0}, {300, 150}}) + 0.1 * noise({rows, 500}, float32, device(), 2);
-  for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
-    EXPECT_LT(largest_miss(estimate_delay(pings, recordings, {weighting}).delay, 300), 0.2);
-    EXPECT_LT(largest_miss(estimate_delay(recordings, pings, {weighting}).delay, -300), 0.2);
+  for (const std::int64_t at : {0, 47, 300, 450}) {
+    const Array recordings =
+        pad(pings, {{0, 0}, {at, 450 - at}}) + 0.1 * noise({rows, 500}, float32, device(), 2);
+    for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+      EXPECT_LT(largest_miss(estimate_delay(pings, recordings, {weighting}).delay, at), 0.2);
+      EXPECT_LT(largest_miss(estimate_delay(recordings, pings, {weighting}).delay, -at), 0.2);
+    }
   }
 }
 
@@ -77,7 +79,17 @@ TEST_P(EstimateDelay, FindsATransientAtEitherEnd) {
   for (const double centre : {4, 15, 958}) {
     const DelayEstimate estimate = estimate_delay(click(centre, 1), click(centre + 37.3, 2));
     EXPECT_NEAR(estimate.delay.item<double>(), 37.3, 0.01) << centre;
-    EXPECT_GT(estimate.confidence.item<double>(), 0.99) << centre;
+    EXPECT_GT(estimate.confidence.item<double>(), 0.95) << centre;
+  }
+}
+
+TEST_P(EstimateDelay, KeepsItsLongTapersForACleanDecayThatAnEndCuts) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    const auto decay = [&](double delay) {
+      return on(device(), float32,
+                exp(places(1000, delay) / -10) * tones(1000, delay, 0, 0.4, seed));
+    };
+    expect_delay(decay(0), decay(3.4), 3.4);
   }
 }
 

@@ -21,8 +21,6 @@ constexpr int refining_rounds = 4;
 constexpr double usual_ramp = 64;  // Of a taper, in samples.
 constexpr std::complex<double> i(0, 1);
 
-Array row_sums(const Array& x) { return sum(x, {.axis = -1, .keepdims = true}); }
-
 // A smooth step from 0 to 1.
 Array ramp(const Array& position) {
   const Array u = clip(position, 0, 1);
@@ -48,19 +46,22 @@ struct Overlap {
   Array ramp_length;
 };
 
-// A taper would erase a transient that lies at an end, so there it rises only as far as that.
+// Long tapers are the most exact, but can sink a transient at an end into the noise of the rest. So
+// they are shortened until it stands clear of what lies well inside.
 Array ramp_length(const Array& samples, const Array& count) {
+  constexpr double clearance = 300;      // In power.
+  constexpr double most_of_ramp = 0.75;  // A signal that is spread evenly lies deeper than this.
   const DType dtype = core::real_type(samples.dtype());
   const Array t = ops::positions(samples.shape()[2], samples.device());
-  const Array span = astype(count + 1, dtype);
-  const Array usual = minimum(span / 2, usual_ramp);
-  const Array depth = minimum(astype(minimum(t + 1, astype(count, t.dtype()) - t), dtype), usual);
-  const Array weights = abs(samples[0] * samples[1]);  // They are 0 past the overlap.
-  const Array sums = row_sums(make_complex(weights * depth, weights));
-  const Array mean_depth = real(sums) / imag(sums);
-  // In a short overlap, a smooth signal's weight may lie near an end by chance.
-  const Array untapered_share = 1 - 2 * usual / span;
-  return stored(where(2 * mean_depth < usual * untapered_share, mean_depth, usual));
+  const Array usual = minimum(astype(count + 1, dtype) / 2, usual_ramp);
+  const Array depth = astype(minimum(t + 1, astype(count, t.dtype()) - t), dtype);
+  const Array power = abs(samples[0] * samples[1]);  // It is 0 past the overlap.
+  const Array sums = row_sums(make_complex(power * minimum(depth, usual), power));
+  const Array inner_share = row_sums(where(depth > 2 * usual_ramp, power, 0)) / imag(sums);
+  // Near its foot, the ramp is 10 u^3.
+  const Array u = minimum(cisoid::power(clearance * inner_share / 100, 1.0 / 6), most_of_ramp);
+  const Array enough = real(sums) / imag(sums) / u;
+  return stored(where(enough < usual, enough, usual));
 }
 
 Array as_column(const Array& x) { return reshape(x, {x.size(), 1}); }

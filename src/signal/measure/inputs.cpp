@@ -61,4 +61,6 @@ Array squared_magnitude(const Array& x) {
   return is_complex(x.dtype()) ? square(real(x)) + square(imag(x)) : square(x);
 }
 
+Array row_sums(const Array& x) { return sum(x, {.axis = -1, .keepdims = true}); }
+
 }  // namespace cisoid::signal

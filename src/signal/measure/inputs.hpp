@@ -38,4 +38,7 @@ Array stored(const Array& x);
 
 Array squared_magnitude(const Array& x);
 
+// Along the last axis, which is kept.
+Array row_sums(const Array& x);
+
 }  // namespace cisoid::signal

@@ -25,8 +25,6 @@ constexpr double blank_variance = 1e-8;
 // Groups count as planes if their mean gradients hold this share of the gradients' energy.
 constexpr double plane_share = 0.3;
 
-Array row_sums(const Array& x) { return sum(x, {.axis = -1, .keepdims = true}); }
-
 // A filter whose taps are on the last axis of `weights`, and `spacing` pixels apart.
 Array filtered(const Array& x, const Array& weights, std::int64_t spacing) {
   const std::int64_t places = x.shape().back() - (taps - 1) * spacing;
@@ -113,7 +111,8 @@ Array Agreement::coefficients() const {
 }
 
 Array Agreement::weights() const {
-  const Array left = maximum(bb - where(aa > 0, square(ab) / aa, 0), 0);
+  // Both images count, or a group that is blank in one would seem to fit well.
+  const Array left = maximum(1 - coefficients(), 0) * (aa + bb);
   // A few average pixels are added, lest a small group that fits by chance outweigh the rest.
   const Array average = row_sums(left) / row_sums(area);
   return 1 / ((left + too_few * average) / (area + too_few) + blank_variance);
