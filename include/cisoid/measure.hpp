@@ -79,7 +79,7 @@ struct RegisterTranslationOptions {
 /// Both are float64, with the inputs' broadcast leading axes.
 struct Translation {
   Array shift;       ///< [down, right] in pixels, on a last axis. NaN if an image is constant or
-                     ///< not finite.
+                     ///< not finite, or if the best shift leaves nothing to fit.
   Array confidence;  ///< From 0 to 1: how well the aligned images correlate. 0 with a NaN shift.
 
   auto arrays() { return std::tie(shift, confidence); }

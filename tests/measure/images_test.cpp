@@ -138,6 +138,20 @@ TEST_P(RegisterTranslation, LooksPastWhatStaysInPlace) {
   }
 }
 
+TEST_P(RegisterTranslation, DiscountsAPatchThatIsNearlyBlankInOneImage) {
+  const auto scene = [&](double down, double right, std::uint64_t seed) {
+    return on(device(), float32, waves({301, 283}, down, right, 0.15)) +
+           1.3 * noise({301, 283}, float32, device(), seed);
+  };
+  for (std::uint64_t seed = 1; seed < 5; ++seed) {
+    Array b = scene(7.3, -11.6, 10 + seed);
+    b(Slice{50, 230}, Slice{50, 230})
+        .assign(on(device(), float32, 0.02 * waves({180, 180}, 0, 0, 0.15, 20 + seed)));
+    EXPECT_THAT(doubles(register_translation(scene(0, 0, seed), b).shift),
+                ElementsAre(DoubleNear(7.3, 0.02), DoubleNear(-11.6, 0.02)));
+  }
+}
+
 TEST_P(RegisterTranslation, FitsAVerySmoothNoisyImageAcrossItsTiles) {
   const auto scene = [&](double down, double right, std::uint64_t seed) {
     return on(device(), float32, waves({301, 283}, down, right, 0.002)) +

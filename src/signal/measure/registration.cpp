@@ -78,7 +78,7 @@ Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
   Array shares = candidates.shares;
   signal::Places places = signal::most_detailed(detail, candidates.lags, regions);
   const auto fit_at = [&](std::size_t scale, const Array& shifts, const signal::Places& around) {
-    // The tiles of a small or binned image hold too little to spare.
+    // The tiles of a small image, or of a coarse scale, hold too little to spare.
     const bool is_large = scale == 0 && !pyramid.binnings.empty();
     return fit_splines(shifts, levels, is_large ? Grouping::by_tile : Grouping::together,
                        [&](const Array& lags) {
