@@ -117,7 +117,7 @@ TEST_P(RegisterTranslation, LooksPastWhatStaysInPlace) {
   const std::map<std::string, std::function<Array(Array)>> blemishes = {
       {"vignetting", [&](const Array& x) { return (x + 250) * (1 - 2.5e-6 * squares); }},
       {"a stuck pixel",
-       [](Array x) {
+       [](const Array& x) {
          x(100, 200).assign(2000);
          return x;
        }},
