@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cisoid/cisoid.hpp"
+#include "collected_warnings.hpp"
 #include "design.hpp"
 #include "failure.hpp"
 #include "info.hpp"
@@ -247,10 +248,12 @@ void run(Job& job) {
 }  // namespace
 
 Report run_command(const Arguments& arguments) {
+  const CollectedWarnings from_library;
   Job job(arguments);
   run(job);
   job.commit();
   Findings& found = job.found;
+  from_library.put_before(found.warnings);
   found.json["warnings"] = found.warnings;
   // A file's name need not be UTF-8, and JSON must be.
   if (arguments.json) {

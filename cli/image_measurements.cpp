@@ -171,9 +171,9 @@ void measure_flow(Job& job) {
   }
 
   Json& json = job.found.json;
-  json["window"] = options.window;
+  json["window"] = std::int64_t{options.window};
   json["overlap"] = options.overlap.value();
-  json["passes"] = options.passes;
+  json["passes"] = std::int64_t{options.passes};
   json["grid"] = flow.down.shape();
   json["valid"] = valid.size();
   json["median_shift"] = {down, right};

@@ -56,7 +56,6 @@ void describe_file(const std::string& path, const InputArguments& arguments, Fin
   add("duration", or_null(duration), " s");
   add("start_time", or_null(info.start_time), " s");
   add("frequency", or_null(info.frequency), " Hz");
-  findings.warn(reader.warnings());
 }
 
 }  // namespace cisoid::cli

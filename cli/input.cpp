@@ -257,10 +257,4 @@ FileFacts Input::facts() const {
       info_.frequency};
 }
 
-std::vector<std::string> Input::warnings() const {
-  std::vector<std::string> all = reader_.warnings();
-  all.insert(all.end(), warnings_.begin(), warnings_.end());
-  return all;
-}
-
 }  // namespace cisoid::cli

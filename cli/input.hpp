@@ -77,7 +77,7 @@ class Input {
 
   // These are complete once everything has been read.
   [[nodiscard]] FileFacts facts() const;
-  [[nodiscard]] std::vector<std::string> warnings() const;
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   void choose_channels();

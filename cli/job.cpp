@@ -58,8 +58,7 @@ std::vector<std::string> Job::plotted_channels(const Input& input, std::int64_t 
 // Both files have been written by now, so little can fail between the two renamings.
 void Job::commit() {
   if (output) {
-    const auto [file, clipped, warnings] = output->commit();
-    found.warn(warnings);
+    const auto [file, clipped] = output->commit();
     found.json["output"] = describe(file);
     found.json["output"]["clipped"] = clipped;
     if (!output->is_standard_output()) {

@@ -99,7 +99,6 @@ Array read_taps(Operation& operation, const std::string& path, const Input& inpu
          file.warnings.empty() ? "" : "; " + file.warnings.front());
   }
   if (!all(isfinite(taps)).item<bool>()) fail("{}: a tap is NaN or infinite", path);
-  operation.warnings.insert(operation.warnings.end(), file.warnings.begin(), file.warnings.end());
   const std::optional<double> rate = input.info().rate;
   if (file.rate && rate && std::abs(*file.rate / *rate - 1) > 1e-3) {
     operation.warnings.push_back(fmt::format("{}: the taps are for {} Hz, and {} is at {} Hz", path,

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "cisoid/warning.hpp"
 #include "extension.hpp"
 #include "failure.hpp"
 
@@ -129,17 +130,17 @@ void Output::write_all(const Array& samples, Progress& progress) {
 
 Output::Result Output::commit() {
   const auto lock = guard();
-  io::WriteReport report = writer_->commit();
+  const io::WriteReport report = writer_->commit();
   if (type_ == FileType::raw && !is_pipe_ && !asked_raw_format_ &&
       misleads(path_, *report.raw_format)) {
-    report.warnings.push_back(
-        fmt::format("{}: it holds raw {} samples, whatever its extension says; see --out-format",
-                    path_, report.raw_format->name()));
+    warn({fmt::format("{}: it holds raw {} samples, whatever its extension says; see --out-format",
+                      path_, report.raw_format->name()),
+          Warning::Subject::file});
   }
   facts_.shape[0] = report.frames;
   if (needs_rate()) facts_.rate = std::round(*facts_.rate);
   facts_.format = format_name(report.format, report.raw_format);
-  return {facts_, report.clipped, report.warnings};
+  return {facts_, report.clipped};
 }
 
 }  // namespace cisoid::cli

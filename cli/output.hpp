@@ -37,7 +37,6 @@ class Output {
   struct Result {
     FileFacts facts;
     std::int64_t clipped;
-    std::vector<std::string> warnings;
   };
   Result commit();
 

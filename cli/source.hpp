@@ -24,9 +24,6 @@ class Source {
   Array read(std::int64_t frames);
   void seek(std::int64_t frame);
   [[nodiscard]] std::int64_t position() const { return reader_ ? reader_->position() : row_; }
-  [[nodiscard]] const std::vector<std::string>& warnings() const {
-    return reader_ ? reader_->warnings() : image_.warnings;
-  }
 
  private:
   Device device_;

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "cisoid/cisoid.hpp"
+#include "cisoid/warning.hpp"
 #include "extension.hpp"
 #include "failure.hpp"
 #include "image/codecs.hpp"
@@ -88,8 +89,10 @@ Image read_image(const std::string& path) {
     const auto file = open_file(path);
     const Codec& codec = codec_for(file.get());
     const Decoded decoded = codec.decode(file.get());
-    Image image{grey(decoded), codec.type, decoded.warnings};
-    for (std::string& warning : image.warnings) warning.insert(0, path + ": ");
+    Image image{grey(decoded), codec.type};
+    for (const std::string& cause : decoded.warnings) {
+      warn({fmt::format("{}: {}", path, cause), Warning::Subject::file});
+    }
     return image;
   });
 }

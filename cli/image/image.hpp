@@ -12,7 +12,6 @@ namespace cisoid::cli {
 struct Image {
   Array pixels;  // (rows, columns) on the CPU, unscaled.
   std::string type;
-  std::vector<std::string> warnings;
 };
 
 bool has_image_extension(const std::string& path);

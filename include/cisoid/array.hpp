@@ -15,6 +15,7 @@
 #include "cisoid/device.hpp"
 #include "cisoid/dtype.hpp"
 #include "cisoid/error.hpp"
+#include "cisoid/options.hpp"
 #include "cisoid/view.hpp"
 
 namespace cisoid {
@@ -27,9 +28,9 @@ inline constexpr int max_ndim = 32;
 
 /// Python's start:stop:step. `Slice{1}` is `1:`, and `Slice{.step = -1}` is `::-1`.
 struct Slice {
-  std::optional<std::int64_t> start{};
-  std::optional<std::int64_t> stop{};
-  std::int64_t step = 1;
+  OptionalCount start{};
+  OptionalCount stop{};
+  Count step = 1;
 };
 
 struct Ellipsis {};

@@ -26,4 +26,5 @@
 #include "cisoid/spectra.hpp"
 #include "cisoid/stream.hpp"
 #include "cisoid/threads.hpp"
+#include "cisoid/warning.hpp"
 #include "cisoid/windows.hpp"

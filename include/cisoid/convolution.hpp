@@ -99,8 +99,7 @@ struct LagsOptions {
 };
 
 /// The int64 lag of each output of a 1-D correlate.
-[[nodiscard]] Array correlation_lags(std::int64_t in1_len, std::int64_t in2_len,
-                                     const LagsOptions& options = {});
+[[nodiscard]] Array correlation_lags(Count in1_len, Count in2_len, const LagsOptions& options = {});
 
 struct CircularOptions {
   /// Default: all. The operands have equal lengths on these, and broadcast on others.

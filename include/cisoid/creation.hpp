@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "cisoid/array.hpp"
+#include "cisoid/options.hpp"
 #include "cisoid/stream.hpp"
 
 namespace cisoid {
@@ -126,13 +127,13 @@ template <typename Container>
                            const ArrayOptions& options = {});
 
 struct LinspaceOptions {
-  bool endpoint = true;
+  Flag endpoint = true;
   std::optional<DType> dtype{};
   std::optional<Device> device{};
 };
 
 /// num evenly spaced values from start to stop.
-[[nodiscard]] Array linspace(double start, double stop, std::int64_t num = 50,
+[[nodiscard]] Array linspace(double start, double stop, Count num = 50,
                              const LinspaceOptions& options = {});
 
 }  // namespace cisoid

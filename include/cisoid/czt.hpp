@@ -14,7 +14,7 @@
 namespace cisoid {
 
 struct CztOptions {
-  std::optional<std::int64_t> m{};          ///< How many points. Default: x's length.
+  OptionalCount m{};                        ///< How many points. Default: x's length.
   std::optional<std::complex<double>> w{};  ///< Not 0. Default: exp(-2 pi i / m).
   std::complex<double> a = 1;               ///< The first point. Not 0.
   int axis = -1;
@@ -26,9 +26,9 @@ struct CztOptions {
 [[nodiscard]] Array czt(const Array& x, const CztOptions& options = {});
 
 struct ZoomFftOptions {
-  std::optional<std::int64_t> m{};  ///< How many frequencies. Default: x's length.
+  OptionalCount m{};  ///< How many frequencies. Default: x's length.
   double fs = 2;
-  bool endpoint = false;  ///< Whether the band's end is the last of them.
+  Flag endpoint = false;  ///< Whether the band's end is the last of them.
   int axis = -1;
 };
 

@@ -23,7 +23,7 @@ struct ChoiceNames<Norm> {
 };
 
 struct FftOptions {
-  std::optional<std::int64_t> n{};  ///< The transform's length; x is padded with zeros or cut.
+  OptionalCount n{};  ///< The transform's length; x is padded with zeros or cut.
   int axis = -1;
   Choice<Norm> norm = Norm::backward;
 };
@@ -80,10 +80,14 @@ struct FrequencyOptions {
 };
 
 /// The frequency of each bin of an n-point fft or rfft, in cycles for each unit of d.
-[[nodiscard]] Array fftfreq(std::int64_t n, const FrequencyOptions& options = {});
-[[nodiscard]] Array rfftfreq(std::int64_t n, const FrequencyOptions& options = {});
+[[nodiscard]] Array fftfreq(Count n, const FrequencyOptions& options = {});
+[[nodiscard]] Array rfftfreq(Count n, const FrequencyOptions& options = {});
 
-/// The smallest length, not under target, with no prime factor above 5.
-[[nodiscard]] std::int64_t next_fast_len(std::int64_t target);
+struct FastLengthOptions {
+  Flag real = false;  ///< Allow no prime factor above 5. Such lengths are the fastest here.
+};
+
+/// The smallest length, not under target, with no prime factor above 11.
+[[nodiscard]] std::int64_t next_fast_len(Count target, const FastLengthOptions& options = {});
 
 }  // namespace cisoid

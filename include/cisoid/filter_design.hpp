@@ -34,7 +34,7 @@ struct FirwinOptions {
   /// Whether the first band passes; or a type, such as "bandpass", that the cutoffs must suit.
   std::variant<bool, Choice<BandType>> pass_zero = true;
   /// Makes the gain 1 in the first pass band: at 0 or fs / 2 if it reaches there, else mid-band.
-  bool scale = true;
+  Flag scale = true;
   double fs = 2;
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
@@ -45,15 +45,15 @@ struct FirwinOptions {
 /// / 2 needs an odd numtaps.
 ///
 ///     firwin(101, 0.25);  firwin(101, {300, 3400}, {.pass_zero = "bandpass", .fs = 16000})
-[[nodiscard]] Array firwin(std::int64_t numtaps, const OptionalList<double>& cutoff,
+[[nodiscard]] Array firwin(Count numtaps, const OptionalList<double>& cutoff,
                            const FirwinOptions& options = {});
 
 struct Firwin2Options {
   /// The points at which the response is sampled, more than numtaps. Default: one more than the
   /// least power of two that is not under numtaps.
-  std::optional<std::int64_t> nfreqs{};
+  OptionalCount nfreqs{};
   std::optional<Window> window = "hamming";  ///< nullopt applies none.
-  bool antisymmetric = false;
+  Flag antisymmetric = false;
   double fs = 2;
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
@@ -66,7 +66,7 @@ struct Firwin2Options {
 /// fs / 2 if it is symmetric with an even numtaps or antisymmetric with an odd one.
 ///
 ///     firwin2(101, {0, 0.5, 1}, {1, 1, 0})
-[[nodiscard]] Array firwin2(std::int64_t numtaps, const std::vector<double>& freq,
+[[nodiscard]] Array firwin2(Count numtaps, const std::vector<double>& freq,
                             const std::vector<double>& gain, const Firwin2Options& options = {});
 
 struct FirlsOptions {
@@ -83,7 +83,7 @@ struct FirlsOptions {
 /// cover all of 0 to fs / 2 with one weight.
 ///
 ///     firls(51, {0, 0.2, 0.3, 1}, {1, 1, 0, 0}, {.weight = {1, 10}})
-[[nodiscard]] Array firls(std::int64_t numtaps, const std::vector<double>& bands,
+[[nodiscard]] Array firls(Count numtaps, const std::vector<double>& bands,
                           const std::vector<double>& desired, const FirlsOptions& options = {});
 
 struct KaiserOrder {
@@ -101,15 +101,15 @@ struct KaiserOrder {
 [[nodiscard]] double kaiser_beta(double a);
 
 /// The attenuation in dB of a Kaiser filter with a transition of `width` times Nyquist.
-[[nodiscard]] double kaiser_atten(std::int64_t numtaps, double width);
+[[nodiscard]] double kaiser_atten(Count numtaps, double width);
 
 struct FreqzOptions {
   std::optional<Array> a{};  ///< The denominator. Default: 1.
   /// How many evenly spaced frequencies, or a real array of the frequencies themselves.
   std::variant<std::int64_t, Array> worN = 512;
-  bool whole = false;  ///< A count spans 0 to fs, not 0 to fs / 2. The upper end is left out.
+  Flag whole = false;  ///< A count spans 0 to fs, not 0 to fs / 2. The upper end is left out.
   double fs = 2 * std::numbers::pi;
-  bool include_nyquist = false;  ///< A count that is not `whole` ends on fs / 2.
+  Flag include_nyquist = false;  ///< A count that is not `whole` ends on fs / 2.
 };
 
 struct FrequencyResponse {

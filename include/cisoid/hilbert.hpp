@@ -11,7 +11,7 @@
 namespace cisoid {
 
 struct HilbertOptions {
-  std::optional<std::int64_t> N{};  ///< Pad with zeros or cut to this length. Default: x's own.
+  OptionalCount N{};  ///< Pad with zeros or cut to this length. Default: x's own.
   int axis = -1;
 };
 
@@ -36,8 +36,8 @@ struct Hilbert2Options {
 /// The bins from `start` up to `stop`, which is left out. Negative frequencies have negative bins,
 /// and Nyquist is one of them. A missing end is that of the spectrum.
 struct BinRange {
-  std::optional<std::int64_t> start{};
-  std::optional<std::int64_t> stop{};
+  OptionalCount start{};
+  OptionalCount stop{};
 };
 
 /// What is kept of the signal outside the band: the bins below it, or all.
@@ -50,9 +50,9 @@ struct ChoiceNames<Residual> {
 };
 
 struct EnvelopeOptions {
-  BinRange bp_in{.start = 1};           ///< The band whose envelope is taken.
-  std::optional<std::int64_t> n_out{};  ///< Resample to this length. Default: z's own.
-  bool squared = false;
+  BinRange bp_in{.start = 1};  ///< The band whose envelope is taken.
+  OptionalCount n_out{};       ///< Resample to this length. Default: z's own.
+  Flag squared = false;
   std::optional<Choice<Residual>> residual = Residual::lowpass;  ///< nullopt leaves it out.
   int axis = -1;
 };

@@ -82,7 +82,7 @@ struct ReadOptions {
   /// A raw file needs this, and it makes a .sigmf-data file raw. Other types refuse it.
   std::optional<RawFormat> raw_format{};
   std::optional<int> channels{};  ///< How many a raw file interleaves. Default: 1.
-  bool conjugate = false;         ///< For receivers that invert Q. Real samples refuse it.
+  Flag conjugate = false;         ///< For receivers that invert Q. Real samples refuse it.
 };
 
 /// What a file holds, apart from its samples.
@@ -178,7 +178,7 @@ struct WriteOptions {
   std::string sigmf_json{};
   /// A bound on the frames that a Writer will get. Under it a WAV file has the plainest header;
   /// without it the header leaves room to become RF64.
-  std::optional<std::int64_t> max_frames{};
+  OptionalCount max_frames{};
 };
 
 struct WriteReport {

@@ -44,10 +44,10 @@ struct ChoiceNames<matlab::Scaling> {
 namespace cisoid::matlab {
 
 struct ResampleOptions {
-  std::int64_t n = 10;  ///< The filter reaches n samples of the slower rate each way.
-  double beta = 5;      ///< Of its Kaiser window.
+  Count n = 10;     ///< The filter reaches n samples of the slower rate each way.
+  double beta = 5;  ///< Of its Kaiser window.
   /// Leaves the taps' sum a little off p, as older MATLAB does.
-  bool legacy_scaling = false;
+  Flag legacy_scaling = false;
 };
 
 struct Resampled {
@@ -61,16 +61,16 @@ struct Resampled {
 /// x at p / q times its rate: ceil(L p / q) samples, with the filter's delay removed.
 ///
 ///     auto [y, b] = resample(array({1.0, 2.0, 3.0, 4.0}), 3, 2, {.n = 0});  // [1, 2, 2, 3, 4, 4]
-[[nodiscard]] Resampled resample(const Array& x, std::int64_t p, std::int64_t q,
+[[nodiscard]] Resampled resample(const Array& x, Count p, Count q,
                                  const ResampleOptions& options = {});
 
 /// The same with your own filter, a vector of two taps or more, which is used and returned as it
 /// is.
-[[nodiscard]] Resampled resample(const Array& x, std::int64_t p, std::int64_t q, const Array& b);
+[[nodiscard]] Resampled resample(const Array& x, Count p, Count q, const Array& b);
 
 struct UpfirdnOptions {
-  std::int64_t p = 1;
-  std::int64_t q = 1;
+  Count p = 1;
+  Count q = 1;
 };
 
 /// y[j] = sum over i of x[i] h[j q - i p]. A vector meets every column of a matrix, and two
@@ -91,8 +91,8 @@ struct FirlsOptions {
 /// must pass Nyquist. The limits on length are those of cisoid::firls.
 ///
 ///     firls(30, {0.1, 0.9}, {1, 1}, {.ftype = "hilbert"})
-[[nodiscard]] Array firls(std::int64_t n, const std::vector<double>& f,
-                          const std::vector<double>& a, const FirlsOptions& options = {});
+[[nodiscard]] Array firls(Count n, const std::vector<double>& f, const std::vector<double>& a,
+                          const FirlsOptions& options = {});
 
 struct KaiserOptions {
   double beta = 0.5;
@@ -101,17 +101,17 @@ struct KaiserOptions {
 };
 
 /// The symmetric Kaiser window of length L, as a 1-D array.
-[[nodiscard]] Array kaiser(std::int64_t L, const KaiserOptions& options = {});
+[[nodiscard]] Array kaiser(Count L, const KaiserOptions& options = {});
 
 struct HilbertOptions {
-  std::optional<std::int64_t> n{};  ///< Pad with zeros or cut to this length. Default: x's own.
+  OptionalCount n{};  ///< Pad with zeros or cut to this length. Default: x's own.
 };
 
 /// The analytic signal of x's real part.
 [[nodiscard]] Array hilbert(const Array& x, const HilbertOptions& options = {});
 
 struct XcorrOptions {
-  std::optional<std::int64_t> maxlag{};      ///< Default: N - 1, where N is the longer length.
+  OptionalCount maxlag{};                    ///< Default: N - 1, where N is the longer length.
   Choice<Scaling> scaleopt = Scaling::none;  ///< Any other needs equal lengths.
 };
 

@@ -51,7 +51,7 @@ struct DelayEstimate {
 
 struct FourierShiftOptions {
   /// The length of the real signal, if the spectrum is an rfft's. Negative for a whole spectrum.
-  std::int64_t n = -1;
+  Count n = -1;
   int axis = -1;  ///< The axis that the rfft halved.
 };
 
@@ -70,10 +70,10 @@ struct FourierShiftOptions {
 struct RegisterTranslationOptions {
   /// For the search over all shifts, images are binned until no side is longer than this. Raise it
   /// if the shift of large images comes out wrong. At least 32.
-  std::int64_t search_size = 128;
+  Count search_size = 128;
   /// The fraction is fitted on about this many pixels, where the image has most detail. Raise it
   /// for large images that are noisy.
-  std::int64_t fit_pixels = 65536;
+  Count fit_pixels = 65536;
 };
 
 /// Both are float64, with the inputs' broadcast leading axes.
@@ -96,7 +96,7 @@ struct Translation {
 
 struct MatchTemplateOptions {
   /// Gives a result of the image's size, whose peak is at the match's centre.
-  bool pad_input = false;
+  Flag pad_input = false;
   Choice<PadMode> mode = PadMode::constant;  ///< How pad_input extends the image.
   double constant_values = 0;
   /// Default: as many last axes as the template has. The operands broadcast on the others.
@@ -114,9 +114,9 @@ struct MatchTemplateOptions {
                                    const MatchTemplateOptions& options = {});
 
 struct PivOptions {
-  std::int64_t window = 32;  ///< The side of a window in pixels, at least 8.
-  OptionalCount overlap{};   ///< Of neighbours, in pixels. Default: half a window.
-  int passes = 1;  ///< Up to 16. Each after the first moves the windows along with the flow.
+  Count window = 32;        ///< The side of a window in pixels, at least 8.
+  OptionalCount overlap{};  ///< Of neighbours, in pixels. Default: half a window.
+  Count passes = 1;  ///< Up to 16. Each after the first moves the windows along with the flow.
   double outlier_threshold = 2;  ///< Of the normalised median test.
 };
 

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,13 @@ class OptionalList {
   OptionalList(std::nullopt_t /*none*/) {}
   OptionalList(T value) : values_(std::vector<T>{value}) {}
   OptionalList(std::initializer_list<T> values) : values_(values) {}
+  /// A list of whole numbers takes no fraction.
+  template <std::floating_point Real>
+    requires std::integral<T>
+  OptionalList(Real value) = delete;
+  template <std::floating_point Real>
+    requires std::integral<T>
+  OptionalList(std::initializer_list<Real> values) = delete;
   OptionalList(std::vector<T> values) : values_(std::move(values)) {}
 
   [[nodiscard]] bool has_value() const { return values_.has_value(); }
@@ -47,20 +55,37 @@ class Flag {
   bool value_ = false;
 };
 
-/// A whole number or none. A fraction does not compile, where std::optional would truncate it.
+/// A whole number. A fraction does not compile, where an integer type would truncate it.
+class Count {
+ public:
+  constexpr Count() = default;
+  template <typename Whole>
+    requires std::integral<Whole> || std::is_enum_v<Whole>
+  constexpr Count(Whole value) : value_(static_cast<std::int64_t>(value)) {}
+  constexpr operator std::int64_t() const { return value_; }
+
+ private:
+  std::int64_t value_ = 0;
+};
+
+/// A Count or none. It reads as a std::optional<std::int64_t> does.
 class OptionalCount {
  public:
   constexpr OptionalCount() = default;
   constexpr OptionalCount(std::nullopt_t /*none*/) {}
-  constexpr OptionalCount(std::integral auto count) : count_(count) {}
-  template <std::integral Integer>
-  constexpr OptionalCount(std::optional<Integer> count) : count_(count) {}
+  constexpr OptionalCount(std::convertible_to<Count> auto count) : count_(Count(count)) {}
+  template <std::convertible_to<Count> Whole>
+  constexpr OptionalCount(std::optional<Whole> count) : count_(count) {}
 
+  constexpr operator std::optional<std::int64_t>() const { return count_; }
+  constexpr explicit operator bool() const { return has_value(); }
+  constexpr std::int64_t operator*() const { return *count_; }
   [[nodiscard]] constexpr bool has_value() const { return count_.has_value(); }
   [[nodiscard]] constexpr std::int64_t value() const { return count_.value(); }
   [[nodiscard]] constexpr std::int64_t value_or(std::int64_t other) const {
     return count_.value_or(other);
   }
+  constexpr void reset() { count_.reset(); }
   bool operator==(const OptionalCount&) const = default;
 
  private:

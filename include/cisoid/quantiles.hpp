@@ -56,7 +56,7 @@ struct ChoiceNames<PercentileMethod> {
 struct PercentileOptions {
   Axes axis{};  ///< Default: all axes.
   Choice<PercentileMethod> method = PercentileMethod::linear;
-  bool keepdims = false;
+  Flag keepdims = false;
 };
 
 /// The value that q percent of x lie below. It has median's type, or x's own with a method that

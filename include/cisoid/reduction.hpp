@@ -18,7 +18,7 @@ struct SumOptions {
   /// The result's type. Default: x's if it is floating-point; otherwise int64 or uint64, or float64
   /// for a mean.
   std::optional<DType> dtype{};
-  bool keepdims = false;
+  Flag keepdims = false;
 };
 
 [[nodiscard]] Array sum(const Array& x, const SumOptions& options = {});
@@ -30,7 +30,7 @@ struct VarianceOptions {
   Axes axis{};
   std::optional<DType> dtype{};
   double ddof = 0;  ///< The divisor is the count less this.
-  bool keepdims = false;
+  Flag keepdims = false;
 };
 
 /// The mean of abs(x - mean(x))^2, which is real.

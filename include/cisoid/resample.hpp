@@ -55,8 +55,8 @@ struct UpfirdnOptions {
 /// float32.
 ///
 ///     upfirdn(array({1.0, 10.0}), array({6.0, 4.0, 2.0}), 2)  // [6, 60, 4, 40, 2, 20]
-[[nodiscard]] Array upfirdn(const Array& h, const Array& x, std::int64_t up = 1,
-                            std::int64_t down = 1, const UpfirdnOptions& options = {});
+[[nodiscard]] Array upfirdn(const Array& h, const Array& x, Count up = 1, Count down = 1,
+                            const UpfirdnOptions& options = {});
 
 struct ResamplePolyOptions {
   int axis = 0;
@@ -73,7 +73,7 @@ struct ResamplePolyOptions {
 /// is upfirdn's. If up equals down, the result is a copy of x.
 ///
 ///     resample_poly(audio, 147, 160)  // from 48000 Hz to 44100 Hz
-[[nodiscard]] Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
+[[nodiscard]] Array resample_poly(const Array& x, Count up, Count down,
                                   const ResamplePolyOptions& options = {});
 
 /// Whether an array holds a signal or its fft.
@@ -99,7 +99,7 @@ struct ResampleOptions {
 /// complex64, double for every other type.
 ///
 ///     resample(array({1.0, -1.0}), 4)  // [1, 0, -1, 0]
-[[nodiscard]] Array resample(const Array& x, std::int64_t num, const ResampleOptions& options = {});
+[[nodiscard]] Array resample(const Array& x, Count num, const ResampleOptions& options = {});
 
 struct TimedSamples {
   Array x;
@@ -111,7 +111,7 @@ struct TimedSamples {
 
 /// The same, with the time of each new sample. t holds x's evenly spaced times, of which the first
 /// two are read.
-[[nodiscard]] TimedSamples resample(const Array& x, std::int64_t num, const Array& t,
+[[nodiscard]] TimedSamples resample(const Array& x, Count num, const Array& t,
                                     const ResampleOptions& options = {});
 
 }  // namespace cisoid

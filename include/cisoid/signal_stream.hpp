@@ -79,7 +79,7 @@ struct ResamplerOptions {
 ///     Resampler to_44100(147, 160);
 class Resampler : public SignalStream {
  public:
-  Resampler(std::int64_t up, std::int64_t down, const ResamplerOptions& options = {});
+  Resampler(Count up, Count down, const ResamplerOptions& options = {});
 };
 
 struct FirHilbertOptions {
@@ -94,13 +94,13 @@ struct FirHilbertOptions {
 /// cycles a sample from 0 and from Nyquist.
 class FirHilbert : public SignalStream {
  public:
-  explicit FirHilbert(std::int64_t numtaps, const FirHilbertOptions& options = {});
+  explicit FirHilbert(Count numtaps, const FirHilbertOptions& options = {});
 };
 
 struct FrequencyShifterOptions {
   double fs = 2;  ///< The sample rate, in the shift's units.
   int axis = 0;
-  std::int64_t start = 0;  ///< The n of the first sample, for taking up a signal part of the way.
+  Count start = 0;  ///< The n of the first sample, for taking up a signal part of the way.
 };
 
 /// y[n] = x[n] exp(2 pi i n shift / fs), which moves every frequency up by `shift`. The result is

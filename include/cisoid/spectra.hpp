@@ -64,12 +64,12 @@ struct WelchOptions {
   /// A window, taken in its periodic form; or its real 1-D values, which may be on the CPU.
   std::variant<Window, Array> window = Window("hann");
   /// A segment's length. Default: that of the window's values, or else 256. With a Window, a
-  /// shorter signal is one segment.
-  std::optional<std::int64_t> nperseg{};
-  std::optional<std::int64_t> noverlap{};  ///< Default: nperseg / 2.
-  std::optional<std::int64_t> nfft{};      ///< Pad each segment with zeros to this length.
+  /// shorter signal is one segment, with a warning.
+  OptionalCount nperseg{};
+  OptionalCount noverlap{};  ///< Default: nperseg / 2.
+  OptionalCount nfft{};      ///< Pad each segment with zeros to this length.
   Detrend detrend = Trend::constant;
-  bool return_onesided = true;
+  Flag return_onesided = true;
   Choice<Scaling> scaling = Scaling::density;
   int axis = -1;
   Choice<Average> average = Average::mean;
@@ -89,9 +89,9 @@ struct WelchOptions {
 struct PeriodogramOptions {
   double fs = 1;
   std::variant<Window, Array> window = Window("boxcar");
-  std::optional<std::int64_t> nfft{};  ///< Pad with zeros or cut to this length.
+  OptionalCount nfft{};  ///< Pad with zeros or cut to this length.
   Detrend detrend = Trend::constant;
-  bool return_onesided = true;
+  Flag return_onesided = true;
   Choice<Scaling> scaling = Scaling::density;
   int axis = -1;
 };
@@ -105,9 +105,9 @@ struct PeriodogramOptions {
 struct CoherenceOptions {
   double fs = 1;
   std::variant<Window, Array> window = Window("hann");
-  std::optional<std::int64_t> nperseg{};
-  std::optional<std::int64_t> noverlap{};
-  std::optional<std::int64_t> nfft{};
+  OptionalCount nperseg{};
+  OptionalCount noverlap{};
+  OptionalCount nfft{};
   Detrend detrend = Trend::constant;
   int axis = -1;
 };
@@ -140,11 +140,11 @@ struct ChoiceNames<SpectrogramMode> {
 struct SpectrogramOptions {
   double fs = 1;
   std::variant<Window, Array> window = Window("tukey", {0.25});
-  std::optional<std::int64_t> nperseg{};
-  std::optional<std::int64_t> noverlap{};  ///< Default: nperseg / 8.
-  std::optional<std::int64_t> nfft{};
+  OptionalCount nperseg{};
+  OptionalCount noverlap{};  ///< Default: nperseg / 8.
+  OptionalCount nfft{};
   Detrend detrend = Trend::constant;
-  bool return_onesided = true;
+  Flag return_onesided = true;
   Choice<Scaling> scaling = Scaling::density;
   int axis = -1;
   Choice<SpectrogramMode> mode = SpectrogramMode::psd;
@@ -180,14 +180,14 @@ struct ChoiceNames<StftScaling> {
 struct StftOptions {
   double fs = 1;
   std::variant<Window, Array> window = Window("hann");
-  std::optional<std::int64_t> nperseg{};
-  std::optional<std::int64_t> noverlap{};
-  std::optional<std::int64_t> nfft{};
+  OptionalCount nperseg{};
+  OptionalCount noverlap{};
+  OptionalCount nfft{};
   Detrend detrend = Trend::none;
-  bool return_onesided = true;
+  Flag return_onesided = true;
   /// Centres the first segment on the first sample. With nullopt, it starts there.
   std::optional<Choice<StftBoundary>> boundary = StftBoundary::zeros;
-  bool padded = true;  ///< Fill the last segment with zeros, so that no sample is left out.
+  Flag padded = true;  ///< Fill the last segment with zeros, so that no sample is left out.
   int axis = -1;
   Choice<StftScaling> scaling = StftScaling::spectrum;
 };
@@ -199,11 +199,11 @@ struct StftOptions {
 struct IstftOptions {
   double fs = 1;
   std::variant<Window, Array> window = Window("hann");
-  std::optional<std::int64_t> nperseg{};  ///< Default: 2 (bins - 1), or bins for two sides.
-  std::optional<std::int64_t> noverlap{};
-  std::optional<std::int64_t> nfft{};  ///< Needed only if it was odd and more than nperseg.
-  bool input_onesided = true;          ///< False gives a complex signal.
-  bool boundary = true;
+  OptionalCount nperseg{};  ///< Default: 2 (bins - 1), or bins for two sides.
+  OptionalCount noverlap{};
+  OptionalCount nfft{};        ///< Needed only if it was odd and more than nperseg.
+  Flag input_onesided = true;  ///< False gives a complex signal.
+  Flag boundary = true;
   int time_axis = -1;
   int freq_axis = -2;
   Choice<StftScaling> scaling = StftScaling::spectrum;

@@ -44,100 +44,98 @@ class Window {
 };
 
 struct GetWindowOptions {
-  bool fftbins = true;  ///< Periodic, for spectral analysis. False gives the symmetric window.
+  Flag fftbins = true;  ///< Periodic, for spectral analysis. False gives the symmetric window.
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };
 
 ///     get_window("hann", 4)  // [0, 0.5, 1, 0.5]
-[[nodiscard]] Array get_window(const Window& window, std::int64_t Nx,
+[[nodiscard]] Array get_window(const Window& window, Count Nx,
                                const GetWindowOptions& options = {});
 
 struct WindowOptions {
-  bool sym = true;  ///< Symmetric, for filter design. False gives the first M values of M + 1.
+  Flag sym = true;  ///< Symmetric, for filter design. False gives the first M values of M + 1.
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };
 
-[[nodiscard]] Array boxcar(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array boxcar(Count M, const WindowOptions& options = {});
 /// A triangle that stops short of zero.
-[[nodiscard]] Array triang(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array triang(Count M, const WindowOptions& options = {});
 /// A triangle with a zero at each end.
-[[nodiscard]] Array bartlett(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array bartlett(Count M, const WindowOptions& options = {});
 /// sin(pi (k + 1/2) / M).
-[[nodiscard]] Array cosine(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array cosine(Count M, const WindowOptions& options = {});
 /// The main lobe of a sinc.
-[[nodiscard]] Array lanczos(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array lanczos(Count M, const WindowOptions& options = {});
 /// The cubic B-spline.
-[[nodiscard]] Array parzen(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array parzen(Count M, const WindowOptions& options = {});
 /// Half a period of a cosine, convolved with itself.
-[[nodiscard]] Array bohman(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array bohman(Count M, const WindowOptions& options = {});
 /// A blend of bartlett and hann.
-[[nodiscard]] Array barthann(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array barthann(Count M, const WindowOptions& options = {});
 
 // These are sums of cosines.
 
 ///     hann(5)  // [0, 0.5, 1, 0.5, 0]
-[[nodiscard]] Array hann(std::int64_t M, const WindowOptions& options = {});
-[[nodiscard]] Array hamming(std::int64_t M, const WindowOptions& options = {});
-[[nodiscard]] Array blackman(std::int64_t M, const WindowOptions& options = {});
-[[nodiscard]] Array blackmanharris(std::int64_t M, const WindowOptions& options = {});
-[[nodiscard]] Array nuttall(std::int64_t M, const WindowOptions& options = {});
-[[nodiscard]] Array flattop(std::int64_t M, const WindowOptions& options = {});
+[[nodiscard]] Array hann(Count M, const WindowOptions& options = {});
+[[nodiscard]] Array hamming(Count M, const WindowOptions& options = {});
+[[nodiscard]] Array blackman(Count M, const WindowOptions& options = {});
+[[nodiscard]] Array blackmanharris(Count M, const WindowOptions& options = {});
+[[nodiscard]] Array nuttall(Count M, const WindowOptions& options = {});
+[[nodiscard]] Array flattop(Count M, const WindowOptions& options = {});
 /// alpha + (1 - alpha) cos(pi t) for t from -1 to 1.
-[[nodiscard]] Array general_hamming(std::int64_t M, double alpha,
-                                    const WindowOptions& options = {});
+[[nodiscard]] Array general_hamming(Count M, double alpha, const WindowOptions& options = {});
 /// The sum of a[k] cos(pi k t) for t from -1 to 1.
-[[nodiscard]] Array general_cosine(std::int64_t M, const std::vector<double>& a,
+[[nodiscard]] Array general_cosine(Count M, const std::vector<double>& a,
                                    const WindowOptions& options = {});
 
 struct TaylorOptions {
-  int nbar = 4;      ///< One more than the side lobes that are held level, from 1 to 4096.
+  Count nbar = 4;    ///< One more than the side lobes that are held level, from 1 to 4096.
   double sll = 30;   ///< Their level, from 0 to 3000 dB down.
-  bool norm = true;  ///< Makes the peak 1. False makes the mean 1.
-  bool sym = true;
+  Flag norm = true;  ///< Makes the peak 1. False makes the mean 1.
+  Flag sym = true;
   DType dtype = float64;
   std::optional<Device> device{};
 };
 
-[[nodiscard]] Array taylor(std::int64_t M, const TaylorOptions& options = {});
+[[nodiscard]] Array taylor(Count M, const TaylorOptions& options = {});
 
 struct TukeyOptions {
   double alpha = 0.5;  ///< The part that is tapered: 0 or less is boxcar, and 1 or more is hann.
-  bool sym = true;
+  Flag sym = true;
   DType dtype = float64;
   std::optional<Device> device{};
 };
 
-[[nodiscard]] Array tukey(std::int64_t M, const TukeyOptions& options = {});
+[[nodiscard]] Array tukey(Count M, const TukeyOptions& options = {});
 
 /// I0(beta sqrt(1 - t^2)) / I0(beta) for t from -1 to 1. It does not overflow at any beta.
-[[nodiscard]] Array kaiser(std::int64_t M, double beta, const WindowOptions& options = {});
+[[nodiscard]] Array kaiser(Count M, double beta, const WindowOptions& options = {});
 
 /// sigma, which SciPy calls std, is the standard deviation in samples. It must not be 0.
-[[nodiscard]] Array gaussian(std::int64_t M, double sigma, const WindowOptions& options = {});
+[[nodiscard]] Array gaussian(Count M, double sigma, const WindowOptions& options = {});
 
 /// The Dolph-Chebyshev window, whose side lobes are all `at` dB down (up to 3000). Its peak is 1.
-[[nodiscard]] Array chebwin(std::int64_t M, double at, const WindowOptions& options = {});
+[[nodiscard]] Array chebwin(Count M, double at, const WindowOptions& options = {});
 
 /// exp(-|k / sig|^(2 p) / 2), k samples from the middle. sig must not be 0.
-[[nodiscard]] Array general_gaussian(std::int64_t M, double p, double sig,
+[[nodiscard]] Array general_gaussian(Count M, double p, double sig,
                                      const WindowOptions& options = {});
 
 /// The MDCT's window: w[k]^2 + w[k + M / 2]^2 = 1. M must be even, and the window symmetric.
-[[nodiscard]] Array kaiser_bessel_derived(std::int64_t M, double beta,
-                                          const WindowOptions& options = {});
+[[nodiscard]] Array kaiser_bessel_derived(Count M, double beta, const WindowOptions& options = {});
 
 struct ExponentialOptions {
   std::optional<double> center{};  ///< Default: the middle, which a symmetric window must keep.
   double tau = 1;                  ///< Not 0.
-  bool sym = true;
+  Flag sym = true;
   DType dtype = float64;
   std::optional<Device> device{};
 };
 
 /// exp(-|k - center| / tau).
-[[nodiscard]] Array exponential(std::int64_t M, const ExponentialOptions& options = {});
+[[nodiscard]] Array exponential(Count M, const ExponentialOptions& options = {});
 
 /// How dpss scales: to unit energy, spelt "2"; or to a peak of 1. At an even length the first
 /// window's peak lies between two samples, and is estimated or interpolated.
@@ -150,8 +148,8 @@ struct ChoiceNames<DpssNorm> {
 };
 
 struct DpssOptions {
-  std::optional<std::int64_t> Kmax{};  ///< How many windows, from 1 to M. Default: one, as 1-D.
-  bool sym = true;
+  OptionalCount Kmax{};  ///< How many windows, from 1 to M. Default: one, as 1-D.
+  Flag sym = true;
   std::optional<Choice<DpssNorm>> norm{};  ///< Default: `energy` with Kmax, else `approximate`.
   DType dtype = float64;
   std::optional<Device> device{};
@@ -164,6 +162,6 @@ struct DpssWindows {
 
 /// The Slepian sequences, which have the most energy within NW / M cycles a sample of zero
 /// frequency. NW lies strictly between 0 and M / 2.
-[[nodiscard]] DpssWindows dpss(std::int64_t M, double NW, const DpssOptions& options = {});
+[[nodiscard]] DpssWindows dpss(Count M, double NW, const DpssOptions& options = {});
 
 }  // namespace cisoid

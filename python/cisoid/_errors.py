@@ -1,4 +1,7 @@
-"""The exceptions that Python and NumPy have no class for."""
+"""The exceptions that Python and NumPy have no class for, and the library's warnings."""
+
+import sys
+import warnings
 
 
 class DTypeError(TypeError, ValueError):
@@ -38,3 +41,13 @@ class FileWarning(UserWarning):
     """A file was cut short, or could not hold the samples as they were."""
 
     __module__ = "cisoid.io"
+
+
+def issue(message: bytes, is_of_a_file: bool) -> None:
+    """Issues one of the library's warnings at the nearest line outside this package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "cisoid":
+        level, frame = level + 1, frame.f_back
+    category = FileWarning if is_of_a_file else UserWarning
+    # A path, or text from a file, need not be UTF-8.
+    warnings.warn(message.decode(errors="backslashreplace"), category, stacklevel=level)

@@ -511,11 +511,11 @@ def rfftfreq(
 
 
 def next_fast_len(target: SupportsIndex, real: bool = False) -> int:
-    """The smallest length from `target` up with no prime factor above 5.
+    """The smallest length from `target` up with no prime factor above 11, or 5 if `real`.
 
-    Such lengths are the fast ones here, whether or not the transform is `real`.
+    Complex transforms, too, are fastest at the lengths that `real` gives.
 
-    >>> cs.fft.next_fast_len(97)
-    100
+    >>> cs.fft.next_fast_len(97), cs.fft.next_fast_len(97, real=True)
+    (98, 100)
     """
-    return _core.fft.next_fast_len(target)
+    return _core.fft.next_fast_len(target, real)

@@ -11,7 +11,6 @@ written raises FileError, and one that can only in part gives a FileWarning.
 import itertools
 import os
 import threading
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from types import TracebackType
@@ -101,11 +100,6 @@ def _metadata(values: tuple[Any, ...]) -> dict[str, Any]:
     }
 
 
-def _warn(messages: Sequence[bytes], stacklevel: int = 3) -> None:
-    for message in messages:
-        warnings.warn(message.decode(errors="backslashreplace"), FileWarning, stacklevel=stacklevel)
-
-
 def read(
     path: _Path,
     *,
@@ -123,10 +117,9 @@ def read(
     >>> cs.io.read("capture.bin", raw_format="cu8").samples
     array([-1.+0.5j,  0.-0.5j], dtype=complex64)
     """
-    samples, metadata, messages = _core.io.read_file(
+    samples, metadata = _core.io.read_file(
         os.fsencode(path), raw_format, channels, conjugate, device
     )
-    _warn(messages)
     return Recording(samples, **_metadata(metadata))
 
 
@@ -155,8 +148,6 @@ class Reader:
         self._info = FileInfo(*layout, **_metadata(metadata))
         self._device = device
         self._lock = threading.Lock()
-        self._warned = 0
-        self._warn_of_news()
 
     @property
     def info(self) -> FileInfo:
@@ -172,9 +163,7 @@ class Reader:
     def read(self, frames: int) -> Result:
         """The next frames. It waits for a pipe, and gives fewer only at the end."""
         with self._lock:
-            block = _core.io.read(self._open_handle(), frames, self._device)
-            self._warn_of_news()
-        return block
+            return _core.io.read(self._open_handle(), frames, self._device)
 
     def blocks(self, frames: int) -> Iterator[Result]:
         """The rest of the file, in blocks of this many frames. The last may be shorter."""
@@ -186,7 +175,6 @@ class Reader:
         """Goes to a frame, or to the end if that comes first. A pipe can only go forwards."""
         with self._lock:
             _core.io.seek(self._open_handle(), frame)
-            self._warn_of_news()
 
     def close(self) -> None:
         """Closes the file. So does leaving a `with` block."""
@@ -202,11 +190,6 @@ class Reader:
         if self._handle is None:
             raise ValueError("the Reader is closed")
         return self._handle
-
-    def _warn_of_news(self) -> None:
-        news = _core.io.warnings(self._open_handle())[self._warned :]
-        self._warned += len(news)
-        _warn(news, stacklevel=4)
 
 
 class Writer:
@@ -285,9 +268,7 @@ class Writer:
         with self._lock:
             handle = self._open_handle()
             self._handle = None
-            fields, messages = _core.io.commit(handle)
-        _warn(messages, stacklevel=4)
-        return WriteReport(*fields)
+            return WriteReport(*_core.io.commit(handle))
 
 
 def write(

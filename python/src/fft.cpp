@@ -48,7 +48,8 @@ void bind_fft(nb::module_& module) {
           return frequencies(n.value, {d, design_type(dtype), device});
         });
   }
-  def(module, "next_fast_len", "target", [](std::int64_t target) { return next_fast_len(target); });
+  def(module, "next_fast_len", "target real",
+      [](std::int64_t target, bool real) { return next_fast_len(target, {real}); });
 }
 
 }  // namespace cisoid::python

@@ -85,7 +85,7 @@ void bind_reading(nb::module_& module) {
       [](const Bytes& path, OptionalRaw raw_format, std::optional<int> channels, bool conjugate,
          Device device) {
         const io::Recording whole = io::read(path.text, {device, raw_format, channels, conjugate});
-        return std::tuple(whole.samples, metadata_of(whole), as_bytes(whole.warnings));
+        return std::pair(whole.samples, metadata_of(whole));
       });
   def(module, "Reader", "path raw_format channels conjugate device",
       [](const Bytes& path, OptionalRaw raw_format, std::optional<int> channels, bool conjugate,
@@ -107,8 +107,6 @@ void bind_reading(nb::module_& module) {
       [](const ReaderHandle& self, std::int64_t frame) { self.reader->seek(frame); });
   def(module, "position", "reader",
       [](const ReaderHandle& self) { return self.reader->position(); });
-  def(module, "warnings", "reader",
-      [](const ReaderHandle& self) { return as_bytes(self.reader->warnings()); });
 }
 
 void bind_writing(nb::module_& module) {
@@ -127,9 +125,8 @@ void bind_writing(nb::module_& module) {
       [](const WriterHandle& self, const Unmoved& block) { self.writer->write(block.array); });
   def(module, "commit", "writer", [](const WriterHandle& self) {
     const io::WriteReport report = self.writer->commit();
-    return std::pair(std::tuple(report.frames, report.clipped, name_of(report.format),
-                                name_of(report.raw_format)),
-                     as_bytes(report.warnings));
+    return std::tuple(report.frames, report.clipped, name_of(report.format),
+                      name_of(report.raw_format));
   });
 }
 

@@ -9,6 +9,7 @@ NB_MODULE(_core, module) {
   import_numpy();
 
   bind_errors(module);
+  bind_warnings(module);
   bind_devices(module);
   nb::class_<cisoid::Array> array = bind_array(module);
   bind_operators(array);

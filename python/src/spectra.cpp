@@ -1,9 +1,5 @@
 #include "cisoid/spectra.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "analysis.hpp"
 #include "binding.hpp"
 #include "cisoid/czt.hpp"
@@ -34,30 +30,6 @@ Detrend Parser<Detrend>::parse(Call& call, const Argument& argument) {
 namespace {
 
 using Length = std::optional<std::int64_t>;
-using Warnings = std::vector<std::string>;
-
-// Python warns of what C++ leaves to the result's shape.
-Warnings warn_of_length(std::string_view function, const WindowOrArray& window, Length nperseg,
-                        int axis, std::initializer_list<Array> signals) {
-  std::int64_t length = 0;
-  for (const Array& x : signals) {
-    if (x.size() == 0) return {};
-    length = std::max(length, x.shape()[axis < 0 ? axis + x.ndim() : axis]);
-  }
-  if (std::holds_alternative<Array>(window) || nperseg.value_or(256) <= length) return {};
-  return {fmt::format("{0}: nperseg={1} is greater than signal length {2}, using nperseg={2}",
-                      function, nperseg.value_or(256), length)};
-}
-
-auto with_warnings(std::string_view function, const TimeFrequency& result, const Array& x,
-                   const WindowOrArray& window, Length nperseg, bool onesided, int axis) {
-  Warnings warnings = warn_of_length(function, window, nperseg, axis, {x});
-  if (onesided && is_complex(x.dtype())) {
-    warnings.push_back(
-        fmt::format("{}: the input is complex, switching to return_onesided=False", function));
-  }
-  return std::tuple(result.f, result.t, result.values, warnings);
-}
 
 void bind_averages(nb::module_& module) {
   def(module, "periodogram", "x fs window nfft detrend return_onesided scaling axis",
@@ -74,8 +46,7 @@ void bind_averages(nb::module_& module) {
          Choice<Average> average) {
         const Spectrum result = welch(
             x, {fs, window, nperseg, noverlap, nfft, detrend, onesided, scaling, axis, average});
-        return std::tuple(result.f, result.values,
-                          warn_of_length("welch", window, nperseg, axis, {x}));
+        return std::pair(result.f, result.values);
       });
   def(module, "csd",
       "x y fs window nperseg noverlap nfft detrend return_onesided scaling axis average",
@@ -84,16 +55,14 @@ void bind_averages(nb::module_& module) {
          Choice<Scaling> scaling, int axis, Choice<Average> average) {
         const Spectrum result = csd(
             x, y, {fs, window, nperseg, noverlap, nfft, detrend, onesided, scaling, axis, average});
-        return std::tuple(result.f, result.values,
-                          warn_of_length("csd", window, nperseg, axis, {x, y}));
+        return std::pair(result.f, result.values);
       });
   def(module, "coherence", "x y fs window nperseg noverlap nfft detrend axis",
       [](const Array& x, const Array& y, double fs, const WindowOrArray& window, Length nperseg,
          Length noverlap, Length nfft, const Detrend& detrend, int axis) {
         const Spectrum result =
             coherence(x, y, {fs, window, nperseg, noverlap, nfft, detrend, axis});
-        return std::tuple(result.f, result.values,
-                          warn_of_length("coherence", window, nperseg, axis, {x, y}));
+        return std::pair(result.f, result.values);
       });
 }
 
@@ -105,7 +74,7 @@ void bind_short_time(nb::module_& module) {
          Choice<SpectrogramMode> mode) {
         const TimeFrequency result = spectrogram(
             x, {fs, window, nperseg, noverlap, nfft, detrend, onesided, scaling, axis, mode});
-        return with_warnings("spectrogram", result, x, window, nperseg, onesided, axis);
+        return std::tuple(result.f, result.t, result.values);
       });
   def(module, "stft",
       "x fs window nperseg noverlap nfft detrend return_onesided boundary padded axis scaling",
@@ -115,18 +84,18 @@ void bind_short_time(nb::module_& module) {
          Choice<StftScaling> scaling) {
         const TimeFrequency result = stft(x, {fs, window, nperseg, noverlap, nfft, detrend,
                                               onesided, boundary, padded, axis, scaling});
-        return with_warnings("stft", result, x, window, nperseg, onesided, axis);
+        return std::tuple(result.f, result.t, result.values);
       });
   def(module, "istft",
       "Zxx fs window nperseg noverlap nfft input_onesided boundary time_axis freq_axis scaling",
       [](const Array& Zxx, double fs, const WindowOrArray& window, Length nperseg, Length noverlap,
          Length nfft, bool onesided, bool boundary, int time_axis, int freq_axis,
          Choice<StftScaling> scaling) {
-        Warnings warnings;
-        const auto warn = [&](const std::string& message) { warnings.push_back(message); };
+        // SciPy only warns of samples that are lost.
+        const auto lost = [](const std::string& message) { warn({message}); };
         const TimeSeries result = istft(Zxx, {fs, window, nperseg, noverlap, nfft, onesided,
-                                              boundary, time_axis, freq_axis, scaling, warn});
-        return std::tuple(result.t, result.x, warnings);
+                                              boundary, time_axis, freq_axis, scaling, lost});
+        return std::pair(result.t, result.x);
       });
 }
 

@@ -126,7 +126,7 @@ def test_serves_as_scipys_back_end(device):
 @pytest.mark.parametrize("module", ["fft", "signal", "signal.windows"])
 def test_signatures_start_as_scipys_do(module):
     ours, theirs = (pkgutil.resolve_name(f"{package}.{module}") for package in ("cisoid", "scipy"))
-    for name in set(ours.__all__) & set(theirs.__all__) - {"windows", "next_fast_len"}:
+    for name in set(ours.__all__) & set(theirs.__all__) - {"windows"}:
         own, expected = (
             [
                 (p.name, p.kind, p.default)

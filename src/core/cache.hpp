@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <unordered_map>
 
+#include "cisoid/options.hpp"
+
 namespace cisoid::core {
 
 // A mutex that no other thread holds at the moment of a fork, so the child can take it. Make one
@@ -32,6 +34,8 @@ class Key {
   void add(T part) {
     bytes_.append(reinterpret_cast<const char*>(&part), sizeof part);
   }
+  void add(Count part) { add<std::int64_t>(part); }
+  void add(Flag part) { add<bool>(part); }
 
   template <typename Range>
     requires requires(const Range& range) { range.data(), range.size(); }

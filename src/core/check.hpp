@@ -1,7 +1,7 @@
 // Argument checks. Every message starts with the public function's name.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <stdexcept>
@@ -57,3 +57,6 @@ void check_out(std::string_view function, const Array& out, const Array& result)
 Shape check_broadcast(std::string_view function, const Shape& a, const Shape& b);
 
 }  // namespace cisoid::core
+
+template <>
+struct fmt::formatter<cisoid::Count> : fmt::formatter<std::int64_t> {};

@@ -30,7 +30,8 @@ std::unique_ptr<Source> open_sound(const std::string& path, FileType type);
 std::unique_ptr<Source> open_npy(const std::string& path);
 std::unique_ptr<Source> open_raw(const std::string& path, RawFormat format, int channels);
 std::unique_ptr<Source> open_sigmf(const std::string& path);
-std::unique_ptr<Source> open_table(const std::string& path, FileType type);
+std::unique_ptr<Source> open_table(const std::string& path, FileType type,
+                                   const ReadOptions& options);
 
 // What the first block fixes.
 struct BlockLayout {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "cisoid/creation.hpp"
+#include "cisoid/warning.hpp"
 #include "io/file.hpp"
 #include "io/formats.hpp"
 
@@ -38,7 +39,7 @@ std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& 
     case FileType::flac: return open_sound(path, type);
     case FileType::npy: return open_npy(path);
     case FileType::sigmf: return open_sigmf(path);
-    default: return open_table(path, type);
+    default: return open_table(path, type, options);
   }
 }
 
@@ -74,6 +75,7 @@ class Cursor {
     if (conjugates_ && !is_complex(source_->info.dtype)) {
       throw FileError(name_ + ": the samples are real, so they have no Q to invert");
     }
+    issue_new_warnings();
   }
 
   [[nodiscard]] const Source& source() const { return *source_; }
@@ -113,9 +115,16 @@ class Cursor {
     return pipe_step_bytes / (source_->info.channels * itemsize(source_->info.dtype));
   }
 
+  void issue_new_warnings() {
+    while (issued_ < source_->warnings.size()) {
+      warn({source_->warnings[issued_++], Warning::Subject::file});
+    }
+  }
+
   Array take(std::int64_t count) {
     const Array block = source_->read(position_, count);
     position_ += block.shape()[0];
+    issue_new_warnings();
     return block;
   }
 
@@ -134,6 +143,7 @@ class Cursor {
   Device device_;
   bool conjugates_;
   std::int64_t position_ = 0;
+  std::size_t issued_ = 0;  // Of the source's warnings.
 };
 
 }  // namespace

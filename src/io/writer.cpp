@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cisoid/manipulation.hpp"
+#include "cisoid/warning.hpp"
 #include "io/file.hpp"
 #include "io/formats.hpp"
 
@@ -91,6 +92,7 @@ WriteReport Writer::commit() {
   const std::unique_ptr<Sink> sink = state_->take_sink();
   if (!state_->layout) sink->start(state_->layout_if_no_block);
   sink->commit();
+  for (const std::string& message : sink->report.warnings) warn({message, Warning::Subject::file});
   return sink->report;
 }
 

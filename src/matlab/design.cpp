@@ -20,7 +20,7 @@ void weigh_as_differentiator(design::Band& band) {
 
 }  // namespace
 
-Array firls(std::int64_t n, const std::vector<double>& f, const std::vector<double>& a,
+Array firls(Count n, const std::vector<double>& f, const std::vector<double>& a,
             const FirlsOptions& options) {
   constexpr std::string_view function = "matlab::firls";
   design::check_length(function, "n", n, 0);
@@ -34,14 +34,14 @@ Array firls(std::int64_t n, const std::vector<double>& f, const std::vector<doub
     bands.push_back({f.back(), 1, 0, 0, weight});
   }
   const bool needs_centre_tap = !options.ftype && f.back() == 1 && a.back() != 0;
-  const std::int64_t order = needs_centre_tap ? n + n % 2 : n;
+  const std::int64_t order = n + (needs_centre_tap ? n % 2 : 0);
   return signal::designed_array(function, options.dtype, options.device, [&] {
     return design::firls(function, order + 1, bands,
                          options.ftype ? design::Symmetry::odd : design::Symmetry::even);
   });
 }
 
-Array kaiser(std::int64_t L, const KaiserOptions& options) {
+Array kaiser(Count L, const KaiserOptions& options) {
   constexpr std::string_view function = "matlab::kaiser";
   const Window window("kaiser", {options.beta});
   return signal::designed_array(function, options.dtype, options.device,

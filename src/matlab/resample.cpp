@@ -78,7 +78,7 @@ Array filter_without_delay(const Array& x, Ratio ratio, const Array& taps) {
 
 }  // namespace
 
-Resampled resample(const Array& x, std::int64_t p, std::int64_t q, const ResampleOptions& options) {
+Resampled resample(const Array& x, Count p, Count q, const ResampleOptions& options) {
   const Array samples = check_signal(resample_name, "x", x);
   const Ratio ratio = lowest_terms(p, q);
   check_filter_options(ratio, options);
@@ -92,7 +92,7 @@ Resampled resample(const Array& x, std::int64_t p, std::int64_t q, const Resampl
   return {filter_without_delay(samples, ratio, taps), copy(taps)};
 }
 
-Resampled resample(const Array& x, std::int64_t p, std::int64_t q, const Array& b) {
+Resampled resample(const Array& x, Count p, Count q, const Array& b) {
   const Array samples = check_signal(resample_name, "x", x);
   const Ratio ratio = lowest_terms(p, q);
   const Array taps = check_vector(resample_name, "b", b);

@@ -189,11 +189,11 @@ Array arange(const Scalar& start, const Scalar& stop, const Scalar& step,
                     options.dtype.value_or(float64), chosen(options.device));
 }
 
-Array linspace(double start, double stop, std::int64_t num, const LinspaceOptions& options) {
+Array linspace(double start, double stop, Count num, const LinspaceOptions& options) {
   if (num < 0) core::fail("linspace", "num is {}, but must not be negative", num);
   core::check_shape("linspace", {num});
   const DType dtype = options.dtype.value_or(float64);
-  const std::int64_t intervals = options.endpoint ? num - 1 : num;
+  const std::int64_t intervals = num - (options.endpoint ? 1 : 0);
   const double step = intervals > 0 ? (stop - start) / static_cast<double>(intervals) : 0;
   return graph::formula([&] {
     const Array k = ops::positions(num, chosen(options.device));

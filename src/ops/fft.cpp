@@ -237,6 +237,18 @@ Array frequencies(std::string_view function, std::int64_t n, bool one_sided,
   });
 }
 
+// The least multiple of `factor`, not under target, whose other factors are 2 and these primes.
+std::int64_t least_smooth_multiple(std::int64_t factor, std::int64_t target,
+                                   std::span<const std::int64_t> primes) {
+  std::int64_t best = factor;
+  while (best < target) best *= 2;
+  if (primes.empty()) return best;
+  for (std::int64_t odd = factor; odd < best; odd *= primes.front()) {
+    best = std::min(best, least_smooth_multiple(odd, target, primes.subspan(1)));
+  }
+  return best;
+}
+
 }  // namespace
 
 Array fft(const Array& x, const FftOptions& options) {
@@ -323,25 +335,19 @@ Array ifftshift(const Array& x, const ShiftOptions& options) {
   return shift_halves("ifftshift", x, options.axes, -1);
 }
 
-Array fftfreq(std::int64_t n, const FrequencyOptions& options) {
+Array fftfreq(Count n, const FrequencyOptions& options) {
   return frequencies("fftfreq", n, false, options);
 }
 
-Array rfftfreq(std::int64_t n, const FrequencyOptions& options) {
+Array rfftfreq(Count n, const FrequencyOptions& options) {
   return frequencies("rfftfreq", n, true, options);
 }
 
-std::int64_t next_fast_len(std::int64_t target) {
+std::int64_t next_fast_len(Count target, const FastLengthOptions& options) {
+  if (target == 0) return 0;
   core::check_length("next_fast_len", "target", target);
-  std::int64_t best = 2 * target;
-  for (std::int64_t fives = 1; fives < best; fives *= 5) {
-    for (std::int64_t odd = fives; odd < best; odd *= 3) {
-      std::int64_t length = odd;
-      while (length < target) length *= 2;
-      best = std::min(best, length);
-    }
-  }
-  return best;
+  static constexpr std::int64_t odd_primes[] = {3, 5, 7, 11};
+  return least_smooth_multiple(1, target, std::span(odd_primes, options.real ? 2 : 4));
 }
 
 }  // namespace cisoid

@@ -123,7 +123,7 @@ Array oaconvolve(const Array& in1, const Array& in2, const FftconvolveOptions& o
   return convolve_axes("oaconvolve", in1, in2, options);
 }
 
-Array correlation_lags(std::int64_t in1_len, std::int64_t in2_len, const LagsOptions& options) {
+Array correlation_lags(Count in1_len, Count in2_len, const LagsOptions& options) {
   core::check_length("correlation_lags", "in1_len", in1_len);
   core::check_length("correlation_lags", "in2_len", in2_len);
   const Span span = signal::mode_span(options.mode, 0, in1_len, in2_len);

@@ -69,7 +69,7 @@ struct Contour {
 Array by_convolution(const Array& rows, const Contour& contour) {
   const std::int64_t m = contour.m;
   const std::int64_t n = rows.shape().back();
-  const std::int64_t length = next_fast_len(n + m - 1);
+  const std::int64_t length = next_fast_len(n + m - 1, {.real = true});
   const auto table = [&](std::string_view name, std::int64_t size, const auto& formula) {
     const core::Key key(name, n, m, contour.start.key(), contour.root.key());
     return signal::cached_table(key, complex128, rows.device(), [&] {

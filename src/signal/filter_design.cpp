@@ -43,8 +43,7 @@ bool check_pass_zero(const FirwinOptions& options, std::size_t cutoffs) {
 
 }  // namespace
 
-Array firwin(std::int64_t numtaps, const OptionalList<double>& cutoff,
-             const FirwinOptions& options) {
+Array firwin(Count numtaps, const OptionalList<double>& cutoff, const FirwinOptions& options) {
   design::check_length("firwin", "numtaps", numtaps, 1);
   design::check_positive("firwin", "fs", options.fs);
   const double nyquist = options.fs / 2;
@@ -60,8 +59,8 @@ Array firwin(std::int64_t numtaps, const OptionalList<double>& cutoff,
   });
 }
 
-Array firls(std::int64_t numtaps, const std::vector<double>& bands,
-            const std::vector<double>& desired, const FirlsOptions& options) {
+Array firls(Count numtaps, const std::vector<double>& bands, const std::vector<double>& desired,
+            const FirlsOptions& options) {
   design::check_length("firls", "numtaps", numtaps, 1);
   design::check_positive("firls", "fs", options.fs);
   const auto checked = design::make_bands("firls", bands, desired, options.weight, options.fs / 2);

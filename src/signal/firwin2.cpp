@@ -85,8 +85,8 @@ std::vector<std::complex<double>> sample_response(std::int64_t numtaps,
 
 }  // namespace
 
-Array firwin2(std::int64_t numtaps, const std::vector<double>& freq,
-              const std::vector<double>& gain, const Firwin2Options& options) {
+Array firwin2(Count numtaps, const std::vector<double>& freq, const std::vector<double>& gain,
+              const Firwin2Options& options) {
   design::check_length(function, "numtaps", numtaps, 1);
   design::check_positive(function, "fs", options.fs);
   if (freq.size() != gain.size()) {

@@ -31,7 +31,7 @@ Framing whole(const Extent& extent, bool one_axis) {
   const std::int64_t least = least_whole_length(extent);
   const std::int64_t power = power_of_two(least);
   const bool is_worth_padding = power <= longest_padded && (one_axis || 3 * power <= 4 * least);
-  return {is_worth_padding ? power : next_fast_len(least)};
+  return {is_worth_padding ? power : next_fast_len(least, {.real = true})};
 }
 
 std::int64_t overlap_of(const Extent& extent, std::int64_t alignment) {

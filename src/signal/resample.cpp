@@ -76,8 +76,7 @@ Array resample_spectrum(Array spectrum, std::int64_t num, const std::optional<Ar
 
 }  // namespace
 
-Array upfirdn(const Array& h, const Array& x, std::int64_t up, std::int64_t down,
-              const UpfirdnOptions& options) {
+Array upfirdn(const Array& h, const Array& x, Count up, Count down, const UpfirdnOptions& options) {
   signal::check_rates("upfirdn", up, down);
   const int axis = core::check_axis("upfirdn", x, options.axis);
   if (signal::is_statistic(options.mode)) {
@@ -90,21 +89,21 @@ Array upfirdn(const Array& h, const Array& x, std::int64_t up, std::int64_t down
                                  {options.mode, options.cval});
 }
 
-Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
+Array resample_poly(const Array& x, Count up_factor, Count down_factor,
                     const ResamplePolyOptions& options) {
   constexpr std::string_view function = "resample_poly";
-  signal::check_rates(function, up, down);
+  signal::check_rates(function, up_factor, down_factor);
   const int axis = core::check_axis(function, x, options.axis);
   const Array* given = std::get_if<Array>(&options.window);
   if (given != nullptr) signal::check_taps(function, x, *given);
   if (options.cval && options.padtype != Extension::constant) {
     core::fail(function, "cval is only for padtype constant, not {}", options.padtype.name());
   }
-  if (up == down) return copy(x);
+  if (up_factor == down_factor) return copy(x);
 
-  const std::int64_t divisor = std::gcd(up, down);
-  up /= divisor;
-  down /= divisor;
+  const std::int64_t divisor = std::gcd<std::int64_t, std::int64_t>(up_factor, down_factor);
+  const std::int64_t up = up_factor / divisor;
+  const std::int64_t down = down_factor / divisor;
   const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
   const DType precision = core::real_type(core::inexact_type(x.dtype()));
   const auto body = [&] {
@@ -123,7 +122,7 @@ Array resample_poly(const Array& x, std::int64_t up, std::int64_t down,
       core::Key(function, axis, up, down, window.name(), window.parameters()), x, body);
 }
 
-Array resample(const Array& x, std::int64_t num, const ResampleOptions& options) {
+Array resample(const Array& x, Count num, const ResampleOptions& options) {
   const int axis = core::check_axis("resample", x, options.axis);
   const std::int64_t n = core::check_length("resample", "the length of x", x.shape()[axis]);
   Shape shape = x.shape();
@@ -150,8 +149,7 @@ Array resample(const Array& x, std::int64_t num, const ResampleOptions& options)
       core::Key(std::string_view("resample"), axis, num, options.domain == Domain::freq), x, body);
 }
 
-TimedSamples resample(const Array& x, std::int64_t num, const Array& t,
-                      const ResampleOptions& options) {
+TimedSamples resample(const Array& x, Count num, const Array& t, const ResampleOptions& options) {
   core::check_real("resample", t);
   if (t.ndim() != 1 || t.size() < 2) {
     core::fail("resample", "t has shape {}, but must be 1-D with two times or more",
@@ -163,7 +161,8 @@ TimedSamples resample(const Array& x, std::int64_t num, const Array& t,
     const Array y = resample(x, num, options);
     const Array first = astype(t[Slice{0, 2}].to(x.device()), float64);
     const Array step = (first[1] - first[0]) * (static_cast<double>(n) / static_cast<double>(num));
-    return std::vector<Array>{y, first[0] + step * arange(num, {float64, x.device()})};
+    return std::vector<Array>{y,
+                              first[0] + step * arange(std::int64_t{num}, {float64, x.device()})};
   });
   return {results[0], results[1]};
 }

@@ -7,6 +7,7 @@
 #include "cisoid/fft.hpp"
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
+#include "cisoid/warning.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
@@ -21,11 +22,13 @@
 namespace cisoid::signal {
 namespace {
 
+constexpr std::int64_t default_nperseg = 256;
+
 std::int64_t segment_length(std::string_view function, const WelchOptions& options,
                             std::int64_t length) {
   if (options.nperseg) core::check_length(function, "nperseg", *options.nperseg);
   const Array* given = std::get_if<Array>(&options.window);
-  if (given == nullptr) return std::min(options.nperseg.value_or(256), length);
+  if (given == nullptr) return std::min(options.nperseg.value_or(default_nperseg), length);
   if (given->size() < 1 || given->size() > length) {
     core::fail(function, "the window has {} values, but must have from 1 to the signal's {}",
                given->size(), length);
@@ -103,6 +106,10 @@ Segments::Segments(std::string_view function, const WelchOptions& options, const
   design::check_positive(function, "fs", options.fs);
   if (options.detrend.index() == 1 && !std::get<1>(options.detrend)) {
     core::fail(function, "detrend is an empty function; use Trend::none");
+  }
+  if (taper_.named() != nullptr && options.nperseg.value_or(default_nperseg) > length) {
+    warn({fmt::format("{0}: nperseg={1} is greater than signal length {2}, using nperseg={2}",
+                      function, options.nperseg.value_or(default_nperseg), length)});
   }
 }
 

@@ -6,6 +6,7 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "cisoid/spectra.hpp"
+#include "cisoid/warning.hpp"
 #include "core/check.hpp"
 #include "graph/formula.hpp"
 #include "ops/axes.hpp"
@@ -21,6 +22,11 @@ using signal::Segments;
 TimeFrequency empty_result(const Array& x) {
   const auto none = [&] { return zeros_like(x, {.dtype = float64}); };
   return {none(), none(), none()};
+}
+
+void warn_of_two_sides(std::string_view function, const Array& x, bool return_onesided) {
+  if (!return_onesided || !is_complex(x.dtype())) return;
+  warn({fmt::format("{}: the input is complex, switching to return_onesided=False", function)});
 }
 
 // `values` is (..., segments, bins). It is turned by a view, since storing it in the result's order
@@ -59,6 +65,7 @@ TimeFrequency spectrogram(const Array& x, const SpectrogramOptions& options) {
       axis};
   const Segments segments(function, common, x, x.shape()[axis],
                           signal::filter_type(x.dtype(), float32), 8);
+  warn_of_two_sides(function, x, options.return_onesided);
 
   const Array values = segments.compute(core::Key(function, options.mode.name()), x, [&] {
     const Array Z = segments.spectra(moveaxis(x, axis, -1));
@@ -88,6 +95,7 @@ TimeFrequency stft(const Array& x, const StftOptions& options) {
       axis};
   const DType dtype = signal::filter_type(x.dtype(), float32);
   const Segments segments(function, common, x, x.shape()[axis], dtype);
+  warn_of_two_sides(function, x, options.return_onesided);
   const std::int64_t nperseg = segments.nperseg();
 
   core::Key key(function, options.boundary ? options.boundary->name() : "", options.padded);

@@ -30,106 +30,88 @@ Array signal::designed_array(std::string_view function, DType dtype, std::option
   return array(design(), {.dtype = dtype, .device = device});
 }
 
-Array get_window(const Window& window, std::int64_t Nx, const GetWindowOptions& options) {
+Array get_window(const Window& window, Count Nx, const GetWindowOptions& options) {
   design::check_length("get_window", "Nx", Nx, 1);
   return signal::designed_array("get_window", options.dtype, options.device, [&] {
     return design::window_values("get_window", window, Nx, !options.fftbins);
   });
 }
 
-Array boxcar(std::int64_t M, const WindowOptions& options) {
-  return make_window("boxcar", M, options);
-}
+Array boxcar(Count M, const WindowOptions& options) { return make_window("boxcar", M, options); }
 
-Array triang(std::int64_t M, const WindowOptions& options) {
-  return make_window("triang", M, options);
-}
+Array triang(Count M, const WindowOptions& options) { return make_window("triang", M, options); }
 
-Array bartlett(std::int64_t M, const WindowOptions& options) {
+Array bartlett(Count M, const WindowOptions& options) {
   return make_window("bartlett", M, options);
 }
 
-Array cosine(std::int64_t M, const WindowOptions& options) {
-  return make_window("cosine", M, options);
-}
+Array cosine(Count M, const WindowOptions& options) { return make_window("cosine", M, options); }
 
-Array lanczos(std::int64_t M, const WindowOptions& options) {
-  return make_window("lanczos", M, options);
-}
+Array lanczos(Count M, const WindowOptions& options) { return make_window("lanczos", M, options); }
 
-Array parzen(std::int64_t M, const WindowOptions& options) {
-  return make_window("parzen", M, options);
-}
+Array parzen(Count M, const WindowOptions& options) { return make_window("parzen", M, options); }
 
-Array bohman(std::int64_t M, const WindowOptions& options) {
-  return make_window("bohman", M, options);
-}
+Array bohman(Count M, const WindowOptions& options) { return make_window("bohman", M, options); }
 
-Array barthann(std::int64_t M, const WindowOptions& options) {
+Array barthann(Count M, const WindowOptions& options) {
   return make_window("barthann", M, options);
 }
 
-Array hann(std::int64_t M, const WindowOptions& options) { return make_window("hann", M, options); }
+Array hann(Count M, const WindowOptions& options) { return make_window("hann", M, options); }
 
-Array hamming(std::int64_t M, const WindowOptions& options) {
-  return make_window("hamming", M, options);
-}
+Array hamming(Count M, const WindowOptions& options) { return make_window("hamming", M, options); }
 
-Array blackman(std::int64_t M, const WindowOptions& options) {
+Array blackman(Count M, const WindowOptions& options) {
   return make_window("blackman", M, options);
 }
 
-Array blackmanharris(std::int64_t M, const WindowOptions& options) {
+Array blackmanharris(Count M, const WindowOptions& options) {
   return make_window("blackmanharris", M, options);
 }
 
-Array nuttall(std::int64_t M, const WindowOptions& options) {
-  return make_window("nuttall", M, options);
-}
+Array nuttall(Count M, const WindowOptions& options) { return make_window("nuttall", M, options); }
 
-Array flattop(std::int64_t M, const WindowOptions& options) {
-  return make_window("flattop", M, options);
-}
+Array flattop(Count M, const WindowOptions& options) { return make_window("flattop", M, options); }
 
-Array tukey(std::int64_t M, const TukeyOptions& options) {
+Array tukey(Count M, const TukeyOptions& options) {
   return make_window({"tukey", {options.alpha}}, M, {options.sym, options.dtype, options.device});
 }
 
-Array kaiser(std::int64_t M, double beta, const WindowOptions& options) {
+Array kaiser(Count M, double beta, const WindowOptions& options) {
   return make_window({"kaiser", {beta}}, M, options);
 }
 
-Array gaussian(std::int64_t M, double sigma, const WindowOptions& options) {
+Array gaussian(Count M, double sigma, const WindowOptions& options) {
   return make_window({"gaussian", {sigma}}, M, options);
 }
 
-Array chebwin(std::int64_t M, double at, const WindowOptions& options) {
+Array chebwin(Count M, double at, const WindowOptions& options) {
   return make_window({"chebwin", {at}}, M, options);
 }
 
-Array general_hamming(std::int64_t M, double alpha, const WindowOptions& options) {
+Array general_hamming(Count M, double alpha, const WindowOptions& options) {
   return make_window({"general_hamming", {alpha}}, M, options);
 }
 
-Array general_cosine(std::int64_t M, const std::vector<double>& a, const WindowOptions& options) {
+Array general_cosine(Count M, const std::vector<double>& a, const WindowOptions& options) {
   return make_window({"general_cosine", a}, M, options);
 }
 
-Array taylor(std::int64_t M, const TaylorOptions& options) {
+Array taylor(Count M, const TaylorOptions& options) {
   const Window window("taylor",
                       {static_cast<double>(options.nbar), options.sll, options.norm ? 1.0 : 0.0});
   return make_window(window, M, {options.sym, options.dtype, options.device});
 }
 
-Array general_gaussian(std::int64_t M, double p, double sig, const WindowOptions& options) {
+Array general_gaussian(Count M, double p, double sig, const WindowOptions& options) {
   return make_window({"general_gaussian", {p, sig}}, M, options);
 }
 
-Array kaiser_bessel_derived(std::int64_t M, double beta, const WindowOptions& options) {
+Array kaiser_bessel_derived(Count M, double beta, const WindowOptions& options) {
   return make_window({"kaiser_bessel_derived", {beta}}, M, options);
 }
 
-Array exponential(std::int64_t M, const ExponentialOptions& options) {
+Array exponential(Count M, const ExponentialOptions& options) {
   if (options.center && !std::isfinite(*options.center)) {
     core::fail("exponential", "center is {}, but must be finite", *options.center);
   }
@@ -137,7 +119,7 @@ Array exponential(std::int64_t M, const ExponentialOptions& options) {
                      {options.sym, options.dtype, options.device});
 }
 
-DpssWindows dpss(std::int64_t M, double NW, const DpssOptions& options) {
+DpssWindows dpss(Count M, double NW, const DpssOptions& options) {
   design::check_length("dpss", "M", M, 0);
   const std::int64_t count = options.Kmax.value_or(1);
   const DpssNorm norm =

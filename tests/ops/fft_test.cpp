@@ -281,18 +281,22 @@ TEST_P(Fft, RefusesBadArguments) {
   EXPECT_ERROR(rfftfreq(4, {.dtype = int32}), DTypeError, "must be floating-point");
 }
 
-TEST(NextFastLen, IsTheNextNumberWithFactorsUpToFive) {
-  int64_t expected = 2000;
-  for (int64_t target = 2000; target > 0; --target) {
-    int64_t rest = target;
-    for (const int factor : {2, 3, 5}) {
-      while (rest % factor == 0) rest /= factor;
+TEST(NextFastLen, IsTheNextNumberWithSmallFactors) {
+  for (const bool real : {false, true}) {
+    int64_t expected = 2000;
+    for (int64_t target = 2000; target > 0; --target) {
+      int64_t rest = target;
+      for (const int factor : {2, 3, 5, 7, 11}) {
+        while (rest % factor == 0 && (!real || factor <= 5)) rest /= factor;
+      }
+      if (rest == 1) expected = target;
+      ASSERT_EQ(next_fast_len(target, {.real = real}), expected);
     }
-    if (rest == 1) expected = target;
-    ASSERT_EQ(next_fast_len(target), expected);
+    EXPECT_EQ(next_fast_len((1LL << 58) - 1, {.real = real}), 1LL << 58);
   }
-  EXPECT_EQ(next_fast_len((1LL << 58) - 1), 1LL << 58);
-  EXPECT_ERROR(next_fast_len(0), std::invalid_argument, "next_fast_len: target is 0");
+  EXPECT_EQ(next_fast_len(1100), 1100);
+  EXPECT_EQ(next_fast_len(0), 0);
+  EXPECT_ERROR(next_fast_len(-1), std::invalid_argument, "next_fast_len: target is -1");
 }
 
 }  // namespace

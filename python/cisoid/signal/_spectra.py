@@ -1,6 +1,5 @@
 """Spectra of a signal's segments, and the z-transform along an arc."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, SupportsIndex, SupportsInt, TypeAlias
 
@@ -25,13 +24,6 @@ def _whole(*lengths: Length) -> list[Any]:
             return length  # None, or what the library refuses by name.
 
     return [whole(length) for length in lengths]
-
-
-def _warned(results: Sequence[Any]) -> Any:
-    """The results, less the last: their warnings, which are issued."""
-    for message in results[-1]:
-        warnings.warn(message, stacklevel=3)
-    return tuple(results[:-1])
 
 
 def _segment_by_segment(detrend: Detrend) -> Detrend:
@@ -96,10 +88,8 @@ def welch(
     [0.   0.25 0.5 ] [0.25 0.5  0.25]
     """
     lengths, detrend = _whole(nperseg, noverlap, nfft), _segment_by_segment(detrend)
-    return _warned(
-        _core.spectra.welch(
-            x, fs, window, *lengths, detrend, return_onesided, scaling, axis, average
-        )
+    return _core.spectra.welch(
+        x, fs, window, *lengths, detrend, return_onesided, scaling, axis, average
     )
 
 
@@ -129,8 +119,8 @@ def csd(
     lengths, detrend = _whole(nperseg, noverlap, nfft), _segment_by_segment(detrend)
     options = (fs, window, *lengths, detrend, return_onesided, scaling, axis, average)
     if y is x:
-        return _warned(_core.spectra.welch(x, *options))
-    return _warned(_core.spectra.csd(x, y, *options))
+        return _core.spectra.welch(x, *options)
+    return _core.spectra.csd(x, y, *options)
 
 
 def coherence(
@@ -153,7 +143,7 @@ def coherence(
     [1. 1. 1.]
     """
     lengths, detrend = _whole(nperseg, noverlap, nfft), _segment_by_segment(detrend)
-    return _warned(_core.spectra.coherence(x, y, fs, window, *lengths, detrend, axis))
+    return _core.spectra.coherence(x, y, fs, window, *lengths, detrend, axis)
 
 
 def spectrogram(
@@ -179,10 +169,8 @@ def spectrogram(
     [0.  0.5] [1. 3.] [2. 8.]
     """
     lengths, detrend = _whole(nperseg, noverlap, nfft), _along(detrend, axis)
-    return _warned(
-        _core.spectra.spectrogram(
-            x, fs, window, *lengths, detrend, return_onesided, scaling, axis, mode
-        )
+    return _core.spectra.spectrogram(
+        x, fs, window, *lengths, detrend, return_onesided, scaling, axis, mode
     )
 
 
@@ -210,10 +198,8 @@ def stft(
     [0. 2. 4.] [1. 3. 1.]
     """
     lengths, detrend = _whole(nperseg, noverlap, nfft), _along(detrend, axis)
-    return _warned(
-        _core.spectra.stft(
-            x, fs, window, *lengths, detrend, return_onesided, boundary, padded, axis, scaling
-        )
+    return _core.spectra.stft(
+        x, fs, window, *lengths, detrend, return_onesided, boundary, padded, axis, scaling
     )
 
 
@@ -238,10 +224,8 @@ def istft(
     [0. 1. 2. 3.] [1. 2. 3. 4.]
     """
     lengths = _whole(nperseg, noverlap, nfft)
-    return _warned(
-        _core.spectra.istft(
-            Zxx, fs, window, *lengths, input_onesided, boundary, time_axis, freq_axis, scaling
-        )
+    return _core.spectra.istft(
+        Zxx, fs, window, *lengths, input_onesided, boundary, time_axis, freq_axis, scaling
     )
 
 

@@ -186,7 +186,8 @@ class TableSource : public Source {
 }  // namespace
 }  // namespace table
 
-std::unique_ptr<Source> open_table(const std::string& path, FileType type) {
+std::unique_ptr<Source> open_table(const std::string& path, FileType type,
+                                   const ReadOptions& /*options*/) {
   return std::make_unique<table::TableSource>(path, type);
 }
 

@@ -113,7 +113,7 @@ Correlation correlation_at(const Overlap& overlap, const Array& fractions, Weigh
   const Device device = fraction.device();
   const DType dtype = core::real_type(overlap.samples.dtype());
   const bool is_real = !analytic && !is_complex(overlap.samples.dtype());
-  const std::int64_t n = next_fast_len(overlap.samples.shape()[2]);
+  const std::int64_t n = next_fast_len(overlap.samples.shape()[2], {.real = true});
   Array spectra = tapered_spectra(overlap, fraction, n);
   if (weighting == Weighting::phat) spectra = flattened(spectra);
 
@@ -206,7 +206,7 @@ DelayFits refine_delays(const DelayProblem& problem, const Lags& lags, Weighting
 // Abrupt ends would fill the empty bands, and then match each other. So they are faded.
 Array whitened(const Array& x) {
   const std::int64_t length = x.shape().back();
-  const std::int64_t n = next_fast_len(length);
+  const std::int64_t n = next_fast_len(length, {.real = true});
   const Array t = ops::positions(length, x.device());
   const Array from_an_end = astype(minimum(t + 1, length - t), core::real_type(x.dtype()));
   const auto samples = static_cast<double>(length);

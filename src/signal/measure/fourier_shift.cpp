@@ -43,7 +43,9 @@ Array fourier_shift(const Array& input, const Array& shift, const FourierShiftOp
   const int first_axis = ndim - static_cast<int>(moved);
   if (options.n == 0) core::fail(function, "n is 0, but must be a length, or negative for none");
   const auto is_halved = [&](int axis) { return options.n > 0 && axis == halved_axis; };
-  const auto period = [&](int axis) { return is_halved(axis) ? options.n : input.shape()[axis]; };
+  const auto period = [&](int axis) {
+    return is_halved(axis) ? std::int64_t{options.n} : input.shape()[axis];
+  };
   for (int axis = first_axis; axis < ndim; ++axis) {
     if (period(axis) > longest || input.shape()[axis] > longest) {
       core::fail(function, "the length on axis {} is over the limit of 2^31", axis);

@@ -58,7 +58,8 @@ Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& l
     const std::int64_t b_length = b.shape()[axis] - first;
     padded.push_back({axis, first, b_length});
     periods.push_back(
-        {axis, next_fast_len(std::max({b_length, a.shape()[axis] + first + count - 1, count}))});
+        {axis, next_fast_len(std::max({b_length, a.shape()[axis] + first + count - 1, count}),
+                             {.real = true})});
     kept.push_back({axis, 0, count});
   }
   return excerpt(multiply_spectra(excerpt(b, padded), a, periods, Second::conjugated), kept);

@@ -173,8 +173,8 @@ Translation register_translation(const Array& a, const Array& b,
   if (options.fit_pixels < 1) {
     core::fail(function, "fit_pixels is {}, but must be positive", options.fit_pixels);
   }
-  const std::int64_t search_size = std::min(options.search_size, core::max_elements);
-  const std::int64_t fit_pixels = std::min(options.fit_pixels, core::max_elements);
+  const std::int64_t search_size = std::min<std::int64_t>(options.search_size, core::max_elements);
+  const std::int64_t fit_pixels = std::min<std::int64_t>(options.fit_pixels, core::max_elements);
   const signal::ImagePairs pairs = signal::pair_images(function, a, b, least_side);
   const auto in_rows = [&](const Array& x) {
     return reshape(ascontiguousarray(ops::as_type(x, pairs.dtype)), pairs.flat);

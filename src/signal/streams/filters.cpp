@@ -222,10 +222,10 @@ std::shared_ptr<const StreamState> resampling(std::int64_t up, std::int64_t down
 FirFilter::FirFilter(const Array& taps, const FirFilterOptions& options)
     : SignalStream(std::make_shared<Filtering>(taps, options)) {}
 
-Resampler::Resampler(std::int64_t up, std::int64_t down, const ResamplerOptions& options)
+Resampler::Resampler(Count up, Count down, const ResamplerOptions& options)
     : SignalStream(resampling(up, down, options)) {}
 
-FirHilbert::FirHilbert(std::int64_t numtaps, const FirHilbertOptions& options)
+FirHilbert::FirHilbert(Count numtaps, const FirHilbertOptions& options)
     : SignalStream(
           std::make_shared<Transforming>(hilbert_taps(numtaps, options.window), options.axis)) {}
 
