@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -30,7 +31,14 @@ class PipeClosed : public FileError {
   using FileError::FileError;
 };
 
-enum class FileType { wav, npy, text, flac, sigmf, raw, csv, tsv };
+/// A sample is over 4 times full scale, and the format is of integers: so the samples are in some
+/// other unit, and clipping would ruin them.
+class FullScaleError : public FileError {
+ public:
+  using FileError::FileError;
+};
+
+enum class FileType { wav, npy, text, flac, sigmf, raw, csv, tsv, aiff, w64, caf, au, ogg, mp3 };
 
 /// How an audio or IQ file stores a real number. Unsigned integers have zero at 2^(bits - 1).
 enum class SampleFormat { uint8, int16, int24, int32, float32, float64, int8, uint16, uint32 };
@@ -46,13 +54,21 @@ struct cisoid::ChoiceNames<cisoid::io::SampleFormat> {
 
 namespace cisoid::io {
 
-/// "wav", "npy", "text", "flac", "sigmf", "raw", "csv" or "tsv".
+/// The enumerator's name, such as "wav".
 [[nodiscard]] std::string_view name(FileType type);
+
+/// WAV, FLAC, AIFF, W64, CAF, AU, Ogg or MP3. These have a rate, and full scale at 1.
+[[nodiscard]] bool is_sound(FileType type);
+
+/// What a sound file says of itself, by names in lower case: "title", "artist", "channel_mask",
+/// "bwf_description" and so on. docs/reference/files.md lists them.
+using Tags = std::multimap<std::string, std::string>;
 
 /// How samples with no header are stored, by SigMF's names: `.raw_format = "ci16_le"`.
 struct RawFormat {
   /// From c or r; f32, f64, i32, i16, i8, u32, u16 or u8; and _le, _be or nothing, which means _le.
-  /// Any letter case will do. Throws std::invalid_argument for another name.
+  /// s may stand for i, as in cs16. Any letter case will do. Throws std::invalid_argument for
+  /// another name.
   template <std::convertible_to<std::string_view> Text>
   RawFormat(const Text& name) : RawFormat(parse(name)) {}
   RawFormat(SampleFormat part, bool is_complex, bool is_big_endian = false)
@@ -70,19 +86,29 @@ struct RawFormat {
   static RawFormat parse(std::string_view name);
 };
 
-/// The type that a path's extension names, in any letter case: .wav, .rf64, .flac, .npy, .csv,
-/// .tsv, .txt, .sigmf-meta or .sigmf-data. Raw are "-", .raw, .bin, .iq, .dat, .pcm, .cfile and the
-/// likes of .cu8 and .cf32. Any other name is raw too if there is a raw format, and otherwise
-/// throws FileError.
+/// The raw format that a path's extension names, in any letter case: .cu8, .cs16, .cf32, .cfile,
+/// .f32 and their kin. GQRX's names for its recordings give cf32. Any other path gives none.
+[[nodiscard]] std::optional<RawFormat> raw_format_of(const std::string& path);
+
+/// The type that a path's extension names, in any letter case: .wav, .flac, .aiff, .ogg, .mp3,
+/// .npy, .csv, .tsv, .txt, .sigmf-meta and so on. Raw are "-", .raw, .bin, .iq, .dat, .pcm and what
+/// raw_format_of knows. Any other name is raw too if it is a pipe's or there is a raw format, and
+/// otherwise throws FileError. A Reader takes a pipe with no raw format for WAV.
 [[nodiscard]] FileType file_type(const std::string& path,
                                  const std::optional<RawFormat>& raw_format = {});
 
 struct ReadOptions {
   std::optional<Device> device{};  ///< Of the arrays. Default: default_device().
-  /// A raw file needs this, and it makes a .sigmf-data file raw. Other types refuse it.
+  /// A raw file needs this unless its name gives one, and it makes a .sigmf-data file raw. Other
+  /// types refuse it.
   std::optional<RawFormat> raw_format{};
   std::optional<int> channels{};  ///< How many a raw file interleaves. Default: 1.
   Flag conjugate = false;         ///< For receivers that invert Q. Real samples refuse it.
+  /// Pairs real channels as I and Q, so that two make one complex channel. Complex samples stay as
+  /// they are, and an odd number of channels is refused.
+  Flag iq = false;
+  /// Interpolates a table whose times are uneven onto an even grid. Other types ignore it.
+  Flag even = false;
 };
 
 /// What a file holds, apart from its samples.
@@ -97,10 +123,11 @@ struct FileInfo {
   std::optional<double> rate{};                  ///< In hertz.
   std::optional<Choice<SampleFormat>> format{};  ///< Of WAV, FLAC, SigMF and raw files.
   std::optional<RawFormat> raw_format{};         ///< Of SigMF and raw files.
-  std::optional<double> frequency{};             ///< SigMF's centre frequency, in hertz.
+  std::optional<double> frequency{};             ///< The centre frequency, in hertz.
   std::optional<double> start_time{};            ///< The first of a table's times, in seconds.
   std::vector<std::string> channel_names{};      ///< From a table's header.
   std::string sigmf_json{};                      ///< The text of a .sigmf-meta file.
+  Tags tags{};                                   ///< Of a sound file.
 };
 
 /// Reads a file block by block, in memory that does not grow with the file. One thread may use it
@@ -114,9 +141,10 @@ struct FileInfo {
 ///     for (Array block = capture.read(65536); block.shape()[0] > 0; block = capture.read(65536))
 class Reader {
  public:
-  /// Reads the header; a table is checked to its end. Only raw samples may come from a pipe. Throws
-  /// FileError, before any large allocation, if the file is missing, damaged, of a kind that is not
-  /// supported, or past a limit. A WAV or raw file that was cut short is read, with a warning.
+  /// Reads the header; a table is checked to its end. Raw samples and WAV may come from a pipe.
+  /// Throws FileError, before any large allocation, if the file is missing, damaged, of a kind that
+  /// is not supported, or past a limit. A WAV or raw file that was cut short is read, with a
+  /// warning.
   explicit Reader(const std::string& path, const ReadOptions& options = {});
   Reader(Reader&&) noexcept;
   Reader& operator=(Reader&&) noexcept;
@@ -140,6 +168,11 @@ class Reader {
   std::unique_ptr<State> state_;
 };
 
+/// Ends the input of every Reader of a pipe that is now open, as if its writer had closed it. A
+/// read that waits returns the frames that have come, and later ones return none. It may be called
+/// from any thread, or from a signal handler. Returns whether there was such a Reader.
+bool end_pipe_input() noexcept;
+
 /// A whole file. The fields after the warnings are as in FileInfo.
 struct Recording {
   Array samples{};
@@ -151,6 +184,7 @@ struct Recording {
   std::optional<double> start_time{};
   std::vector<std::string> channel_names{};
   std::string sigmf_json{};
+  Tags tags{};
 };
 
 /// Reads all that a Reader would, into an array of shape (frames, channels), or (frames,) for one
@@ -159,7 +193,7 @@ struct Recording {
 ///     io::Recording voice = io::read("voice.wav");
 [[nodiscard]] Recording read(const std::string& path, const ReadOptions& options = {});
 
-/// Each type of file ignores what it has no place for.
+/// Each type of file ignores what it has no place for, but warns of tags that it drops.
 struct WriteOptions {
   /// In hertz. WAV and FLAC need it, and round it with a warning. CSV and TSV get a column of
   /// times.
@@ -168,9 +202,11 @@ struct WriteOptions {
   /// floats as wide as the samples', or int24 for FLAC.
   std::optional<Choice<SampleFormat>> format{};
   /// For SigMF and raw, in place of format. It must be complex if and only if the samples are.
+  /// A raw file's extension may name one, and another is then refused.
   std::optional<RawFormat> raw_format{};
-  std::optional<double> frequency{};  ///< SigMF's centre frequency, in hertz.
-  /// The time of the first frame, in seconds. For SigMF, from the start of sigmf_json's recording.
+  std::optional<double> frequency{};  ///< The centre frequency, in hertz.
+  /// The time of the first frame, in seconds. For SigMF and sound, from the start of the recording
+  /// that sigmf_json or the tags come from.
   std::optional<double> start_time{};
   std::vector<std::string> channel_names{};  ///< For CSV and TSV: none, or one for each channel.
   /// The SigMF recording that the samples come from. Its descriptions are kept, and its captures
@@ -179,6 +215,8 @@ struct WriteOptions {
   /// A bound on the frames that a Writer will get. Under it a WAV file has the plainest header;
   /// without it the header leaves room to become RF64.
   OptionalCount max_frames{};
+  /// Those that the file cannot hold, or that no longer fit the samples, are named in a warning.
+  Tags tags{};
 };
 
 struct WriteReport {
@@ -195,9 +233,10 @@ struct WriteReport {
 /// A replaced file keeps its permissions, and a symbolic link is followed. Raw samples may also go
 /// to a pipe or a device, which gets each block at once.
 ///
-/// WAV, FLAC, SigMF and raw take floating-point samples on one or two axes, with full scale at 1.
-/// Integer formats are rounded and clipped, with a warning. In WAV, FLAC, CSV and TSV a complex
-/// channel becomes two, real then imaginary, with a warning. From 4 GiB a WAV file is RF64.
+/// Sound, SigMF and raw take samples on one or two axes. Floats have full scale at 1, and integers
+/// of up to 32 bits at their type's. Integer formats are rounded and clipped, with a warning, but
+/// samples far past full scale throw FullScaleError. In sound files and tables a complex channel
+/// becomes two, real then imaginary. From 4 GiB a WAV file is RF64.
 ///
 ///     io::Writer output("out.sigmf-meta", {.rate = 2e6, .frequency = 1090e6});
 ///     for (const Array& block : blocks) output.write(block);

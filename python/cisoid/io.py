@@ -11,7 +11,7 @@ written raises FileError, and one that can only in part gives a FileWarning.
 import itertools
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import TracebackType
 from typing import Any, Self, TypeAlias
@@ -36,6 +36,7 @@ __all__ = [
 ]
 
 _Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+_Tags: TypeAlias = Mapping[str, str | Sequence[str]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,6 +48,7 @@ class _Metadata:
     start_time: float | None
     channel_names: tuple[str, ...]
     sigmf_json: str = field(repr=False)
+    tags: dict[str, str | tuple[str, ...]] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class WriteReport:
 
 
 def _metadata(values: tuple[Any, ...]) -> dict[str, Any]:
-    rate, format, raw_format, frequency, start_time, names, json = values
+    rate, format, raw_format, frequency, start_time, names, json, tags = values
     return {
         "rate": rate,
         "format": format,
@@ -97,7 +99,27 @@ def _metadata(values: tuple[Any, ...]) -> dict[str, Any]:
         "start_time": start_time,
         "channel_names": tuple(name.decode(errors="replace") for name in names),
         "sigmf_json": json.decode(errors="replace"),
+        "tags": _decode_tags(tags),
     }
+
+
+# A tag need not be UTF-8, and surrogates carry its bytes unchanged to the output.
+def _decode_tags(flat: list[bytes]) -> dict[str, str | tuple[str, ...]]:
+    words = [word.decode(errors="surrogateescape") for word in flat]
+    texts: dict[str, list[str]] = {}
+    for name, text in zip(words[::2], words[1::2], strict=True):
+        texts.setdefault(name, []).append(text)
+    return {name: each[0] if len(each) == 1 else tuple(each) for name, each in texts.items()}
+
+
+def _encode_tags(tags: _Tags) -> list[bytes]:
+    flat = []
+    for name, texts in tags.items():
+        for text in texts if isinstance(texts, list | tuple) else [texts]:
+            if not isinstance(name, str) or not isinstance(text, str):
+                raise TypeError(f"tags: names and values must be strings, not {name!r}: {text!r}")
+            flat += [word.encode(errors="surrogateescape") for word in (name, text)]
+    return flat
 
 
 def read(
@@ -106,6 +128,8 @@ def read(
     raw_format: str | None = None,
     channels: int | None = None,
     conjugate: bool = False,
+    iq: bool = False,
+    even: bool = False,
     device: DeviceLike = None,
 ) -> Recording:
     """A whole file, with samples of shape (frames, channels), or (frames,) for one channel.
@@ -118,7 +142,7 @@ def read(
     array([-1.+0.5j,  0.-0.5j], dtype=complex64)
     """
     samples, metadata = _core.io.read_file(
-        os.fsencode(path), raw_format, channels, conjugate, device
+        os.fsencode(path), raw_format, channels, conjugate, iq, even, device
     )
     return Recording(samples, **_metadata(metadata))
 
@@ -140,10 +164,12 @@ class Reader:
         raw_format: str | None = None,
         channels: int | None = None,
         conjugate: bool = False,
+        iq: bool = False,
+        even: bool = False,
         device: DeviceLike = None,
     ) -> None:
         self._handle, layout, metadata = _core.io.Reader(
-            os.fsencode(path), raw_format, channels, conjugate, device
+            os.fsencode(path), raw_format, channels, conjugate, iq, even, device
         )
         self._info = FileInfo(*layout, **_metadata(metadata))
         self._device = device
@@ -219,6 +245,7 @@ class Writer:
         channel_names: Sequence[str] = (),
         sigmf_json: str = "",
         max_frames: int | None = None,
+        tags: _Tags | None = None,
     ) -> None:
         self._handle = _core.io.Writer(
             os.fsencode(path),
@@ -230,6 +257,7 @@ class Writer:
             channel_names,
             sigmf_json,
             max_frames,
+            _encode_tags(tags or {}),
         )
         self._lock = threading.Lock()
 
@@ -282,6 +310,7 @@ def write(
     start_time: float | None = None,
     channel_names: Sequence[str] = (),
     sigmf_json: str = "",
+    tags: _Tags | None = None,
 ) -> WriteReport:
     """Writes a whole file, which appears whole or not at all.
 
@@ -310,6 +339,7 @@ def write(
         channel_names=channel_names,
         sigmf_json=sigmf_json,
         max_frames=array.shape[0] if array.shape else 1,
+        tags=tags,
     ) as writer:
         writer.write(array)
         return writer._commit()

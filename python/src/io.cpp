@@ -67,6 +67,19 @@ std::vector<Bytes> as_bytes(const std::vector<std::string>& texts) {
   return all;
 }
 
+// Tags cross as one list, in which each name is followed by its text.
+std::vector<std::string> flattened(const io::Tags& tags) {
+  std::vector<std::string> list;
+  for (const auto& [name, text] : tags) list.insert(list.end(), {name, text});
+  return list;
+}
+
+io::Tags as_tags(const std::vector<Bytes>& list) {
+  io::Tags tags;
+  for (std::size_t k = 0; k + 1 < list.size(); k += 2) tags.emplace(list[k].text, list[k + 1].text);
+  return tags;
+}
+
 template <typename Format>
 std::optional<std::string> name_of(const std::optional<Format>& format) {
   return format ? std::optional(std::string(format->name())) : std::nullopt;
@@ -76,22 +89,24 @@ std::optional<std::string> name_of(const std::optional<Format>& format) {
 template <typename Described>
 auto metadata_of(const Described& file) {
   return std::tuple(file.rate, name_of(file.format), name_of(file.raw_format), file.frequency,
-                    file.start_time, as_bytes(file.channel_names), Bytes{file.sigmf_json});
+                    file.start_time, as_bytes(file.channel_names), Bytes{file.sigmf_json},
+                    as_bytes(flattened(file.tags)));
 }
 
 void bind_reading(nb::module_& module) {
   const nb::class_<ReaderHandle> handle(module, "ReaderHandle");
-  def(module, "read_file", "path raw_format channels conjugate device",
+  def(module, "read_file", "path raw_format channels conjugate iq even device",
       [](const Bytes& path, OptionalRaw raw_format, std::optional<int> channels, bool conjugate,
-         Device device) {
-        const io::Recording whole = io::read(path.text, {device, raw_format, channels, conjugate});
+         bool iq, bool even, Device device) {
+        const io::Recording whole =
+            io::read(path.text, {device, raw_format, channels, conjugate, iq, even});
         return std::pair(whole.samples, metadata_of(whole));
       });
-  def(module, "Reader", "path raw_format channels conjugate device",
+  def(module, "Reader", "path raw_format channels conjugate iq even device",
       [](const Bytes& path, OptionalRaw raw_format, std::optional<int> channels, bool conjugate,
-         Device device) {
+         bool iq, bool even, Device device) {
         const auto reader = std::make_shared<io::Reader>(
-            path.text, io::ReadOptions{device, raw_format, channels, conjugate});
+            path.text, io::ReadOptions{device, raw_format, channels, conjugate, iq, even});
         const io::FileInfo& info = reader->info();
         return std::tuple(ReaderHandle{reader},
                           std::tuple(std::string(name(info.type)), info.frames, info.frame_shape,
@@ -112,14 +127,14 @@ void bind_reading(nb::module_& module) {
 void bind_writing(nb::module_& module) {
   const nb::class_<WriterHandle> handle(module, "WriterHandle");
   def(module, "Writer",
-      "path rate format raw_format frequency start_time channel_names sigmf_json max_frames",
+      "path rate format raw_format frequency start_time channel_names sigmf_json max_frames tags",
       [](const Bytes& path, OptionalReal rate, std::optional<Choice<io::SampleFormat>> format,
          OptionalRaw raw_format, OptionalReal frequency, OptionalReal start_time,
          const std::vector<std::string>& channel_names, const std::string& sigmf_json,
-         std::optional<std::int64_t> max_frames) {
+         std::optional<std::int64_t> max_frames, const std::vector<Bytes>& tags) {
         return WriterHandle{std::make_shared<io::Writer>(
             path.text, io::WriteOptions{rate, format, raw_format, frequency, start_time,
-                                        channel_names, sigmf_json, max_frames})};
+                                        channel_names, sigmf_json, max_frames, as_tags(tags)})};
       });
   def(module, "write", "writer samples",
       [](const WriterHandle& self, const Unmoved& block) { self.writer->write(block.array); });

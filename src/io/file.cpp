@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <random>
@@ -14,6 +16,9 @@
 
 namespace cisoid::io {
 namespace {
+
+std::atomic<int> open_pipes = 0;
+std::atomic<int> pipe_endings = 0;
 
 // Where a chain of symbolic links ends, even if nothing is there yet.
 std::filesystem::path follow_links(std::filesystem::path path) {
@@ -39,6 +44,17 @@ std::string temporary_name() {
 std::string path_of(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
 
 }  // namespace
+
+bool end_pipe_input() noexcept {
+  ++pipe_endings;
+  return open_pipes > 0;
+}
+
+bool names_pipe(const std::string& path) {
+  std::error_code absent;
+  const auto status = std::filesystem::status(path, absent);
+  return path == standard_stream || is_fifo(status) || is_socket(status);
+}
 
 File::File(std::string name) : name_(std::move(name)) {
   if (name_.find('\0') != std::string::npos) {
@@ -86,10 +102,33 @@ InputFile::InputFile(const std::string& path, Pipes pipes)
   check_kind(status.st_mode, pipes);
   if (is_pipe_) {
     widen_pipe();
+    earlier_endings_ = pipe_endings;
+    ++open_pipes;
   } else {
     origin_ = lseek(descriptor_, 0, SEEK_CUR);
     size_ = std::max<std::int64_t>(status.st_size - origin_, 0);
   }
+}
+
+InputFile::~InputFile() {
+  if (is_pipe_) --open_pipes;
+}
+
+std::int64_t InputFile::read_pipe(void* destination, std::int64_t count) const {
+  constexpr int patience_ms = 50;  // How long an ending may go unnoticed.
+  pollfd wanted{.fd = descriptor_, .events = POLLIN, .revents = 0};
+  while (pipe_endings == earlier_endings_) {
+    if (poll(&wanted, 1, patience_ms) > 0) return ::read(descriptor_, destination, count);
+  }
+  // What the pipe holds by now has come, so it is kept. A writer that goes on is not followed.
+  if (!bytes_left_) {
+    int held = 0;
+    bytes_left_ = ioctl(descriptor_, FIONREAD, &held) == 0 ? held : 0;
+  }
+  if (*bytes_left_ == 0) return 0;
+  const ssize_t got = ::read(descriptor_, destination, std::min(count, *bytes_left_));
+  *bytes_left_ -= std::max<ssize_t>(got, 0);
+  return got;
 }
 
 void InputFile::check_not_empty() const {
@@ -101,7 +140,7 @@ std::int64_t InputFile::read_some(std::int64_t offset, void* destination,
   std::int64_t done = 0;
   while (done < count) {
     char* next = static_cast<char*>(destination) + done;
-    const ssize_t step = is_pipe_ ? ::read(descriptor_, next, count - done)
+    const ssize_t step = is_pipe_ ? read_pipe(next, count - done)
                                   : pread(descriptor_, next, count - done, origin_ + offset + done);
     if (step == 0) break;
     if (step < 0) recover("read", POLLIN);

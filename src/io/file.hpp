@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,6 +60,7 @@ class File {
 class InputFile : public File {
  public:
   explicit InputFile(const std::string& path, Pipes pipes = Pipes::refused);
+  ~InputFile();
 
   [[nodiscard]] std::int64_t size() const { return size_; }
   void check_not_empty() const;
@@ -71,6 +73,11 @@ class InputFile : public File {
   [[nodiscard]] std::string peek(std::int64_t offset, std::int64_t count) const;
 
  private:
+  // Returns 0 at the end, and -1 with errno if it should be tried again or has failed.
+  std::int64_t read_pipe(void* destination, std::int64_t count) const;
+
+  int earlier_endings_ = 0;  // The calls of end_pipe_input before this pipe was opened.
+  mutable std::optional<std::int64_t> bytes_left_;  // In a pipe that has been ended.
   std::int64_t origin_ = 0;  // Standard input may be a file that has been read in part.
   std::int64_t size_ = 0;
 };
@@ -98,6 +105,9 @@ class OutputFile : public File {
   std::string destination_;
   std::string temporary_;
 };
+
+// "-", a named pipe or a socket.
+bool names_pipe(const std::string& path);
 
 // Some of a file's own text, fit for a message.
 std::string excerpt(std::string_view text);

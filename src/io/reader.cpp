@@ -24,8 +24,8 @@ std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& 
     type = FileType::raw;
   }
   if (type == FileType::raw) {
-    if (options.raw_format) {
-      return open_raw(path, *options.raw_format, options.channels.value_or(1));
+    if (const auto format = options.raw_format ? options.raw_format : raw_format_of(path)) {
+      return open_raw(path, *format, options.channels.value_or(1));
     }
     throw FileError(shown(path) + ": raw samples do not say how they are stored; give their " +
                     "format, such as cu8, ci16 or rf32");
@@ -34,9 +34,8 @@ std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& 
     throw FileError(fmt::format("{}: a {} file says how it is stored; {} is for raw samples", path,
                                 name(type), options.raw_format ? "a format" : "a channel count"));
   }
+  if (is_sound(type)) return open_sound(path, type);
   switch (type) {
-    case FileType::wav:
-    case FileType::flac: return open_sound(path, type);
     case FileType::npy: return open_npy(path);
     case FileType::sigmf: return open_sigmf(path);
     default: return open_table(path, type, options);
@@ -189,7 +188,8 @@ Recording read(const std::string& path, const ReadOptions& options) {
           .frequency = source.info.frequency,
           .start_time = source.info.start_time,
           .channel_names = source.info.channel_names,
-          .sigmf_json = source.info.sigmf_json};
+          .sigmf_json = source.info.sigmf_json,
+          .tags = source.info.tags};
 }
 
 }  // namespace cisoid::io

@@ -19,6 +19,8 @@ def read(
     raw_format: str | None = None,
     channels: int | None = None,
     conjugate: bool = False,
+    iq: bool = False,
+    even: bool = False,
 ) -> da.Array:
     """The samples that `io.read` gives, read only when they are computed.
 
@@ -34,7 +36,15 @@ def read(
     if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
         raise io.FileError(f"{path}: is not a regular file, so workers cannot each read a part")
     path = os.path.join(os.getcwd(), path)
-    opened = partial(io.Reader, path, raw_format=raw_format, channels=channels, conjugate=conjugate)
+    opened = partial(
+        io.Reader,
+        path,
+        raw_format=raw_format,
+        channels=channels,
+        conjugate=conjugate,
+        iq=iq,
+        even=even,
+    )
     with opened() as reader:
         info = reader.info
     shape = (info.frames, *info.frame_shape)
