@@ -31,7 +31,7 @@ install_packages() {
 
 install_library_packages() {
   install_packages g++ ccache cmake ninja-build pkg-config libeigen3-dev libfmt-dev libhwy-dev \
-    libsndfile1-dev nlohmann-json3-dev "$@"
+    libmpg123-dev libsndfile1-dev libssl-dev nlohmann-json3-dev "$@"
 }
 
 # Makes a Python environment in a folder, and installs the named packages there.

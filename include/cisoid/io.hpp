@@ -121,7 +121,7 @@ struct FileInfo {
   std::int64_t channels = 1;                     ///< The product of frame_shape.
   DType dtype = float32;                         ///< Of the blocks that read gives.
   std::optional<double> rate{};                  ///< In hertz.
-  std::optional<Choice<SampleFormat>> format{};  ///< Of WAV, FLAC, SigMF and raw files.
+  std::optional<Choice<SampleFormat>> format{};  ///< Of most sound, and of SigMF and raw.
   std::optional<RawFormat> raw_format{};         ///< Of SigMF and raw files.
   std::optional<double> frequency{};             ///< The centre frequency, in hertz.
   std::optional<double> start_time{};            ///< The first of a table's times, in seconds.
@@ -133,7 +133,7 @@ struct FileInfo {
 /// Reads a file block by block, in memory that does not grow with the file. One thread may use it
 /// at a time.
 ///
-/// WAV, FLAC, SigMF and raw integers are divided by 2^(bits - 1). They give double precision for
+/// Sound, SigMF and raw integers are divided by 2^(bits - 1). They give double precision for
 /// 32-bit integers and 64-bit floats, and otherwise single, so nothing is rounded. NPY gives its
 /// own dtype and numbers, with float16 widened to float32. Tables give float64, or complex128.
 ///
@@ -143,8 +143,8 @@ class Reader {
  public:
   /// Reads the header; a table is checked to its end. Raw samples and WAV may come from a pipe.
   /// Throws FileError, before any large allocation, if the file is missing, damaged, of a kind that
-  /// is not supported, or past a limit. A WAV or raw file that was cut short is read, with a
-  /// warning.
+  /// is not supported, or past a limit. Most sound and raw files that were cut short are read, with
+  /// a warning.
   explicit Reader(const std::string& path, const ReadOptions& options = {});
   Reader(Reader&&) noexcept;
   Reader& operator=(Reader&&) noexcept;
@@ -195,11 +195,11 @@ struct Recording {
 
 /// Each type of file ignores what it has no place for, but warns of tags that it drops.
 struct WriteOptions {
-  /// In hertz. WAV and FLAC need it, and round it with a warning. CSV and TSV get a column of
-  /// times.
+  /// In hertz. WAV and FLAC need it, and round it by up to 0.01%, with a warning. CSV and TSV get a
+  /// column of times.
   std::optional<double> rate{};
   /// For WAV, FLAC, SigMF and raw. A type that lacks it takes its nearest, with a warning. Default:
-  /// floats as wide as the samples', or int24 for FLAC.
+  /// the samples' own, or int24 for floats in FLAC.
   std::optional<Choice<SampleFormat>> format{};
   /// For SigMF and raw, in place of format. It must be complex if and only if the samples are.
   /// A raw file's extension may name one, and another is then refused.
@@ -236,7 +236,7 @@ struct WriteReport {
 /// Sound, SigMF and raw take samples on one or two axes. Floats have full scale at 1, and integers
 /// of up to 32 bits at their type's. Integer formats are rounded and clipped, with a warning, but
 /// samples far past full scale throw FullScaleError. In sound files and tables a complex channel
-/// becomes two, real then imaginary. From 4 GiB a WAV file is RF64.
+/// becomes two, real then imaginary, and reads back as one. From 4 GiB a WAV file is RF64.
 ///
 ///     io::Writer output("out.sigmf-meta", {.rate = 2e6, .frequency = 1090e6});
 ///     for (const Array& block : blocks) output.write(block);

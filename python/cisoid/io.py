@@ -1,4 +1,4 @@
-"""Signals in files: WAV, FLAC, SigMF, raw IQ, NPY, CSV, TSV and text.
+"""Signals in files: WAV, FLAC and other sound, SigMF, raw IQ, NPY, CSV, TSV and text.
 
 The extension gives the type, and the path "-" is standard input or output. Time runs along the
 first axis, and a frame is one sample of every channel. Integers in audio and IQ files are divided
@@ -36,7 +36,7 @@ __all__ = [
 ]
 
 _Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-_Tags: TypeAlias = Mapping[str, str | Sequence[str]]
+_Tags: TypeAlias = Mapping[str, str | bytes | Sequence[str | bytes]]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -48,16 +48,16 @@ class _Metadata:
     start_time: float | None
     channel_names: tuple[str, ...]
     sigmf_json: str = field(repr=False)
-    tags: dict[str, str | tuple[str, ...]] = field(default_factory=dict, repr=False)
+    tags: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
 class FileInfo(_Metadata):
     """What a file holds, apart from its samples.
 
-    `type` is "wav", "flac", "sigmf", "raw", "npy", "csv", "tsv" or "text". `frames` is None for a
-    pipe. `frame_shape` is a block's shape after its first axis. The other fields are as in
-    Recording.
+    `type` is "wav", "flac", "aiff", "w64", "caf", "au", "ogg", "mp3", "sigmf", "raw", "npy", "csv",
+    "tsv" or "text". `frames` is None for a pipe. `frame_shape` is a block's shape after its first
+    axis. The other fields are as in Recording.
     """
 
     type: str
@@ -74,6 +74,7 @@ class Recording(_Metadata):
     `rate` and `frequency`, the centre frequency, are in hertz. `format` is how a number is stored,
     such as "int16", and `raw_format` is SigMF's name for a sample, such as "ci16_le". A table may
     give `start_time` in seconds and `channel_names`. `sigmf_json` is a .sigmf-meta file's text.
+    `tags` maps a sound file's tags, such as "title", to their text, or to a tuple of texts.
     """
 
     samples: Result
@@ -104,21 +105,24 @@ def _metadata(values: tuple[Any, ...]) -> dict[str, Any]:
 
 
 # A tag need not be UTF-8, and surrogates carry its bytes unchanged to the output.
-def _decode_tags(flat: list[bytes]) -> dict[str, str | tuple[str, ...]]:
-    words = [word.decode(errors="surrogateescape") for word in flat]
-    texts: dict[str, list[str]] = {}
-    for name, text in zip(words[::2], words[1::2], strict=True):
-        texts.setdefault(name, []).append(text)
-    return {name: each[0] if len(each) == 1 else tuple(each) for name, each in texts.items()}
+def _decode_tags(flat: list[bytes]) -> dict[str, Any]:
+    values: dict[str, list[str | bytes]] = {}
+    for name, value in zip(flat[::2], flat[1::2], strict=True):
+        is_text = name not in (b"picture", b"id3")
+        values.setdefault(name.decode(errors="surrogateescape"), []).append(
+            value.decode(errors="surrogateescape") if is_text else value
+        )
+    return {name: each[0] if len(each) == 1 else tuple(each) for name, each in values.items()}
 
 
 def _encode_tags(tags: _Tags) -> list[bytes]:
     flat = []
-    for name, texts in tags.items():
-        for text in texts if isinstance(texts, list | tuple) else [texts]:
-            if not isinstance(name, str) or not isinstance(text, str):
-                raise TypeError(f"tags: names and values must be strings, not {name!r}: {text!r}")
-            flat += [word.encode(errors="surrogateescape") for word in (name, text)]
+    for name, values in tags.items():
+        for value in values if isinstance(values, list | tuple) else [values]:
+            if not isinstance(name, str) or not isinstance(value, str | bytes):
+                raise TypeError(f"tags: names and values must be strings, not {name!r}: {value!r}")
+            flat.append(name.encode(errors="surrogateescape"))
+            flat.append(value.encode(errors="surrogateescape") if isinstance(value, str) else value)
     return flat
 
 
@@ -134,8 +138,10 @@ def read(
 ) -> Recording:
     """A whole file, with samples of shape (frames, channels), or (frames,) for one channel.
 
-    A raw file needs `raw_format`, such as "cu8", "ci16" or "rf32_be", and may interleave several
-    `channels`. `conjugate` is for receivers that invert Q. An NPY file keeps its own shape.
+    A raw file needs `raw_format`, such as "cu8", "ci16" or "rf32_be", unless its extension is one.
+    It may interleave several `channels`. `iq` pairs real channels as I and Q, and `conjugate` is
+    for receivers that invert Q. `even` interpolates a table with uneven times onto an even grid. An
+    NPY file keeps its own shape.
 
     >>> np.array([0, 192, 128, 64], np.uint8).tofile("capture.bin")
     >>> cs.io.read("capture.bin", raw_format="cu8").samples
@@ -315,9 +321,10 @@ def write(
     """Writes a whole file, which appears whole or not at all.
 
     The keywords are the fields of a Recording, and each type of file ignores those that it has no
-    place for. WAV and FLAC need `rate`. Audio and IQ files take floats with full scale at 1, and
-    round and clip them to an integer `format` or `raw_format`. Given the `sigmf_json` of the
-    samples' source, SigMF keeps its descriptions and moves its annotations to suit.
+    place for, but warns of `tags` that it drops. WAV and FLAC need `rate`. Audio and IQ files take
+    floats with full scale at 1, or integers with their type's, and round and clip them to an
+    integer `format` or `raw_format`. Given the `sigmf_json` of the samples' source, SigMF keeps its
+    descriptions and moves its annotations to suit.
 
     >>> cs.io.write("tone.wav", np.sin(np.arange(800)) / 2, rate=8000, format="int16")
     WriteReport(frames=800, clipped=0, format='int16', raw_format=None)

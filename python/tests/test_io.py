@@ -53,6 +53,50 @@ def test_npy_files_pass_to_and_from_numpy(folder, x, order, step):
     np.testing.assert_array_equal(np.load(folder / "ours.npy"), expected, strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["i1", "i2", "i4", "f4", "f8"])
+@pytest.mark.parametrize("order", "CF")
+def test_iq_pairs_the_last_axis_of_any_type_of_file(tmp_path, dtype, order):
+    parts = np.arange(24).reshape(3, 2, 4).astype(dtype, order)
+    np.save(tmp_path / "x.npy", parts)
+    got = cs.io.read(tmp_path / "x.npy", iq=True, conjugate=True).samples
+    np.testing.assert_array_equal(got, parts[..., ::2] - 1j * parts[..., 1::2])
+    assert got.dtype == np.result_type(dtype, np.complex64)
+    (tmp_path / "x.csv").write_text("a,b\n5,2\n3,4\n9,1\n")
+    with cs.io.Reader(tmp_path / "x.csv", iq=True) as reader:
+        reader.seek(1)
+        assert reader.read(9).tolist() == [3 + 4j, 9 + 1j]
+        assert (reader.info.channels, reader.info.frame_shape) == (1, ())
+    np.save(tmp_path / "x.npy", parts[..., :3])
+    with pytest.raises(cs.io.FileError, match="even number of channels, and the file has 3"):
+        cs.io.read(tmp_path / "x.npy", iq=True)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "real.wav",
+        "real.flac",
+        "real.csv",
+        "complex.wav",
+        "complex.csv",
+        "complex.npy",
+        "complex.sigmf-meta",
+    ],
+)
+def test_files_that_the_first_release_wrote_give_their_values(name):
+    path = os.path.join(os.environ.get("CISOID_DATA", ""), "released", name)
+    if not os.path.exists(path):
+        pytest.skip("needs released under $CISOID_DATA")
+    ramp = np.arange(8) / 16
+    got = cs.io.read(path, iq="complex" in name)
+    np.testing.assert_array_equal(
+        got.samples, ramp + 1j * ramp[::-1] if "complex" in name else ramp
+    )
+    assert got.rate == (None if name.endswith(".npy") else 8000)
+    if name == "complex.wav":  # Nothing in it says that it is complex.
+        np.testing.assert_array_equal(cs.io.read(path).samples.T, [ramp, ramp[::-1]])
+
+
 def test_pickles_are_refused(tmp_path):
     np.save(tmp_path / "objects.npy", np.array([{}]))
     with pytest.raises(cs.io.FileError, match="objects.npy: pickled"):
@@ -119,8 +163,8 @@ def test_an_exception_discards_the_output(tmp_path):
 
 def test_bad_arguments_are_named(tmp_path):
     (tmp_path / "x.iq").write_bytes(bytes(4))
-    with pytest.raises(ValueError, match="'cs16' is no raw format"):
-        cs.io.read(tmp_path / "x.iq", raw_format="cs16")
+    with pytest.raises(ValueError, match="'cs12' is no raw format"):
+        cs.io.read(tmp_path / "x.iq", raw_format="cs12")
     with pytest.raises(OSError, match="absent.wav: cannot open"):
         cs.io.read(tmp_path / "absent.wav")
     with cs.io.Reader(tmp_path / "x.iq", raw_format="cu8") as reader:

@@ -1,6 +1,9 @@
 """SigMF recordings, against the format's own package."""
 
+import hashlib
+import io
 import json
+import tarfile
 
 import numpy as np
 import pytest
@@ -106,12 +109,112 @@ def test_metadata_follows_resampling_and_shifting(tmp_path):
 def test_metadata_follows_a_cut(tmp_path):
     early = derive(tmp_path, 50, rate=1000, frequency=1e6, start_time=0.2)
     assert places(early) == [("early", 0, 50)]
-    assert early["captures"] == [{"core:sample_start": 0, "core:frequency": 1e6}]
+    assert early["captures"] == [
+        {"core:sample_start": 0, "core:frequency": 1e6, "core:datetime": "2020-01-02T03:04:05.2Z"}
+    ]
     late = derive(tmp_path, 350, rate=1000, frequency=1e6, start_time=0.65)
     assert places(late) == [("late", 50, 300)]
-    assert late["captures"] == [{"core:sample_start": 0, "core:frequency": 2e6}]
+    assert late["captures"] == [
+        {"core:sample_start": 0, "core:frequency": 2e6, "core:datetime": "2020-01-02T03:04:06.05Z"}
+    ]
 
 
 def test_with_no_rate_annotations_are_dropped_with_a_warning(tmp_path):
     with pytest.warns(cs.io.FileWarning, match="annotations and later captures are dropped"):
         assert derive(tmp_path, 1000)["annotations"] == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_with_no_rate_on_either_side_annotations_keep_their_frames(tmp_path):
+    source = {**SOURCE, "global": {"core:datatype": "cf32_le", "core:offset": 5000}}
+    assert places(derive(tmp_path, 1000, source)) == [("early", 100, 200), ("late", 700, 300)]
+
+
+@pytest.mark.parametrize(
+    ("time", "cut", "later"),
+    [
+        ("2023-12-31T23:59:59.75Z", 0.25, "2024-01-01T00:00:00Z"),
+        ("2024-02-28T12:00:00.123456789Z", 86400, "2024-02-29T12:00:00.123456789Z"),
+        ("2024-03-01T00:00:00Z", -0.001, "2024-02-29T23:59:59.999Z"),
+        ("1955-11-05T14:00:00.000Z", 1e-6, "1955-11-05T14:00:00.000001Z"),
+    ],
+)
+def test_the_date_and_time_move_on_by_the_cut(tmp_path, time, cut, later):
+    source = {"global": {"core:sample_rate": 1e6}, "captures": [{"core:datetime": time}]}
+    captures = derive(tmp_path, 4, source, rate=1000, start_time=cut)["captures"]
+    assert captures == [{"core:sample_start": 0, "core:datetime": later}]
+
+
+def metadata_of(fields, captures=()):
+    return json.dumps({"global": {"core:datatype": "ri8", **fields}, "captures": list(captures)})
+
+
+def test_the_checksum_is_checked_when_all_is_read_in_order(tmp_path):
+    path, data = tmp_path / "x.sigmf-meta", b"head" + bytes(300_000) + b"end"
+    fields = {"core:sha512": hashlib.sha512(data).hexdigest().upper(), "core:trailing_bytes": 3}
+    captures = [{"core:sample_start": k, "core:header_bytes": 2} for k in (0, 70)]
+    path.write_text(metadata_of(fields, captures))
+    (tmp_path / "x.sigmf-data").write_bytes(data)
+    assert len(cs.io.read(path).samples) == 300_000
+    with cs.io.Reader(path) as reader:
+        reader.read(1000)
+        reader.seek(10)
+        assert sum(map(len, reader.blocks(7777))) == 299_990
+    for at in (0, 73, 200_000, len(data) - 1):
+        (tmp_path / "x.sigmf-data").write_bytes(data[:at] + b"!" + data[at + 1 :])
+        for read in (cs.io.read, lambda path: list(cs.io.Reader(path).blocks(1000))):
+            with pytest.raises(cs.io.FileError, match="x.sigmf-data: .* match core:sha512"):
+                read(path)
+    with cs.io.Reader(path) as reader:
+        reader.seek(1)
+        assert len(reader.read(300_000)) == 299_999
+
+
+@pytest.mark.filterwarnings("error")
+def test_extensions_may_be_an_object_as_before_version_1(tmp_path):
+    fields = {"core:extensions": {"antenna": "optional"}, "antenna:model": "dipole"}
+    (tmp_path / "old.sigmf-meta").write_text(metadata_of(fields))
+    (tmp_path / "old.sigmf-data").write_bytes(b"\x40")
+    got = cs.io.read(tmp_path / "old.sigmf-meta")
+    assert got.samples.tolist() == [0.5]
+    assert derive(tmp_path, 1, json.loads(got.sigmf_json))["global"]["antenna:model"] == "dipole"
+
+
+def test_we_read_the_archive_that_the_package_writes(tmp_path):
+    x = np.exp(1j * np.arange(999)).astype(np.complex64)
+    cs.io.write(tmp_path / "x.sigmf-meta", x, rate=48000, frequency=915e6)
+    sigmf.fromfile(str(tmp_path / "x.sigmf-meta")).archive(str(tmp_path / "packed.sigmf"))
+    got = cs.io.read(tmp_path / "packed.sigmf")
+    np.testing.assert_array_equal(got.samples, x, strict=True)
+    assert (got.rate, got.frequency) == (48000, 915e6)
+    assert "core:sha512" in got.sigmf_json
+    with pytest.raises(cs.io.FileError, match="read but not written"):
+        cs.io.write(tmp_path / "packed.sigmf", x)
+
+
+@pytest.mark.parametrize(
+    ("format", "stem"),
+    [(tarfile.USTAR_FORMAT, "x"), (tarfile.GNU_FORMAT, "x" * 120), (tarfile.PAX_FORMAT, "é" * 99)],
+)
+def test_an_archive_in_any_tar_format_holds_one_recording(tmp_path, format, stem):
+    path = tmp_path / "x.sigmf"
+
+    def read(members, cut=None):
+        with tarfile.open(path, "w", format=format) as archive:
+            for name, data in members.items():
+                member = tarfile.TarInfo(f"folder/{name}")
+                member.size = len(data)
+                archive.addfile(member, io.BytesIO(data))
+        path.write_bytes(path.read_bytes()[:cut])
+        return cs.io.read(path).samples.tolist()
+
+    meta = {f"{stem}.sigmf-meta": metadata_of({}).encode()}
+    pair = {f"{stem}.sigmf-data": b"\x40" * 5000, **meta}
+    assert read({"._x.sigmf-meta": b"attributes", **pair}) == [0.5] * 5000
+    for members, cut, cause in [
+        (meta, None, "lacks"),
+        ({**pair, "y.sigmf-meta": b"{}"}, None, "holds 2 recordings"),
+        (pair, 3000, "cut short"),
+    ]:
+        with pytest.raises(cs.io.FileError, match=cause):
+            read(members, cut)

@@ -74,7 +74,7 @@ void File::check_kind(unsigned mode, Pipes pipes) {
   if (S_ISDIR(mode)) fail("is a directory, not a file");
   is_pipe_ = !S_ISREG(mode);
   if (is_pipe_ && pipes == Pipes::refused) {
-    fail("is a pipe or a device, which can carry only raw samples");
+    fail("is a pipe or a device, which can carry only raw samples, or WAV as input");
   }
 }
 
@@ -135,18 +135,45 @@ void InputFile::check_not_empty() const {
   if (size_ == 0) fail("the file is empty");
 }
 
-std::int64_t InputFile::read_some(std::int64_t offset, void* destination,
-                                  std::int64_t count) const {
+void InputFile::narrow(std::int64_t offset, std::int64_t size) {
+  origin_ += offset;
+  size_ = size;
+}
+
+std::int64_t InputFile::fetch(std::int64_t offset, char* destination, std::int64_t count) const {
   std::int64_t done = 0;
   while (done < count) {
-    char* next = static_cast<char*>(destination) + done;
+    char* next = destination + done;
     const ssize_t step = is_pipe_ ? read_pipe(next, count - done)
                                   : pread(descriptor_, next, count - done, origin_ + offset + done);
     if (step == 0) break;
     if (step < 0) recover("read", POLLIN);
     done += std::max<ssize_t>(step, 0);
   }
+  if (is_pipe_) fetched_ += done;
   return done;
+}
+
+bool InputFile::skip_to(std::int64_t offset) const {
+  while (fetched_ < offset) {
+    std::string skipped(std::min<std::int64_t>(offset - fetched_, 1 << 16), '\0');
+    skipped.resize(fetch(0, skipped.data(), std::ssize(skipped)));
+    if (skipped.empty()) return false;
+    peeked_ = std::move(skipped);
+  }
+  return true;
+}
+
+std::int64_t InputFile::read_some(std::int64_t offset, void* destination,
+                                  std::int64_t count) const {
+  auto* bytes = static_cast<char*>(destination);
+  if (!is_pipe_) return fetch(offset, bytes, count);
+  if (!skip_to(offset)) return 0;
+  const auto again =
+      static_cast<std::int64_t>(peeked_.copy(bytes, count, peeked_.size() - (fetched_ - offset)));
+  if (again == count) return count;
+  peeked_.clear();
+  return again + fetch(0, bytes + again, count - again);
 }
 
 void InputFile::read(std::int64_t offset, void* destination, std::int64_t count) const {
@@ -155,6 +182,12 @@ void InputFile::read(std::int64_t offset, void* destination, std::int64_t count)
 }
 
 std::string InputFile::peek(std::int64_t offset, std::int64_t count) const {
+  if (is_pipe_) {
+    if (!skip_to(offset)) return "";
+    std::string more(std::max<std::int64_t>(offset + count - fetched_, 0), '\0');
+    peeked_.append(more.data(), fetch(0, more.data(), std::ssize(more)));
+    return peeked_.substr(peeked_.size() - (fetched_ - offset), count);
+  }
   std::string bytes(std::clamp<std::int64_t>(size_ - offset, 0, count), '\0');
   read(offset, bytes.data(), std::ssize(bytes));
   return bytes;
@@ -225,8 +258,9 @@ void OutputFile::write(const void* source, std::size_t count) const {
   }
 }
 
-void OutputFile::rewind() const {
-  if (lseek(descriptor_, 0, SEEK_SET) != 0) fail_to("write");
+void OutputFile::write_at(std::int64_t offset, std::string_view bytes) const {
+  if (lseek(descriptor_, offset, SEEK_SET) != offset) fail_to("write");
+  write(bytes);
 }
 
 void OutputFile::commit(std::initializer_list<OutputFile*> files) {
@@ -264,6 +298,14 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   }
   return lower;
+}
+
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) {
+    if (c >= 'a' && c <= 'z') c -= 'a' - 'A';
+  }
+  return upper;
 }
 
 }  // namespace cisoid::io

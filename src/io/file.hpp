@@ -25,6 +25,7 @@ class File {
   File(const File&) = delete;
   File& operator=(const File&) = delete;
 
+  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] int descriptor() const { return descriptor_; }
   // A pipe or a device, which is taken in order and has no size.
   [[nodiscard]] bool is_pipe() const { return is_pipe_; }
@@ -64,19 +65,28 @@ class InputFile : public File {
 
   [[nodiscard]] std::int64_t size() const { return size_; }
   void check_not_empty() const;
+  // From now on, the file is this stretch of it, as a member of an archive is.
+  void narrow(std::int64_t offset, std::int64_t size);
 
   // Fails if the file does not hold that many bytes there.
   void read(std::int64_t offset, void* destination, std::int64_t count) const;
 
-  // Up to count bytes, and fewer where the file ends. A pipe ignores the offset.
+  // Up to count bytes, and fewer where the file ends. A pipe skips to the offset, and cannot go
+  // back but to the bytes that it has just peeked at.
   std::int64_t read_some(std::int64_t offset, void* destination, std::int64_t count) const;
   [[nodiscard]] std::string peek(std::int64_t offset, std::int64_t count) const;
 
  private:
+  // Reads a pipe as far as an offset. Returns false if it ends first.
+  [[nodiscard]] bool skip_to(std::int64_t offset) const;
+  // Straight from the file. A pipe ignores the offset.
+  std::int64_t fetch(std::int64_t offset, char* destination, std::int64_t count) const;
   // Returns 0 at the end, and -1 with errno if it should be tried again or has failed.
   std::int64_t read_pipe(void* destination, std::int64_t count) const;
 
-  int earlier_endings_ = 0;  // The calls of end_pipe_input before this pipe was opened.
+  mutable std::int64_t fetched_ = 0;  // From a pipe, in all.
+  mutable std::string peeked_;        // The last of those bytes.
+  int earlier_endings_ = 0;           // The calls of end_pipe_input before this pipe was opened.
   mutable std::optional<std::int64_t> bytes_left_;  // In a pipe that has been ended.
   std::int64_t origin_ = 0;  // Standard input may be a file that has been read in part.
   std::int64_t size_ = 0;
@@ -94,7 +104,7 @@ class OutputFile : public File {
 
   void write(const void* source, std::size_t count) const;
   void write(std::string_view text) const { write(text.data(), text.size()); }
-  void rewind() const;
+  void write_at(std::int64_t offset, std::string_view bytes) const;
 
   // Does all that is slow or may fill the disk, for every file, before it replaces any.
   static void commit(std::initializer_list<OutputFile*> files);
@@ -113,5 +123,6 @@ bool names_pipe(const std::string& path);
 std::string excerpt(std::string_view text);
 
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 }  // namespace cisoid::io

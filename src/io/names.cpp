@@ -1,6 +1,7 @@
 // The names of types of file, and of formats of raw samples.
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <filesystem>
 
 #include "io/file.hpp"
@@ -24,12 +25,33 @@ constexpr std::array<Named<SampleFormat>, 8> raw_parts = {{{"f32", SampleFormat:
                                                            {"u16", SampleFormat::uint16},
                                                            {"u8", SampleFormat::uint8}}};
 
-constexpr Named<FileType> extensions[] = {
-    {".wav", FileType::wav},          {".rf64", FileType::wav}, {".flac", FileType::flac},
-    {".npy", FileType::npy},          {".csv", FileType::csv},  {".tsv", FileType::tsv},
-    {".sigmf-meta", FileType::sigmf}, {".txt", FileType::text}, {".raw", FileType::raw},
-    {".sigmf-data", FileType::sigmf}, {".bin", FileType::raw},  {".iq", FileType::raw},
-    {".dat", FileType::raw},          {".pcm", FileType::raw}};
+constexpr Named<FileType> extensions[] = {{".wav", FileType::wav},
+                                          {".rf64", FileType::wav},
+                                          {".bw64", FileType::wav},
+                                          {".bwf", FileType::wav},
+                                          {".flac", FileType::flac},
+                                          {".aiff", FileType::aiff},
+                                          {".aif", FileType::aiff},
+                                          {".aifc", FileType::aiff},
+                                          {".w64", FileType::w64},
+                                          {".caf", FileType::caf},
+                                          {".au", FileType::au},
+                                          {".ogg", FileType::ogg},
+                                          {".oga", FileType::ogg},
+                                          {".opus", FileType::ogg},
+                                          {".mp3", FileType::mp3},
+                                          {".npy", FileType::npy},
+                                          {".csv", FileType::csv},
+                                          {".tsv", FileType::tsv},
+                                          {".txt", FileType::text},
+                                          {".sigmf-meta", FileType::sigmf},
+                                          {".sigmf-data", FileType::sigmf},
+                                          {".sigmf", FileType::sigmf},
+                                          {".raw", FileType::raw},
+                                          {".bin", FileType::raw},
+                                          {".iq", FileType::raw},
+                                          {".dat", FileType::raw},
+                                          {".pcm", FileType::raw}};
 
 // Other programs' extensions, with SigMF's names for them: GNU Radio's, UHD's and SoX's.
 constexpr Named<std::string_view> raw_extensions[] = {
@@ -80,7 +102,28 @@ std::string RawFormat::name() const {
   return fmt::format("{}{}{}", complex ? 'c' : 'r', code, code.ends_with('8') ? "" : order);
 }
 
+// The name is gqrx_DATE_TIME_FREQUENCY_RATE_fc.raw, in which users replace the first word.
+std::optional<Tuning> tuning_in_name(const std::string& path) {
+  constexpr std::string_view ending = "_fc.raw";
+  const std::string name = lower_case(std::filesystem::path(path).filename().native());
+  if (!name.ends_with(ending)) return std::nullopt;
+  std::string_view rest(name.data(), name.size() - ending.size());
+  std::array<std::uint64_t, 4> numbers{};  // From the last.
+  for (std::uint64_t& number : numbers) {
+    const std::size_t mark = rest.rfind('_');
+    if (mark == std::string_view::npos) return std::nullopt;
+    const char* end = rest.data() + rest.size();
+    const auto [stop, error] = std::from_chars(rest.data() + mark + 1, end, number);
+    if (error != std::errc() || stop != end) return std::nullopt;
+    rest = rest.substr(0, mark);
+  }
+  if (numbers[0] == 0) return std::nullopt;
+  return Tuning{.frequency = static_cast<double>(numbers[1]),
+                .rate = static_cast<double>(numbers[0])};
+}
+
 std::optional<RawFormat> raw_format_of(const std::string& path) {
+  if (tuning_in_name(path)) return "cf32";
   const std::string extension = extension_of(path);
   if (extension.empty() || std::ranges::count(extensions, extension, &Named<FileType>::name) > 0) {
     return std::nullopt;
@@ -94,14 +137,13 @@ FileType file_type(const std::string& path, const std::optional<RawFormat>& raw_
   const std::string extension = extension_of(path);
   const auto* known = std::ranges::find(extensions, extension, &Named<FileType>::name);
   if (known != std::end(extensions)) return known->value;
-  if (extension == ".sigmf") {
-    throw FileError(path + ": a SigMF archive is not supported; use the .sigmf-meta and " +
-                    ".sigmf-data pair, which tar packs and unpacks");
-  }
   if (raw_format || names_pipe(path) || raw_format_of(path)) return FileType::raw;
-  throw FileError(path + ": unknown type of file; the name must end in .wav, .flac, .npy, .csv, " +
-                  ".tsv, .txt or .sigmf-meta, or the samples be raw and their format given");
+  throw FileError(
+      path + ": unknown type of file; the name must end in the likes of .wav, .flac, " +
+      ".npy, .csv, .txt, .sigmf-meta or .cf32, or the samples be raw and their format given");
 }
+
+bool is_sigmf_archive(const std::string& path) { return extension_of(path) == ".sigmf"; }
 
 SigmfPaths::SigmfPaths(const std::string& either) : meta(either), data(either) {
   // "meta" and "data" differ in their first two letters, each of which keeps its case.

@@ -34,10 +34,6 @@ class NpySource : public Source {
       file_.fail("the file is cut short: its header promises {} bytes of data, and it holds {}",
                  header_.data_bytes, held);
     }
-    if (held > header_.data_bytes) {
-      warnings.push_back(
-          file_.message("ignored {} bytes after the array", held - header_.data_bytes));
-    }
     is_scalar = header_.shape.empty();
     info.type = FileType::npy;
     info.frames = is_scalar ? 1 : header_.shape[0];
@@ -45,6 +41,7 @@ class NpySource : public Source {
     info.channels = std::accumulate(info.frame_shape.begin(), info.frame_shape.end(),
                                     std::int64_t{1}, std::multiplies());
     info.dtype = header_.is_half ? float32 : header_.dtype;
+    if (held > header_.data_bytes) check_rest(held - header_.data_bytes);
   }
 
   Array read(std::int64_t first, std::int64_t count) override {
@@ -64,6 +61,19 @@ class NpySource : public Source {
   }
 
  private:
+  // What could be samples must not be left out.
+  void check_rest(std::int64_t bytes) {
+    if (file_.peek(file_.size() - bytes, 6) == "\x93NUMPY") {
+      file_.fail("a second array follows the first; save each in a file of its own");
+    }
+    if (bytes / itemsize(header_.dtype) >= info.channels) {
+      file_.fail("the header counts {} frames, but {} more bytes follow; mend its shape",
+                 info.frames.value_or(0), bytes);
+    }
+    warnings.push_back(
+        file_.message("ignored {} bytes after the array, which make no frame", bytes));
+  }
+
   // In Fortran order each channel lies whole, so a block takes a stretch from each.
   void read_columns(std::int64_t offset, std::int64_t length, std::uint8_t* bytes) const {
     // Reading through a gap this short costs less than another call.
@@ -123,8 +133,7 @@ class NpySink : public Sink {
   }
 
   void commit() override {
-    file_.rewind();
-    file_.write(format_npy_header(layout_, report.frames));
+    file_.write_at(0, format_npy_header(layout_, report.frames));
     OutputFile::commit({&file_});
   }
 

@@ -4,14 +4,14 @@
 
 namespace cisoid::io {
 
-RawSource::RawSource(const std::string& path, Pipes pipes, RawFormat format, std::int64_t channels)
-    : file_(path, pipes),
+RawSource::RawSource(std::unique_ptr<InputFile> file, RawFormat format, std::int64_t channels)
+    : file_(std::move(file)),
       format_(format),
       width_(bits_of(format.format) / 8),
       frame_numbers_(channels * (format.complex ? 2 : 1)) {
-  if (format.format == SampleFormat::int24) file_.fail("raw samples of 24 bits are not supported");
+  if (format.format == SampleFormat::int24) file_->fail("raw samples of 24 bits are not supported");
   if (channels < 1 || channels > max_channels) {
-    file_.fail("there may be 1 to {} channels, not {}", max_channels, channels);
+    file_->fail("there may be 1 to {} channels, not {}", max_channels, channels);
   }
   set_channels(channels);
   info.dtype = exact_dtype(format.format, format.complex);
@@ -25,9 +25,9 @@ void RawSource::add_gap(std::int64_t frame, std::int64_t bytes) {
 
 void RawSource::warn_of_partial_frame(std::int64_t bytes) {
   if (bytes == 0) return;
-  warnings.push_back(
-      file_.message("the last frame is cut short, and was dropped: it has {} of its {} bytes as {}",
-                    bytes, frame_bytes(), format_.name()));
+  warnings.push_back(file_->message(
+      "the last frame is cut short, and was dropped: it has {} of its {} bytes as {}", bytes,
+      frame_bytes(), format_.name()));
 }
 
 Array RawSource::read(std::int64_t first, std::int64_t count) {
@@ -52,9 +52,12 @@ std::int64_t RawSource::read_batch(std::int64_t first, std::int64_t count, void*
     stored_.resize(bytes);
     stored = stored_.data();
   }
-  if (!file_.is_pipe()) {
-    file_.read(first * frame_bytes() + std::prev(next_run)->gap_bytes, stored, bytes);
-  } else if (const std::int64_t got = file_.read_some(0, stored, bytes); got < bytes) {
+  const std::int64_t offset = first * frame_bytes() + std::prev(next_run)->gap_bytes;
+  if (!file_->is_pipe()) {
+    file_->read(offset, stored, bytes);
+    inspect(first, offset,
+            {static_cast<const std::byte*>(stored), static_cast<std::size_t>(bytes)});
+  } else if (const std::int64_t got = file_->read_some(offset, stored, bytes); got < bytes) {
     has_ended_ = true;
     count = got / frame_bytes();
     warn_of_partial_frame(got % frame_bytes());
@@ -68,14 +71,25 @@ RawSink::RawSink(const std::string& path, Pipes pipes, const WriteOptions& optio
     : file_(path, pipes) {
   report.format = options.format;
   report.raw_format = options.raw_format;
+  const std::optional<RawFormat> named = raw_format_of(path);
+  if (!named) return;
+  if (options.raw_format && options.raw_format != named) {
+    file_.fail("the name says {}, and the format given is {}; use a name that suits, or .raw",
+               named->name(), options.raw_format->name());
+  }
+  if (options.format && !options.raw_format && *options.format != named->format) {
+    report.warnings.push_back(
+        file_.message("the samples are stored as {}, as the name says, and not as {}",
+                      named->name(), options.format->name()));
+  }
+  report.raw_format = named;
 }
 
 void RawSink::start(const BlockLayout& layout) {
   check_samples(file_, "raw or SigMF output", layout, layout.channels(), max_channels);
   const bool complex = is_complex(layout.dtype);
-  const bool single = layout.dtype == float32 || layout.dtype == complex64;
-  RawFormat format = report.raw_format.value_or(RawFormat(
-      report.format.value_or(single ? SampleFormat::float32 : SampleFormat::float64), complex));
+  RawFormat format = report.raw_format.value_or(
+      RawFormat(report.format.value_or(format_of(layout.dtype).value()), complex));
   if (format.complex != complex) {
     file_.fail("the samples are {}, and {} is not; use {}", complex ? "complex" : "real",
                format.name(), RawFormat(format.format, complex, format.big_endian).name());
@@ -108,7 +122,12 @@ void RawSink::commit() {
 }
 
 std::unique_ptr<Source> open_raw(const std::string& path, RawFormat format, int channels) {
-  auto source = std::make_unique<RawSource>(path, Pipes::allowed, format, channels);
+  auto source = std::make_unique<RawSource>(std::make_unique<InputFile>(path, Pipes::allowed),
+                                            format, channels);
+  if (const auto tuning = tuning_in_name(path)) {
+    source->info.rate = tuning->rate;
+    source->info.frequency = tuning->frequency;
+  }
   if (!source->file().is_pipe()) {
     source->info.frames = source->file().size() / source->frame_bytes();
     source->warn_of_partial_frame(source->file().size() % source->frame_bytes());

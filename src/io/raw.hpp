@@ -13,16 +13,21 @@ namespace cisoid::io {
 class RawSource : public Source {
  public:
   // It leaves info.frames to the caller.
-  RawSource(const std::string& path, Pipes pipes, RawFormat format, std::int64_t channels);
+  RawSource(std::unique_ptr<InputFile> file, RawFormat format, std::int64_t channels);
 
   Array read(std::int64_t first, std::int64_t count) override;
 
-  [[nodiscard]] const InputFile& file() const { return file_; }
+  [[nodiscard]] const InputFile& file() const { return *file_; }
   [[nodiscard]] std::int64_t frame_bytes() const { return frame_numbers_ * width_; }
 
   // Says that some bytes before a frame are not samples. Call it with frames in order.
   void add_gap(std::int64_t frame, std::int64_t bytes);
   void warn_of_partial_frame(std::int64_t bytes);
+
+ protected:
+  // Is shown the frames' bytes, as they lie at an offset in the file.
+  virtual void inspect(std::int64_t /*first*/, std::int64_t /*offset*/,
+                       std::span<const std::byte> /*bytes*/) {}
 
  private:
   // From its first frame to the next run's, the samples lie together.
@@ -34,7 +39,7 @@ class RawSource : public Source {
   // Returns how many whole frames there were.
   std::int64_t read_batch(std::int64_t first, std::int64_t count, void* numbers);
 
-  InputFile file_;
+  std::unique_ptr<InputFile> file_;
   RawFormat format_;
   int width_;
   std::int64_t frame_numbers_;

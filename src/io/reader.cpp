@@ -20,12 +20,16 @@ std::string shown(const std::string& path) {
 
 std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& options) {
   FileType type = file_type(path, options.raw_format);
-  if (type == FileType::sigmf && options.raw_format && SigmfPaths(path).data == path) {
+  if (type == FileType::sigmf && options.raw_format && !is_sigmf_archive(path) &&
+      SigmfPaths(path).data == path) {
     type = FileType::raw;
   }
   if (type == FileType::raw) {
     if (const auto format = options.raw_format ? options.raw_format : raw_format_of(path)) {
       return open_raw(path, *format, options.channels.value_or(1));
+    }
+    if (names_pipe(path) && !options.channels) {
+      if (auto wav = open_wav(path, type)) return wav;
     }
     throw FileError(shown(path) + ": raw samples do not say how they are stored; give their " +
                     "format, such as cu8, ci16 or rf32");
@@ -71,6 +75,7 @@ class Cursor {
         source_(open_source(path, options)),
         device_(options.device ? *options.device : default_device()),
         conjugates_(options.conjugate) {
+    if (options.iq || source_->holds_iq) source_ = pair_as_iq(name_, std::move(source_));
     if (conjugates_ && !is_complex(source_->info.dtype)) {
       throw FileError(name_ + ": the samples are real, so they have no Q to invert");
     }

@@ -12,6 +12,9 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+// Filters and resamplers overshoot by less than this. A larger peak is in some other unit.
+constexpr double max_clipped_peak = 4;
+
 // Calls a function with a value of the type that holds a format. int24 is held in an int32.
 template <typename Function>
 void with_stored_type(SampleFormat format, const Function& function) {
@@ -102,11 +105,26 @@ void decode(SampleFormat format, const void* stored, std::int64_t count, void* n
   });
 }
 
+std::optional<SampleFormat> format_of(DType dtype) {
+  constexpr std::pair<DType, SampleFormat> formats[] = {
+      {int8, SampleFormat::int8},       {uint8, SampleFormat::uint8},
+      {int16, SampleFormat::int16},     {uint16, SampleFormat::uint16},
+      {int32, SampleFormat::int32},     {uint32, SampleFormat::uint32},
+      {float32, SampleFormat::float32}, {complex64, SampleFormat::float32},
+      {float64, SampleFormat::float64}, {complex128, SampleFormat::float64}};
+  for (const auto& [known, format] : formats) {
+    if (known == dtype) return format;
+  }
+  return std::nullopt;
+}
+
 void check_samples(const File& file, std::string_view type, const BlockLayout& layout,
                    std::int64_t channels, std::int64_t limit) {
-  if (!is_inexact(layout.dtype)) {
-    file.fail("{} takes floating-point samples with full scale at 1, not {}; use .npy", type,
-              name(layout.dtype));
+  if (!format_of(layout.dtype)) {
+    file.fail(
+        "{} takes floating-point samples with full scale at 1, or integers of up to 32 bits, not "
+        "{}; use .npy",
+        type, name(layout.dtype));
   }
   if (layout.ndim != 1 && layout.ndim != 2) {
     file.fail("{} holds 1 or 2 axes, not {}; use .npy", type, layout.ndim);
@@ -146,6 +164,12 @@ void Encoder::note_peak(std::span<const Real> numbers) {
 template <typename Real>
 void Encoder::encode(std::span<const Real> numbers, bool widened) {
   note_peak(numbers);
+  if (peak_ > max_clipped_peak && !is_float(format_)) {
+    throw FullScaleError(
+        file_.message("a sample reaches {:.6g}, but full scale is 1, so {} would clip it; scale "
+                      "the samples, or store them as floats",
+                      peak_, Choice(format_).name()));
+  }
   const int bits = bits_of(format_);
   const SampleFormat holder = widened && !is_float(format_) ? SampleFormat::int32 : format_;
   with_stored_type(holder, [&]<typename Stored>(Stored) {
@@ -163,7 +187,16 @@ void Encoder::encode(std::span<const Real> numbers, bool widened) {
 std::span<std::byte> Encoder::encode(const Array& block, std::int64_t first, std::int64_t count,
                                      bool widened) {
   const void* numbers = block.data<const void>();
-  if (block.dtype() == float32 || block.dtype() == complex64) {
+  const SampleFormat given = format_of(block.dtype()).value();
+  const auto scale_and_encode = [&]<typename Real>(std::vector<Real>& scaled) {
+    scaled.resize(count);
+    decode(given, static_cast<const char*>(numbers) + first * itemsize(block.dtype()), count,
+           scaled.data());
+    encode(std::span<const Real>(scaled), widened);
+  };
+  if (!is_float(given)) {
+    bits_of(given) == 32 ? scale_and_encode(doubles_) : scale_and_encode(singles_);
+  } else if (given == SampleFormat::float32) {
     encode(std::span(static_cast<const float*>(numbers) + first, count), widened);
   } else {
     encode(std::span(static_cast<const double*>(numbers) + first, count), widened);

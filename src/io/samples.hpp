@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,10 @@ void swap_bytes(void* numbers, std::int64_t count, int width);
 // From count stored numbers, in this machine's byte order, to real numbers of the exact dtype.
 void decode(SampleFormat format, const void* stored, std::int64_t count, void* numbers);
 
-// Fails unless the blocks are floating-point samples of 1 to `limit` channels.
+// The format that holds a dtype's numbers as they are. None for bool and for 64-bit integers.
+[[nodiscard]] std::optional<SampleFormat> format_of(DType dtype);
+
+// Fails unless the blocks have such a format, and 1 to `limit` channels.
 void check_samples(const File& file, std::string_view type, const BlockLayout& layout,
                    std::int64_t channels, std::int64_t limit);
 
@@ -35,6 +39,7 @@ class Encoder {
  public:
   Encoder(const File& file, SampleFormat format) : file_(file), format_(format) {}
 
+  // A block of integers has full scale at its type's.
   // A batch of a block's real numbers, in this machine's byte order, valid until the next call.
   // Integers are in the format's own type, or if `widened` in the top bits of an int32.
   std::span<std::byte> encode(const Array& block, std::int64_t first, std::int64_t count,
@@ -53,6 +58,8 @@ class Encoder {
   const File& file_;
   SampleFormat format_;
   std::vector<std::byte> stored_;
+  std::vector<float> singles_;  // These two hold a block's integers, once scaled.
+  std::vector<double> doubles_;
   std::int64_t clipped_ = 0;
   double peak_ = 0;
 };

@@ -2,21 +2,100 @@
 #include <algorithm>
 
 #include "io/raw.hpp"
+#include "io/sha512.hpp"
 #include "io/sigmf_metadata.hpp"
+#include "io/tar.hpp"
 
 namespace cisoid::io {
 namespace {
 
-std::string data_path(const InputFile& meta, const SigmfPaths& paths,
-                      const std::optional<std::string>& dataset) {
-  if (!dataset) return paths.data;
-  if (dataset->find('/') != std::string::npos) {
-    meta.fail("core:dataset must name a file in the same folder, not '{}'", excerpt(*dataset));
+// The files of a recording, which lie side by side in a folder or in an archive.
+class SigmfFiles {
+ public:
+  explicit SigmfFiles(const std::string& path) : path_(path) {
+    if (!is_sigmf_archive(path)) {
+      meta_ = std::make_unique<InputFile>(SigmfPaths(path).meta);
+      return;
+    }
+    meta_ = std::make_unique<InputFile>(path);
+    meta_->check_not_empty();
+    members_ = list_tar(*meta_);
+    // macOS packs a file's attributes beside it, under its name with "._" in front.
+    const auto is_meta = [](const TarMember& member) {
+      return lower_case(member.name).ends_with(".sigmf-meta") && !member.name.starts_with("._");
+    };
+    if (const auto count = std::ranges::count_if(members_, is_meta); count != 1) {
+      meta_->fail("the archive holds {} recordings, not one{}", count,
+                  count > 1 ? "; unpack it with tar" : "");
+    }
+    const TarMember& member = *std::ranges::find_if(members_, is_meta);
+    meta_->narrow(member.offset, member.size);
+    meta_name_ = member.name;
   }
-  // The folder keeps a file named "-" from being standard input.
-  const std::size_t slash = paths.meta.rfind('/');
-  return (slash == std::string::npos ? "./" : paths.meta.substr(0, slash + 1)) + *dataset;
-}
+
+  [[nodiscard]] const InputFile& meta() const { return *meta_; }
+
+  [[nodiscard]] std::unique_ptr<InputFile> open_data(
+      const std::optional<std::string>& dataset) const {
+    if (dataset && dataset->find('/') != std::string::npos) {
+      meta_->fail("core:dataset must name a file in the same folder, not '{}'", excerpt(*dataset));
+    }
+    if (members_.empty()) {
+      // The folder keeps a file named "-" from being standard input.
+      const std::size_t slash = path_.rfind('/');
+      const std::string folder = slash == std::string::npos ? "./" : path_.substr(0, slash + 1);
+      return std::make_unique<InputFile>(dataset ? folder + *dataset : SigmfPaths(path_).data);
+    }
+    const std::string usual = SigmfPaths(meta_name_).data;
+    auto member = std::ranges::find(members_, dataset.value_or(usual), &TarMember::name);
+    if (member == members_.end()) member = std::ranges::find(members_, usual, &TarMember::name);
+    if (member == members_.end())
+      meta_->fail("the archive lacks '{}'", excerpt(dataset.value_or(usual)));
+    auto data = std::make_unique<InputFile>(path_);
+    data->narrow(member->offset, member->size);
+    return data;
+  }
+
+ private:
+  std::string path_;
+  std::unique_ptr<InputFile> meta_;
+  std::vector<TarMember> members_;
+  std::string meta_name_;
+};
+
+// Checks core:sha512 once every frame has been read, from the first and with none skipped.
+class SigmfSource : public RawSource {
+ public:
+  SigmfSource(std::unique_ptr<InputFile> data, const SigmfMetadata& metadata)
+      : RawSource(std::move(data), metadata.format, metadata.channels),
+        expected_(lower_case(metadata.sha512)) {
+    if (!expected_.empty()) hash_.emplace(file());
+  }
+
+  Array read(std::int64_t first, std::int64_t count) override {
+    const Array block = RawSource::read(first, count);
+    if (hash_ && hashed_frames_ == info.frames) {
+      is_damaged_ = hash_->finish() != expected_;
+      hash_.reset();
+    }
+    if (is_damaged_) {
+      file().fail("the data does not match core:sha512, so it is damaged or has been changed");
+    }
+    return block;
+  }
+
+ private:
+  void inspect(std::int64_t first, std::int64_t offset, std::span<const std::byte> bytes) override {
+    if (!hash_ || first > hashed_frames_) return;
+    hash_->add(offset, bytes);
+    hashed_frames_ = std::max(hashed_frames_, first + std::ssize(bytes) / frame_bytes());
+  }
+
+  std::string expected_;
+  std::optional<Sha512> hash_;
+  std::int64_t hashed_frames_ = 0;
+  bool is_damaged_ = false;
+};
 
 std::int64_t count_frames(RawSource& source, const SigmfMetadata& metadata) {
   const InputFile& data = source.file();
@@ -73,8 +152,8 @@ class SigmfSink : public RawSink {
 }  // namespace
 
 std::unique_ptr<Source> open_sigmf(const std::string& path) {
-  const SigmfPaths paths(path);
-  const InputFile meta(paths.meta);
+  const SigmfFiles files(path);
+  const InputFile& meta = files.meta();
   meta.check_not_empty();
   if (meta.size() > max_sigmf_json_bytes) {
     meta.fail("the metadata takes {} bytes, over the limit of {}", meta.size(),
@@ -83,8 +162,7 @@ std::unique_ptr<Source> open_sigmf(const std::string& path) {
   std::string json = meta.peek(0, meta.size());
   const SigmfMetadata metadata = parse_sigmf(meta, json);
 
-  auto source = std::make_unique<RawSource>(data_path(meta, paths, metadata.dataset),
-                                            Pipes::refused, metadata.format, metadata.channels);
+  auto source = std::make_unique<SigmfSource>(files.open_data(metadata.dataset), metadata);
   FileInfo& info = source->info;
   info.type = FileType::sigmf;
   info.frames = count_frames(*source, metadata);

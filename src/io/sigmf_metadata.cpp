@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "io/date_time.hpp"
 #include "io/formats.hpp"
 
 namespace cisoid::io {
@@ -39,6 +40,19 @@ void check_depth(const File& file, std::string_view text) {
   }
 }
 
+// Before version 1.0, core:extensions was an object, which gave for each name the version that is
+// needed, or "optional".
+void list_extensions(Json& global) {
+  const auto named = global.find("core:extensions");
+  if (named == global.end() || !named->is_object()) return;
+  Json list = Json::array();
+  for (const auto& [name, value] : named->items()) {
+    const bool has_version = value.is_string() && value != "optional";
+    list.push_back({{"name", name}, {"version", has_version ? value : Json("0.0.0")}});
+  }
+  *named = std::move(list);
+}
+
 // The parsed JSON, with checks on the types of its fields. A null field counts as absent.
 class Document {
  public:
@@ -56,6 +70,7 @@ class Document {
     if (!root_.contains("global") || !root_["global"].is_object()) {
       file.fail("not SigMF metadata: it has no object named global");
     }
+    list_extensions(root_["global"]);
     // Indices count from core:offset, but some recorders count from the start of the file.
     origin_ = index(global(), "core:offset").value_or(0);
     if (!captures().empty() && index(captures()[0], "core:sample_start") < origin_) origin_ = 0;
@@ -148,8 +163,11 @@ class Derivation {
     }
   }
 
-  // With no rate, nothing tells whether the samples have been resampled.
-  [[nodiscard]] bool keeps_places() const { return source_rate_ > 0 && options_.rate; }
+  // With a rate on one side only, nothing tells whether the samples have been resampled.
+  [[nodiscard]] bool keeps_places() const {
+    if (options_.rate) return source_rate_ > 0;
+    return !source_rate_ && options_.start_time.value_or(0) == 0;
+  }
   [[nodiscard]] bool loses_places() const {
     return !keeps_places() && (source_.captures().size() > 1 || !source_.annotations().empty());
   }
@@ -181,11 +199,7 @@ class Derivation {
             is_shifted ? *options_.frequency + (*frequency - *old_frequency) : *frequency;
         capture["core:frequency"] = std::clamp(shifted, -max_hertz, max_hertz);
       }
-      // It is the time of the capture's first sample, so it goes if that does.
-      const std::string time = text_in(before, "core:datetime").value_or("");
-      if (start == first && time.find_first_not_of("0123456789") == 4) {
-        capture["core:datetime"] = time;
-      }
+      if (const auto time = date_time_of(before, first == 0)) capture["core:datetime"] = *time;
       captures.push_back(std::move(capture));
     }
     if (captures.empty()) captures.push_back({{"core:sample_start", 0}});
@@ -254,8 +268,18 @@ class Derivation {
            std::ranges::all_of(*numbers, &Json::is_number);
   }
 
+  // It is the time of a capture's first sample, which for the output's first may be another.
+  [[nodiscard]] std::optional<std::string> date_time_of(const Json& capture, bool is_first) const {
+    const std::string time = text_in(capture, "core:datetime").value_or("");
+    const double start = source_rate_ > 0 ? source_.first_frame(capture) / *source_rate_ : 0;
+    const double cut = is_first ? options_.start_time.value_or(0) - start : 0;
+    if (cut == 0 && time.find_first_not_of("0123456789") == 4) return time;
+    return later_date_time(time, cut);
+  }
+
   // Where a frame of the source lies in the output, or would.
   [[nodiscard]] double moved(std::int64_t frame) const {
+    if (!options_.rate) return static_cast<double>(frame);
     return std::round((frame / *source_rate_ - options_.start_time.value_or(0)) * *options_.rate);
   }
 
@@ -281,7 +305,8 @@ SigmfMetadata parse_sigmf(const File& file, std::string_view json) {
       .channels = document.index(global, "core:num_channels").value_or(1),
       .rate = document.hertz(global, "core:sample_rate"),
       .trailing_bytes = document.index(global, "core:trailing_bytes").value_or(0),
-      .dataset = document.text(global, "core:dataset")};
+      .dataset = document.text(global, "core:dataset"),
+      .sha512 = document.text(global, "core:sha512").value_or("")};
   if (metadata.channels < 1 || metadata.channels > max_channels) {
     file.fail("there may be 1 to {} channels, not {}", max_channels, metadata.channels);
   }
@@ -327,8 +352,8 @@ std::string format_sigmf(const File& file, const WriteOptions& options, std::int
   if (options.rate) global["core:sample_rate"] = *options.rate;
   if (derivation.loses_places()) {
     report.warnings.push_back(file.message(
-        "the source's annotations and later captures are dropped: with no sample rate, their "
-        "places are unknown"));
+        "the source's annotations and later captures are dropped: without both its rate and the "
+        "output's, their places are unknown"));
   }
   const Json root = {{"global", global},
                      {"captures", derivation.captures()},

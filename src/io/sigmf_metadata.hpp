@@ -25,6 +25,7 @@ struct SigmfMetadata {
   std::vector<SigmfCapture> captures{};  // In order.
   std::int64_t trailing_bytes = 0;
   std::optional<std::string> dataset{};  // The data file's name, if it is not the usual one.
+  std::string sha512{};                  // Empty if there is none.
   std::int64_t annotated_frames = 0;     // Where the last annotation ends.
 
   [[nodiscard]] std::optional<double> frequency() const {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cisoid/manipulation.hpp"
 #include "cisoid/warning.hpp"
@@ -13,15 +14,39 @@ namespace {
 // A block is gathered and downloaded in pieces of about this many samples.
 constexpr std::int64_t piece_samples = 1 << 21;
 
-std::unique_ptr<Sink> create_sink(const std::string& path, const WriteOptions& options) {
-  switch (const FileType type = file_type(path, options.raw_format)) {
-    case FileType::wav:
-    case FileType::flac: return create_sound(path, type, options);
-    case FileType::npy: return create_npy(path);
-    case FileType::raw: return create_raw(path, options);
-    case FileType::sigmf: return create_sigmf(path, options);
-    default: return create_table(path, type, options);
+FileType output_type(const std::string& path, const std::optional<RawFormat>& raw_format) {
+  const FileType type = file_type(path, raw_format);
+  if (is_sigmf_archive(path)) {
+    throw FileError(path + ": a SigMF archive can be read but not written; use .sigmf-meta");
   }
+  if (is_sound(type) && type != FileType::wav && type != FileType::flac) {
+    throw FileError(fmt::format("{}: {} can be read but not written; use .wav or .flac", path,
+                                upper_case(name(type))));
+  }
+  return type;
+}
+
+std::string shown(const std::string& path) {
+  return path == standard_stream ? "standard output" : path;
+}
+
+std::unique_ptr<Sink> create_sink(const std::string& path, const WriteOptions& options) {
+  const FileType type = output_type(path, options.raw_format);
+  if (is_sound(type)) return create_sound(path, type, options);
+  std::unique_ptr<Sink> sink;
+  switch (type) {
+    case FileType::npy: sink = create_npy(path); break;
+    case FileType::raw: sink = create_raw(path, options); break;
+    case FileType::sigmf: sink = create_sigmf(path, options); break;
+    default: sink = create_table(path, type, options);
+  }
+  warn_of_dropped_tags(shown(path), options.tags, sink->report);
+  return sink;
+}
+
+BlockLayout layout_with_no_block(const std::string& path, const WriteOptions& options) {
+  const auto format = options.raw_format ? options.raw_format : raw_format_of(path);
+  return {format && format->complex ? complex64 : float32};
 }
 
 BlockLayout layout_of(const Array& block) {
@@ -50,6 +75,17 @@ void append(Sink& sink, const Array& frames) {
 
 }  // namespace
 
+void warn_of_dropped_tags(const std::string& name, const Tags& tags, WriteReport& report) {
+  std::set<std::string> names;
+  for (const auto& [tag, text] : tags) {
+    if (tag != "software" && tag != "encoder")
+      names.insert(excerpt(tag == unread_tag ? text : tag));
+  }
+  if (names.empty()) return;
+  report.warnings.push_back(
+      fmt::format("{}: these tags could not be kept: {}", name, fmt::join(names, ", ")));
+}
+
 struct Writer::State {
   std::string name;
   std::unique_ptr<Sink> sink;
@@ -64,11 +100,10 @@ struct Writer::State {
 };
 
 Writer::Writer(const std::string& path, const WriteOptions& options)
-    : state_(std::make_unique<State>(State{
-          .name = path == standard_stream ? "standard output" : path,
-          .sink = create_sink(path, options),
-          .layout_if_no_block = {options.raw_format && options.raw_format->complex ? complex64
-                                                                                   : float32}})) {}
+    : state_(std::make_unique<State>(
+          State{.name = shown(path),
+                .sink = create_sink(path, options),
+                .layout_if_no_block = layout_with_no_block(path, options)})) {}
 Writer::Writer(Writer&&) noexcept = default;
 Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
@@ -105,7 +140,7 @@ WriteReport write(const std::string& path, const Array& samples, const WriteOpti
 }
 
 void check_output(const std::string& path, const std::optional<RawFormat>& raw_format) {
-  const FileType type = file_type(path, raw_format);
+  const FileType type = output_type(path, raw_format);
   if (type == FileType::sigmf) {
     OutputFile::check(SigmfPaths(path).meta);
     OutputFile::check(SigmfPaths(path).data);

@@ -29,7 +29,8 @@ TEST_F(Files, TheExtensionChoosesTheTypeInAnyCase) {
     EXPECT_EQ(io::file_type(path), io::FileType::raw);
   EXPECT_EQ(io::file_type("capture", "cu8"), io::FileType::raw);
   EXPECT_EQ(io::file_type("a.flac", "cu8"), io::FileType::flac);
-  EXPECT_ERROR(io::file_type("song.mp3"), io::FileError, "song.mp3: unknown type");
+  EXPECT_ERROR(io::file_type("song.m4a"), io::FileError, "song.m4a: unknown type");
+  EXPECT_ERROR(io::check_output("song.mp3"), io::FileError, "MP3 can be read but not written");
   EXPECT_ERROR(io::file_type("wav"), io::FileError, "wav: unknown type");
 }
 

@@ -101,9 +101,11 @@ TEST(ReadNpy, HeadersAsOtherWritersSpellThem) {
   EXPECT_EQ(read_array(npy_header("<f8", "(0, 3)"), "").shape(), (Shape{0, 3}));
 }
 
-TEST(ReadNpy, WarnsOfBytesAfterTheArray) {
-  EXPECT_THAT(read_bytes(npy_bytes(npy_header("|u1", "(1,)"), "abc")).warnings,
-              ElementsAre(HasSubstr("in.npy: ignored 2 bytes")));
+TEST(ReadNpy, RefusesBytesAfterTheArrayThatCouldBeSamples) {
+  const std::string whole = npy_bytes(npy_header("|u1", "(1, 3)"), "abc");
+  EXPECT_THAT(read_bytes(whole + "de").warnings, ElementsAre(HasSubstr("in.npy: ignored 2 bytes")));
+  EXPECT_ERROR(read_bytes(whole + "def"), io::FileError, "3 more bytes follow");
+  EXPECT_ERROR(read_bytes(whole + whole), io::FileError, "a second array");
 }
 
 TEST(ReadNpy, RefusesBadHeadersWithoutAllocating) {

@@ -64,8 +64,10 @@ TEST_F(Raw, EveryFormatReadsAndWritesItsOwnBytes) {
 
 TEST_F(Raw, NamesTakeAnyCaseAndAreLittleEndianByDefault) {
   EXPECT_EQ(io::RawFormat("CI16").name(), "ci16_le");
+  EXPECT_EQ(io::RawFormat("cs16"), io::RawFormat("ci16"));
+  EXPECT_EQ(io::RawFormat("cs8"), io::RawFormat("ci8"));
   EXPECT_EQ(io::RawFormat("cu8_be"), io::RawFormat("cu8"));
-  for (const char* name : {"", "c", "i16", "cs16", "ci24", "cf32_", "cf32_le_le", "int16"}) {
+  for (const char* name : {"", "c", "i16", "cs12", "ci24", "cf32_", "cf32_le_le", "int16"}) {
     EXPECT_ERROR(io::RawFormat(name), std::invalid_argument, "is no raw format");
   }
 }
@@ -84,13 +86,12 @@ TEST_F(Raw, HalfASampleIsDroppedWithAWarning) {
 }
 
 TEST_F(Raw, RoundingAndClippingFollowTheDefinition) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
   for (const auto& [name, bits] : std::vector<std::pair<std::string, int>>{
            {"ru8", 8}, {"ri8", 8}, {"ri16_be", 16}, {"ru16", 16}, {"ri32", 32}, {"ru32", 32}}) {
     const double scale = std::ldexp(1, bits - 1);
-    Values values = values_of(noise({1001}, float64, Device::cpu()));
+    Values values = values_of(noise({1001}, float64, Device::cpu()) / 2);
     for (const double level : {0.5, 1.5, -0.5, -2.5, scale - 0.5, scale - 0.75, -scale - 0.5,
-                               -scale - 0.75, 3e6, -5e6, 1e37, infinity, -infinity}) {
+                               -scale - 0.75, 4 * scale, -4 * scale}) {
       values.emplace_back(level / scale);
     }
     for (const DType dtype : {float32, float64}) {
@@ -122,8 +123,43 @@ TEST_F(Raw, RefusesWhatItCannotKnowOrHold) {
   };
   EXPECT_ERROR(write(0, complex64, "ri16_be"), io::FileError, "use ci16_be");
   EXPECT_ERROR(write(0, float32, "cu8"), io::FileError, "the samples are real");
-  EXPECT_ERROR(write(0, int16, "ri16"), io::FileError, "floating-point samples");
+  EXPECT_ERROR(write(0, int64, "ri16"), io::FileError, "integers of up to 32 bits");
+  for (const double loud : {4.01, -5e6, std::numeric_limits<double>::infinity()}) {
+    EXPECT_ERROR(write(loud, float32, "ri16"), io::FullScaleError, "full scale is 1");
+  }
   EXPECT_ERROR(write({0, std::nan("")}, complex64, "ci16"), io::FileError, "NaN");
+}
+
+TEST_F(Raw, AnExtensionIsAFormatInAndOut) {
+  const Array z = make({{-1, 0.5}}, complex128, Device::cpu());
+  for (const auto& [name, bytes] :
+       std::vector<std::pair<std::string, std::string>>{{"a.cu8", "00 c0"},
+                                                        {"a.CS8", "80 40"},
+                                                        {"a.cs16", "00 80 00 40"},
+                                                        {"a.sc16", "00 80 00 40"},
+                                                        {"a.ci16_be", "80 00 40 00"},
+                                                        {"a.cf32", "00 00 80 bf 00 00 00 3f"},
+                                                        {"a.cfile", "00 00 80 bf 00 00 00 3f"}}) {
+    SCOPED_TRACE(name);
+    EXPECT_THAT(io::write(scratch / name, z).warnings, IsEmpty());
+    EXPECT_EQ(bytes_of(scratch / name), hex(bytes));
+    EXPECT_EQ(values_of(io::read(scratch / name).samples), values_of(z));
+  }
+  EXPECT_EQ(io::read(scratch / "a.cf32", {.raw_format = "ru8"}).samples.size(), 8);
+  EXPECT_ERROR(io::write(scratch / "b.cf32", z, {.raw_format = "cu8"}), io::FileError,
+               "the name says cf32_le");
+  EXPECT_ERROR(io::write(scratch / "b.cf32", real(z)), io::FileError, "the samples are real");
+  for (const char* name : {"a.raw", "a.csv", "cf32", "-", "gqrx_1_2_fc.raw", "a_1_2_3_x_fc.raw"}) {
+    EXPECT_FALSE(io::raw_format_of(name)) << name;
+  }
+}
+
+TEST_F(Raw, GqrxNamesGiveTheRateAndTheFrequency) {
+  const io::Recording got = io::read(scratch.put("gqrx_20240102_030405_5800000000_2400000_fc.raw",
+                                                 hex("00 00 80 bf 00 00 00 3f")));
+  EXPECT_THAT(values_of(got.samples), ElementsAre(-1.0 + 0.5i));
+  EXPECT_EQ(got.rate, 2.4e6);
+  EXPECT_EQ(got.frequency, 5.8e9);
 }
 
 TEST_F(Raw, TwentyFourBitsAreWidenedWithAWarning) {
@@ -239,7 +275,7 @@ TEST_F(Sigmf, RefusesBadMetadataWithoutAllocating) {
   }
   std::filesystem::resize_file(scratch / "in.sigmf-meta", (1 << 26) + 1);
   EXPECT_ERROR(io::read(scratch / "in.sigmf-meta"), io::FileError, "over the limit of 67108864");
-  EXPECT_ERROR(io::read(scratch / "in.sigmf"), io::FileError, "archive is not supported");
+  EXPECT_ERROR(io::read(scratch.put("in.sigmf", "{}")), io::FileError, "not a SigMF archive");
   EXPECT_EQ(device_info(Device::cpu()).peak_bytes, before);
 
   const std::string deepest = std::string(62, '[') + R"("\"[[[[")" + std::string(62, ']');

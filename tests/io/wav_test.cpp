@@ -67,13 +67,14 @@ TEST(ReadWav, ACutFileIsReadWithAWarning) {
   }
 }
 
-TEST(ReadWav, SamplesThatTheHeaderDoesNotCountAreNotLostUnseen) {
+TEST(ReadWav, SamplesThatTheHeaderDoesNotCountAreRead) {
   const std::string data = hex("00 40 00 c0 00 00 00 00 00 00 00 00");
-  EXPECT_ERROR(read_bytes(wav_bytes(data, {.data_size = 0})), io::FileError,
-               "counts 0 frames, but 12 more bytes follow");
-  const io::Recording got = read_bytes(wav_bytes(data, {.data_size = 4}));
-  EXPECT_THAT(numbers(got), ElementsAre(0.5, -0.5));
-  EXPECT_THAT(got.warnings, ElementsAre(HasSubstr("counts 2 frames, but 8 more bytes follow")));
+  for (const std::uint32_t counted : {0, 2}) {
+    const io::Recording got = read_bytes(wav_bytes(data, {.data_size = 2 * counted}));
+    EXPECT_THAT(numbers(got), ElementsAre(0.5, -0.5, 0, 0, 0, 0));
+    EXPECT_THAT(got.warnings,
+                ElementsAre(HasSubstr("counts " + std::to_string(counted) + " frames")));
+  }
   const std::string chunk = "JUNK" + little_endian(4, 4) + "abcd";
   EXPECT_THAT(read_bytes(wav_bytes(hex("00 40") + chunk, {.data_size = 2})).warnings, IsEmpty());
 }
@@ -178,22 +179,25 @@ TEST_P(WriteWav, EveryFormatComesBackWithinHalfAStep) {
   }
 }
 
-TEST_P(WriteWav, AComplexChannelBecomesTwo) {
+TEST_P(WriteWav, ComplexChannelsComeBackComplex) {
   const Scratch scratch;
   const Array z = make({{0.5, 0.25}, {-1, 0}}, complex64, device(), Shape{1, 2});
-  EXPECT_THAT(io::write(scratch / "out.wav", z, {.rate = 8000}).warnings,
-              ElementsAre(HasSubstr("real, then imaginary")));
+  EXPECT_THAT(
+      io::write(scratch / "out.wav", z, {.rate = 8000, .format = "int16", .frequency = 7.1e6})
+          .warnings,
+      IsEmpty());
+  EXPECT_THAT(bytes_of(scratch / "out.wav"), testing::EndsWith(hex("00 40 00 20 00 80 00 00")));
   const io::Recording got = io::read(scratch / "out.wav", {.device = device()});
-  EXPECT_EQ(got.samples.shape(), (Shape{1, 4}));
-  EXPECT_THAT(numbers(got), ElementsAre(0.5, 0.25, -1, 0));
-  EXPECT_EQ(got.format->name(), "float32");
+  EXPECT_EQ(got.samples.shape(), z.shape());
+  EXPECT_EQ(values_of(got.samples), values_of(z));
+  EXPECT_EQ(got.frequency, 7.1e6);
 }
 
 TEST_P(WriteWav, WarnsOfARoundedRateAndOfFloatsPastFullScale) {
   const Scratch scratch;
   EXPECT_THAT(
-      io::write(scratch / "out.wav", make({-3}, float64, device()), {.rate = 99.6}).warnings,
-      ElementsAre(HasSubstr("stored as 100 Hz"), HasSubstr("peak of 3")));
+      io::write(scratch / "out.wav", make({-3}, float64, device()), {.rate = 44099.6}).warnings,
+      ElementsAre(HasSubstr("stored as 44100 Hz"), HasSubstr("peak of 3")));
   EXPECT_THAT(numbers(io::read(scratch / "out.wav", {.device = device()})), ElementsAre(-3));
 }
 
@@ -221,7 +225,9 @@ TEST_P(WriteWav, RefusesWhatWavCannotHold) {
   for (const double rate : {0.0, -1.0, 0.4, 3e9, nan}) {
     EXPECT_ERROR(write(fine, rate), io::FileError, "rates from 1 to");
   }
-  EXPECT_ERROR(write(noise({4}, int16, device()), 8000), io::FileError, "not int16");
+  EXPECT_ERROR(write(fine, 99.6), io::FileError, "99.6 Hz is too far");
+  EXPECT_ERROR(write(make({0, -900}, float32, device()), 8000), io::FullScaleError, "reaches 900");
+  EXPECT_ERROR(write(noise({4}, int64, device()), 8000), io::FileError, "not int64");
   EXPECT_ERROR(write(noise({2, 2, 2}, float32, device()), 8000), io::FileError, "axes, not 3");
   EXPECT_ERROR(write(noise({2, 1025}, float32, device()), 8000), io::FileError, "not 1025");
   EXPECT_ERROR(write(make({0, nan}, float32, device()), 8000), io::FileError, "NaN");
