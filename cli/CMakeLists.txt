@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(pictures REQUIRED IMPORTED_TARGET cairo>=1.16 libjpeg libpng libtiff-4 stb)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp image/*.cpp plot/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp image/*.cpp options/*.cpp plot/*.cpp)
 add_executable(cisoid_tool ${sources})
 file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(cisoid_tool PROPERTIES

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cisoid/io.hpp"
+#include "plot/view.hpp"
 
 namespace cisoid::cli {
 
@@ -39,6 +40,18 @@ inline bool writes_results(Command command) {
   return command == Command::match || command == Command::piv || command == Command::spectrum ||
          command == Command::spectrogram;
 }
+
+// Whether OUT may be left out, so that a second name may have been meant as an input.
+inline bool has_optional_output(Command command) {
+  return command == Command::match || command == Command::design || command == Command::spectrum ||
+         command == Command::spectrogram;
+}
+
+// A number of samples, or a time in its place.
+struct Duration {
+  std::int64_t samples = 0;
+  std::optional<double> seconds{};
+};
 
 struct DesignArguments {
   std::optional<std::int64_t> numtaps;
@@ -79,10 +92,13 @@ struct InputArguments {
   std::optional<io::RawFormat> format{};
   std::optional<int> interleaved{};
   bool conjugate = false;
+  bool iq = false;
+  bool even = false;
   std::optional<int> axis{};
-  std::int64_t start = 0;
-  std::optional<std::int64_t> count{};
+  Duration start{};
+  std::optional<Duration> count{};
   std::vector<std::string> channels{};  // Numbers or names.
+  std::optional<double> gain{};         // In decibels.
 };
 
 struct Arguments {
@@ -92,6 +108,7 @@ struct Arguments {
   std::string second_input;
   std::optional<std::string> output;
   std::optional<std::string> plot;
+  PlotView view;
 
   InputArguments source;
   std::optional<double> shift;
@@ -102,17 +119,21 @@ struct Arguments {
   std::optional<std::string> device;
   bool json = false;
   bool explain = false;
+  bool quiet = false;
+  bool force = false;
+  bool keep_nan = false;
 
   std::optional<double> rate;  // resample's new rate, or the rate that design's filter runs at.
   std::int64_t up = 1;
   std::int64_t down = 1;
-  std::string quality = "standard";
+  std::string quality = "high";
+  std::optional<std::string> ends;
   std::optional<std::int64_t> fir_taps;
   std::optional<std::string> taps_file;
   std::optional<std::string> mode;
   DesignArguments design;
   std::string weighting = "plain";
-  std::optional<std::int64_t> max_lag;
+  std::optional<Duration> max_lag;
   SpectrumArguments spectrum;
   RegisterArguments registration;
   PivArguments piv;

@@ -47,14 +47,15 @@ io::WriteOptions description_of(const Job& job, const Input& input, const Operat
                            .raw_format = info.raw_format,
                            .frequency = info.frequency,
                            .start_time = info.start_time,
-                           .sigmf_json = info.sigmf_json};
+                           .sigmf_json = info.sigmf_json,
+                           .tags = info.tags};
   if (input.is_time_first()) options.channel_names = info.channel_names;
   // What was at the centre is now `shift` above it.
   if (info.frequency && job.arguments.shift) {
     options.frequency = *info.frequency - *job.arguments.shift;
   }
   // Until there is a centre frequency, annotations count from the centre.
-  if (!input.carries_frequency() && !info.sigmf_json.empty()) {
+  if (!input.file_info().frequency && !info.sigmf_json.empty()) {
     const std::optional<double> offset = info.frequency ? info.frequency : job.arguments.shift;
     if (offset) options.sigmf_json = with_edges_moved(info.sigmf_json, *offset);
   }
@@ -97,13 +98,25 @@ std::shared_ptr<Traces> trace_envelope(const std::shared_ptr<Input>& input, Oper
   return traces;
 }
 
+InputUse use_of_input(const Job& job) {
+  const Arguments& arguments = job.arguments;
+  const InputArguments& source = arguments.source;
+  const bool has_full_scale = job.output->has_full_scale();
+  if (arguments.command != Command::convert) {
+    return {arguments.keep_nan ? OnNan::warn : OnNan::refuse,
+            arguments.command != Command::correlate, has_full_scale};
+  }
+  const bool cuts =
+      source.start.samples != 0 || source.start.seconds || source.count || !source.channels.empty();
+  return {OnNan::ignore, cuts || source.rate || has_full_scale, has_full_scale};
+}
+
 // The commands that work along one axis of one file.
 void run_transform(Job& job) {
   const auto input = std::make_shared<Input>(*job.arguments.input, job.arguments.source, job.device,
-                                             job.arguments.command != Command::convert);
+                                             use_of_input(job));
   check_rates(job, *input, *input);
   Operation operation = make_operation(job.arguments, *input);
-  job.found.warn(operation.warnings);
   if (job.arguments.command == Command::resample) {
     job.found.json["up"] = operation.ratio.up;
     job.found.json["down"] = operation.ratio.down;
@@ -111,6 +124,11 @@ void run_transform(Job& job) {
   }
   if (operation.numtaps != 0) job.found.json["numtaps"] = operation.numtaps;
   job.output->describe(description_of(job, *input, operation));
+  // One loud burst must not end a live capture, which cannot be run again at a lower gain.
+  if (!input->length() && job.arguments.source.gain > 0) job.output->clip_at_any_level();
+  if (job.plot && operation.taps) {
+    job.plot->write(response_figure(*operation.taps, input->info().rate, job.arguments.view));
+  }
   const auto traces = job.plot && !operation.taps ? trace_envelope(input, operation) : nullptr;
 
   if (input->is_time_first() && !operation.needs_whole_signal) {
@@ -128,19 +146,14 @@ void run_transform(Job& job) {
     if (job.arguments.explain) explain(job, input->path(), operation.explained, x);
     job.progress.start("computing");
     const Array y = naming(input->path(), [&] { return apply_whole(operation, x, input->axis()); });
-    const bool moves_time =
-        input->info().type == io::FileType::npy && job.output->needs_time_first();
-    job.output->write_all(moves_time ? moveaxis(y, input->axis(), 0) : y, job.progress);
+    job.output->write_all(job.output->needs_time_first() ? moveaxis(y, input->axis(), 0) : y,
+                          job.progress);
   }
   job.note(*input);
-  if (job.arguments.command != Command::convert) job.found.warn(input->axis_warning());
-  if (!job.plot) return;
-  job.plot->write(
-      operation.taps
-          ? response_figure(*operation.taps, input->info().rate)
-          : envelope_figure(input->path(), job.plotted_channels(*input, input->channels()),
-                            traces->signal, traces->envelope, input->time(),
-                            input->info().format ? "full scale is 1" : "as in the file"));
+  if (!traces) return;
+  job.plot->write(envelope_figure(input->path(), job.plotted_channels(*input, input->channels()),
+                                  traces->signal, traces->envelope, input->time(),
+                                  input->info().format ? "full scale is 1" : "as in the file"));
 }
 
 void plot_correlation(Job& job, const Array& result, const Shape& a, const Shape& b,
@@ -175,18 +188,20 @@ void run_correlate(Job& job) {
   const InputArguments& source = job.arguments.source;
   const std::string& second = job.arguments.second_input;
   const std::string paths = *job.arguments.input + " and " + second;
-  auto [a, b] =
-      open_both(job, source,
-                {.rate = source.rate, .format = source.format, .interleaved = source.interleaved});
+  auto [a, b] = open_both(job, source,
+                          {.rate = source.rate,
+                           .format = source.format,
+                           .interleaved = source.interleaved,
+                           .iq = source.iq,
+                           .even = source.even},
+                          use_of_input(job));
   if (job.plot && a.ndim() > 2) fail("{}: --plot draws 1 or 2 axes, not {}", a.path(), a.ndim());
   check_rates(job, a, b);
   const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
   if (b.info().rate && rate != b.info().rate) {
-    job.found.warn({fmt::format("{}: the rates differ, {} Hz and {} Hz; resample one first", paths,
-                                *rate, *b.info().rate)});
+    fail("{}: the rates differ, {} Hz and {} Hz; resample one first", paths, *rate, *b.info().rate);
   }
   const Operation shift = make_operation(job.arguments, a);
-  job.found.warn(shift.warnings);
   const Array x = apply_whole(shift, a.read_all(job.progress), 0);
   const Array y = b.read_all(job.progress);
   job.note(a);
@@ -200,7 +215,7 @@ void run_correlate(Job& job) {
   if (job.arguments.explain) explain(job, paths, formula, x, y);
   job.progress.start("computing");
   // Sums of products lie far past full scale, so the inputs' sample format is not kept.
-  job.output->describe({.rate = rate});
+  job.output->describe({.rate = rate, .tags = a.info().tags});
   const Array result = naming(paths, [&] { return fuse(formula)(x, y); });
   job.output->write_all(result, job.progress);
   if (job.plot) plot_correlation(job, result, x.shape(), y.shape(), rate);
@@ -215,7 +230,8 @@ void run_design(Job& job) {
   job.found.json["method"] = filter.method;
   job.found.json["numtaps"] = filter.taps.size();
   if (filter.kaiser_beta) job.found.json["beta"] = *filter.kaiser_beta;
-  if (job.plot) job.plot->write(response_figure(filter.taps, job.arguments.rate));
+  if (job.plot)
+    job.plot->write(response_figure(filter.taps, job.arguments.rate, job.arguments.view));
   if (job.output) {
     job.output->describe({.rate = job.arguments.rate});
     return job.output->write_all(filter.taps, job.progress);
@@ -230,7 +246,7 @@ void run(Job& job) {
   if (arguments.command == Command::design) return run_design(job);
   if (arguments.command == Command::info) {
     return arguments.input ? describe_file(*arguments.input, arguments.source, job.found)
-                           : describe_devices(job.device, job.found);
+                           : describe_devices(arguments.device, job.found);
   }
   job.found.json["device"] = name(job.device);
   switch (arguments.command) {

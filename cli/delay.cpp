@@ -12,35 +12,33 @@ namespace {
 
 constexpr double doubtful_confidence = 0.2;
 
-std::optional<double> common_rate(Job& job, const Input& a, const Input& b) {
+std::optional<double> common_rate(const Job& job, const Input& a, const Input& b) {
   const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
   if (b.info().rate && rate != b.info().rate) {
     fail("{} and {}: the rates differ, {} Hz and {} Hz; resample one first", a.path(), b.path(),
          *rate, *b.info().rate);
   }
   check_given_rate(a.path(), rate, job.arguments.source.rate);
-  const std::optional<double> a_start = a.info().start_time;
-  const std::optional<double> b_start = b.info().start_time;
-  if (a_start && b_start && a_start != b_start) {
-    job.found.warn(
-        {fmt::format("{} and {}: their times start at {} s and {} s, but the delay counts from the "
-                     "first samples",
-                     a.path(), b.path(), *a_start, *b_start)});
-  }
   return rate;
+}
+
+// How much later B's first sample is than A's, in seconds, if both files have times.
+double start_difference(const Input& a, const Input& b) {
+  const std::optional<double> a_start = a.file_info().start_time;
+  const std::optional<double> b_start = b.file_info().start_time;
+  return a_start && b_start ? *b_start - *a_start : 0;
 }
 
 void check_varies(const Input& input, const Array& rows) {
   const Array is_finite = all(isfinite(rows), {-1});
   if (!any(is_finite).item<bool>()) fail("{}: some samples are NaN or infinite", input.path());
   if (!any(is_finite && any(rows != slice(rows, {0, 1}), {-1})).item<bool>()) {
-    fail("{}: the signal is silent or constant, so it has no delay{}", input.path(),
-         input.axis_hint());
+    fail("{}: the signal is silent or constant, so it has no delay", input.path());
   }
 }
 
 void warn_of_doubts(Job& job, const std::string& paths, const std::vector<double>& delays,
-                    const std::vector<double>& confidences) {
+                    const std::vector<double>& confidences, std::optional<std::int64_t> limit) {
   const auto warn_of = [&](std::int64_t count, const char* cause, const char* effect) {
     if (count == 0) return;
     const std::string where =
@@ -50,7 +48,6 @@ void warn_of_doubts(Job& job, const std::string& paths, const std::vector<double
   const auto is_doubtful = [](double c) { return c > 0 && c < doubtful_confidence; };
   warn_of(std::ranges::count_if(confidences, is_doubtful), "the confidence is low",
           "the delay may be wrong");
-  const std::optional<std::int64_t> limit = job.arguments.max_lag;
   if (!limit) return;
   const auto is_at_limit = [&](double delay) {
     return std::abs(delay) >= static_cast<double>(*limit);
@@ -59,22 +56,30 @@ void warn_of_doubts(Job& job, const std::string& paths, const std::vector<double
           "the true one may be larger");
 }
 
-std::string line_for(double delay, double confidence, std::optional<double> rate) {
+std::string line_for(double delay, double confidence, std::optional<double> rate,
+                     double start_difference) {
   if (std::isnan(delay)) return "no delay: a signal is constant or not finite";
   const std::string samples = fixed(delay, 3);
-  const double rounded = std::stod(samples);
-  return fmt::format("delay {} samples{}, {}; confidence {:.3f}", samples,
-                     rate ? fmt::format(" ({:.6g} s)", rounded / *rate) : "",
-                     rounded == 0  ? "aligned"
-                     : rounded > 0 ? "B is later"
-                                   : "B is earlier",
+  double lag = std::stod(samples);
+  std::string time;
+  if (rate && start_difference == 0) {
+    time = fmt::format(" ({:.6g} s)", lag / *rate);
+  } else if (rate) {
+    lag = std::stod(fixed(delay + start_difference * *rate, 3));
+    time = fmt::format(" from the first samples, and {:.12g} s by the files' times", lag / *rate);
+  }
+  return fmt::format("delay {} samples{}, {}; confidence {:.3f}", samples, time,
+                     lag == 0  ? "aligned"
+                     : lag > 0 ? "B is later"
+                               : "B is earlier",
                      confidence);
 }
 
 // The correlation of the whole signals, under any weighting. Its highest peak need not be the
 // delay.
 void plot(Job& job, const Names& channels, const Array& a, const Array& b,
-          std::vector<double> delays, std::optional<double> rate) {
+          std::vector<double> delays, std::optional<double> rate,
+          std::optional<std::int64_t> max_lag) {
   const auto unit_rows = [&](const Array& x) {
     const Array rows = x[Slice{0, std::ssize(channels)}];
     const Array centred = rows - mean(rows, {.axis = -1, .keepdims = true});
@@ -82,8 +87,7 @@ void plot(Job& job, const Names& channels, const Array& a, const Array& b,
   };
   const Array all_lags = fftconvolve(unit_rows(b), conj(flip(unit_rows(a), -1)), {.axes = -1});
   const std::int64_t zero = a.shape()[1] - 1;
-  const std::int64_t reach =
-      std::min(job.arguments.max_lag.value_or(all_lags.size()), all_lags.size());
+  const std::int64_t reach = std::min(max_lag.value_or(all_lags.size()), all_lags.size());
   const std::int64_t first = std::max<std::int64_t>(zero - reach, 0);
   const Array r = slice(all_lags, {first, zero + reach + 1});
 
@@ -103,14 +107,16 @@ void plot(Job& job, const Names& channels, const Array& a, const Array& b,
 
 void measure_delay(Job& job) {
   const Arguments& arguments = job.arguments;
-  auto [a, b] = open_both(job, arguments.source, arguments.source);
+  auto [a, b] = open_both(job, arguments.source, arguments.source, {OnNan::warn, true});
   const std::string paths = a.path() + " and " + b.path();
   const std::optional<double> rate = common_rate(job, a, b);
-  const std::string hint = a.axis_hint().empty() ? b.axis_hint() : a.axis_hint();
+  std::optional<std::int64_t> max_lag;
+  if (arguments.max_lag)
+    max_lag = (a.info().rate ? a : b).samples_in(*arguments.max_lag, "--max-lag");
   const std::int64_t channels = std::max(a.channels(), b.channels());
   if (a.channels() != b.channels() && std::min(a.channels(), b.channels()) != 1) {
-    fail("{}: they have {} and {} channels; delay needs equally many, or one in either{}", paths,
-         a.channels(), b.channels(), hint);
+    fail("{}: they have {} and {} channels; delay needs equally many, or one in either", paths,
+         a.channels(), b.channels());
   }
   const Array x = a.as_rows(a.read_all(job.progress));
   const Array y = b.as_rows(b.read_all(job.progress));
@@ -119,28 +125,31 @@ void measure_delay(Job& job) {
 
   job.progress.start("computing");
   const DelayEstimate estimate =
-      naming(paths, [&] { return estimate_delay(x, y, {arguments.weighting, arguments.max_lag}); });
+      naming(paths, [&] { return estimate_delay(x, y, {arguments.weighting, max_lag}); });
   const auto delays = estimate.delay.to_vector<double>();
   const auto confidences = estimate.confidence.to_vector<double>();
   if (all(isnan(estimate.delay)).item<bool>()) {
     check_varies(a, x);
     check_varies(b, y);
-    fail("{}: the signals are alike at no lag{}", paths, hint);
+    fail("{}: the signals are alike at no lag", paths);
   }
-  job.found.warn(a.axis_warning());
-  if (b.path() != a.path()) job.found.warn(b.axis_warning());
-  warn_of_doubts(job, paths, delays, confidences);
+  warn_of_doubts(job, paths, delays, confidences, max_lag);
 
   job.found.json["delay_samples"] = by_channel(delays);
-  if (rate)
-    job.found.json["delay_seconds"] = by_channel((estimate.delay / *rate).to_vector<double>());
+  const double starts_apart = start_difference(a, b);
+  if (rate) {
+    std::vector<double> seconds = delays;
+    for (double& each : seconds) each = each / *rate + starts_apart;
+    job.found.json["delay_seconds"] = by_channel(seconds);
+  }
   job.found.json["confidence"] = by_channel(confidences);
   job.found.json["weighting"] = arguments.weighting;
   std::vector<std::string> lines(channels);
-  for (std::int64_t k = 0; k < channels; ++k) lines[k] = line_for(delays[k], confidences[k], rate);
+  for (std::int64_t k = 0; k < channels; ++k)
+    lines[k] = line_for(delays[k], confidences[k], rate, starts_apart);
   const Input& wider = b.channels() == channels ? b : a;
   answer_by_channel(job, wider, lines);
-  if (job.plot) plot(job, job.plotted_channels(wider, channels), x, y, delays, rate);
+  if (job.plot) plot(job, job.plotted_channels(wider, channels), x, y, delays, rate, max_lag);
 }
 
 }  // namespace cisoid::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
@@ -21,7 +22,9 @@ struct Findings {
   std::vector<std::string> warnings;
 
   void warn(const std::vector<std::string>& more) {
-    warnings.insert(warnings.end(), more.begin(), more.end());
+    for (const std::string& warning : more) {
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
   }
 };
 

@@ -21,7 +21,7 @@ Array load(Job& job, const std::string& path, bool warns_of_nan = false) {
   if (!has_image_extension(path) && extension_of(path) != ".npy") {
     fail("{}: an image's name must end in .png, .tif, .tiff, .bmp, .jpg, .jpeg or .npy", path);
   }
-  Input input(path, {}, job.device, warns_of_nan);
+  Input input(path, {}, job.device, {warns_of_nan ? OnNan::warn : OnNan::ignore});
   const Shape shape = input.shape_with(*input.length());
   if (shape.size() != 2) {
     fail("{}: an image has two axes, but the shape is ({})", path, fmt::join(shape, ", "));

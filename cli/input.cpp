@@ -43,83 +43,100 @@ void check_given_rate(const std::string& path, std::optional<double> rate,
   fail("{}: the file says {} Hz, and --in-rate is for files that carry no rate", path, *rate);
 }
 
-Input::Input(const std::string& path, const InputArguments& arguments, Device device,
-             bool warns_of_nan)
+Input::Input(const std::string& path, const InputArguments& arguments, Device device, InputUse use)
     : path_(path),
       arguments_(arguments),
       device_(device),
+      use_(use),
       reader_(path, arguments, device),
       info_(reader_.info()),
       shape_(info_.frame_shape) {
-  looks_for_nan_ = warns_of_nan && may_hold_nan(info_);
+  if (!may_hold_nan(info_)) use_.on_nan = OnNan::ignore;
   if (info_.frames == 0 || info_.channels == 0) fail("{}: the file holds no samples", path);
   shape_.insert(shape_.begin(), info_.frames.value_or(0));
-  const int axis = arguments.axis.value_or(0);
-  if (axis < -ndim() || axis >= ndim()) {
-    fail("{}: --axis {} is out of range for the shape ({})", path, axis, fmt::join(shape_, ", "));
-  }
-  axis_ = file_axis_ = (axis + ndim()) % ndim();
-  if (runs_across_channels()) {
-    warnings_.push_back(
-        fmt::format("{}: --axis {} runs across the channels, not time", path, axis));
-  }
+  choose_axis();
   info_.rate = rate_of(info_, arguments.rate);
   if (arguments.frequency) info_.frequency = arguments.frequency;
+  choose_scale();
   choose_range();
   choose_channels();
 }
 
-bool Input::runs_across_channels() const {
-  return file_axis_ != 0 && (reader_.info().rate || info_.format);
+void Input::choose_axis() {
+  const int axis = arguments_.axis.value_or(0);
+  if (axis < -ndim() || axis >= ndim()) {
+    fail("{}: --axis {} is out of range for the shape ({})", path_, axis, fmt::join(shape_, ", "));
+  }
+  axis_ = file_axis_ = (axis + ndim()) % ndim();
+  const bool file_tells = info_.rate || info_.format || !info_.frames;
+  if (file_tells && axis_ != 0) {
+    fail("{}: --axis {} runs across the channels; time is this file's first axis", path_, axis);
+  }
+  if (!use_.needs_time_axis || arguments_.axis || file_tells || !info_.channel_names.empty())
+    return;
+  const auto longest = std::ranges::max_element(shape_);
+  if (longest == shape_.begin()) return;
+  fail(
+      "{}: the shape is ({}), so which axis is time? Give --axis {} for {} samples, or --axis 0 "
+      "for {}",
+      path_, fmt::join(shape_, ", "), longest + 1 == shape_.end() ? -1 : longest - shape_.begin(),
+      *longest, shape_[0]);
 }
 
-std::string Input::axis_hint() const {
-  constexpr std::int64_t usual_channels = 64;
-  if (arguments_.axis || info_.type != io::FileType::npy || info_.frame_shape.empty()) return "";
-  const std::int64_t last = info_.frame_shape.back();
-  if (last <= usual_channels || last / 8 < info_.frames.value_or(last)) return "";
-  return fmt::format("; if time runs along the last axis, of {} samples, give --axis -1", last);
+void Input::choose_scale() {
+  const DType stored = info_.dtype;
+  if (!arguments_.gain && (is_inexact(stored) || !use_.needs_full_scale)) return;
+  scale_ = std::pow(10, arguments_.gain.value_or(0) / 20);
+  if (is_inexact(stored)) return;
+  info_.dtype = float64;
+  // No recorder has 64 bits, so those integers are only numbers.
+  if (!use_.needs_full_scale || !is_integer(stored) || itemsize(stored) > 4) return;
+  const double full_scale = std::ldexp(1, 8 * static_cast<int>(itemsize(stored)) - 1);
+  info_.format = name(stored);
+  *scale_ /= full_scale;
+  if (is_unsigned(stored)) zero_ = full_scale;
 }
 
-std::vector<std::string> Input::axis_warning() const {
-  const std::string hint = axis_hint();
-  if (hint.empty()) return {};
-  return {fmt::format("{}: taken as {} channels of {} samples{}", path_, info_.channels,
-                      info_.frames.value_or(0), hint)};
+std::int64_t Input::samples_in(const Duration& duration, const std::string& option) const {
+  if (!duration.seconds) return duration.samples;
+  return std::llround(std::min(*duration.seconds * rate_for(option + " in seconds"), 0x1p62));
 }
 
 void Input::choose_range() {
+  start_ = samples_in(arguments_.start, "--start");
+  if (arguments_.count) count_ = samples_in(*arguments_.count, "--count");
+  if (count_ == 0) fail("{}: --count is less than one sample at {} Hz", path_, *info_.rate);
   const std::optional available = file_axis_ == 0 ? info_.frames : shape_[file_axis_];
   if (available) {
     check_end(*available);
-    length_ = std::min(*available - arguments_.start, arguments_.count.value_or(*available));
+    length_ = std::min(*available - start_, count_.value_or(*available));
   }
-  if (arguments_.start == 0) return;
-  if (file_axis_ == 0) reader_.seek(arguments_.start);
+  if (start_ == 0) return;
+  if (file_axis_ == 0) reader_.seek(start_);
   if (!info_.rate) {
     info_.sigmf_json.clear();  // Its annotations could not be moved.
-  } else if (!runs_across_channels()) {
-    info_.start_time =
-        info_.start_time.value_or(0) + static_cast<double>(arguments_.start) / *info_.rate;
+  } else {
+    info_.start_time = info_.start_time.value_or(0) + static_cast<double>(start_) / *info_.rate;
   }
 }
 
 void Input::check_end(std::int64_t available) {
   if (available == 0) fail("{}: the file holds no samples", path_);
-  if (arguments_.start >= available) {
-    fail("{}: --start {} is past the end; the file holds {} samples", path_, arguments_.start,
-         available);
+  if (start_ >= available) {
+    const std::optional<double> seconds = arguments_.start.seconds;
+    fail("{}: --start {} is past the end; the file holds {} samples{}", path_,
+         seconds ? fmt::format("{}s", *seconds) : fmt::to_string(start_), available,
+         seconds ? fmt::format(", or {:.6g} s", static_cast<double>(available) / *info_.rate) : "");
   }
-  if (arguments_.count > available - arguments_.start) {
+  if (count_ > available - start_) {
     warnings_.push_back(fmt::format("{}: --count is {}, but only {} samples are there", path_,
-                                    *arguments_.count, available - arguments_.start));
+                                    *count_, available - start_));
   }
 }
 
 void Input::choose_channels() {
   if (arguments_.channels.empty()) return;
   if (ndim() > 2) fail("{}: --channel needs 1 or 2 axes, and the file has {}", path_, ndim());
-  if (runs_across_channels()) fail("{}: --channel does not go with this --axis", path_);
   std::vector<std::string> names;
   for (const std::string& word : arguments_.channels) {
     channels_.push_back(find_channel(word, ndim() == 1 ? 1 : shape_[1 - axis_]));
@@ -185,7 +202,7 @@ Array Input::as_rows(const Array& x) const {
 }
 
 Grid Input::time() const {
-  if (!info_.rate) return {static_cast<double>(arguments_.start), 1, "samples"};
+  if (!info_.rate) return {static_cast<double>(start_), 1, "samples"};
   return {info_.start_time.value_or(0), 1 / *info_.rate, "s"};
 }
 
@@ -197,18 +214,29 @@ double Input::rate_for(const std::string& need) const {
 }
 
 Array Input::checked(const Array& x) {
-  const Array chosen = chosen_channels(x);
+  Array chosen = chosen_channels(x);
   const auto all_finite = fuse([](const Array& samples) { return all(isfinite(samples)); });
-  if (looks_for_nan_ && !all_finite(chosen).item<bool>()) {
-    warnings_.push_back(path_ + ": some samples are NaN or infinite, and spread to others");
-    looks_for_nan_ = false;
+  if (use_.on_nan != OnNan::ignore && !all_finite(chosen).item<bool>()) {
+    if (use_.on_nan == OnNan::refuse) {
+      const Array is_spoilt = any(!isfinite(as_rows(chosen)), {0});
+      fail(
+          "{}: sample {} is NaN or infinite, and would spread to others; leave it out with "
+          "--start, --count or --channel, or give --keep-nan",
+          path_, start_ + samples_read_ + argmax(is_spoilt).item<std::int64_t>());
+    }
+    warnings_.push_back(path_ + ": some samples are NaN or infinite, and so is what they enter");
+    use_.on_nan = OnNan::ignore;
+  }
+  if (scale_) {
+    chosen =
+        fuse([&](const Array& y) { return (astype(y, info_.dtype) - zero_) * *scale_; })(chosen);
   }
   samples_read_ += chosen.shape()[axis_];
   return chosen;
 }
 
 std::optional<Array> Input::read(std::int64_t frames) {
-  const std::optional limit = length_ ? length_ : arguments_.count;
+  const std::optional limit = length_ ? length_ : count_;
   if (limit == samples_read_) return std::nullopt;
   const Array block = reader_.read(limit ? std::min(frames, *limit - samples_read_) : frames);
   if (block.shape()[0] > 0) return checked(block);
@@ -237,7 +265,7 @@ Array Input::read_all(Progress& progress) {
       Shape shape = block->shape();
       shape[0] = *frames;
       if (done == 0) {
-        blocks.push_back(naming(path_, [&] { return empty(shape, {info_.dtype, device_}); }));
+        blocks.push_back(naming(path_, [&] { return empty(shape, {block->dtype(), device_}); }));
       }
       blocks.front()[Slice{done, end}].assign(*block);
     }
@@ -246,15 +274,17 @@ Array Input::read_all(Progress& progress) {
   if (done == 0) fail("{}: the file holds no samples", path_);
   const Array whole = blocks.size() == 1 ? blocks.front()[Slice{0, done}] : concatenate(blocks);
   if (is_time_first()) return whole;
-  return checked(slice(whole, {arguments_.start, arguments_.start + *length_}, file_axis_));
+  return checked(slice(whole, {start_, start_ + *length_}, file_axis_));
 }
 
 FileFacts Input::facts() const {
-  Shape shape = shape_with(samples_read_);
-  if (file_axis_ != 0 && !info_.frames) shape[0] = reader_.position();
-  return {
-      path_,          shape, info_.dtype, info_.rate, format_name(info_.format, info_.raw_format),
-      info_.frequency};
+  const io::FileInfo& file = file_info();
+  return {path_,
+          shape_with(samples_read_),
+          file.dtype,
+          info_.rate,
+          format_name(file.format, file.raw_format),
+          info_.frequency};
 }
 
 }  // namespace cisoid::cli

@@ -1,4 +1,4 @@
-// A file as the options cut it: by --start, --count and --channel, and with --in-rate.
+// A file as the options cut it: by --start, --count and --channel, and with --in-rate and --gain.
 #pragma once
 
 #include <cstdint>
@@ -35,28 +35,32 @@ std::optional<double> rate_of(const io::FileInfo& info, std::optional<double> gi
 void check_given_rate(const std::string& path, std::optional<double> rate,
                       std::optional<double> given);
 
+// What is done about NaN and infinite samples.
+enum class OnNan { ignore, warn, refuse };
+
+// What a command does with an input.
+struct InputUse {
+  OnNan on_nan = OnNan::ignore;
+  bool needs_time_axis = false;   // If so, a file that leaves that in doubt needs --axis.
+  bool needs_full_scale = false;  // If so, integers are scaled as those of audio files are.
+};
+
 class Input {
  public:
-  // With `warns_of_nan`, NaN and infinite samples get a warning.
-  Input(const std::string& path, const InputArguments& arguments, Device device, bool warns_of_nan);
+  Input(const std::string& path, const InputArguments& arguments, Device device, InputUse use);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Device device() const { return device_; }
   // The file's, with the chosen channels' names, the chosen start's time, and the given rate and
   // frequency.
   [[nodiscard]] const io::FileInfo& info() const { return info_; }
-  [[nodiscard]] bool carries_frequency() const { return reader_.info().frequency.has_value(); }
+  [[nodiscard]] const io::FileInfo& file_info() const { return reader_.info(); }
   // Of the arrays that read and read_all give.
   [[nodiscard]] int axis() const { return axis_; }
   [[nodiscard]] int ndim() const { return static_cast<int>(shape_.size()); }
   [[nodiscard]] Shape shape_with(std::int64_t samples) const;
   // On that axis. A pipe has none.
   [[nodiscard]] std::optional<std::int64_t> length() const { return length_; }
-  [[nodiscard]] bool runs_across_channels() const;
-  // For an NPY file that seems to have its signals in rows, when no --axis was given: advice to end
-  // an error with, and a warning. Otherwise they are empty.
-  [[nodiscard]] std::string axis_hint() const;
-  [[nodiscard]] std::vector<std::string> axis_warning() const;
   // If not, only read_all can be used.
   [[nodiscard]] bool is_time_first() const { return file_axis_ == 0; }
 
@@ -70,6 +74,8 @@ class Input {
 
   // The rate, or else an error that names what needs one.
   [[nodiscard]] double rate_for(const std::string& need) const;
+  // An option's value, to the nearest sample.
+  [[nodiscard]] std::int64_t samples_in(const Duration& duration, const std::string& option) const;
 
   // The next block of a file whose time runs along its first axis, or nothing at the end.
   std::optional<Array> read(std::int64_t frames);
@@ -80,6 +86,8 @@ class Input {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  void choose_axis();
+  void choose_scale();
   void choose_channels();
   void choose_range();
   [[nodiscard]] std::int64_t find_channel(const std::string& word, std::int64_t channels) const;
@@ -90,13 +98,17 @@ class Input {
   std::string path_;
   InputArguments arguments_;
   Device device_;
-  bool looks_for_nan_ = false;
+  InputUse use_;
   Source reader_;
   io::FileInfo info_;
   int file_axis_ = 0;
   int axis_ = 0;
   Shape shape_;  // Its length on the axis of time means nothing.
+  std::int64_t start_ = 0;
+  std::optional<std::int64_t> count_;
   std::optional<std::int64_t> length_;
+  double zero_ = 0;  // Samples become (x - zero) * scale, if there is one.
+  std::optional<double> scale_;
   std::vector<std::int64_t> channels_;
   std::int64_t samples_read_ = 0;
   std::vector<std::string> warnings_;

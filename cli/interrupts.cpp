@@ -3,9 +3,12 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <thread>
 #include <utility>
+
+#include "cisoid/io.hpp"
 
 namespace cisoid::cli {
 namespace {
@@ -13,6 +16,7 @@ namespace {
 struct Interrupts {
   std::mutex mutex;
   std::atomic<bool> has_come = false;  // A mutex is not fair, and the watcher must get its turn.
+  std::atomic<bool> has_live_input = false;
   std::list<std::function<void()>> cleanups;
 };
 
@@ -24,6 +28,14 @@ Interrupts& interrupts() {
 void await(sigset_t signals) {
   int number = 0;
   sigwait(&signals, &number);
+  if (number == SIGINT && interrupts().has_live_input) {
+    io::end_pipe_input();
+    // `timeout` sends its one signal twice: to its command, and then to its process group.
+    const auto echo_ends = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+    do {
+      sigwait(&signals, &number);
+    } while (number == SIGINT && std::chrono::steady_clock::now() < echo_ends);
+  }
   interrupts().has_come = true;
   const std::lock_guard lock(interrupts().mutex);
   for (const auto& cleanup : interrupts().cleanups) cleanup();
@@ -44,6 +56,8 @@ void watch_interrupts() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread(await, signals).detach();
 }
+
+void note_live_input() { interrupts().has_live_input = true; }
 
 std::unique_lock<std::mutex> defer_interrupts() {
   while (interrupts().has_come) pause();

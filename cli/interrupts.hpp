@@ -9,8 +9,13 @@
 namespace cisoid::cli {
 
 // From here on SIGINT, SIGTERM and SIGHUP run the cleanups, and then end the process as they would
-// have. Call it before any other thread starts.
+// have. Call it before any other
+// thread starts.
 void watch_interrupts();
+
+// From here on the first SIGINT only ends the input of pipes. That is how a live source is stopped,
+// and what it has given is wanted, even if it has closed its pipe first.
+void note_live_input();
 
 // While this is held, an interrupt waits. After one has come, this never returns.
 [[nodiscard]] std::unique_lock<std::mutex> defer_interrupts();

@@ -18,10 +18,17 @@ Json describe(const FileFacts& file) {
           {"frequency", or_null(file.frequency)}};
 }
 
+// `info` says what is wrong with a GPU, and `design` needs none, so neither fails for want of one.
+Device device_for(const Arguments& arguments) {
+  if (arguments.command == Command::info) return Device::cpu();
+  if (arguments.device) return Device(*arguments.device);
+  return arguments.command == Command::design ? Device::cpu() : default_device();
+}
+
 }  // namespace
 
 Job::Job(const Arguments& given)
-    : arguments(given), device(given.device ? Device(*given.device) : default_device()) {
+    : arguments(given), device(device_for(given)), progress(!given.quiet) {
   static_cast<void>(device_info(device));
   found.json["command"] = given.command_name;
   if (given.output) {
@@ -61,7 +68,7 @@ void Job::commit() {
     const auto [file, clipped] = output->commit();
     found.json["output"] = describe(file);
     found.json["output"]["clipped"] = clipped;
-    if (!output->is_standard_output()) {
+    if (!output->is_standard_output() && !arguments.quiet) {
       found.text += fmt::format("{}: {} {} {}{}\n", file.path, fmt::join(file.shape, " x "),
                                 file.format.value_or(std::string(name(file.dtype))),
                                 writes_results(arguments.command) ? "values" : "samples",
@@ -74,7 +81,8 @@ void Job::commit() {
   }
 }
 
-std::pair<Input, Input> open_both(const Job& job, InputArguments for_a, InputArguments for_b) {
+std::pair<Input, Input> open_both(const Job& job, InputArguments for_a, InputArguments for_b,
+                                  InputUse use) {
   const std::string& a = *job.arguments.input;
   const std::string& b = job.arguments.second_input;
   if (a == "-" && b == "-") throw UsageError("only one input may be -");
@@ -86,8 +94,10 @@ std::pair<Input, Input> open_both(const Job& job, InputArguments for_a, InputArg
     drop_format(for_b);
   } else if (!is_raw(a, job.arguments.source)) {
     drop_format(for_a);
+  } else if (io::raw_format_of(a).has_value() != io::raw_format_of(b).has_value()) {
+    (io::raw_format_of(a) ? for_a : for_b).format.reset();
   }
-  return {Input(a, for_a, job.device, true), Input(b, for_b, job.device, true)};
+  return {Input(a, for_a, job.device, use), Input(b, for_b, job.device, use)};
 }
 
 void answer_by_channel(Job& job, const Input& input, const std::vector<std::string>& lines) {

@@ -35,7 +35,8 @@ struct Job {
 };
 
 // Opens inputs A and B, each with --format only if it can be meant for that one.
-std::pair<Input, Input> open_both(const Job& job, InputArguments for_a, InputArguments for_b);
+std::pair<Input, Input> open_both(const Job& job, InputArguments for_a, InputArguments for_b,
+                                  InputUse use);
 
 // Answers with one line for each channel, or for the first few of many.
 void answer_by_channel(Job& job, const Input& input, const std::vector<std::string>& lines);

@@ -1,5 +1,6 @@
 #include "operation.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cisoid/cisoid.hpp"
@@ -16,11 +17,23 @@ void add_shift(Operation& operation, const Arguments& arguments, const Input& in
   if (!arguments.shift) return;
   const double rate = input.rate_for("--shift");
   if (std::abs(*arguments.shift) > rate / 2) {
-    operation.warnings.push_back(
-        fmt::format("{}: --shift {} is over half the rate of {} Hz, and so wraps round",
-                    input.path(), *arguments.shift, rate));
+    fail("{}: --shift {} is over half the rate of {} Hz; a shift counts from the centre frequency",
+         input.path(), *arguments.shift, rate);
   }
-  operation.stages.emplace_back(FrequencyShifter(*arguments.shift, {rate, input.axis()}));
+  operation.stages.emplace_back(
+      FrequencyShifter(*arguments.shift, {.fs = rate, .axis = input.axis()}));
+}
+
+// For a filter whose delay is removed.
+void add_centred(Operation& operation, const Arguments& arguments, const SignalStream& filter,
+                 std::int64_t numtaps, Ratio ratio, int axis) {
+  operation.numtaps += numtaps;
+  operation.history = std::max(operation.history, numtaps / ratio.up);
+  if (arguments.ends == "zeros") {
+    operation.stages.emplace_back(filter);
+  } else {
+    operation.stages.emplace_back(ReflectedStream(filter, numtaps, ratio, axis));
+  }
 }
 
 void add_analytic(Operation& operation, const Arguments& arguments, const Input& input) {
@@ -33,9 +46,10 @@ void add_analytic(Operation& operation, const Arguments& arguments, const Input&
     if (*arguments.fir_taps < 3 || *arguments.fir_taps % 2 == 0) {
       fail("--fir is {}, but must be odd and at least 3", *arguments.fir_taps);
     }
-    operation.numtaps = *arguments.fir_taps;
-    operation.stages.emplace_back(
-        naming("--fir", [&] { return FirHilbert(operation.numtaps, {.axis = axis}); }));
+    const std::int64_t numtaps = *arguments.fir_taps;
+    add_centred(operation, arguments,
+                naming("--fir", [&] { return FirHilbert(numtaps, {.axis = axis}); }), numtaps, {},
+                axis);
     if (is_envelope) operation.stages.emplace_back([](const Array& z) { return abs(z); });
     return;
   }
@@ -66,27 +80,31 @@ Ratio asked_ratio(const Arguments& arguments, const Input& input) {
 
 void add_resampler(Operation& operation, const Arguments& arguments, const Input& input) {
   const Ratio ratio = operation.ratio = asked_ratio(arguments, input);
-  if (operation.rate && !input.runs_across_channels()) {
+  if (operation.rate) {
     operation.rate = arguments.rate.value_or(*operation.rate * ratio.up / ratio.down);
   }
   const bool single = is_single(input.info().dtype);
-  const ResamplingFilter filter =
-      naming(input.path(), [&] { return resampling_filter(arguments.quality, ratio, single); });
-  const ResamplerOptions options{input.axis(), filter.window};
-  operation.numtaps = filter.numtaps;
-  operation.stages.emplace_back(
-      naming(input.path(), [&] { return Resampler(ratio.up, ratio.down, options); }));
-  operation.explained = [=](const Array& x) {
-    return resample_poly(x, ratio.up, ratio.down, {options.axis, options.window});
+  const int axis = input.axis();
+  const std::vector<ResamplingStage> stages =
+      naming(input.path(), [&] { return resampling_stages(arguments.quality, ratio, single); });
+  for (const auto& [rates, window, numtaps] : stages) {
+    add_centred(operation, arguments, Resampler(rates.up, rates.down, {axis, window}), numtaps,
+                rates, axis);
+  }
+  operation.explained = [=](Array x) {
+    for (const ResamplingStage& stage : stages) {
+      x = resample_poly(x, stage.ratio.up, stage.ratio.down, {axis, stage.window});
+    }
+    return x;
   };
-  if (single && filter.widens) {
+  if (single && arguments.quality == "best") {
     operation.stages.emplace_back(
         [](const Array& y) { return astype(y, is_complex(y.dtype()) ? complex64 : float32); });
   }
 }
 
-Array read_taps(Operation& operation, const std::string& path, const Input& input) {
-  if (io::file_type(path, io::RawFormat("rf32")) == io::FileType::raw) {
+Array read_taps(const std::string& path, const Input& input) {
+  if (io::file_type(path, io::RawFormat("rf32")) == io::FileType::raw && !io::raw_format_of(path)) {
     fail("{}: --taps needs a name that ends in .txt, .csv, .tsv, .npy, .wav, .flac or .sigmf-meta",
          path);
   }
@@ -101,24 +119,29 @@ Array read_taps(Operation& operation, const std::string& path, const Input& inpu
   if (!all(isfinite(taps)).item<bool>()) fail("{}: a tap is NaN or infinite", path);
   const std::optional<double> rate = input.info().rate;
   if (file.rate && rate && std::abs(*file.rate / *rate - 1) > 1e-3) {
-    operation.warnings.push_back(fmt::format("{}: the taps are for {} Hz, and {} is at {} Hz", path,
-                                             *file.rate, input.path(), *rate));
+    fail("{}: the taps are for {} Hz, and {} is at {} Hz; design or resample them for that rate",
+         path, *file.rate, input.path(), *rate);
   }
   return taps;
 }
 
 void add_filter(Operation& operation, const Arguments& arguments, const Input& input) {
   Array taps = arguments.taps_file
-                   ? read_taps(operation, *arguments.taps_file, input)
+                   ? read_taps(*arguments.taps_file, input)
                    : filter_for(arguments.design, input.rate_for("a filter in hertz")).taps;
   const bool single = is_single(input.info().dtype);
   taps = astype(taps, is_complex(taps.dtype()) ? (single ? complex64 : complex128)
                                                : (single ? float32 : float64));
   const Choice<Mode> mode = arguments.mode.value_or("same");
   operation.taps = taps;
-  operation.numtaps = taps.size();
+  const FirFilter filter(taps, {input.axis(), mode});
+  if (mode == Mode::same) {
+    add_centred(operation, arguments, filter, taps.size(), {}, input.axis());
+  } else {
+    operation.numtaps = operation.history = taps.size();
+    operation.stages.emplace_back(filter);
+  }
   if (mode == Mode::valid) operation.skipped = taps.size() - 1;
-  operation.stages.emplace_back(FirFilter(taps, {input.axis(), mode}));
   Shape shape(input.ndim(), 1);
   shape[input.axis()] = taps.size();
   operation.explained = [taps = reshape(taps, shape).to(input.device()), mode](const Array& x) {
@@ -130,8 +153,14 @@ void add_filter(Operation& operation, const Arguments& arguments, const Input& i
 
 Array Operation::process_from(std::size_t first_stage, Array x) {
   for (std::size_t k = first_stage; k < stages.size(); ++k) {
-    auto* stream = std::get_if<SignalStream>(&stages[k]);
-    x = stream != nullptr ? stream->process(x) : std::get<Formula>(stages[k])(x);
+    const auto apply = [&](auto& stage) {
+      if constexpr (requires { stage.process(x); }) {
+        return stage.process(x);
+      } else {
+        return stage(x);
+      }
+    };
+    x = std::visit(apply, stages[k]);
   }
   return x;
 }
@@ -139,9 +168,11 @@ Array Operation::process_from(std::size_t first_stage, Array x) {
 std::vector<Array> Operation::flush() {
   std::vector<Array> pieces;
   for (std::size_t k = 0; k < stages.size(); ++k) {
-    auto* stream = std::get_if<SignalStream>(&stages[k]);
-    const Array tail = stream != nullptr ? stream->flush() : Array();
-    if (tail.size() != 0) pieces.push_back(process_from(k + 1, tail));
+    Array tail;
+    if (auto* stream = std::get_if<SignalStream>(&stages[k])) tail = stream->flush();
+    if (auto* stream = std::get_if<ReflectedStream>(&stages[k])) tail = stream->flush();
+    if (tail.size() != 0) tail = process_from(k + 1, tail);
+    if (tail.size() != 0) pieces.push_back(tail);
   }
   return pieces;
 }

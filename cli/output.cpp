@@ -7,7 +7,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "cisoid/warning.hpp"
+#include "cisoid/cisoid.hpp"
 #include "extension.hpp"
 #include "failure.hpp"
 
@@ -17,23 +17,31 @@ using io::FileType;
 
 namespace {
 
-// Raw samples may go to a file of any name, so the name may promise something else.
-bool misleads(const std::string& path, const io::RawFormat& stored) {
-  std::string extension = std::filesystem::path(path).extension();
-  if (extension.empty()) return false;
-  // Other programs' names for SigMF's formats.
-  if (extension == ".cs8" || extension == ".cs16") extension[2] = 'i';
-  if (extension == ".cfile") extension = ".cf32";
-  try {
-    const io::RawFormat named = extension.substr(1);
-    return named.format != stored.format || named.complex != stored.complex;
-  } catch (const std::invalid_argument&) {
-    try {
-      return io::file_type(path) != FileType::raw;
-    } catch (const io::FileError&) {
-      return true;
+// A glob that matches two files puts the second in OUT's place.
+void check_is_new(const std::string& path, FileType type) {
+  std::vector<std::filesystem::path> files = {path};
+  if (type == FileType::sigmf) {
+    for (const char* extension : {".sigmf-meta", ".sigmf-data"}) {
+      files.push_back(std::filesystem::path(path).replace_extension(extension));
     }
   }
+  for (const std::filesystem::path& file : files) {
+    std::error_code absent;
+    if (!is_regular_file(file, absent)) continue;
+    fail("{}: the file exists, and as OUT it would be replaced; give --force if that is meant",
+         file.native());
+  }
+}
+
+// Each of them has to fit the format by itself.
+double largest_part(const Array& x) {
+  return max(is_complex(x.dtype()) ? maximum(abs(real(x)), abs(imag(x))) : abs(x)).item<double>();
+}
+
+// Still past full scale, so that the writer counts them as clipped, but not far past.
+Array limited(const Array& x) {
+  if (!is_complex(x.dtype())) return clip(x, -2, 2);
+  return make_complex(limited(real(x)), limited(imag(x)));
 }
 
 void check_holds_results(const std::string& path) {
@@ -60,17 +68,31 @@ Output::Output(const Arguments& arguments)
                        file.st_dev == standard.st_dev && file.st_ino == standard.st_ino);
   is_pipe_ = path_ == "-" || (exists && !S_ISREG(file.st_mode));
 
-  const std::optional raw_format = asked_raw_format_ ? asked_raw_format_ : arguments.source.format;
+  if (arguments.input) gain_ = arguments.source.gain.value_or(0);
+
+  // An unknown extension promises something, so it gets raw samples only if they are asked for.
+  std::optional raw_format = asked_raw_format_;
+  if (!raw_format && (is_pipe_ || !std::filesystem::path(path_).has_extension())) {
+    raw_format = arguments.source.format ? arguments.source.format
+                                         : io::raw_format_of(arguments.input.value_or(""));
+  }
   type_ = io::file_type(path_, raw_format);
   const auto lock = guard();
   io::check_output(path_, raw_format);
-  if ((asked_format_ || asked_raw_format_) && !needs_rate() && !holds_raw_samples()) {
+  if (has_optional_output(arguments.command) && !arguments.force && !is_pipe_)
+    check_is_new(path_, type_);
+  if ((asked_format_ || asked_raw_format_) && !has_full_scale()) {
     throw UsageError("--out-format applies only to a .wav output, or a FLAC, SigMF or raw one");
   }
   if (asked_raw_format_ && needs_rate()) {
     throw UsageError(fmt::format("--out-format {} is for SigMF and raw outputs; for {} give {}",
                                  asked_raw_format_->name(), path_,
                                  Choice(asked_raw_format_->format).name()));
+  }
+  const std::optional named = io::raw_format_of(path_);
+  if (named && asked_format_ && *asked_format_ != named->format) {
+    fail("{}: the name says {}, and --out-format says {}; change one", path_, named->name(),
+         asked_format_->name());
   }
   if (is_standard_output_ && isatty(STDOUT_FILENO) != 0) {
     fail("{}: raw samples would go to the terminal; redirect them, or name a file", path_);
@@ -82,7 +104,7 @@ Output::~Output() {
   writer_.reset();
 }
 
-bool Output::needs_rate() const { return type_ == FileType::wav || type_ == FileType::flac; }
+bool Output::needs_rate() const { return io::is_sound(type_); }
 bool Output::needs_time_first() const { return type_ != FileType::npy && type_ != FileType::text; }
 bool Output::holds_raw_samples() const {
   return type_ == FileType::raw || type_ == FileType::sigmf;
@@ -97,11 +119,19 @@ void Output::choose_format(DType dtype) {
   if (asked_format_ || asked_raw_format_) {
     options_.format = asked_format_;
     options_.raw_format = asked_raw_format_;
+  } else if (const auto named = io::raw_format_of(path_)) {
+    options_.raw_format = named;
   } else if (options_.raw_format) {
     options_.raw_format->complex = is_complex(dtype);
   }
   if (!holds_raw_samples()) options_.raw_format.reset();
-  if (options_.raw_format || (!holds_raw_samples() && !needs_rate())) options_.format.reset();
+  if (options_.raw_format || !has_full_scale()) options_.format.reset();
+}
+
+bool Output::stores_integers() const {
+  const std::optional format = options_.raw_format ? options_.raw_format->format : options_.format;
+  return type_ == FileType::flac ||
+         (format && *format != io::SampleFormat::float32 && *format != io::SampleFormat::float64);
 }
 
 void Output::write(const Array& block) {
@@ -111,7 +141,15 @@ void Output::write(const Array& block) {
     writer_.emplace(path_, options_);
     facts_ = {path_, block.shape(), block.dtype(), options_.rate, {}, options_.frequency};
   }
-  writer_->write(block);
+  try {
+    writer_->write(clips_at_any_level_ && stores_integers() ? limited(block) : block);
+  } catch (const io::FullScaleError&) {
+    const double peak = largest_part(block);
+    const double gain = std::floor(10 * (gain_.value_or(0) - 20 * std::log10(peak)) - 0.1) / 10;
+    fail("{}: the samples reach {:.6g}, far past this format's full scale of 1; {}write floats",
+         path_, peak,
+         gain_ && std::isfinite(gain) ? fmt::format("give --gain {} or lower, or ", gain) : "");
+  }
 }
 
 void Output::write_all(const Array& samples, Progress& progress) {
@@ -131,12 +169,6 @@ void Output::write_all(const Array& samples, Progress& progress) {
 Output::Result Output::commit() {
   const auto lock = guard();
   const io::WriteReport report = writer_->commit();
-  if (type_ == FileType::raw && !is_pipe_ && !asked_raw_format_ &&
-      misleads(path_, *report.raw_format)) {
-    warn({fmt::format("{}: it holds raw {} samples, whatever its extension says; see --out-format",
-                      path_, report.raw_format->name()),
-          Warning::Subject::file});
-  }
   facts_.shape[0] = report.frames;
   if (needs_rate()) facts_.rate = std::round(*facts_.rate);
   facts_.format = format_name(report.format, report.raw_format);

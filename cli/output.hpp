@@ -15,7 +15,8 @@ namespace cisoid::cli {
 
 class Output {
  public:
-  // Refuses a path that cannot be written, and an --out-format that does not suit it.
+  // Refuses a path that cannot be written, an --out-format that does not suit it, and an existing
+  // file that needs --force.
   explicit Output(const Arguments& arguments);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
@@ -23,13 +24,18 @@ class Output {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] bool needs_rate() const;
+  // Audio, SigMF and raw files, whose full scale is 1.
+  [[nodiscard]] bool has_full_scale() const { return needs_rate() || holds_raw_samples(); }
   [[nodiscard]] bool is_npy() const { return type_ == io::FileType::npy; }
   [[nodiscard]] bool needs_time_first() const;
   [[nodiscard]] bool is_standard_output() const { return is_standard_output_; }
 
   // Comes before the first block. The formats in it are the input's: they are kept unless
-  // --out-format is given, and become real or complex to suit the samples.
+  // --out-format or the extension names another, and become real or complex to suit the samples.
   void describe(io::WriteOptions options) { options_ = std::move(options); }
+
+  // Has samples far past an integer format's range clipped, and not refused.
+  void clip_at_any_level() { clips_at_any_level_ = true; }
 
   void write(const Array& block);
   void write_all(const Array& samples, Progress& progress);
@@ -44,10 +50,13 @@ class Output {
   [[nodiscard]] bool holds_raw_samples() const;
   [[nodiscard]] std::unique_lock<std::mutex> guard() const;
   void choose_format(DType dtype);
+  [[nodiscard]] bool stores_integers() const;
 
   std::string path_;
   std::optional<Choice<io::SampleFormat>> asked_format_;
   std::optional<io::RawFormat> asked_raw_format_;
+  std::optional<double> gain_;  // In decibels, if the command takes one.
+  bool clips_at_any_level_ = false;
   io::FileType type_ = io::FileType::raw;
   bool is_standard_output_ = false;
   bool is_pipe_ = false;  // Or a device: neither leaves anything to remove.

@@ -28,7 +28,7 @@ std::int64_t block_length(const Input& input, const Operation& operation) {
     length = std::min(length, std::max(*input.info().rate / 10, 16.0));
   }
   // Each block is filtered together with a filter's length of earlier samples.
-  const std::int64_t least = std::max<std::int64_t>(operation.numtaps / up, 1);
+  const std::int64_t least = std::max<std::int64_t>(operation.history, 1);
   // Whole periods of the ratio let every block use one plan.
   return (std::max(static_cast<std::int64_t>(length), least) + down - 1) / down * down;
 }

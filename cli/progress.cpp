@@ -10,8 +10,9 @@ namespace cisoid::cli {
 
 using namespace std::chrono_literals;
 
-Progress::Progress() {
-  if (isatty(STDERR_FILENO) != 0) drawer_ = std::thread([this] { draw_until_stopped(); });
+Progress::Progress(bool is_wanted) {
+  if (is_wanted && isatty(STDERR_FILENO) != 0)
+    drawer_ = std::thread([this] { draw_until_stopped(); });
 }
 
 Progress::~Progress() {

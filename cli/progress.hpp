@@ -16,7 +16,7 @@ namespace cisoid::cli {
 // second, and is erased at the end.
 class Progress {
  public:
-  Progress();
+  explicit Progress(bool is_wanted);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

@@ -30,12 +30,9 @@ Segments::Segments(const std::shared_ptr<Input>& input, const Arguments& argumen
   const std::int64_t samples = waiting_.shape()[1];
   length_ = given.nperseg.value_or(default_length(usual, samples));
   if (length_ > samples) {
-    fail("{}: --nperseg is {}, but there are only {} samples{}", input->path(), length_, samples,
-         input->axis_hint());
+    fail("{}: --nperseg is {}, but there are only {} samples", input->path(), length_, samples);
   }
-  if (length_ < 2) {
-    fail("{}: a spectrum needs at least 2 samples{}", input->path(), input->axis_hint());
-  }
+  if (length_ < 2) fail("{}: a spectrum needs at least 2 samples", input->path());
   step_ = length_ - given.noverlap.value_or(length_ / 2);
 
   // A CPU's segments stay in its cache, and a GPU's outweigh the cost of a launch.

@@ -1,8 +1,10 @@
 #include "source.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "failure.hpp"
+#include "interrupts.hpp"
 
 namespace cisoid::cli {
 
@@ -14,23 +16,28 @@ bool is_raw(const std::string& path, const InputArguments& arguments) {
 Source::Source(const std::string& path, const InputArguments& arguments, Device device)
     : device_(device) {
   if (!arguments.format && has_image_extension(path)) {
-    if (arguments.interleaved || arguments.conjugate) {
-      fail("{}: --in-channels and --conjugate do not apply to an image", path);
+    if (arguments.interleaved || arguments.conjugate || arguments.iq) {
+      fail("{}: --in-channels, --conjugate and --iq do not apply to an image", path);
     }
     image_ = read_image(path);
     const Shape& shape = image_.pixels.shape();
     info_ = {io::FileType::npy, shape[0], {shape[1]}, shape[1], image_.pixels.dtype()};
     return;
   }
-  if (!arguments.format && is_raw(path, arguments)) {
-    fail("{}: raw samples need --format, such as cu8, ci16 or rf32",
-         path == "-" ? "standard input carries no header" : path);
+  // A pipe with no format may carry WAV.
+  std::error_code absent;
+  const bool is_pipe = path == "-" || std::filesystem::is_other(path, absent);
+  if (!arguments.format && !is_pipe && is_raw(path, arguments) && !io::raw_format_of(path)) {
+    fail("{}: raw samples need --format, such as cu8, cs16 or rf32", path);
   }
   reader_.emplace(path, io::ReadOptions{.device = device,
                                         .raw_format = arguments.format,
                                         .channels = arguments.interleaved,
-                                        .conjugate = arguments.conjugate});
+                                        .conjugate = arguments.conjugate,
+                                        .iq = arguments.iq,
+                                        .even = arguments.even});
   info_ = reader_->info();
+  if (!info_.frames) note_live_input();
 }
 
 std::string Source::type_name() const {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "cisoid/cisoid.hpp"
 #include "design.hpp"
@@ -11,13 +10,18 @@
 #include "measurements.hpp"
 #include "plot/signal_figures.hpp"
 #include "segments.hpp"
+#include "spectral_peaks.hpp"
 
 namespace cisoid::cli {
 namespace {
 
-constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
-
 double decibels(double power) { return 10 * std::log10(power); }
+
+// With so many more digits than a step needs.
+std::string value_on(const Grid& grid, double index, int digits) {
+  const int decimals = std::max(digits - static_cast<int>(std::floor(std::log10(grid.step))), 0);
+  return fixed(grid.at(index), decimals);
+}
 
 Window window_named(const std::string& text) {
   try {
@@ -37,6 +41,20 @@ class Analysis {
         input(open_input(job)),
         segments(input, job.arguments, usual, job.progress) {}
 
+  // As Segments::next.
+  std::optional<Array> next() {
+    const std::int64_t first_new = segments.count() == 0 ? 0 : segments.overlap();
+    std::optional<Array> samples = segments.next();
+    if (samples && sets_offset_apart()) {
+      const auto add = fuse([](const Array& total, const Array& x) {
+        return total +
+               sum(astype(where(isfinite(x), x, 0), complex128), {.axis = 1, .keepdims = true});
+      });
+      sums_ = add(sums_, slice(*samples, {first_new}));
+    }
+    return samples;
+  }
+
   // Calls welch or spectrogram. The bins, on axis 1, are put in rising order.
   template <typename Options, typename Result>
   Array power(Result (*estimate)(const Array&, const Options&), const Array& samples) const {
@@ -45,6 +63,7 @@ class Analysis {
                           .nperseg = segments.length(),
                           .noverlap = segments.overlap(),
                           .detrend = Choice<Trend>(detrend()),
+                          .return_onesided = !is_two_sided(),
                           .scaling = given_.scaling};
     const Array values = naming(input->path(), [&] { return estimate(samples, options).values; });
     check_overflow(samples, values);
@@ -65,19 +84,44 @@ class Analysis {
     return {"Power density", input->info().rate ? "dB/Hz" : "dB per cycle/sample"};
   }
 
-  // To a hundredth of a bin.
-  [[nodiscard]] std::string peak_text(double at, double level_db) const {
-    const int decimals =
-        std::max(2 - static_cast<int>(std::floor(std::log10(frequency().step))), 0);
-    return fmt::format("peak {} {} at {} {}", fixed(level_db, 1), level().unit, fixed(at, decimals),
-                       frequency().unit);
+  [[nodiscard]] std::int64_t bins() const {
+    return is_two_sided() ? segments.length() : segments.length() / 2 + 1;
   }
 
-  // Once the input has ended.
-  void report(const std::vector<double>& frequencies, const std::vector<double>& levels) const {
+  // Once the input has ended. A spectrogram gives its segments' times.
+  void report(const SpectralPeaks& strongest, const std::optional<Grid>& time = {}) const {
     job_.note(*input);
-    job_.found.warn(input->axis_warning());
-    warn_of_biased_peaks(frequencies);
+    std::optional<Array> offset_power;
+    std::vector<double> offsets(input->channels(), SpectralPeak::unknown);
+    if (sets_offset_apart()) {
+      const Array means = sums_ / (segments.count() * segments.step() + segments.overlap());
+      offsets = (20 * log10(abs(means))).to_vector<double>();
+      offset_power = power(welch, broadcast_to(astype(means, input->info().dtype),
+                                               {input->channels(), segments.length()}));
+    }
+    std::vector<double> frequencies;
+    std::vector<double> levels;
+    std::vector<double> times;
+    std::vector<std::string> lines;
+    for (const SpectralPeak& peak : strongest.find({is_single(), is_two_sided(), offset_power})) {
+      const Place place = place_of(peak);
+      frequencies.push_back(place.frequency);
+      levels.push_back(decibels(peak.power));
+      std::string line =
+          fmt::format("peak {} {} {}", fixed(levels.back(), 1), level().unit, place.text);
+      if (time) {
+        times.push_back(time->at(peak.segment));
+        line += fmt::format("{} {} {}", std::isnan(place.frequency) ? ", at" : " and",
+                            value_on(*time, peak.segment, 1), time->unit);
+      }
+      if (peak.power == 0) line = peak.avoids_offset ? "no peak" : no_peak();
+      if (peak.avoids_offset) {
+        line += fmt::format("; constant offset {} dB", fixed(offsets[lines.size()], 1));
+      }
+      lines.push_back(line);
+    }
+    answer_by_channel(job_, *input, lines);
+
     Json& json = job_.found.json;
     json["nperseg"] = segments.length();
     json["noverlap"] = segments.overlap();
@@ -86,17 +130,18 @@ class Analysis {
     json["frequency_step"] = frequency().step;
     json["peak_frequency"] = by_channel(frequencies);
     json["peak_db"] = by_channel(levels);
+    json["offset_db"] = by_channel(offsets);
+    if (!time) return;
+    json["peak_time"] = by_channel(times);
+    json["first_time"] = time->first;
+    json["time_step"] = time->step;
   }
 
+ private:
   [[nodiscard]] bool is_two_sided() const { return is_complex(input->info().dtype); }
 
   [[nodiscard]] bool is_single() const {
     return input->info().dtype == float32 || input->info().dtype == complex64;
-  }
-
-  // Any less has lost its digits to underflow.
-  [[nodiscard]] double least_power() const {
-    return is_single() ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
   }
 
   [[nodiscard]] std::string no_peak() const {
@@ -105,18 +150,21 @@ class Analysis {
         is_single() ? "single" : "double");
   }
 
- private:
   static std::shared_ptr<Input> open_input(const Job& job) {
     const InputArguments& source = job.arguments.source;
-    auto opened = std::make_shared<Input>(*job.arguments.input, source, job.device, true);
+    auto opened = std::make_shared<Input>(*job.arguments.input, source, job.device,
+                                          InputUse{OnNan::warn, true});
     check_given_rate(opened->path(), opened->info().rate, source.rate);
     return opened;
   }
 
-  // The mean of a complex signal is its centre frequency, as much a part of it as any other.
+  // A complex signal's segments keep their means, or a tone near the centre would go with them.
   [[nodiscard]] std::string detrend() const {
     return given_.detrend.value_or(is_two_sided() ? "none" : "constant");
   }
+
+  // So only the whole signal's mean counts as its offset. A receiver always adds one.
+  [[nodiscard]] bool sets_offset_apart() const { return is_two_sided() && !given_.detrend; }
 
   void check_overflow(const Array& samples, const Array& power) const {
     const auto finite_channels = fuse([](const Array& x) {
@@ -130,105 +178,47 @@ class Analysis {
                      : "double precision; scale the signal down");
   }
 
-  // A tone's main lobe may overlap its mirror image's, or lose a part of itself to the detrending.
-  void warn_of_biased_peaks(const std::vector<double>& frequencies) const {
-    constexpr double margin_bins = 2.75;
-    if (is_two_sided() && detrend() == "none") return;
-    const double half = static_cast<double>(segments.length()) / 2;
-    const double centre = is_two_sided() ? std::floor(half) : 0;
+  struct Place {
+    double frequency;
+    std::string text;
+  };
+
+  // A tone's main lobe may overlap its mirror image's or the offset's, or lose a part of itself to
+  // the detrending. Where that hides its frequency, only a range is given.
+  [[nodiscard]] Place place_of(const SpectralPeak& peak) const {
     const Grid grid = frequency();
-    const auto has_peak_near = [&](double bin) {
-      return std::ranges::any_of(frequencies, [&](double f) {
-        return std::abs(f - grid.at(bin)) < margin_bins * grid.step;
-      });
-    };
-    const auto warn = [&](const char* place, const char* remedy) {
+    const double half = static_cast<double>(segments.length()) / 2;
+    const double edge = is_two_sided() ? std::floor(half) : peak.bin < half / 2 ? 0 : half;
+    const double distance = std::abs(peak.bin - edge);
+    const bool is_biased =
+        distance < 2.75 && (!is_two_sided() || detrend() != "none" || peak.avoids_offset);
+    const bool is_hidden = is_biased && (distance < 1.5 || peak.avoids_offset);
+    if (is_biased) {
       job_.found.warn({fmt::format(
-          "{}: a peak lies within 3 bins of {}, where its frequency and level are unreliable; {}",
-          input->path(), place, remedy)});
-    };
-    if (is_two_sided()) {
-      if (has_peak_near(centre)) warn("the centre", "give --detrend none");
-    } else if (has_peak_near(0)) {
-      warn("0", "raise --nperseg");
-    } else if (has_peak_near(half)) {
-      warn("half the rate", "raise --nperseg");
+          "{}: a peak lies within 3 bins of {}, where {} unreliable; {}", input->path(),
+          is_two_sided() ? "the centre"
+          : edge == 0    ? "0"
+                         : "half the rate",
+          is_hidden ? "its frequency cannot be told and its level is"
+                    : "the last digits of its frequency and level are",
+          is_two_sided() ? "give --detrend none, or raise --nperseg" : "raise --nperseg")});
     }
+    if (!is_hidden)
+      return {grid.at(peak.bin), fmt::format("at {} {}", value_on(grid, peak.bin, 2), grid.unit)};
+    const double last = is_two_sided() ? 2 * half : half;
+    return {SpectralPeak::unknown,
+            fmt::format("between {} and {} {}", value_on(grid, std::max(edge - 3, 0.0), 1),
+                        value_on(grid, std::min(edge + 3, last), 1), grid.unit)};
   }
 
   Job& job_;
   const SpectrumArguments& given_;
   Window window_;
+  Array sums_ = zeros({}, {complex128, job_.device});  // Of each channel's samples.
 
  public:
   std::shared_ptr<Input> input;
   Segments segments;
-};
-
-// The strongest bin of each channel so far.
-class Peaks {
- public:
-  struct Peak {
-    double power = 0;  // Until there is one.
-    double bin = unknown;
-    double segment = unknown;
-  };
-
-  explicit Peaks(const Analysis& analysis)
-      : peaks_(analysis.input->channels()),
-        least_power_(analysis.least_power()),
-        wraps_(analysis.is_two_sided()) {}
-
-  // `power` is (channels, segments, bins), of the segments from `first`.
-  void add(const Array& power, std::int64_t first) {
-    const std::int64_t bins = power.shape()[2];
-    const Array rows = reshape(finite_or(power, 0), {power.shape()[0], -1});
-    const Array best = argmax(rows, {-1});
-    const Array starts = arange(rows.shape()[0], {int64, rows.device()}) * rows.shape()[1];
-    const auto beside = [&](int by) {
-      return take(rows, starts + best - best % bins + (best + by) % bins, {.mode = TakeMode::clip})
-          .to_vector<double>();
-    };
-    const std::vector<double> below = beside(-1);
-    const std::vector<double> top = beside(0);
-    const std::vector<double> above = beside(1);
-    const auto places = best.to_vector<std::int64_t>();
-    for (std::size_t k = 0; k < peaks_.size(); ++k) {
-      if (top[k] < least_power_ || top[k] <= peaks_[k].power) continue;
-      const std::int64_t bin = places[k] % bins;
-      const std::int64_t segment = first + places[k] / bins;
-      const bool has_neighbours = wraps_ || (bin > 0 && bin < bins - 1);
-      double place =
-          static_cast<double>(bin) + (has_neighbours ? vertex(below[k], top[k], above[k]) : 0);
-      // What lies below minus half the rate is just below plus half.
-      if (place < 0 && bins % 2 == 0) place += static_cast<double>(bins);
-      peaks_[k] = {top[k], place, static_cast<double>(segment)};
-    }
-  }
-
-  [[nodiscard]] std::vector<double> levels() const {
-    std::vector<double> values(peaks_.size());
-    std::ranges::transform(peaks_, values.begin(), decibels, &Peak::power);
-    return values;
-  }
-
-  [[nodiscard]] std::vector<double> on(const Grid& grid, double Peak::* index) const {
-    std::vector<double> values(peaks_.size());
-    std::ranges::transform(peaks_, values.begin(), [&](double k) { return grid.at(k); }, index);
-    return values;
-  }
-
- private:
-  // Of the parabola through three levels. Beside a tone that fills one bin there is only rounding.
-  static double vertex(double below, double top, double above) {
-    const double offset = (decibels(above) - decibels(below)) /
-                          (2 * (2 * decibels(top) - decibels(above) - decibels(below)));
-    return std::isfinite(offset) && std::max(below, above) > 1e-6 * top ? offset : 0;
-  }
-
-  std::vector<Peak> peaks_;
-  double least_power_;
-  bool wraps_;  // Whether the last bin is next to the first.
 };
 
 void write_spectrum(Job& job, const Input& input, const Array& power, const Grid& frequency) {
@@ -264,32 +254,26 @@ io::WriteOptions spectrogram_table(const Job& job, const Input& input, const Gri
 void measure_spectrum(Job& job) {
   Analysis analysis(job, {.longest = 4096, .count = 1});
   const Input& input = *analysis.input;
+  const Grid frequency = analysis.frequency();
+  const Axis shown = frequency_axis(frequency, analysis.bins(), job.arguments.view);
   Array total = zeros({}, {float64, job.device});
   std::int64_t done = 0;
-  while (const std::optional<Array> samples = analysis.segments.next()) {
+  while (const std::optional<Array> samples = analysis.next()) {
     const std::int64_t count = analysis.segments.count() - done;
     total = total + astype(analysis.power(welch, *samples), float64) * count;
     done += count;
   }
   const Array power = total / done;
 
-  const Grid frequency = analysis.frequency();
-  Peaks peaks(analysis);
+  SpectralPeaks peaks;
   peaks.add(power(Slice{}, newaxis), 0);
-  const std::vector<double> frequencies = peaks.on(frequency, &Peaks::Peak::bin);
-  const std::vector<double> levels = peaks.levels();
-  analysis.report(frequencies, levels);
-  std::vector<std::string> lines(levels.size(), analysis.no_peak());
-  for (std::size_t k = 0; k < lines.size(); ++k) {
-    if (std::isfinite(levels[k])) lines[k] = analysis.peak_text(frequencies[k], levels[k]);
-  }
-  answer_by_channel(job, input, lines);
+  analysis.report(peaks);
 
   if (job.output) write_spectrum(job, input, power, frequency);
   if (!job.plot) return;
   const Names channels = job.plotted_channels(input, input.channels());
   job.plot->write(spectrum_figure(input.path(), channels, power[Slice{0, std::ssize(channels)}],
-                                  frequency, analysis.level()));
+                                  frequency, shown, analysis.level(), job.arguments.view.decibels));
 }
 
 void measure_spectrogram(Job& job) {
@@ -300,47 +284,23 @@ void measure_spectrogram(Job& job) {
   const Grid time{samples_time.at(static_cast<double>(segments.length()) / 2),
                   samples_time.step * static_cast<double>(segments.step()), samples_time.unit};
   const Grid frequency = analysis.frequency();
-  const std::int64_t bins =
-      is_complex(input.info().dtype) ? segments.length() : segments.length() / 2 + 1;
+  const std::int64_t bins = analysis.bins();
   if (job.output) job.output->describe(spectrogram_table(job, input, time, frequency, bins));
 
   const Names channels = job.plot ? job.plotted_channels(input, input.channels()) : Names();
-  const std::int64_t plotted_bins = bins > 1025 ? 1024 : bins;
-  Maxima picture;
-  Peaks peaks(analysis);
+  SpectrogramPicture picture(frequency, bins, job.arguments.view);
+  SpectralPeaks peaks;
   std::int64_t done = 0;
-  while (const std::optional<Array> samples = analysis.segments.next()) {
+  while (const std::optional<Array> samples = analysis.next()) {
     const Array power = swapaxes(analysis.power(spectrogram, *samples), 1, 2);
     peaks.add(power, done);
     done = segments.count();
     const Array by_time = swapaxes(power, 0, 1);
     if (job.output) job.output->write(input.channels() == 1 ? power[0] : by_time);
-    if (!job.plot) continue;
-    const Array shown = slice(by_time, {0, std::ssize(channels)}, 1);
-    picture.add(plotted_bins == bins ? shown : resized(shown, 2, plotted_bins, Pool::most));
+    if (job.plot) picture.add(slice(by_time, {0, std::ssize(channels)}, 1));
   }
-
-  const std::vector<double> frequencies = peaks.on(frequency, &Peaks::Peak::bin);
-  const std::vector<double> times = peaks.on(time, &Peaks::Peak::segment);
-  const std::vector<double> levels = peaks.levels();
-  analysis.report(frequencies, levels);
-  job.found.json["peak_time"] = by_channel(times);
-  job.found.json["first_time"] = time.first;
-  job.found.json["time_step"] = time.step;
-  const int decimals = std::max(1 - static_cast<int>(std::floor(std::log10(time.step))), 0);
-  std::vector<std::string> lines(levels.size(), analysis.no_peak());
-  for (std::size_t k = 0; k < lines.size(); ++k) {
-    if (!std::isfinite(levels[k])) continue;
-    lines[k] = fmt::format("{} and {} {}", analysis.peak_text(frequencies[k], levels[k]),
-                           fixed(times[k], decimals), time.unit);
-  }
-  answer_by_channel(job, input, lines);
-
-  if (!job.plot) return;
-  const double each = static_cast<double>(bins) / static_cast<double>(plotted_bins);
-  job.plot->write(spectrogram_figure(
-      input.path(), channels, picture, time,
-      {frequency.at((each - 1) / 2), frequency.step * each, frequency.unit}, analysis.level()));
+  analysis.report(peaks, time);
+  if (job.plot) job.plot->write(picture.figure(input.path(), channels, time, analysis.level()));
 }
 
 }  // namespace cisoid::cli

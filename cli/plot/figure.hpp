@@ -18,6 +18,7 @@ struct Axis {
   std::string unit;
   double from = 0;  // At the left, or at the bottom.
   double to = 1;
+  bool is_logarithmic = false;
 };
 
 struct Point {

@@ -79,7 +79,19 @@ class Painter {
            panel_.arrows.empty() ? grey : dim_grey);
   }
 
-  void curve(Curve shown, Colour colour) {
+  // On a logarithmic axis each octave is pooled by itself, so that the low ones keep their detail.
+  void curve(const Curve& whole, Colour colour) {
+    if (!panel_.x.is_logarithmic) return pooled_curve(whole, colour);
+    for (std::int64_t first = 0; first < whole.low.size(); first = 2 * first + 16) {
+      const Slice part{first, 2 * first + 17};
+      pooled_curve({{whole.x.at(static_cast<double>(first)), whole.x.step},
+                    whole.low[part],
+                    whole.high[part]},
+                   colour);
+    }
+  }
+
+  void pooled_curve(Curve shown, Colour colour) {
     if (const std::int64_t count = shown.low.size(); count > Maxima::capacity) {
       const double each = static_cast<double>(count) / box_.width;
       shown = {{shown.x.at((each - 1) / 2), shown.x.step * each},

@@ -34,6 +34,21 @@ Array resized(const Array& x, int axis, std::int64_t length, Pool pool) {
   return formula(x);
 }
 
+Array most_between(const Array& x, const Array& edges) {
+  const Array low = edges(Slice{0, -1}, newaxis);
+  const Array high = edges(Slice{1}, newaxis);
+  const Array nearest = floor((low + high) / 2 + 0.5);
+  const Array first = minimum(ceil(low), nearest);
+  const Array last = maximum(ceil(high) - 1, nearest);
+  // Each result takes as many picks as the widest, and repeats its last.
+  const auto picks = max(last - first).item<std::int64_t>() + 1;
+  const Array indices = astype(minimum(first + arange(picks, {float64, x.device()}), last), int64);
+  const auto formula = fuse([](const Array& source, const Array& places) {
+    return max(take(source, places, {source.ndim() - 1, TakeMode::clip}), {-1});
+  });
+  return formula(x, indices);
+}
+
 Array finite_or(const Array& x, double filler) {
   return fuse([filler](const Array& values) { return where(isfinite(values), values, filler); })(x);
 }

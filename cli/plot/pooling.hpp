@@ -14,6 +14,10 @@ enum class Pool { least, mean, most };
 // Floating-point x, stretched or shrunk to a length along one axis.
 Array resized(const Array& x, int axis, std::int64_t length, Pool pool);
 
+// The largest value between each two neighbouring edges on the last axis, where value k lies from
+// k - 0.5 to k + 0.5. The edges rise. Where no value's centre is between two, it is the nearest.
+Array most_between(const Array& x, const Array& edges);
+
 // x where it is finite, and otherwise the filler.
 Array finite_or(const Array& x, double filler);
 

@@ -9,6 +9,8 @@
 
 #include "cisoid/cisoid.hpp"
 #include "cisoid/quantiles.hpp"
+#include "failure.hpp"
+#include "plot/ticks.hpp"
 
 namespace cisoid::cli {
 namespace {
@@ -52,6 +54,23 @@ std::vector<Curve> curves_of(const Array& rows, const Grid& x, const Names& name
   return curves;
 }
 
+// The bins that reach across an axis of frequency, and where they lie.
+std::pair<Array, Grid> part_on(const Axis& axis, const Array& x, const Grid& frequency) {
+  const auto index = [&](double value) { return (value - frequency.first) / frequency.step; };
+  double first = std::max(std::floor(index(axis.from) + 1e-6), 0.0);
+  if (axis.is_logarithmic && frequency.at(first) < frequency.step * 1e-6) ++first;
+  const Slice part{std::llround(first), std::llround(std::ceil(index(axis.to) - 1e-6)) + 1};
+  return {slice(x, part), {frequency.at(first), frequency.step, frequency.unit}};
+}
+
+Axis within(Axis axis, const std::optional<Range>& range) {
+  if (range) {
+    axis.from = range->low;
+    axis.to = range->high;
+  }
+  return axis;
+}
+
 }  // namespace
 
 void Trace::add(const Array& block) {
@@ -81,7 +100,36 @@ Figure envelope_figure(const std::string& path, const Names& channels, const Tra
   return figure;
 }
 
-Figure response_figure(const Array& taps, std::optional<double> rate) {
+Axis frequency_axis(const Grid& frequency, std::int64_t bins, const PlotView& view,
+                    double further) {
+  Axis axis = axis_over("Frequency", frequency, bins, further);
+  const double lowest_bin = frequency.first;
+  const double highest_bin = frequency.at(static_cast<double>(bins - 1));
+  if (view.frequencies) {
+    if (view.frequencies->low >= highest_bin || view.frequencies->high <= lowest_bin) {
+      fail("--frequency-range {},{} is outside the frequencies, which are {} to {} ({})",
+           view.frequencies->low, view.frequencies->high, lowest_bin, highest_bin, axis.unit);
+    }
+    axis.from = std::max(axis.from, view.frequencies->low);
+    axis.to = std::min(axis.to, view.frequencies->high);
+  }
+  if (!view.has_log_frequency) return axis;
+  if (lowest_bin < 0 && axis.from < 0) {
+    fail(
+        "--log-frequency cannot show a complex signal's negative frequencies; give a "
+        "--frequency-range from 0 or above");
+  }
+  // The axis has no 0, so it starts at the bin after that.
+  axis.from = std::max(axis.from, (1 - further) * frequency.step);
+  if (axis.from >= axis.to) {
+    fail("--log-frequency has nothing to show, since the first frequency above 0 is {} ({})",
+         frequency.step, axis.unit);
+  }
+  axis.is_logarithmic = true;
+  return axis;
+}
+
+Figure response_figure(const Array& taps, std::optional<double> rate, const PlotView& view) {
   const bool is_real = !is_complex(taps.dtype());
   const Array h = astype(taps, is_real ? float64 : complex128);
   // Several points for each side lobe.
@@ -91,7 +139,9 @@ Figure response_figure(const Array& taps, std::optional<double> rate) {
   const double fs = rate.value_or(2);
   const Grid frequency{is_real ? 0 : -fs / 2, fs / static_cast<double>(n),
                        rate ? "Hz" : "1 is the Nyquist frequency"};
-  std::vector<Curve> gain = {{frequency, decibels(square(abs(response)))}};
+  const Axis shown = frequency_axis(frequency, response.size(), view);
+  const auto [levels, grid] = part_on(shown, decibels(square(abs(response))), frequency);
+  const std::vector<Curve> gain = {{grid, levels}};
   // Between side lobes the gain falls without bound, so their tops set the range.
   const double depth = highest(gain[0].low) - lowest(resized(gain[0].low, 0, 16, Pool::most)) + 30;
 
@@ -99,8 +149,8 @@ Figure response_figure(const Array& taps, std::optional<double> rate) {
   std::vector<Curve> parts = {{.x = time, .low = real(h), .name = is_real ? "" : "real"}};
   if (!is_real) parts.push_back({.x = time, .low = imag(h), .name = "imaginary"});
   return {fmt::format("Response of a filter of {} taps", h.size()),
-          {{.x = axis_over("Frequency", frequency, response.size()),
-            .y = axis_around("Gain", "dB", gain, depth),
+          {{.x = shown,
+            .y = within(axis_around("Gain", "dB", gain, depth), view.decibels),
             .curves = gain},
            {.x = axis_over("Delay", time, h.size()),
             .y = axis_around("Tap", "", parts),
@@ -108,17 +158,39 @@ Figure response_figure(const Array& taps, std::optional<double> rate) {
 }
 
 Figure spectrum_figure(const std::string& path, const Names& channels, const Array& power,
-                       const Grid& frequency, const Level& level) {
-  const std::vector<Curve> curves = curves_of(decibels(power), frequency, channels);
+                       const Grid& frequency, const Axis& shown, const Level& level,
+                       const std::optional<Range>& levels) {
+  const auto [part, grid] = part_on(shown, power, frequency);
+  const std::vector<Curve> curves = curves_of(decibels(part), grid, channels);
   return {"Spectrum of " + title_of(path),
-          {{.x = axis_over("Frequency", frequency, power.shape()[1]),
-            .y = axis_around(level.label, level.unit, curves, 180),
+          {{.x = shown,
+            .y = within(axis_around(level.label, level.unit, curves, 180), levels),
             .curves = curves}}};
 }
 
-Figure spectrogram_figure(const std::string& path, const Names& channels, const Maxima& power,
-                          const Grid& time, const Grid& frequency, const Level& level) {
-  const Array levels = 10 * log10(power.values());
+SpectrogramPicture::SpectrogramPicture(const Grid& frequency, std::int64_t bins,
+                                       const PlotView& view)
+    : frequency_(frequency),
+      shown_(frequency_axis(frequency, bins, view, 0.5)),
+      levels_(view.decibels),
+      pools_early_(bins > rows + 1) {}
+
+Array SpectrogramPicture::in_rows(const Array& power) const {
+  std::vector<double> edges(rows + 1);
+  for (std::int64_t k = 0; k <= rows; ++k) {
+    edges[k] =
+        (value_at(shown_, static_cast<double>(k) / rows) - frequency_.first) / frequency_.step;
+  }
+  return most_between(power, array(edges, {.device = power.device()}));
+}
+
+void SpectrogramPicture::add(const Array& power) {
+  power_.add(pools_early_ ? in_rows(power) : power);
+}
+
+Figure SpectrogramPicture::figure(const std::string& path, const Names& channels, const Grid& time,
+                                  const Level& level) const {
+  const Array levels = 10 * log10(pools_early_ ? power_.values() : in_rows(power_.values()));
   const double top = highest(levels);
   // The noise floor is put near the dark end.
   const double floor = percentile(maximum(finite_or(levels, -infinity), -1e4), 20).item<double>();
@@ -127,11 +199,11 @@ Figure spectrogram_figure(const std::string& path, const Names& channels, const 
                        : Axis{level.label, level.unit, -90, 0};
   Figure figure{"Spectrogram of " + title_of(path), {}};
   for (int k = 0; k < std::ssize(channels); ++k) {
-    figure.panels.push_back({.x = axis_over("Time", power.centres(time), levels.shape()[0], 0.5),
-                             .y = axis_over("Frequency", frequency, levels.shape()[2], 0.5),
+    figure.panels.push_back({.x = axis_over("Time", power_.centres(time), levels.shape()[0], 0.5),
+                             .y = shown_,
                              .caption = channels[k],
                              .heat_map = flip(transpose(levels(Slice{}, k)), 0),
-                             .colour_bar = bar});
+                             .colour_bar = within(bar, levels_)});
   }
   return figure;
 }

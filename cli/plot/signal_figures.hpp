@@ -7,6 +7,7 @@
 
 #include "plot/figure.hpp"
 #include "plot/pooling.hpp"
+#include "plot/view.hpp"
 
 namespace cisoid::cli {
 
@@ -25,7 +26,12 @@ struct Trace {
 Figure envelope_figure(const std::string& path, const Names& channels, const Trace& signal,
                        const Trace& envelope, const Grid& time, const std::string& unit);
 
-Figure response_figure(const Array& taps, std::optional<double> rate);
+// The part of so many bins that a view shows, where each reaches a share of a step `further` than
+// its centre. Throws if that is nothing, so call it before long work.
+Axis frequency_axis(const Grid& frequency, std::int64_t bins, const PlotView& view,
+                    double further = 0);
+
+Figure response_figure(const Array& taps, std::optional<double> rate, const PlotView& view);
 
 // What a spectrum's values are, in decibels.
 struct Level {
@@ -35,11 +41,30 @@ struct Level {
 
 // `power` is (channels, bins).
 Figure spectrum_figure(const std::string& path, const Names& channels, const Array& power,
-                       const Grid& frequency, const Level& level);
+                       const Grid& frequency, const Axis& shown, const Level& level,
+                       const std::optional<Range>& levels);
 
-// `power` holds (channels, bins) for each segment, where the bins may have been pooled.
-Figure spectrogram_figure(const std::string& path, const Names& channels, const Maxima& power,
-                          const Grid& time, const Grid& frequency, const Level& level);
+// Gathers a spectrogram's picture as its segments pass, in bounded memory.
+class SpectrogramPicture {
+ public:
+  SpectrogramPicture(const Grid& frequency, std::int64_t bins, const PlotView& view);
+
+  // Takes (segments, channels, bins).
+  void add(const Array& power);
+  [[nodiscard]] Figure figure(const std::string& path, const Names& channels, const Grid& time,
+                              const Level& level) const;
+
+ private:
+  static constexpr std::int64_t rows = 1024;
+
+  [[nodiscard]] Array in_rows(const Array& power) const;
+
+  Grid frequency_;
+  Axis shown_;
+  std::optional<Range> levels_;
+  bool pools_early_;  // Few bins are cheaper to keep than their rows.
+  Maxima power_;
+};
 
 // `correlation` is (channels, lags). A second panel looks closely at the lags of `peaks`, which
 // count from the first.

@@ -12,7 +12,7 @@ double magnitude_of(const Axis& axis) { return std::max(std::abs(axis.from), std
 
 Axis with_prefix(const Axis& axis) {
   const auto in = [&](const char* unit, double size) {
-    return Axis{axis.label, unit, axis.from / size, axis.to / size};
+    return Axis{axis.label, unit, axis.from / size, axis.to / size, axis.is_logarithmic};
   };
   const double largest = magnitude_of(axis);
   if (axis.unit == "Hz" && largest >= 2e9) return in("GHz", 1e9);
@@ -33,11 +33,15 @@ double round_step(double least) {
   return 10 * power;
 }
 
+std::string label_of(const Axis& axis) {
+  return axis.unit.empty() ? axis.label : axis.label + " (" + axis.unit + ")";
+}
+
 Ticks ticks_every(const Axis& axis, double step) {
   const int last_digit = static_cast<int>(std::floor(std::log10(step) + 0.01));
   const int first_digit = static_cast<int>(std::floor(std::log10(magnitude_of(axis))));
   const bool needs_exponent = last_digit > 5 || first_digit < -4;
-  Ticks ticks{{}, axis.unit.empty() ? axis.label : axis.label + " (" + axis.unit + ")", 0};
+  Ticks ticks{{}, label_of(axis), 0};
   const auto [low, high] = std::minmax(axis.from, axis.to);
   for (auto k = std::llround(std::ceil(low / step - 1e-6)); k <= high / step + 1e-6; ++k) {
     const double value = static_cast<double>(k) * step;
@@ -46,6 +50,34 @@ Ticks ticks_every(const Axis& axis, double step) {
                         : fmt::format("{:.{}g}", value, std::max(first_digit - last_digit + 1, 1));
     ticks.text_width = std::max(ticks.text_width, 8.5 * static_cast<double>(text.size()));
     ticks.marks.push_back({share_of(axis, value), text});
+  }
+  return ticks;
+}
+
+// No one prefix suits many decades, so each mark has its own.
+std::string decade_text(double value, const std::string& unit) {
+  for (const auto& [size, prefix] : {std::pair(1e9, "G"), {1e6, "M"}, {1e3, "k"}}) {
+    if (unit == "Hz" && value >= 0.999 * size) return fmt::format("{:g}{}", value / size, prefix);
+  }
+  return fmt::format("{:g}", value);
+}
+
+// At 1, 2 and 5 times each power of ten if they are `gap` pixels apart, or else at fewer.
+Ticks decade_ticks(const Axis& axis, int pixels, double gap) {
+  const double decades = gap / pixels * std::log10(axis.to / axis.from);
+  const int stride = static_cast<int>(std::ceil(decades));
+  Ticks ticks{{}, label_of(axis), 0};
+  for (int k = static_cast<int>(std::floor(std::log10(axis.from))); k <= std::log10(axis.to) + 1e-9;
+       ++k) {
+    for (const double factor : {1, 2, 5}) {
+      const double value = factor * std::pow(10, k);
+      const double share = share_of(axis, value);
+      if (k % stride != 0 || (factor > 1 && decades > 0.3) || std::abs(share - 0.5) > 0.500001)
+        continue;
+      ticks.marks.push_back({share, decade_text(value, axis.unit)});
+      ticks.text_width =
+          std::max(ticks.text_width, 8.5 * static_cast<double>(ticks.marks.back().text.size()));
+    }
   }
   return ticks;
 }
@@ -67,8 +99,14 @@ Axis with_extent(Axis axis) {
 }
 
 Ticks ticks_of(const Axis& axis, int pixels, bool is_upright) {
+  if (axis.is_logarithmic && axis.to >= 8 * axis.from) {
+    return decade_ticks(axis, pixels, is_upright ? 18 : 48);
+  }
   const Axis scaled = with_prefix(axis);
-  const double per_pixel = std::abs(scaled.to - scaled.from) / pixels;
+  // A logarithmic axis is most crowded at its end.
+  const double per_pixel = (axis.is_logarithmic ? scaled.to * std::log(scaled.to / scaled.from)
+                                                : std::abs(scaled.to - scaled.from)) /
+                           pixels;
   // Lengths in pixels start at 0, and positions half a pixel before a whole one.
   const bool counts = axis.unit == "samples" || (axis.unit == "px" && axis.from != 0);
   const auto spaced = [&](double gap) {

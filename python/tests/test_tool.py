@@ -34,8 +34,8 @@ def error(got, want):
 def test_transponders_are_resampled_in_a_pipe_as_scipy_does(device):
     raw = recording("radio/modes1.bin").read_bytes()
     x = ((np.frombuffer(raw, "uint8") - 128.0) / 128).view(complex)
-    want = scipy.signal.resample_poly(x, 6, 5)
-    options = "--format cu8 --in-rate 2e6 --rate 2.4e6"
+    want = scipy.signal.resample_poly(x, 6, 5, padtype="reflect")
+    options = "--format cu8 --in-rate 2M --rate 2.4M --quality standard"
 
     floats = run("resample", "-", "-", options + " --out-format cf32", input=raw)
     assert error(np.frombuffer(floats, "complex64"), want) < 2e-6
@@ -50,10 +50,10 @@ def test_gps_is_conjugated_shifted_and_filtered_as_scipy_does(device, tmp_path):
     x *= np.exp(-2j * np.pi * (np.arange(len(x)) * 750 % 4_000_000) / 4e6)
     options = "--format ci8 --conjugate --in-rate 4e6 --shift -750"
 
-    run("resample", path, out, options + " --rate 2.046e6")
+    run("resample", path, out, options + " --rate 2.046e6 --quality standard --ends zeros")
     assert error(np.load(out), scipy.signal.resample_poly(x, 1023, 2000)) < 2e-6
 
-    run("filter", path, out, options + " --lowpass 1.023e6 --numtaps 101")
+    run("filter", path, out, options + " --lowpass 1.023e6 --numtaps 101 --ends zeros")
     taps = scipy.signal.firwin(101, 1.023e6, fs=4e6)
     assert error(np.load(out), scipy.signal.convolve(x, taps, "same")) < 2e-6
 
@@ -62,17 +62,18 @@ def test_an_ecg_table_is_filtered_and_resampled_as_scipy_does(device, tmp_path):
     path, out = recording("ecg/mitdb100_10s.csv"), tmp_path / "out.csv"
     leads = np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:]
 
-    run("resample", path, out, "--rate 250")
+    run("resample", path, out, "--rate 250 --quality standard")
     got = np.loadtxt(out, delimiter=",", skiprows=1)
     np.testing.assert_allclose(got[:, 0], np.arange(2500) / 250, atol=1e-9)
-    assert error(got[:, 1:], scipy.signal.resample_poly(leads, 25, 36)) < 1e-14
+    assert error(got[:, 1:], scipy.signal.resample_poly(leads, 25, 36, padtype="reflect")) < 1e-14
 
     run("filter", path, out, "--bandpass 5,40 --ripple 60 --width 2 --channel 0")
     numtaps, beta = scipy.signal.kaiserord(60, 2 / 180)
     window = ("kaiser", beta)
     taps = scipy.signal.firwin(numtaps | 1, [5, 40], window=window, pass_zero=False, fs=360)
     got = np.loadtxt(out, delimiter=",", skiprows=1)[:, 1]
-    assert error(got, scipy.signal.convolve(leads[:, 0], taps, "same")) < 1e-13
+    extended = np.pad(leads[:, 0], len(taps) // 2, "reflect")
+    assert error(got, scipy.signal.convolve(extended, taps, "valid")) < 1e-13
 
 
 def test_a_pipe_takes_far_less_memory_than_it_carries():
@@ -97,7 +98,9 @@ def test_a_terminal_gets_a_progress_bar_that_is_erased_and_a_pipe_gets_none(tmp_
     words = [TOOL, "convert", "-", tmp_path / "out.npy", "--format", "cu8", "--block", "1000"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
     ours, theirs = pty.openpty()
+    ours_too, theirs_too = pty.openpty()
     with (
+        subprocess.Popen([*words, "--quiet"], stderr=theirs_too, **pipes) as quiet,
         subprocess.Popen(words, stderr=subprocess.PIPE, **pipes) as piped,
         subprocess.Popen(words, stderr=theirs, **pipes) as shown,
     ):
@@ -107,9 +110,11 @@ def test_a_terminal_gets_a_progress_bar_that_is_erased_and_a_pipe_gets_none(tmp_
         shown.stdin.close()
         read_until(ours, b"\r\x1b[K")
         assert piped.communicate(bytes(2))[1] == b""
-    os.close(ours)
-    os.close(theirs)
-    assert (piped.returncode, shown.returncode) == (0, 0)
+        quiet.communicate(bytes(2))
+    assert not select.select([ours_too], [], [], 0)[0]
+    for end in (ours, theirs, ours_too, theirs_too):
+        os.close(end)
+    assert (piped.returncode, shown.returncode, quiet.returncode) == (0, 0, 0)
 
 
 def test_raw_samples_are_kept_off_a_terminal():

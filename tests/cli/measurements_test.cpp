@@ -103,17 +103,6 @@ TEST_P(Measurements, APlotDoesNotReplaceAnInput) {
   EXPECT_EQ(bytes_of(scratch / "a.png"), picture);
 }
 
-TEST_P(Measurements, SignalsInRowsGetAHintOfTheAxis) {
-  save("rows.npy", noise({2, 300}, float32, cpu));
-  save("row.npy", noise({1, 300}, float32, cpu));
-
-  for (const char* line : {"delay rows.npy rows.npy", "delay row.npy row.npy", "spectrum rows.npy",
-                           "spectrogram row.npy", "hilbert rows.npy out.npy"}) {
-    EXPECT_THAT(run(line).err, HasSubstr("give --axis -1")) << line;
-  }
-  succeed("hilbert rows.npy out.npy --axis 0");
-}
-
 TEST_P(Measurements, MatchGivesTheTopLeftCorner) {
   const Array image = noise({40, 50}, float32, cpu);
   save("image.npy", image);
@@ -169,7 +158,7 @@ TEST_P(Measurements, SpectraInBlocksAreThoseOfTheWholeSignal) {
 
   for (const std::string input : {"in.npy", "in.npy --block 37", "rows.npy --axis 1"}) {
     SCOPED_TRACE(input);
-    const std::string rest = input + " out.npy --in-rate 50 --nperseg 64 --noverlap 40";
+    const std::string rest = input + " out.npy --force --in-rate 50 --nperseg 64 --noverlap 40";
     succeed("spectrum " + rest);
     EXPECT_LT(relative_l2_error(load("out.npy").samples,
                                 concatenate({expand_dims(whole.f, 1), whole.values}, {1})),
@@ -198,15 +187,18 @@ TEST_P(Measurements, ASpectrumsPeakIsFoundBetweenBinsAndOnEitherSide) {
   EXPECT_THAT(succeed("spectrum silent.npy"), StartsWith("no peak"));
 }
 
-TEST_P(Measurements, APeakAtAnEndOfTheBandIsRightOrWarnedOf) {
+TEST_P(Measurements, APeakAtAnEndOfTheBandIsRightOrNotGiven) {
   for (const double hertz : {3.0, 23998.0}) {
     save("iq.npy", tone(48000, hertz / 48000));
     save("real.npy", real(tone(48000, hertz / 48000)));
 
     const json report = json::parse(succeed("spectrum iq.npy --in-rate 48000 --json"));
     EXPECT_NEAR(report["peak_frequency"].get<double>(), hertz, 0.02 * 48000 / 4096);
-    EXPECT_THAT(run("spectrum real.npy").err, HasSubstr("unreliable; raise --nperseg"));
+    const Outcome hidden = run("spectrum real.npy --json");
+    EXPECT_EQ(json::parse(hidden.out)["peak_frequency"], nullptr);
+    EXPECT_THAT(hidden.err, HasSubstr("unreliable; raise --nperseg"));
   }
+  EXPECT_THAT(run("spectrum real.npy --in-rate 48k").out, HasSubstr("between 23965 and 24000 Hz"));
   save("iq.npy", tone(48000, 3.0 / 48000));
   EXPECT_THAT(run("spectrum iq.npy --detrend constant").err, HasSubstr("give --detrend none"));
 }

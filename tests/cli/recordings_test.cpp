@@ -71,11 +71,12 @@ TEST_P(Recordings, AGuitarIsResampledTo44100) {
   if (!guitar) GTEST_SKIP() << "needs audio/gc.wav under $CISOID_DATA";
   const std::vector<Exact> expected = resampled(samples_of(*guitar).to_vector<double>(), 147, 160);
 
-  succeed("resample --rate 44100", {*guitar, "out.npy"});
+  const std::string line = "resample --rate 44100 --quality standard --ends zeros";
+  succeed(line, {*guitar, "out.npy"});
   EXPECT_EQ(load("out.npy").samples.dtype(), float32);
   EXPECT_LT(relative_l2_error(load("out.npy").samples, expected), epsilon(float32));
 
-  EXPECT_EQ(run("resample --rate 44100", {*guitar, "out.wav"}).status, 0);
+  EXPECT_EQ(run(line, {*guitar, "out.wav"}).status, 0);
   const io::Recording wav = load("out.wav");
   const Array in_range = clip(load("out.npy").samples, -1, 1 - 0x1p-15);
   EXPECT_LE(max(abs(wav.samples - in_range)).item<double>(), 0x1p-16);

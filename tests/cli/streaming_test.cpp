@@ -1,6 +1,4 @@
 // The commands that stream, their options, and pipes.
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "cli/tool.hpp"
@@ -35,13 +33,14 @@ TEST_P(Streaming, TheBlockLengthDoesNotChangeTheResult) {
   for (const auto& [line, expected] : std::vector<std::pair<std::string, Array>>{
            {"convert", x},
            {"convert --shift -1000", shifted},
-           {"resample --up 3 --down 7", resample_poly(x, 3, 7)},
-           {"resample --rate 2000 --shift -1e3", resample_poly(shifted, 1, 4)},
-           {"filter --taps taps.npy", convolve(x, expand_dims(h, 1), {"same"})},
+           {"resample --up 3 --down 7 --quality standard --ends zeros", resample_poly(x, 3, 7)},
+           {"resample --rate 2000 --shift -1e3 --quality standard --ends zeros",
+            resample_poly(shifted, 1, 4)},
+           {"filter --taps taps.npy --ends zeros", convolve(x, expand_dims(h, 1), {"same"})},
            {"filter --taps taps.npy --mode full", convolve(x, expand_dims(h, 1))},
            {"filter --taps taps.npy --mode valid", convolve(x, expand_dims(h, 1), {"valid"})},
-           {"hilbert --fir 31", analytic},
-           {"envelope --fir 31", abs(analytic)}}) {
+           {"hilbert --fir 31 --ends zeros", analytic},
+           {"envelope --fir 31 --ends zeros", abs(analytic)}}) {
     for (const std::string block : {"", " --block 13"}) {
       std::string words = line;
       succeed(words.append(" in.npy out.npy --in-rate 8000").append(block));
@@ -80,17 +79,17 @@ TEST_P(Streaming, TapsMayBeSavedInAnyUsualWay) {
            {"EXCEL.CSV", "\xef\xbb\xbftaps\r\n0.25\r\n-0.5\r\n0.125\r\n"},
            {"german.csv", "0,25;-0,5;0,125\r\n"}}) {
     scratch.put(file, text);
-    succeed("filter in.npy out.npy --taps " + file);
+    succeed("filter in.npy out.npy --ends zeros --taps " + file);
     EXPECT_LT(relative_l2_error(load("out.npy").samples, expected), 1e-14) << file;
   }
   for (const std::string file : {"taps.txt", "taps.csv", "taps.wav"}) {
     succeed("design --lowpass 1000 --rate 8000 --numtaps 9 " + file);
-    succeed("filter in.npy out.npy --taps " + file);
+    succeed("filter in.npy out.npy --ends zeros --taps " + file);
     EXPECT_LT(relative_l2_error(load("out.npy").samples,
                                 convolve(x, firwin(9, 0.25, {.device = cpu}), {"same"})),
               1e-14);
   }
-  EXPECT_THAT(run("filter in.npy out.npy --taps taps.wav --in-rate 100").err,
+  EXPECT_THAT(refuse("filter in.npy out.npy --taps taps.wav --in-rate 100"),
               HasSubstr("the taps are for 8000 Hz"));
 }
 
@@ -123,7 +122,7 @@ TEST_P(Streaming, StartCountAndChannelCutTheInputFirst) {
            {"convert in.npy --block 7 --channel 1", part(Slice{}, 1)},
            {"convert in.npy --channel 2,0", pair},
            {"convert rows.npy --axis 1 --channel 2,0", transpose(pair)},
-           {"resample rows.npy --axis -1 --channel 1 --up 2",
+           {"resample rows.npy --axis -1 --channel 1 --up 2 --quality standard --ends zeros",
             resample_poly(part(Slice{}, 1), 2, 1)},
            {"hilbert in.npy", hilbert(part, {.axis = 0})},
            {"correlate in.npy in.npy --mode valid", correlate(part, x, {"valid"})}}) {
@@ -158,10 +157,6 @@ TEST_P(Streaming, RawOutputKeepsTheFormatUnlessToldOtherwise) {
   EXPECT_EQ(converted("--format ri16_be --in-channels 2 --channel 1"), hex("c0 00 00 00"));
   EXPECT_EQ(converted("--format ri16_be --count 2 --in-rate 4 --shift 1"),
             hex("40 00 00 00 00 00 c0 00"));
-  succeed("convert in.bin out.ci16 --format ci16_be");
-  for (const std::string output : {"out.cf32", "out.mp3"}) {
-    EXPECT_THAT(run("convert in.bin --format cu8 " + output).err, HasSubstr("holds raw cu8"));
-  }
 }
 
 TEST_P(Streaming, APipeGivesWhatAFileDoesAndKeepsTheReportOffIt) {
@@ -187,7 +182,7 @@ TEST_P(Streaming, SigmfGetsTheNewRateAndCentreFrequency) {
   EXPECT_EQ(got.rate, 250e3);
   EXPECT_EQ(got.frequency, 100.25e6);
   EXPECT_EQ(got.raw_format->name(), "ci16_le");
-  EXPECT_LT(max(abs(got.samples[Slice{20, -20}] - 0.5)).item<double>(), 1e-4);
+  EXPECT_LT(max(abs(got.samples - 0.5)).item<double>(), 1e-4);
   EXPECT_THAT(scratch.names(), ElementsAre("in.raw", "in.sigmf-data", "in.sigmf-meta"));
 }
 
@@ -208,12 +203,8 @@ TEST_P(Streaming, InfoDescribesAFile) {
 
 TEST_P(Streaming, TheReportTellsWhatTheOutputHolds) {
   scratch.put("in.bin", "abcdef");
-  EXPECT_EQ(run("convert in.bin out.wav --format ru8 --in-rate 100.25").out,
-            "out.wav: 6 uint8 samples at 100 Hz\n");
-  for (const std::string name : {"out.cs8", "out.cs16", "out.cfile", "out.cf32"}) {
-    EXPECT_THAT(run("convert --format cu8 in.bin " + name).err, HasSubstr("it holds raw cu8"));
-  }
-  succeed("convert --format ci8 in.bin out.cs8");
+  EXPECT_EQ(run("convert in.bin out.wav --format ru8 --in-rate 8000.25").out,
+            "out.wav: 6 uint8 samples at 8000 Hz\n");
 }
 
 TEST_P(Streaming, AnnotationsWithNoCentreFrequencyFollowTheirSignal) {
@@ -251,21 +242,6 @@ TEST_P(Streaming, ABadSampleEndsTheRunEvenIfThePipeStaysOpen) {
   EXPECT_THAT(outcome.err, HasSubstr("NaN"));
   EXPECT_EQ(bytes_of(scratch / "out.wav"), "old");
   EXPECT_THAT(scratch.names(), ElementsAre("in.raw", "live", "out.wav"));
-}
-
-TEST_P(Streaming, AnInterruptLeavesTheOldFileAndNoOther) {
-  scratch.put("out.sigmf-data", "old");
-  for (const auto& [signal, status] : {std::pair("INT", 130), {"TERM", 143}, {"HUP", 129}}) {
-    // Once 8 MB have gone into the pipe, most of them have been written. It then stalls.
-    const Outcome outcome = shell(fmt::format(
-        "mkfifo live; set -m; env --default-signal cisoid convert - out.sigmf-meta --format cu8 "
-        "--block 1000 <live & exec 3>live; rm live; head -c 8000000 /dev/zero >&3; kill -{} $!; "
-        "wait $!",
-        signal));
-    EXPECT_EQ(outcome.status, status);
-    EXPECT_EQ(bytes_of(scratch / "out.sigmf-data"), "old");
-    EXPECT_THAT(scratch.names(), ElementsAre("out.sigmf-data"));
-  }
 }
 
 }  // namespace

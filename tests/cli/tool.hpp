@@ -47,6 +47,16 @@ class ToolTest : public DeviceTest {
     return outcome.out;
   }
 
+  // Expects one line of error, and no new file. Returns that line.
+  std::string refuse(const std::string& line) const {
+    const auto before = scratch.names();
+    const Outcome outcome = run(line);
+    EXPECT_EQ(outcome.status, 1) << line;
+    EXPECT_EQ(outcome.err.find('\n') + 1, outcome.err.size()) << outcome.err;
+    EXPECT_EQ(scratch.names(), before) << line;
+    return outcome.err;
+  }
+
   void save(const std::string& file, const Array& x, const io::WriteOptions& options = {}) const {
     io::write(scratch / file, x, options);
   }

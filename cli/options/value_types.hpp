@@ -11,7 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "cisoid/io.hpp"
+#include "arguments.hpp"
+#include "options/units.hpp"
 
 namespace cisoid::cli {
 
@@ -54,8 +55,8 @@ inline io::RawFormat raw_format(const std::string& option, const std::string& ot
     return text;
   } catch (const std::invalid_argument&) {
     throw CLI::ValidationError(
-        option, fmt::format("needs {}one of SigMF's names, such as cu8, ci16_le or rf32, not '{}'",
-                            others, text));
+        option,
+        fmt::format("needs {}a name such as cu8, cs16, ci16_be or rf32, not '{}'", others, text));
   }
 }
 
@@ -90,12 +91,69 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, const std::string&
       ->allow_extra_args(false);
 }
 
-inline CLI::Option* add_finite(CLI::App& app, const std::string& name, std::optional<double>& hertz,
-                               const std::string& help) {
-  return app.add_option(name, hertz, help)->type_name("HZ")->check([](const std::string& text) {
-    const bool is_finite = !text.empty() && std::isfinite(std::strtod(text.c_str(), nullptr));
-    return is_finite ? std::string() : "needs a finite number, not '" + text + "'";
-  });
+// A finite number, which may end in k, M or G, and in Hz.
+inline CLI::Validator hertz() {
+  const auto expand = [](std::string& text) -> std::string {
+    const std::optional<double> value = parse_hertz(text);
+    if (!value) return "needs a finite number, which may end in k, M or G, not '" + text + "'";
+    text = fmt::to_string(*value);
+    return "";
+  };
+  return {expand, ""};
+}
+
+// A number no further from 0 than the limit. It may end in dB.
+inline CLI::Validator decibels(int limit) {
+  const auto expand = [limit](std::string& text) -> std::string {
+    const std::optional<double> value = parse_decibels(text);
+    if (!value || std::abs(*value) > limit) {
+      return fmt::format("needs decibels from -{0} to {0}, not '{1}'", limit, text);
+    }
+    text = fmt::to_string(*value);
+    return "";
+  };
+  return {expand, ""};
+}
+
+inline CLI::Option* add_frequency(CLI::App& app, const std::string& name,
+                                  std::optional<double>& value, const std::string& help) {
+  return app.add_option(name, value, help)->type_name("HZ")->transform(hertz());
+}
+
+inline CLI::Option* add_rate(CLI::App& app, const std::string& name, std::optional<double>& value,
+                             const std::string& help) {
+  return add_frequency(app, name, value, help)->check(check_positive);
+}
+
+template <typename T>
+CLI::Option* add_duration(CLI::App& app, const std::string& name, T& value,
+                          const std::string& help) {
+  const auto set = [name, &value](std::string text) {
+    if (const std::optional<double> seconds = parse_seconds(text)) {
+      value = Duration{.seconds = seconds};
+      return;
+    }
+    if (const std::string fault = decimal()(text); !fault.empty()) {
+      throw CLI::ValidationError(name, fault + "; a time ends in s, ms or us");
+    }
+    value = Duration{.samples = std::stoll(text)};
+  };
+  return app.add_option_function<std::string>(name, set, help)
+      ->type_name("N|TIME")
+      ->check(check_not_negative);
+}
+
+inline CLI::Option* add_range(CLI::App& app, const std::string& name, const std::string& unit,
+                              std::optional<Range>& value, const std::string& help) {
+  const auto set = [name, &value](const std::vector<double>& ends) {
+    if (ends[0] >= ends[1]) throw CLI::ValidationError(name, "needs the lower end first");
+    value = Range{ends[0], ends[1]};
+  };
+  return app.add_option_function<std::vector<double>>(name, set, help)
+      ->type_name(unit)
+      ->delimiter(',')
+      ->expected(2)
+      ->allow_extra_args(false);
 }
 
 }  // namespace cisoid::cli

@@ -1,0 +1,134 @@
+// That what a file or its name says reaches the output, and that a live input is kept.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/tool.hpp"
+#include "io/bytes.hpp"
+
+namespace cisoid::test {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+constexpr Device cpu = Device::cpu();
+
+// Starts the tool as a job, on a pipe that stays open. Once 8 MB have gone in, it is reading.
+std::string on_a_live_pipe(const std::string& line, const std::string& then) {
+  return fmt::format(
+      "mkfifo live; set -m; env --default-signal cisoid {} <live & exec 3>live; rm live; "
+      "head -c 8000000 /dev/zero >&3; {}; wait $!",
+      line, then);
+}
+
+CISOID_TOOL_SUITE(Files);
+
+TEST_P(Files, TheFirstCtrlCEndsALiveInputAndKeepsIt) {
+  const std::string ctrl_c = "kill -INT $!";
+  EXPECT_EQ(shell(on_a_live_pipe("convert - out.sigmf-meta --format cu8", ctrl_c)).status, 0);
+  EXPECT_EQ(load("out.sigmf-meta").samples.size(), 4000000);
+
+  const Outcome spectrum =
+      shell(on_a_live_pipe("spectrum - power.npy --format cu8 --json", ctrl_c));
+  EXPECT_EQ(json::parse(spectrum.out)["inputs"][0]["shape"][0], 4000000);
+  EXPECT_EQ(load("power.npy").samples.shape(), (Shape{4096, 2}));
+}
+
+TEST_P(Files, ASecondCtrlCAbandonsTheRun) {
+  // Nothing reads the output, so the run cannot finish by itself.
+  const Outcome outcome = shell(
+      "mkfifo stalled; exec 4<>stalled; " +
+      on_a_live_pipe("envelope - stalled --format rf32",
+                     "for k in {1..600}; do kill -INT $! || break; sleep 0.1; done 2>/dev/null"));
+  EXPECT_EQ(outcome.status, 130);
+}
+
+TEST_P(Files, OtherSignalsLeaveTheOldFileAndNoOther) {
+  scratch.put("out.sigmf-data", "old");
+  for (const auto& [signal, status] : {std::pair("TERM", 143), {"HUP", 129}}) {
+    const Outcome outcome = shell(on_a_live_pipe(
+        "convert - out.sigmf-meta --format cu8 --block 1000", fmt::format("kill -{} $!", signal)));
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_EQ(bytes_of(scratch / "out.sigmf-data"), "old");
+    EXPECT_THAT(scratch.names(), ElementsAre("out.sigmf-data"));
+  }
+}
+
+TEST_P(Files, AnExtensionIsAFormat) {
+  scratch.put("in.cu8", hex("c0 40"));
+  for (const auto& [output, bytes] : std::vector<std::pair<std::string, std::string>>{
+           {"out.cf32", "00 00 00 3f 00 00 00 bf"},
+           {"out.CFILE --format cu8", "00 00 00 3f 00 00 00 bf"},
+           {"out.cs16", "00 40 00 c0"},
+           {"out.cs8", "40 c0"},
+           {"out.bin --out-format cs16", "00 40 00 c0"},
+           {"out.bin", "c0 40"},
+           {"out", "c0 40"}}) {
+    succeed("convert in.cu8 " + output);
+    EXPECT_EQ(bytes_of(scratch / output.substr(0, output.find(' '))), hex(bytes)) << output;
+  }
+  EXPECT_THAT(refuse("convert in.cu8 out.cf32 --out-format cu8"), HasSubstr("out.cf32: "));
+  EXPECT_THAT(refuse("convert in.cu8 out.cf32 --out-format int16"), HasSubstr("out.cf32: "));
+  EXPECT_THAT(refuse("convert in.cu8 out.xlsx --format cu8"), HasSubstr("out.xlsx: unknown type"));
+  // --format is for the input that needs it.
+  EXPECT_EQ(json::parse(succeed(
+                "correlate out.cs16 out.bin r.npy --format cu8 --json"))["inputs"][0]["format"],
+            "ci16_le");
+}
+
+TEST_P(Files, GqrxsNameGivesTheRateAndFrequency) {
+  const std::string name = "gqrx_20240101_120000_100000000_1800000_fc.raw";
+  scratch.put(name, std::string(80, '\0'));
+  succeed("convert " + name + " out.sigmf-meta");
+  EXPECT_EQ(load("out.sigmf-meta").rate, 1.8e6);
+  EXPECT_EQ(load("out.sigmf-meta").frequency, 100e6);
+}
+
+TEST_P(Files, TagsAreKeptOrNamed) {
+  const io::Tags tags = {{"artist", "Ünal"}, {"title", "Dawn"}};
+  save("a.flac", noise({400}, float32, cpu) / 16, {.rate = 8000, .tags = tags});
+  for (const char* line : {"convert a.flac a.flac", "resample a.flac a.flac --up 2"}) {
+    succeed(line);
+    EXPECT_EQ(load("a.flac").tags, tags) << line;
+  }
+  succeed("envelope a.flac a.wav");
+  EXPECT_EQ(load("a.wav").tags, tags);
+  EXPECT_THAT(run("convert a.flac a.raw").err, HasSubstr("artist"));
+  EXPECT_THAT(succeed("info a.flac"), HasSubstr("title: Dawn\n"));
+}
+
+TEST_P(Files, IqPairsTwoChannelsAndAComplexOutputStaysComplex) {
+  const Array z = tone(9000, -0.125) / 2;
+  save("in.wav", stack({real(z), imag(z)}, {1}), {.rate = 48000});
+  EXPECT_THAT(succeed("spectrum in.wav --iq"), HasSubstr(" at -6000.0 Hz"));
+  succeed("convert in.wav out.wav --iq --in-frequency 7.1M");
+  EXPECT_THAT(succeed("spectrum out.wav"), HasSubstr(" at 7094000.0 Hz"));
+}
+
+TEST_P(Files, AWavFileMayComeThroughAPipe) {
+  save("in.wav", noise({5000, 2}, float32, cpu) / 16, {.rate = 8000, .format = "int16"});
+  succeed("resample in.wav file.wav --rate 4k");
+  EXPECT_EQ(shell("cat in.wav | cisoid resample - piped.wav --rate 4k").status, 0);
+  EXPECT_EQ(values_of(load("piped.wav").samples), values_of(load("file.wav").samples));
+  EXPECT_THAT(shell("head -c 999 /dev/zero | cisoid spectrum -").err, HasSubstr("format"));
+}
+
+TEST_P(Files, SigmfsChecksumIsCheckedAndItsTimeMovesWithTheStart) {
+  scratch.put("in.sigmf-data", std::string(8000, '\0'));
+  json meta = json::parse(R"({"global": {"core:datatype": "ci16_le", "core:sample_rate": 1000},
+      "captures": [{"core:sample_start": 0, "core:datetime": "2024-12-31T23:59:59Z"}]})");
+  scratch.put("in.sigmf-meta", meta.dump());
+  succeed("resample in.sigmf-meta out.sigmf-meta --start 1.5s --down 2");
+  EXPECT_THAT(bytes_of(scratch / "out.sigmf-meta"), HasSubstr("2025-01-01T00:00:00.5"));
+
+  meta["global"]["core:sha512"] = std::string(128, '0');
+  scratch.put("in.sigmf-meta", meta.dump());
+  for (const char* line : {"convert in.sigmf-meta bad.npy", "spectrum in.sigmf-meta"}) {
+    EXPECT_THAT(refuse(line), HasSubstr("sha512"));
+  }
+}
+
+}  // namespace
+}  // namespace cisoid::test
