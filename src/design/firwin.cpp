@@ -71,7 +71,7 @@ double kaiser_beta(double a) {
   return a > 21 ? 0.5842 * std::pow(a - 21, 0.4) + 0.07886 * (a - 21) : 0;
 }
 
-double kaiser_atten(std::int64_t numtaps, double width) {
+double kaiser_atten(Count numtaps, double width) {
   core::check_length("kaiser_atten", "numtaps", numtaps);
   design::check_positive("kaiser_atten", "width", width);
   return kaiser_base + kaiser_slope * static_cast<double>(numtaps - 1) * width;
