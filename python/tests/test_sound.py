@@ -182,7 +182,7 @@ def auxi(frequency):
 
 @pytest.mark.parametrize("piped", [False, True])
 def test_a_receivers_wav_is_complex_with_its_frequency(tmp_path, piped):
-    xml = f'<?xml version="1.0"?><Root {" " * 99}><Definition RadioCenterFreq="5800000000"/></Root>'
+    xml = '<?xml version="1.0"?><Root><Definition RadioCenterFreq="5800000000"/></Root>'
     for described, frequency in [
         (auxi(7_100_000), 7.1e6),
         (auxi(4_000_000_000), 4e9),

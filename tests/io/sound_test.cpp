@@ -143,7 +143,7 @@ TEST_P(EachSound, IsNeverCutShortUnseen) {
   EXPECT_ERROR(read(GetParam().name, std::string(999, 'x')), io::FileError, ": not a");
 }
 
-TEST_F(Sound, StaleSizesLoseNoSamplesInAiffOrAu) {
+TEST_F(Sound, StaleSizesLoseNoSamplesInAiffAuOrCaf) {
   const auto big_endian = [](std::size_t size) {
     const std::string bytes = little_endian(size, 4);
     return std::string(bytes.rbegin(), bytes.rend());
@@ -156,10 +156,33 @@ TEST_F(Sound, StaleSizesLoseNoSamplesInAiffOrAu) {
     aiff.replace(samples - 12, 4, big_endian(8 + 2 * counted));
     std::string au = encode({"a.au", SF_FORMAT_AU | SF_FORMAT_PCM_16, 0, 1});
     au.replace(8, 4, big_endian(2 * counted));
-    for (const io::Recording& got : {read("a.aiff", aiff), read("a.au", au)}) {
+    std::string caf = encode({"a.caf", SF_FORMAT_CAF | SF_FORMAT_PCM_16, 0, 1});
+    const std::size_t size = caf.find("data") + 4;
+    caf.replace(size + 4, 4, big_endian(4 + 2 * counted));
+    const std::string unfinished = std::string(caf).replace(size, 8, 8, '\xff');
+    for (const io::Recording& got :
+         {read("a.aiff", aiff), read("a.au", au), read("a.caf", caf), read("a.caf", unfinished)}) {
       EXPECT_TRUE(got.samples.to_vector<float>() == sweep(1)) << counted;
     }
   }
+}
+
+TEST_F(Sound, AShortLastBlockGivesTheFramesThatItHolds) {
+  for (const int subtype : {SF_FORMAT_IMA_ADPCM, SF_FORMAT_MS_ADPCM, SF_FORMAT_GSM610}) {
+    std::string bytes = encode({"a.wav", SF_FORMAT_WAV | subtype, 0, 1});
+    std::vector<float> expected = read("a.wav", bytes).samples.to_vector<float>();
+    const std::size_t start = bytes.find("data") + 8;
+    bytes.resize(bytes.size() - 40);
+    bytes.replace(start - 4, 4, little_endian(bytes.size() - start, 4));
+    expected.resize(expected.size() - (subtype == SF_FORMAT_GSM610 ? 320 : 80));
+    EXPECT_TRUE(read("a.wav", bytes).samples.to_vector<float>() == expected) << subtype;
+  }
+}
+
+TEST_F(Sound, AiffSamplesThatStartPastTheirEndAreRefused) {
+  std::string bytes = encode({"a.aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_16, 0});
+  bytes.replace(bytes.find("SSND") + 8, 4, hex("01 00 00 00"));
+  EXPECT_ERROR(read("a.aiff", bytes), io::FileError, "a.aiff: ");
 }
 
 TEST_F(Sound, ChainedOggStreamsAreRefused) {

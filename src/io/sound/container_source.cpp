@@ -43,13 +43,15 @@ class ContainerSource : public SoundSource {
       file().fail("not {} {} file: it does not start with {}", article, name, container.signature);
     }
     if (info.type == FileType::ogg) check_ogg_pages();
-    open("", 0, file().size());
+    const std::string header = mended_header();
+    open(header, std::ssize(header), file().size() - std::ssize(header));
     if ((codec().header().format & SF_FORMAT_TYPEMASK) != container.major_format) {
       file().fail("not {} {} file: something else follows its first bytes", article, name);
     }
     info.type == FileType::flac ? read_flac_metadata(file(), *this) : read_strings();
     const std::int64_t first_sample = codec().offset();
     info.frames = frame_bytes() > 0 ? codec().header().frames : count_frames();
+    if (info.frames < 0) file().fail("the file is damaged: its samples start past their end");
     if (const auto end = stated_end()) compare_with_header(first_sample, *end);
   }
 
@@ -92,16 +94,41 @@ class ContainerSource : public SoundSource {
     const std::uint64_t size = number_at(start, 8, 4, order);
     if (info.type == FileType::au && size != 0xffffffff)
       return number_at(start, 4, 4, order) + size;
-    if (info.type != FileType::caf) return std::nullopt;
-    // CAF's chunks have sizes of 64 bits, and that of the samples may be -1, for all the rest.
-    std::uint64_t end = 8;
-    for (std::string chunk; std::cmp_less(end, file().size()) && !chunk.starts_with("data");) {
-      chunk = file().peek(static_cast<std::int64_t>(end), 12);
-      const std::uint64_t bytes = number_at(chunk, 4, 8, order);
-      if (bytes >> 62 != 0) return std::nullopt;
-      end += 12 + bytes;
+    return info.type == FileType::caf ? std::optional(walk_caf().end) : std::nullopt;
+  }
+
+  struct CafLayout {
+    std::uint64_t end = 8;  // Of the chunks.
+    std::int64_t open_data =
+        0;  // Where the data chunk's body starts, if its size is -1: all the rest.
+  };
+
+  // A chunk has an id and a size of 64 bits.
+  [[nodiscard]] CafLayout walk_caf() const {
+    CafLayout layout;
+    for (bool has_data = false; std::cmp_less(layout.end, file().size());) {
+      const auto at = static_cast<std::int64_t>(layout.end);
+      const std::string chunk = file().peek(at, 12);
+      const std::uint64_t bytes = number_at(chunk, 4, 8, std::endian::big);
+      if (chunk.starts_with("data") && bytes == ~std::uint64_t{0}) {
+        return {static_cast<std::uint64_t>(file().size()), at + 12};
+      }
+      const bool has_id =
+          std::ranges::all_of(chunk.substr(0, 4), [](char c) { return c >= ' ' && c <= '~'; });
+      if (!has_id || bytes >> 62 != 0 || (has_data && std::cmp_greater(bytes, file().size() - at)))
+        break;
+      has_data = has_data || chunk.starts_with("data");
+      layout.end += 12 + bytes;
     }
-    return std::max<std::uint64_t>(end, file().size());
+    return layout;
+  }
+
+  // libsndfile refuses the size of -1 that CAF has until a recording is finished.
+  [[nodiscard]] std::string mended_header() const {
+    const std::int64_t body = info.type == FileType::caf ? walk_caf().open_data : 0;
+    if (body == 0) return "";
+    check_metadata_bytes(file(), body);
+    return file().peek(0, body - 8) + number_bytes(file().size() - body, 8, std::endian::big);
   }
 
   void compare_with_header(std::int64_t first_sample, std::uint64_t stated) {
@@ -112,7 +139,8 @@ class ContainerSource : public SoundSource {
           "the file is cut short: it has {} of the {} bytes that its header promises",
           file().size(), end));
     } else if (!is_end_of_sound(file(), end)) {
-      if (frame_bytes() == 0 || first_sample + counted * frame_bytes() + 1 < end) {
+      if (frame_bytes() == 0 || first_sample + counted * frame_bytes() + 1 < end ||
+          file().peek(end, 4) == file().peek(0, 4)) {
         file().fail("{} bytes follow the end that the header gives", file().size() - end);
       }
       const bool is_swapped =

@@ -33,15 +33,19 @@ SoundSource::SoundSource(std::unique_ptr<InputFile> file, FileType type) : file_
   info.type = type;
 }
 
-void SoundSource::open(const std::string& header, std::int64_t start, std::int64_t bytes) {
-  size_ = std::ssize(header) + bytes;
-  transfer_ = [this, header, start](std::int64_t offset, void* destination, std::int64_t count) {
+void SoundSource::open(const std::string& header, std::int64_t start, std::int64_t bytes,
+                       std::int64_t zeros) {
+  size_ = std::ssize(header) + bytes + zeros;
+  transfer_ = [this, header, start, bytes](std::int64_t offset, void* destination,
+                                           std::int64_t count) {
     auto* next = static_cast<char*>(destination);
     const auto given = static_cast<std::int64_t>(
         offset < std::ssize(header) ? header.copy(next, count, offset) : 0);
-    if (given == count) return count;
-    return given + file_->read_some(start + offset + given - std::ssize(header), next + given,
-                                    count - given);
+    const std::int64_t at = offset + given - std::ssize(header);
+    const std::int64_t held = std::clamp<std::int64_t>(bytes - at, 0, count - given);
+    if (held > 0) file_->read(start + at, next + given, held);
+    std::fill(next + given + held, next + count, '\0');
+    return count;
   };
   restart();
   set_channels(codec_->header().channels);

@@ -15,8 +15,10 @@ class SoundSource : public Source {
  protected:
   SoundSource(std::unique_ptr<InputFile> file, FileType type);
 
-  // Shows libsndfile a header of our making and then a stretch of the file, and fills in info.
-  void open(const std::string& header, std::int64_t start, std::int64_t bytes);
+  // Shows libsndfile a header of our making, a stretch of the file and some zeros, and fills in
+  // info.
+  void open(const std::string& header, std::int64_t start, std::int64_t bytes,
+            std::int64_t zeros = 0);
   // Goes on with the same encoding on samples with no header, whose number libsndfile then does
   // not limit. The encoding must have a frame_bytes().
   void open_bare(std::endian order, std::int64_t bytes, Codec::Transfer transfer);

@@ -127,8 +127,8 @@ bool WavChunks::read_past_samples() {
   std::optional<Header> header = header_at(padded);
   if (!header || !is_chunk(*header)) header = header_at(end);
   if (!header || !is_chunk(*header)) {
-    if (header && header->id == "RIFF")
-      file_.fail("a second WAV file follows the first; split them");
+    if (header && header->id == (is_w64_ ? "riff" : "RIFF"))
+      file_.fail("a second header follows the first; split the file there");
     return false;
   }
   for (; header && is_chunk(*header); header = header_after(*header)) {

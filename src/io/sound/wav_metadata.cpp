@@ -92,8 +92,8 @@ void read_bwf(std::string_view body, std::endian order, double rate, Tags& tags)
 
 void read_auxi(std::string body, FileInfo& info) {
   std::optional<double> frequency;
-  // SDR Console writes XML there instead, in UTF-16.
-  if (bytes_at(body, 0, 16).find_first_of('<') < 4 && body.size() > auxi_bytes) {
+  // SDR Console writes XML there instead, in UTF-16, perhaps after a byte order mark.
+  if (body.find('<') < 4) {
     constexpr std::string_view key = "RadioCenterFreq=\"";
     std::erase(body, '\0');
     if (const std::size_t at = body.find(key); at != std::string::npos) {

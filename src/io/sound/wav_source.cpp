@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t endless = std::int64_t{1} << 61;
 constexpr std::uint64_t mp3_format_tag = 0x55;
-constexpr std::int64_t max_compressed_bytes = 0xffff0000;
+constexpr std::int64_t max_compressed_bytes = 0xfffe0000;
 
 class WavSource : public SoundSource {
  public:
@@ -29,19 +29,37 @@ class WavSource : public SoundSource {
   }
 
  private:
+  // A number of 16 bits in the fmt chunk.
+  [[nodiscard]] std::int64_t field(int offset) const {
+    return static_cast<std::int64_t>(number_at(chunks_.format, offset, 2, chunks_.order));
+  }
+  [[nodiscard]] std::int64_t block_bytes() const { return std::max<std::int64_t>(field(12), 1); }
+
+  // A short last block holds fewer frames of ADPCM, at 4 bits a sample, and none of GSM. libsndfile
+  // also takes the byte that pads a chunk for the start of a block.
+  [[nodiscard]] std::int64_t without_missing_frames(std::int64_t frames, std::int64_t bytes) const {
+    const std::int64_t whole_blocks = bytes / block_bytes();
+    const std::int64_t block_frames = field(18);
+    const std::int64_t missing = (block_bytes() - bytes % block_bytes()) * 2 / info.channels;
+    const std::int64_t last =
+        field(14) == 4 ? std::max<std::int64_t>(block_frames - missing, 0) : 0;
+    return block_frames > 0 ? std::min(frames, whole_blocks * block_frames + last) : frames;
+  }
+
   void open_samples(std::int64_t bytes) {
     if (chunks_.format.empty())
       file().fail("cannot be read as WAV: no fmt chunk comes before the samples");
-    if (number_at(chunks_.format, 0, 2, chunks_.order) == mp3_format_tag) {
+    if (field(0) == mp3_format_tag) {
       file().fail("MP3 inside WAV is not supported; copy the stream to an .mp3 file");
     }
     bytes = std::min(bytes, max_compressed_bytes);
-    open(chunks_.bare_header(bytes), chunks_.data_start, bytes);
+    // libsndfile drops a short last block of some encodings, so it is shown a whole one.
+    const std::int64_t zeros = (block_bytes() - bytes % block_bytes()) % block_bytes();
+    open(chunks_.bare_header(bytes + zeros), chunks_.data_start, bytes, zeros);
     // libsndfile takes padded samples, such as 24 bits in 4 bytes, for packed ones and gives noise.
-    const std::uint64_t stated = number_at(chunks_.format, 12, 2, chunks_.order);
-    if (frame_bytes() > 0 && std::cmp_greater(stated, frame_bytes())) {
+    if (frame_bytes() > 0 && block_bytes() > frame_bytes()) {
       file().fail("padded samples are not supported: a frame of {} x {} bits takes {} bytes",
-                  info.channels, number_at(chunks_.format, 14, 2, chunks_.order), stated);
+                  info.channels, field(14), block_bytes());
     }
   }
 
@@ -56,7 +74,7 @@ class WavSource : public SoundSource {
       return;
     }
     if (bytes > max_compressed_bytes) file().fail("compressed samples are over the limit of 4 GiB");
-    info.frames = count_frames();
+    info.frames = without_missing_frames(count_frames(), bytes);
     if (chunks_.is_size_known && bytes != counted) {
       warnings.push_back(file().message(
           "the header counts {} bytes of samples, and the file has {}, which were read", counted,
