@@ -270,7 +270,7 @@ class Derivation {
 
   // It is the time of a capture's first sample, which for the output's first may be another.
   [[nodiscard]] std::optional<std::string> date_time_of(const Json& capture, bool is_first) const {
-    const std::string time = text_in(capture, "core:datetime").value_or("");
+    std::string time = text_in(capture, "core:datetime").value_or("");
     const double start = source_rate_ > 0 ? source_.first_frame(capture) / *source_rate_ : 0;
     const double cut = is_first ? options_.start_time.value_or(0) - start : 0;
     if (cut == 0 && time.find_first_not_of("0123456789") == 4) return time;

@@ -36,7 +36,7 @@ class Sound : public testing::Test {
   // A sweep, on levels that 16 bits hold.
   static std::vector<float> sweep(int channels) {
     std::vector<float> samples;
-    for (double n = 0; n < frames; ++n) {
+    for (int n = 0; n < frames; ++n) {
       for (int k = 0; k < channels; ++k) {
         samples.push_back(std::round(8000 * std::sin(0.03 * n + 2e-7 * n * n + k)) / 32768);
       }
@@ -182,7 +182,7 @@ TEST_F(Sound, AShortLastBlockGivesTheFramesThatItHolds) {
 TEST_F(Sound, AiffSamplesThatStartPastTheirEndAreRefused) {
   std::string bytes = encode({"a.aiff", SF_FORMAT_AIFF | SF_FORMAT_PCM_16, 0});
   bytes.replace(bytes.find("SSND") + 8, 4, hex("01 00 00 00"));
-  EXPECT_ERROR(read("a.aiff", bytes), io::FileError, "a.aiff: ");
+  EXPECT_ERROR(read("a.aiff", bytes), io::FileError, "a.aiff: the file is damaged");
 }
 
 TEST_F(Sound, ChainedOggStreamsAreRefused) {

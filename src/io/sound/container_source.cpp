@@ -51,7 +51,9 @@ class ContainerSource : public SoundSource {
     info.type == FileType::flac ? read_flac_metadata(file(), *this) : read_strings();
     const std::int64_t first_sample = codec().offset();
     info.frames = frame_bytes() > 0 ? codec().header().frames : count_frames();
-    if (info.frames < 0) file().fail("the file is damaged: its samples start past their end");
+    if (info.frames < 0 || (frame_bytes() > 0 && first_sample > file().size())) {
+      file().fail("the file is damaged: its samples start past its end");
+    }
     if (const auto end = stated_end()) compare_with_header(first_sample, *end);
   }
 
