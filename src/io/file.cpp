@@ -259,8 +259,11 @@ void OutputFile::write(const void* source, std::size_t count) const {
 }
 
 void OutputFile::write_at(std::int64_t offset, std::string_view bytes) const {
-  if (lseek(descriptor_, offset, SEEK_SET) != offset) fail_to("write");
-  write(bytes);
+  for (std::int64_t done = 0; done < std::ssize(bytes);) {
+    const ssize_t step = pwrite(descriptor_, &bytes[done], bytes.size() - done, offset + done);
+    if (step < 0) recover("write", POLLOUT);
+    done += std::max<ssize_t>(step, 0);
+  }
 }
 
 void OutputFile::commit(std::initializer_list<OutputFile*> files) {
