@@ -1,7 +1,5 @@
 // CSV, TSV and text. Python's tests add tables that are saved in random ways.
 #include <cmath>
-#include <cstdio>
-#include <iomanip>
 
 #include "cisoid/cisoid.hpp"
 #include "cisoid/io.hpp"
@@ -23,13 +21,6 @@ class Tables : public testing::Test {
     return io::read(scratch.put(name, text), {.device = Device::cpu()});
   }
 
-  // A table of one channel, with these times.
-  static std::string timed(const std::string& name, const std::vector<std::string>& times) {
-    std::string text = name + ",v\n";
-    for (const std::string& time : times) text += time + ",1\n";
-    return text;
-  }
-
   Scratch scratch;
 };
 
@@ -49,7 +40,7 @@ TEST_F(Tables, EachWayOfSavingGivesTheCleanFilesResult) {
            R"("0","1,5","-2")"
            "\n"
            R"("0,25","0,125","4000")",
-           "\n\nRun 7, Monday\n\ntime,a,b\n\n0,1.5,-2\n,,\n  \n0.25,0.125,4000\n\n,,\n",
+           "\n\nRun 7, Monday\n\ntime,a,b\n\n,,\n0,1.5,-2\n\t\n  \n0.25,0.125,4000\n\n,,\n",
            "2024\n2024-03-01\n5\" probe; left,,\ntime,a,b\n0,1.5,-2\n0.25,0.125,4000\n",
            "sep=;\nTime series;;\n;;\nZeit [s];a;b\n0;1,5;-2\n0,25;0,125;4000\n",
            "Model,X1\nSample Interval,0.25\nTime,12:00:01\nTIME,a,b\n0,1.5,-2\n0.25,0.125,4000\n",
@@ -60,6 +51,17 @@ TEST_F(Tables, EachWayOfSavingGivesTheCleanFilesResult) {
            ",,,\n,Results,,\n,time,a,b\n,0,1.5,-2\n,0.25,0.125,4000\n",
            "# 3 probes\n# t a b\n 0    1.5    -2\n# paused\n 0.25 0.125 4000\n",
            "Time (s)  a  b\n0 1,5 -2\n0,25 0,125 4000\n",
+           "time,a,b\n==========\n0,1.5,-2\n0.25,0.125,4000\n",
+           "time,a,b\n-0.5,,\n-0.25,,\n0,1.5,-2\n0.25,0.125,4000\n0.5,,\n",
+           ",time,a,b\n7,0,1.5,-2\n9,0.25,0.125,4000\n",
+           "No,Aika (ms),a,b\n1,0,1.5,-2\n2,250,0.125,4000\n",
+           "a,Time,b\n1.5,0,-2\n0.125,0.25,4000\n",
+           "TIME,a,,TIME,b\n0,1.5,,0,-2\n0.25,0.125,,0.25,4000\n",
+           "Points,2,,Source,a,b\nGain,1,,Second,Volt,Volt\nProbe,10,,0,1.5,-2\n,,,0.25,0.125,"
+           "4000\n",
+           "a,b,t0 = 0s, tInc = 0.25,\n1.5,-2,,\n0.125,4000,,\n",
+           "Delta_X\t0,25\t0,25\n***End***\nX_Value\ta\tb\tComment\n0,00\t1,5\t-2\tfirst\n0,25\t0,"
+           "125\t4000\n",
            "time,a,b\n# calibrated\n0,1.5,-2\n0.25,0.125,4000\n",
        }) {
     for (const char* name : {"in.csv", "IN.CSV", "in.tsv", "in.txt"}) {
@@ -112,112 +114,41 @@ TEST_F(Tables, ANanIsKeptWithAWarning) {
   EXPECT_THAT(got.warnings, ElementsAre(HasSubstr("in.csv: line 3: column 2 (b) is NaN")));
 }
 
-TEST_F(Tables, ADoubtfulReadingGetsAWarning) {
-  for (const auto& [text, warning] : std::vector<std::pair<std::string, std::string>>{
-           {"0,25\n0,5\n", "line 1: '0,25' is read as two whole numbers"},
-           {"0.25f\n0.5\n", "line 1: '0.25f' is read as the header"},
-           {"3.3V,5V\n1.5,2\n", "line 1: '3.3V,5V' is read as the header"},
-           {",time,v\n0,0.0,1\n1,0.5,2\n", "line 1: 'time' is read as a channel"}}) {
-    EXPECT_THAT(read(text).warnings, ElementsAre(HasSubstr(warning)));
+TEST_F(Tables, NamesMayLookLikeNumbers) {
+  using Names = std::vector<std::string>;
+  for (const auto& [text, names] : std::vector<std::pair<std::string, Names>>{
+           {"3.3V,5V\n1.5,2\n", {"3.3V", "5V"}},
+           {"\"3.3V\"\n1\n", {"3.3V"}},
+           {"time,3.3V\n0,1\n", {"3.3V"}},
+           {"time,1,2\n0,1.5,2\n", {"1", "2"}},
+           {",0,1\n0,1.5,2\n1,3,4\n2,5,6\n", {"0", "1"}},
+           {"v,T,Rise time\n1,2,3\n", {"v", "T", "Rise time"}},
+           {"Time,12:00 PM\na,b\n1.5,2\n", {"a", "b"}}}) {
+    const io::Recording got = read(text);
+    EXPECT_EQ(got.channel_names, names) << text;
+    EXPECT_THAT(got.warnings, IsEmpty()) << text;
   }
-  for (const char* text : {"1,-2\n3,4\n", "a,b\n1,2\n", "\"3.3V\"\n1\n", "time,3.3V\n0,1\n",
-                           "v,T,Rise time\n1,2,3\n", "Time,12:00 PM\na,b\n1.5,2\n"}) {
-    EXPECT_THAT(read(text).warnings, IsEmpty()) << text;
-  }
-}
-
-TEST_F(Tables, TheFirstColumnIsTimeOnlyIfItsNameSaysSo) {
-  for (const auto& [name, rate] :
-       std::vector<std::pair<std::string, double>>{{"time", 0.5},
-                                                   {"t", 0.5},
-                                                   {"time_s", 0.5},
-                                                   {"Seconds", 0.5},
-                                                   {"Timestamp", 0.5},
-                                                   {"Elapsed Time", 0.5},
-                                                   {"Time (ms)", 500},
-                                                   {"t/ms", 500},
-                                                   {"timeMs", 500},
-                                                   {"time in us", 5e5},
-                                                   {"Time [\xc2\xb5s]", 5e5},
-                                                   {"Time (\xb5s)", 5e5},
-                                                   {"Time(nS)", 5e8},
-                                                   {"milliseconds", 500},
-                                                   {"millis", 500},
-                                                   {"micros", 5e5},
-                                                   {"Time (\xc2\xb5sec)", 5e5},
-                                                   {"Time (min)", 1.0 / 120}}) {
-    const io::Recording got = read(timed(name, {"0", "2", "4"}));
-    EXPECT_DOUBLE_EQ(got.rate.value_or(0), rate) << name;
-    EXPECT_EQ(got.samples.shape(), Shape{3});
-  }
-  for (const char* name : {"x", "s", "t1", "T (K)", "RR (ms)", "lifetime", "sample"}) {
-    EXPECT_EQ(read(timed(name, {"0", "2", "4"})).samples.shape(), (Shape{3, 2})) << name;
-  }
-}
-
-TEST_F(Tables, RoundedTimesGiveTheRoundRate) {
-  struct Case {
-    double rate;
-    double start;
-    const char* format;
-    int rows = 5000;
-  };
-  for (const Case& c : std::vector<Case>{{360, 0, "%.6f"},
-                                         {360, 0, "%.6f", 3},
-                                         {360, 0, "%.3f"},
-                                         {44100, 0, "%g"},
-                                         {48000, -0.05, "%.6e"},
-                                         {1e5, 0, "%.5f"},
-                                         {2.5e9, -1e-6, "%.5E"},
-                                         {250, 1.7e9, "%.3f"},
-                                         {1 / 0.3, 0, "%.1f", 3},
-                                         {1 / 0.0123, 0, "%.4f"},
-                                         {48000.0 / 7, 0, "%.17g"}}) {
-    std::vector<std::string> times;
-    for (int k = 0; k < c.rows; ++k) {
-      char text[40];
-      std::snprintf(text, sizeof text, c.format, c.start + k / c.rate);
-      times.emplace_back(text);
-    }
-    const io::Recording got = read(timed("time", times));
-    EXPECT_DOUBLE_EQ(*got.rate, c.rate) << c.format;
-    EXPECT_EQ(got.start_time, c.start);
-    if (c.rows < 5000) continue;
-    times.erase(times.begin() + 4500);
-    EXPECT_ERROR(read(timed("time", times)), io::FileError, "line 4502: the times are uneven");
-  }
-}
-
-TEST_F(Tables, TimesMayHaveBeenComputedInSinglePrecision) {
-  std::vector<std::string> times(2000);
-  for (int k = 0; k < 2000; ++k) {
-    times[k] = (std::ostringstream() << std::setprecision(12) << float(k * 4e-6 - 1e-3)).str();
-  }
-  EXPECT_EQ(read(timed("time", times)).rate, 250000);
 }
 
 TEST_F(Tables, AFaultIsNamedWithItsLine) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {timed("time", {"0.1", "0.2", "0.4", "0.5"}), "line 4: the times are uneven"},
-           {timed("time", {"0", "0.001", "0.002", "0.0035"}), "line 5: the times are uneven"},
-           {timed("time", {"0.0000", "0.1000", "0.2010"}), "line 4: the times are uneven"},
-           {timed("time", {"0", "1", "1"}), "line 4: the times are uneven: 1 does not come after"},
-           {timed("time", {"0", "nan"}), "line 3: 'nan' is not a time"},
-           {timed("time", {"12:00:00", "12:00:01"}), "line 2: '12:00:00' in column 1 (time)"},
-           {timed("time (weeks)", {"0", "1"}), "line 1: 'time (weeks)' names no known unit"},
-           {timed("time", {"1700000000.000", "1700000000.010", "1700000000.024"}),
-            "line 4: the times are uneven"},
-           {timed("timestamp", {"1700000000000", "1700000000010"}),
-            "line 2: '1700000000000' is ambiguous"},
-           {"time,v\nsamples,V\n0,1.5\n1,2\n",
-            "line 2: 'samples,V' lies under the header on line 1"},
-           {"time,v\nms,V\navg,max\n0,1.5\n1,2\n",
-            "line 3: 'avg,max' lies under the header on line 1"},
-           {"time,v\n======\n0,1.5\n1,2\n", "line 2: '======' lies under the header on line 1"},
-           {"0.25 # first\n0.5\n0.25\n", "line 1: '0.25 # first' in column 1 is not a number"},
-           {"{0.25,\n0.5,\n0.25,\n", "line 1: '{0.25' in column 1 is not a number"},
-           {"\u22120.25\n0.5\n0.25\n", "line 1: '\u22120.25' in column 1 is not a number"},
-           {"time\n0\n1\n", "line 1: the only column, 'time', holds times"},
+           {"time,v\n12:00:00,1\n12:00:01,2\n", "line 2: '12:00:00' in column 1 (time)"},
+           {"v\n1.5\n\"\"\n3.5\n", "line 3: a value is missing in column 1"},
+           {"1.5\n########\n3.5\n", "line 2: a value is missing in column 1"},
+           {"v\n########\n1.5\n3.5\n", "line 2: a value is missing in column 1"},
+           {"a,b\n1,2\n,\n3,4\n", "line 3: a value is missing in column 1"},
+           {"a\tb\n1\t2\n\t\n3\t4\n", "line 3: a value is missing in column 1"},
+           {"time,v\n0,1\n1,\n2,3\n", "line 3: a value is missing in column 2"},
+           {"time,v\n0,\n1,\n", "line 2: a value is missing in column 2"},
+           {"time,a,b\n0,1,\n1,2,3\n", "line 2: a value is missing in column 3"},
+           {"time,v\n0,1\nEnd\n1,3\n", "line 3: 'End' in column 1"},
+           {"a,b\noops,2\n3,4\n", "line 2: 'oops' in column 1 (a) is not a number"},
+           {"0,25\n0,5\n0,25\n", "line 1: '0,25' is ambiguous; if its comma marks decimals"},
+           {"0.25f\n0.5\n", "line 1: '0.25f' is not a number"},
+           {"0.25 # first\n0.5\n0.25\n", "line 1: '0.25 # first' is not a number"},
+           {"{0.25,\n0.5,\n0.25,\n", "line 1: '{0.25' is not a number"},
+           {"\u22120.25\n0.5\n0.25\n", "line 1: '\u22120.25' is not a number"},
+           {"time\n0\n1\n", "the only column holds times"},
            {"a,b,c\n1,2,3\n\r\n4,,6\n", "line 4: a value is missing in column 2 (b)"},
            {"\"a\nb\",c\n1,2\n3\n", "line 4: a value is missing in column 2 (c)"},
            {"a,b\n1,\n3,4\n5,6\n", "line 2: a value is missing"},
@@ -228,14 +159,14 @@ TEST_F(Tables, AFaultIsNamedWithItsLine) {
            {"a,b\n1,2\n#N/A,4\n", "line 3: a value is missing"},
            {"v\nN/A\n1\n2\n", "line 2: a value is missing"},
            {"a,b\nO.5,2\n3,4\n", "line 2: 'O.5' in column 1 (a) is not a number"},
-           {"a,b\n1,oops\n", "line 2: 'oops' in column 2 (b) is not a number"},
+           {"a,b\n1,oops\n", "line 2: '1,oops' is not a row of numbers"},
            {"a,b\n1,2\n3,4 V\n", "line 3: '4 V' in column 2 (b) is not a number"},
            {"a,b\n1,2\n3,(4)\n", "line 3: '(4)' in column 2 (b) is not a number"},
            {"a,b\n1,2\n3,1e999\n", "line 3: '1e999' in column 2 (b) is not a number"},
            {"a,b\n1,2\na,b\n3,4\n5,6\n", "line 3: 'a' in column 1 (a) is not a number"},
            {"a,b\n1,2\nc,d,e\n3,4,5\n6,7,8\n", "line 3: there are 3 values"},
            {"a,b\n1,2\nTotal\n3\n", "line 3: 'Total' in column 1 (a)"},
-           {"a,b\n0,5,1,5\n", "line 2: there are 4 values, and the header on line 1 has 2"},
+           {"a,b\n0,5,1,5\n", "line 2: there are 4 values, and the table has 2"},
            {"a;b\n1;1.234,5\n", "line 2: '1.234,5' in column 2 (b) is ambiguous"},
            {"a;b\n1;2,5\n3;1.5\n",
             "line 3: '1.5' is ambiguous: it has a point, and '2,5' on line 2"},
@@ -290,11 +221,42 @@ TEST_F(Tables, WritingGivesAHeaderAndTimes) {
   const Array x = make({0.1, -2, 3, 4}, float32, Device::cpu(), Shape{2, 2});
   io::write(scratch / "out.csv", x, {.rate = 4, .start_time = -1, .channel_names = {"a", "b"}});
   EXPECT_EQ(bytes_of(scratch / "out.csv"), "time_s,a,b\n-1,0.1,-2\n-0.75,3,4\n");
-  EXPECT_THAT(io::write(scratch / "out.tsv", make({1.0 - 2i}, complex64, Device::cpu())).warnings,
-              ElementsAre(HasSubstr("real, then imaginary")));
-  EXPECT_EQ(bytes_of(scratch / "out.tsv"), "ch0_real\tch0_imag\n1\t-2\n");
   EXPECT_ERROR(io::write(scratch / "out.csv", x, {.channel_names = {"a"}}), io::FileError,
                "1 names for 2 channels");
+}
+
+TEST_F(Tables, ComplexSamplesComeBackWithTheirFrequency) {
+  const Array z =
+      make({1.0 - 2i, 2.0 + 3i, 3.0, 4i, 5.0, 6i}, complex128, Device::cpu(), Shape{3, 2});
+  for (const std::optional<double> given : {std::optional(7.1e6), std::optional<double>()}) {
+    for (const char* name : {"out.csv", "out.tsv"}) {
+      const io::WriteOptions options{
+          .rate = given, .frequency = given, .channel_names = {"a at 1", "b"}};
+      EXPECT_THAT(io::write(scratch / name, z, options).warnings, IsEmpty());
+      const io::Recording got = io::read(scratch / name, {.device = Device::cpu()});
+      EXPECT_EQ(to_string(got.samples), to_string(z));
+      EXPECT_EQ(got.rate, given);
+      EXPECT_EQ(got.frequency, given);
+      EXPECT_EQ(got.channel_names, options.channel_names);
+    }
+  }
+  io::write(scratch / "out.csv", z(Slice{0, 1}, 0), {.frequency = 5});
+  EXPECT_EQ(bytes_of(scratch / "out.csv"), "ch0 (real at 5 Hz),ch0 (imag at 5 Hz)\n1,-2\n");
+}
+
+TEST_F(Tables, ARampThatWeWriteStaysAChannel) {
+  const Array x = reshape(arange(40, {float64, Device::cpu()}), {20, 2});
+  for (const char* name : {"out.csv", "out.tsv", "out.txt"}) {
+    for (const io::WriteOptions& options :
+         std::vector<io::WriteOptions>{{},
+                                       {.rate = 0.5},
+                                       {.channel_names = {"x", "y"}},
+                                       {.channel_names = {"frequency_hz", "y"}}}) {
+      io::write(scratch / name, x, options);
+      EXPECT_EQ(values_of(io::read(scratch / name).samples), values_of(x))
+          << bytes_of(scratch / name);
+    }
+  }
 }
 
 TEST_F(Tables, ANameStaysText) {

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "io/file.hpp"
-#include "io/table/lines.hpp"
-
 namespace cisoid::io::table {
 namespace {
 
@@ -27,23 +24,14 @@ std::optional<Number> parse_with_points(std::string_view text, char mark) {
   const bool is_bracketed = text.starts_with('(') && text.ends_with(')');
   if (is_bracketed) text = text.substr(1, text.size() - 2);
   const std::optional<double> first = take_real(text);
-  if (!first) return std::nullopt;
   // An accountant's (5) is -5, so only complex numbers may have brackets.
-  if (text.empty())
-    return is_bracketed ? std::nullopt : std::optional<Number>({*first, false, mark});
+  if (!first || (text.empty() && is_bracketed)) return std::nullopt;
+  if (text.empty()) return Number{*first, false, mark};
   if (is_imaginary_unit(text)) return Number{{0, *first}, true, mark};
   if (text[0] != '+' && text[0] != '-') return std::nullopt;
   const std::optional<double> second = take_real(text);
   if (!second || !is_imaginary_unit(text)) return std::nullopt;
   return Number{{*first, *second}, true, mark};
-}
-
-// Without the bracket of a list, or the typographic minus, dash or space of pasted text.
-std::string_view without_ornaments(std::string_view cell) {
-  for (const std::string_view ornament : {"[", "{", "\xc2\xa0", "\xe2\x88\x92", "\xe2\x80\x93"}) {
-    if (cell.starts_with(ornament)) cell.remove_prefix(ornament.size());
-  }
-  return cell;
 }
 
 bool needs_apostrophe(std::string_view name) {
@@ -62,6 +50,11 @@ std::optional<Number> parse_number(std::string_view cell) {
   return parse_with_points(text, ',');
 }
 
+double parse_real(std::string_view cell) {
+  const std::optional<Number> number = parse_number(cell);
+  return number && !number->is_complex ? number->value.real() : NAN;
+}
+
 bool may_be_thousands(std::string_view cell) {
   if (cell.find_first_of("+-") == 0) cell.remove_prefix(1);
   const std::size_t mark = cell.find_first_not_of(digits);
@@ -72,27 +65,25 @@ bool may_be_thousands(std::string_view cell) {
 bool is_missing(std::string_view cell) {
   constexpr std::string_view words[] = {"n/a",     "null",  "none",  "missing", "#n/a",   "#nv",
                                         "#div/0!", "#num!", "#ref!", "#value!", "#name?", "#null!"};
-  return cell.find_first_not_of("-?.") == std::string_view::npos || cell == "NA" ||
+  return trim(cell, cell.size() > 2 ? "-?.#" : "-?.").empty() || cell == "NA" ||
          std::ranges::count(words, lower_case(cell)) > 0;
 }
 
 bool looks_like_data(std::string_view cell) {
-  const std::size_t comment = std::min({cell.find(" #"), cell.find(" % "), cell.find(" //")});
-  return is_missing(cell) || parse_number(trim(without_ornaments(cell.substr(0, comment)))) ||
-         (cell.find_first_of(digits) != std::string_view::npos && cell.find_first_of("eE") != 0 &&
-          cell.find_first_not_of("0123456789+-.,:/eE ") == std::string_view::npos);
+  return is_missing(cell) || parse_number(cell) ||
+         (starts_with_number(cell) && trim(cell, "0123456789+-.,:/eETZ ").empty());
 }
 
+// It may come after the bracket of a list, or the typographic minus or space of pasted text.
 bool starts_with_number(std::string_view cell) {
-  cell = without_ornaments(cell);
-  const std::size_t first = cell.find_first_not_of("+-.");
-  return first <= 2 && digits.find(cell[first]) != std::string_view::npos;
+  const std::size_t first = cell.find_first_not_of("+-.[{\u00a0\u2212\u2013");
+  return first <= 4 && digits.find(cell[first]) != digits.npos;
 }
 
 std::optional<int> count_numbers(std::string_view line) {
   std::string spaced(line);
   std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
-  std::vector<std::string_view> words;
+  Cells words;
   split(spaced, ' ', words);
   if (!std::ranges::all_of(words, looks_like_data)) return std::nullopt;
   return std::ranges::count_if(words, [](auto word) { return parse_number(word).has_value(); });

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <complex>
-#include <optional>
-#include <string>
-#include <string_view>
+
+#include "io/table/lines.hpp"
 
 namespace cisoid::io::table {
 
@@ -16,22 +15,18 @@ struct Number {
 
 // Such as 12, -1,5e-3, inf, 3-2j and (3-2j).
 std::optional<Number> parse_number(std::string_view cell);
-
+// NaN if it is not a real number.
+double parse_real(std::string_view cell);
 // Whether its mark could as well be one between thousands, as in 1,234.
 bool may_be_thousands(std::string_view cell);
-
-// Empty, or a stand-in such as N/A or a spreadsheet's #DIV/0!.
+// Empty, or a stand-in such as N/A or a spreadsheet's #DIV/0! and ####.
 bool is_missing(std::string_view cell);
-
-// A number, or a botched or missing one: at any rate, not a column's name.
+// A number, a date, or a botched or missing number: at any rate, not a column's name.
 bool looks_like_data(std::string_view cell);
-
 // Such as 0.25f or 3.3V, which may be a name or a botched number.
 bool starts_with_number(std::string_view cell);
-
 // How many numbers a line holds, whatever its separator. None if some of it is not data.
 std::optional<int> count_numbers(std::string_view line);
-
 // Whether a line that starts with this cell is a comment.
 bool starts_comment(std::string_view cell);
 

@@ -1,344 +1,292 @@
-// The rows of numbers decide the separator and the width. The header is the line above them, or the
-// two lines if the second holds units, and whatever is above that is a title.
+// The lines that hold only numbers decide the separator and the columns. The block of numbers goes
+// up from the first of them while those columns hold data. The header is just above it, and any
+// other text, above or beside it, may hold settings.
 #include "io/table/layout.hpp"
 
 #include <algorithm>
 #include <map>
-#include <span>
-
-#include "io/formats.hpp"
-#include "io/table/cell.hpp"
 
 namespace cisoid::io::table {
 namespace {
 
 constexpr std::size_t max_title_bytes = 1 << 20;
 constexpr std::size_t enough_rows = 200;
+constexpr std::size_t first_columns = 16;  // Those that are searched for times and settings.
 
-using Cells = std::vector<std::string_view>;
+using Names = std::vector<std::string>;
 
 struct Line {
   Place place;
   std::string text;
-  std::optional<int> numbers;  // None for a line of text.
+  std::optional<int> numbers;  // None for a line with text.
+  Cells cells{};
 };
 
-bool is_digits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
-bool contains(std::string_view text, std::string_view any_of) {
-  return text.find_first_of(any_of) != std::string_view::npos;
+bool is_number(std::string_view cell) { return parse_number(cell).has_value(); }
+bool has(std::string_view text, char c) { return text.find(c) != text.npos; }
+bool is_rule(const Line& line) {
+  return line.text.size() > 2 && trim(line.text, "#%-=*_ \t,;").empty();
 }
 
 class Survey {
  public:
-  Survey(const InputFile& file, FileType type) : file_(file), type_(type) {
+  Survey(const InputFile& file, FileType type) : file_(file) {
     read_head();
-    pick_rows();
+    pick_samples();
+    find_separator();
+    if (layout.separator == ',' && has_one_column_of_decimal_commas(type)) layout.separator = '\t';
+    for (Line& line : head_) split(line.text, layout.separator, line.cells);
+    read_settings();
+    find_columns();
+    std::size_t first = samples_.empty() ? 1 : samples_[0] - head_.data();
+    if (first < head_.size() && cell(first, 0).empty() && !is_row(first)) ++first;
+    while (first > 0 && !samples_.empty() && is_row(first - 1)) --first;
+    layout.first_row = first < head_.size() ? head_[first].place : Place{file.size()};
+    pick_axes(read_header(first));
+    layout.width = std::max(layout.width, layout.columns.back() + 1);
   }
 
-  Layout layout() {
-    layout_.separator = find_separator();
-    if (layout_.separator == ',' && has_one_column_of_decimal_commas()) layout_.separator = '\t';
-    const std::size_t first_row = find_first_row();
-    if (first_row < head_.size()) layout_.first_row = head_[first_row].place;
-    read_header(std::span(head_).first(first_row));
-    if (first_row == head_.size()) check_has_no_rows();
-    warn_of_odd_names();
-    if (layout_.columns - layout_.time.has_value() > max_channels) {
-      fail_at(file_, layout_.first_row.line, "there are more columns than the limit of {}",
-              max_channels);
-    }
-    return layout_;
-  }
+  Layout layout;
 
  private:
-  template <typename... Values>
-  void warn_at(std::int64_t line, fmt::format_string<Values...> text, Values&&... values) {
-    layout_.warnings.push_back(
-        file_.message("line {}: {}", line, fmt::format(text, std::forward<Values>(values)...)));
-  }
-
   void read_head() {
     LineReader lines(file_);
-    std::size_t numeric = 0;
-    layout_.first_row.offset = file_.size();
-    while (numeric < enough_rows && lines.advance()) {
+    for (std::size_t numeric = 0; numeric < enough_rows && lines.advance();) {
       if (std::cmp_greater(lines.place().offset, max_title_bytes)) {
         if (numeric > 0) break;
-        fail_at(file_, head_.empty() ? 1 : head_.back().place.line,
-                "'{}' is not a row of numbers, nor is any line in the first {} bytes",
-                excerpt(head_.empty() ? "" : head_.back().text), max_title_bytes);
+        file_.fail("there is no row of numbers in the first {} bytes", max_title_bytes);
       }
-      const std::string text(lines.text());
-      head_.push_back({lines.place(), text, count_numbers(text)});
-      numeric += head_.back().numbers.has_value();
+      if (is_empty_row(lines.text())) continue;
+      head_.push_back({lines.place(), std::string(lines.text()), count_numbers(lines.text())});
+      numeric += head_.back().numbers > 0;
     }
     if (head_.empty()) file_.fail("the file holds only empty rows");
   }
 
   // Above the last line of text, a date is a title, and so is a lone number over wider rows.
-  void pick_rows() {
-    const auto tail = std::find_if(head_.rbegin(), head_.rend(), [](const Line& line) {
-                        return !line.numbers;
-                      }).base();
+  void pick_samples() {
+    auto tail = head_.end();
+    while (tail != head_.begin() && tail[-1].numbers) --tail;
     const auto wide = std::count_if(tail, head_.end(), [](auto& line) { return line.numbers > 1; });
-    const int least = wide > 1 ? 2 : 1;
     for (auto line = head_.begin(); line != head_.end(); ++line) {
-      if (line >= tail || line->numbers >= least) rows_.push_back(&*line);
+      if (line->numbers >= (line < tail && wide > 1 ? 2 : 1)) samples_.push_back(&*line);
     }
-    if (!rows_.empty()) return;
-    for (const Line& line : head_) rows_.push_back(&line);
   }
 
-  // After the margin.
-  [[nodiscard]] Cells cells_of(const Line& line) const {
+  // The one that leaves least text that is not a number.
+  void find_separator() {
+    std::size_t least = -1;
     Cells cells;
-    split(line.text, layout_.separator, cells);
-    cells.erase(cells.begin(), cells.begin() + std::min(layout_.margin, std::ssize(cells)));
-    return cells;
-  }
-
-  [[nodiscard]] char find_separator() const {
-    const auto in_most_rows = [&](auto has) {
-      const auto count =
-          std::ranges::count_if(rows_, [&](const Line* row) { return has(row->text); });
-      return 2 * count >= std::ssize(rows_);
-    };
-    const auto commas_leave_blanks = [](std::string_view text) {
-      Cells cells;
-      split(text, ',', cells);
-      return std::ranges::any_of(cells, [](auto cell) { return contains(cell, " \t"); });
-    };
-    if (in_most_rows([](auto& text) { return contains(text, ";"); })) return ';';
-    const bool has_commas = in_most_rows([](auto& text) { return contains(text, ","); });
-    const bool has_spaces = in_most_rows([](auto& text) { return contains(trim(text), " "); });
-    // A tab at the edge of a line is an indent, or else stands beside a missing value.
-    if (in_most_rows([](auto& text) { return contains(trim(text), "\t"); }) ||
-        (!has_spaces && in_most_rows([](auto& text) { return contains(text, "\t"); }))) {
-      return has_commas && !in_most_rows(commas_leave_blanks) ? ',' : '\t';
+    for (const char separator : {';', ',', '\t', ' '}) {
+      std::size_t text = 0;
+      bool is_used = false;
+      for (const Line* line : samples_.empty() ? std::vector{&head_.back()} : samples_) {
+        is_used |= has(separator == ' ' ? trim(line->text) : line->text, separator);
+        split(line->text, separator, cells);
+        for (const auto cell : cells) text += cell.empty() || is_number(cell) ? 0 : cell.size() + 1;
+      }
+      if (is_used && text < least) std::tie(least, layout.separator) = std::pair(text, separator);
     }
-    if (!has_spaces) return ',';
-    if (!has_commas) return ' ';
-    // "0,5 1,5" has decimal commas. "1 234,5" is left to be refused.
-    const bool first_has_comma = std::ranges::any_of(rows_, [](const Line* row) {
-      return trim(row->text).find(',') < trim(row->text).find(' ');
-    });
-    return first_has_comma && in_most_rows(commas_leave_blanks) && !has_points() ? ' ' : ',';
-  }
-
-  [[nodiscard]] bool has_points() const {
-    return std::ranges::any_of(rows_, [](const Line* row) { return contains(row->text, "."); });
   }
 
   // A line such as "3,25" is two whole numbers or one with a decimal comma.
-  [[nodiscard]] bool has_one_column_of_decimal_commas() {
-    const Line* example = nullptr;
-    bool has_odd_zero = false;  // Whole numbers are not written as -0 or 05.
-    bool has_bare_number = false;
-    for (const Line* row : rows_) {
+  [[nodiscard]] bool has_one_column_of_decimal_commas(FileType type) const {
+    std::vector<const Line*> pairs;
+    bool has_odd_zero = false;          // Whole numbers are not written as -0 or 05.
+    bool counts = samples_.size() > 1;  // Decimals do not follow a count.
+    std::size_t long_parts = 0;         // Nor do they go on for long with no leading zero.
+    double last = NAN;
+    for (const Line* row : samples_) {
       const std::string_view text = trim(row->text);
-      const std::size_t comma = text.find(',');
-      if (!parse_number(text) || contains(text, ".")) return false;
-      has_bare_number |= comma == std::string_view::npos;
-      if (comma == std::string_view::npos) continue;
-      if (comma == 0 || !is_digits(text.substr(comma + 1, 1))) return false;
-      has_odd_zero |= text.starts_with("-0,") ||
-                      (text[comma + 1] == '0' && is_digits(text.substr(comma + 2, 1)));
-      if (example == nullptr) example = row;
+      if (!is_number(text) || has(text, '.') || trim(text, ",") != text) return false;
+      if (!has(text, ',')) continue;
+      const std::string_view part = text.substr(text.find(',') + 1);
+      has_odd_zero |= text.starts_with("-0,") || (part.size() > 1 && part[0] == '0');
+      long_parts += part.size() > 1;
+      const double step =
+          std::trunc(parse_real(text)) - std::exchange(last, std::trunc(parse_real(text)));
+      counts &= pairs.empty() || step == 1 || (samples_.size() == 2 && step > 1);
+      pairs.push_back(row);
     }
-    const Line* above = rows_[0] == head_.data() ? nullptr : rows_[0] - 1;
-    const std::size_t names = above == nullptr ? 0 : cells_of(*above).size();
-    if (names >= 2) {
+    if (pairs.empty()) return !samples_.empty();
+    const std::string above = samples_[0] == head_.data() ? "" : samples_[0][-1].text;
+    Cells names;
+    split(above, ',', names);
+    if (names.size() > 1 && !(has_odd_zero && is_number(names[1]))) {
       // "Voltage, V" may be one name.
-      if (!has_odd_zero || above->text.find(", ") == std::string::npos) return false;
-    } else if (example == nullptr || has_odd_zero || type_ == FileType::tsv) {
-      return true;
-    } else if (names == 0 || has_bare_number) {
-      if (names == 0 && !has_bare_number) {
-        warn_at(example->place.line,
-                "'{}' is read as two whole numbers; if its comma marks decimals, save it with "
-                "decimal points, and if not, add a header",
-                excerpt(example->text));
+      if (!has_odd_zero || above.find(", ") == above.npos) return false;
+    } else if (has_odd_zero || type == FileType::tsv || pairs.size() < samples_.size()) {
+      return has_odd_zero || type == FileType::tsv || !names.empty();
+    } else if (names.size() != 1 && (counts || long_parts >= 50)) {
+      return false;
+    }
+    fail_at(file_, pairs[0]->place.line,
+            "'{}' is ambiguous; if its comma marks decimals, save it with decimal points, and if "
+            "not, add a header of two names",
+            excerpt(pairs[0]->text));
+  }
+
+  // A setting's name is before its value, or above it.
+  void read_settings() {
+    for (std::size_t k = 0; k < std::min(head_.size(), 2 * enough_rows); ++k) {
+      if (head_[k].numbers) continue;
+      layout.settings.read(head_[k].text, layout.separator);
+      for (std::size_t column = 2; column < first_columns; ++column) {
+        if (!is_number(cell(k, column))) continue;
+        layout.settings.read(fmt::format("{}={}", cell(k - 1, column), cell(k, column)), '\t');
       }
-      return names == 1;
     }
-    fail_at(file_, example->place.line,
-            "'{}' is ambiguous: two whole numbers, or one with a decimal comma; save it with "
-            "semicolons or with decimal points",
-            excerpt(example->text));
+    // The step of a spectrum's axis is no interval.
+    if (layout.settings.unit && !layout.settings.unit->seconds) layout.settings.step.reset();
   }
 
-  // Also finds the margin and the width. Rows with a fault count as rows, so none is lost unseen.
-  std::size_t find_first_row() {
-    std::int64_t margin = std::ssize(cells_of(*rows_[0]));
-    for (const Line* row : rows_) {
-      const Cells cells = cells_of(*row);
-      margin = std::min<std::int64_t>(
-          margin, std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin());
+  void find_columns() {
+    std::map<std::size_t, std::size_t> filled;
+    for (const Line* line : samples_) {
+      for (std::size_t k = 0; k < line->cells.size(); ++k) filled[k] += !line->cells[k].empty();
     }
-    const bool has_line_above = rows_[0]->numbers && rows_[0] != head_.data();
-    if (has_line_above) {
-      const Cells above = cells_of(*(rows_[0] - 1));
-      const auto indent = std::ranges::find_if_not(above, &std::string_view::empty) - above.begin();
-      if (std::ssize(above) > 1) margin = std::min<std::int64_t>(margin, indent);
+    for (const auto& [k, count] : filled) {
+      if (8 * count > samples_.size()) layout.columns.push_back(k);
     }
-    layout_.margin = margin;
-
-    std::map<std::size_t, int> widths;
-    for (const Line* row : rows_) ++widths[cells_of(*row).size()];
-    const auto rarer = [](const auto& a, const auto& b) { return a.second < b.second; };
-    layout_.columns =
-        std::max<std::int64_t>(std::max_element(widths.rbegin(), widths.rend(), rarer)->first, 1);
-
-    auto first = rows_[0]->numbers ? head_.begin() + (rows_[0] - head_.data()) : head_.end();
-    while (first != head_.begin() && is_row(cells_of(*std::prev(first)))) --first;
-    return first - head_.begin();
+    if (!layout.columns.empty()) return;
+    // Every row may have a setting beside it, or the header may be all that there is.
+    const Cells& last = head_.back().cells;
+    std::size_t first =
+        std::find_if_not(last.rbegin(), last.rend(), is_number).base() - last.begin();
+    if (first > 1 && first + 1 < last.size() && last[first - 1].empty()) {
+      samples_.push_back(&head_.back());
+    } else if (first = 0;
+               head_.size() > 1 || last.empty() || std::ranges::any_of(last, is_number)) {
+      fail_at(file_, head_.back().place.line,
+              "'{}' is not a row of numbers, nor is any line above it", excerpt(head_.back().text));
+    }
+    while (first < last.size()) layout.columns.push_back(first++);
   }
 
-  [[nodiscard]] bool is_row(const Cells& cells) const {
-    if (cells.empty() || starts_comment(cells[0]) || names_time(cells[0])) return false;
-    const auto numbers = std::ranges::count_if(cells, [](auto c) { return !!parse_number(c); });
+  [[nodiscard]] std::string_view cell(std::size_t k, std::size_t column) const {
+    return k < head_.size() && column < head_[k].cells.size() ? head_[k].cells[column] : "";
+  }
+
+  // Rows with a fault count as rows, so that none is lost unseen.
+  [[nodiscard]] bool is_row(std::size_t k) const {
+    const Cells& cells = head_[k].cells;
+    const std::size_t margin = layout.columns[0];
+    const std::string_view first = cell(k, margin);
+    const bool is_under_names = k > 0 && !head_[k - 1].text.starts_with('#') &&
+                                head_[k - 1].cells.size() == cells.size() &&
+                                std::ranges::none_of(head_[k - 1].cells, is_number);
+    if (is_rule(head_[k])) return first.starts_with("###") && is_under_names;
+    if (margin > 0 && !cell(k, 0).empty())
+      return margin > 1 && is_number(first) && is_number(cell(k, margin + 1));
     // Between spaces, the words of a title are cells too.
-    if (layout_.separator == ' ' && std::ssize(cells) != layout_.columns) {
-      return std::ranges::all_of(cells, looks_like_data);
-    }
-    return (!cells[0].empty() && looks_like_data(cells[0])) ||
-           (numbers > 0 && (cells[0].empty() || std::ssize(cells) == layout_.columns));
+    if (cells.size() != layout.columns.back() + 1 && !first.empty())
+      return layout.separator == ' ' ? head_[k].numbers.has_value() : looks_like_data(first);
+    if (starts_comment(cell(k, 0)) || std::ranges::none_of(cells, is_number))
+      return !first.empty() && looks_like_data(first);
+    // pandas writes ",0,1" for columns with no names.
+    if (first.empty()) return cell(k, 1) != "0" || cell(k + 1, 0) != "0";
+    return looks_like_data(first) || first.find_first_of("0123456789") < 4 ||
+           (is_under_names && !layout.settings.step && !time_unit(first).seconds);
   }
 
   // Between spaces, a unit in brackets stays with its name.
-  [[nodiscard]] std::vector<std::string> names_in(const Line& line) const {
-    Cells cells = cells_of(line);
-    if (!cells.empty() && starts_comment(cells[0])) {
-      cells[0] = trim(cells[0], "#% ");
-      if (cells[0].empty() && layout_.separator == ' ') cells.erase(cells.begin());
-    }
-    std::vector<std::string> names;
-    for (const std::string_view cell : cells) {
-      if (layout_.separator == ' ' && cell.find_first_of("([") == 0 && !names.empty() &&
-          std::ssize(cells) > layout_.columns) {
+  [[nodiscard]] Names names_in(const Line& line) const {
+    Names names;
+    const bool is_spaced = layout.separator == ' ';
+    for (std::string_view cell : line.cells) {
+      if (names.empty() && starts_comment(cell)) cell = trim(cell, "#% ");
+      if (is_spaced && cell.find_first_of("([") == 0 && !names.empty() &&
+          line.cells.size() > layout.columns.size()) {
         (names.back() += ' ') += cell;
-      } else {
+      } else if (!is_spaced || !cell.empty()) {
         names.push_back(cell_to_name(cell));
       }
     }
     return names;
   }
 
-  void read_header(std::span<const Line> above) {
-    const auto is_remark = [&](const Line& line) {
-      const Cells cells = cells_of(line);
-      return cells.empty() ||
-             (starts_comment(cells[0]) && std::ssize(names_in(line)) != layout_.columns);
+  // The header is the line above the numbers, or the line above their units. Returns each column's
+  // name with its unit.
+  Names read_header(std::size_t end) {
+    std::vector<std::size_t>& columns = layout.columns;
+    std::size_t width = columns.back() + 1;
+    const auto step_up = [&] {
+      while (end > 0 && (is_rule(head_[end - 1]) || (starts_comment(cell(end - 1, 0)) &&
+                                                     names_in(head_[end - 1]).size() != width)))
+        --end;
+      return end > 0 ? names_in(head_[--end]) : Names{};
     };
-    while (!above.empty() && is_remark(above.back())) above = above.first(above.size() - 1);
-    if (above.empty()) return;
-    std::vector<std::string> names = names_in(above.back());
-    std::int64_t line = above.back().place.line;
-    std::string time_name = names[0];
-
-    if (above.size() > 1) {
-      const Line& upper = above[above.size() - 2];
-      std::vector<std::string> upper_names = names_in(upper);
-      if (read_sequence_header(upper_names, names, line)) return;
-      if (upper_names.size() > 1 && std::ssize(upper_names) == layout_.columns &&
-          is_row_of_units(upper_names[0], names[0])) {
-        if (!names_time(names[0])) time_name = upper_names[0] + " (" + names[0] + ")";
-        names = std::move(upper_names);
-        line = upper.place.line;
-      }
+    Names names = step_up();
+    Names units;
+    std::size_t line = end;
+    if (Names upper = step_up(); width > 1 && upper.size() >= width && names.size() > columns[0]) {
+      const std::string& first = names[columns[0]];
+      const bool are_units =
+          first.find_first_of("([") == 0 || time_unit('(' + first + ')').seconds ||
+          (names.size() > width && is_number(names.back())) || time_unit(upper[columns[0]]).is_sure;
+      const bool is_setting = starts_with_number(upper[width - 1]) && upper[width - 1].size() > 2;
+      if (are_units && !is_setting) std::tie(units, names, line) = std::tuple(names, upper, end);
     }
-    if (!names_time(time_name)) check_no_times_are_named(above);
-    if (std::ssize(names) != layout_.columns) {
-      const bool is_title =
-          names.size() == 1 || (layout_.separator == ' ' && !names_time(names[0]));
-      if (is_title) return;
+    // The header's width holds. A named column with no numbers has lost them, or is for comments.
+    if (names.size() > columns[0] + 1 && layout.separator != ' ' && !layout.settings.step) {
+      const std::size_t count = names.size() - (names.back() == "Comment");
+      std::erase_if(columns, [&](std::size_t k) { return k >= names.size(); });
+      for (std::size_t k = width; k < count; ++k) columns.push_back(k);
+      width = columns.back() + 1;
     }
-    layout_.time = time_scale(file_, line, time_name);
-    // A row of another width is an error, which names its line.
-    layout_.columns = std::ssize(names);
-    layout_.header_line = line;
-    layout_.names = std::move(names);
-    if (layout_.time && layout_.columns == 1) {
-      fail_at(file_, line, "the only column, '{}', holds times, so there is no channel",
-              excerpt(time_name));
+    // Between spaces, names of several words cannot be told apart, but the first may be of time.
+    if (layout.separator == ' ' && names.size() > width)
+      return {time_unit(names[0]).is_sure ? names[0] : ""};
+    if (names.size() < width) return {};
+    const bool may_be_setting = (line > 0 || layout.settings.step) && units.empty();
+    if (may_be_setting && is_number(names[width - 1]) && !time_unit(names[0]).is_sure) return {};
+    if (width == 1 && starts_with_number(head_[line].text))
+      fail_at(file_, head_[line].place.line,
+              "'{}' is not a number; if it is a name, put it in quotes", excerpt(names[0]));
+    layout.width = names.size();
+    header_ = &head_[line];
+    Names labels;
+    for (const std::size_t k : columns) {
+      layout.names.push_back(names[k]);
+      labels.push_back(k < units.size() && !units[k].empty()
+                           ? fmt::format("{} ({})", names[k], trim(units[k], "()[]"))
+                           : names[k]);
     }
+    return labels;
   }
 
-  // Lines under a header that are not known as units would make it a title, and its times a
-  // channel.
-  void check_no_times_are_named(std::span<const Line> above) const {
-    constexpr std::size_t max_lines_between = 2;
-    for (std::size_t k = 1; k <= max_lines_between && k < above.size(); ++k) {
-      const Line& header = above[above.size() - 1 - k];
-      const std::vector<std::string> names = names_in(header);
-      // "Time,12:00 PM" is a setting.
-      if (names.size() > 1 && std::ssize(names) == layout_.columns && surely_names_time(names[0]) &&
-          !starts_with_number(names[1])) {
-        fail_at(file_, above.back().place.line,
-                "'{}' lies under the header on line {}, but is neither numbers nor a line of "
-                "units with one of time; remove it",
-                excerpt(above.back().text), header.place.line);
-      }
+  // Times may come first, or after an index, or in a later column under their name.
+  void pick_axes(Names labels) {
+    labels.resize(std::min(layout.columns.size(), first_columns));
+    TimeUnit unit = time_unit(labels[0]);
+    if (labels.size() == 1 && unit.is_sure)
+      file_.fail("the only column holds times, so there is no channel");
+    if (labels.size() == 1) return;
+    const auto is_quoted = [&](std::size_t k) {
+      return header_->cells[k].data() != header_->text.data() &&
+             header_->cells[k].data()[-1] == '"';
+    };
+    const bool is_channel =
+        header_ != nullptr && !unit.seconds &&
+        ((is_quoted(0) && !is_quoted(1)) || names_channel(layout.names[0], layout.names[1]));
+    if (is_channel) return;
+    const bool is_index = header_ != nullptr && header_->cells[layout.columns[0]].empty();
+    layout.axes.emplace_back(0, is_index ? TimeUnit{.is_sure = true} : unit);
+    for (std::size_t k = 1; k < labels.size() && !unit.is_sure; ++k) {
+      unit = time_unit(labels[k]);
+      if (unit.is_sure || (k == 1 && unit.seconds && labels.size() > 2))
+        layout.axes.emplace(layout.axes.begin(), k, unit);
     }
-  }
-
-  void warn_of_odd_names() {
-    const std::vector<std::string>& names = layout_.names;
-    if (names.empty()) return;
-    const Line& header = *std::ranges::find(head_, layout_.header_line,
-                                            [](const Line& line) { return line.place.line; });
-    if (!header.text.starts_with('"') &&
-        std::ranges::all_of(cells_of(header), starts_with_number)) {
-      warn_at(layout_.header_line, "'{}' is read as the header, not as numbers",
-              excerpt(header.text));
-    }
-    const auto times = std::find_if(names.begin() + 1, names.end(), surely_names_time);
-    if (times != names.end()) {
-      warn_at(layout_.header_line, "'{}' is read as a channel; only the first column gives times",
-              excerpt(*times));
-    }
-  }
-
-  // Rigol's oscilloscopes number the rows, and give the times in the header:
-  // "X,CH1,Start,Increment" and then "Sequence,Volt,-6e-3,1e-5".
-  bool read_sequence_header(const std::vector<std::string>& names,
-                            const std::vector<std::string>& units, std::int64_t line) {
-    const std::size_t count = names.size();
-    if (count < 4 || units.size() != count || lower_case(names[count - 2]) != "start" ||
-        lower_case(names[count - 1]) != "increment" || lower_case(units[0]) != "sequence") {
-      return false;
-    }
-    const std::optional<Number> start = parse_number(units[count - 2]);
-    const std::optional<Number> step = parse_number(units[count - 1]);
-    if (!start || !step || !(step->value.real() > 0)) {
-      fail_at(file_, line, "Start and Increment must be numbers, and Increment above 0");
-    }
-    layout_.time = TimeScale{.seconds = step->value.real(), .origin = start->value.real()};
-    layout_.names.assign(names.begin(), names.end() - 2);
-    layout_.columns = std::ssize(layout_.names);
-    layout_.header_line = line;
-    return true;
-  }
-
-  // A header alone is a table with no rows. Any more text is more likely rows that we cannot read.
-  void check_has_no_rows() const {
-    if (head_.size() == 1 && layout_.header_line > 0) return;
-    fail_at(file_, head_.back().place.line,
-            "'{}' is not a row of numbers, nor is any line above it", excerpt(head_.back().text));
   }
 
   const InputFile& file_;
-  FileType type_;
   std::vector<Line> head_;
-  std::vector<const Line*> rows_;  // Those of the head that show how the numbers are written.
-  Layout layout_;
+  const Line* header_ = nullptr;
+  std::vector<Line*> samples_;  // Those of the head that show how the numbers are written.
 };
 
 }  // namespace
 
-Layout find_layout(const InputFile& file, FileType type) { return Survey(file, type).layout(); }
+Layout find_layout(const InputFile& file, FileType type) { return Survey(file, type).layout; }
 
 }  // namespace cisoid::io::table

@@ -1,24 +1,18 @@
 // How a table is laid out, as far as its first lines show.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "io/table/lines.hpp"
-#include "io/table/times.hpp"
+#include "io/table/axis.hpp"
 
 namespace cisoid::io::table {
 
 struct Layout {
   char separator = ',';
   Place first_row{};
-  std::int64_t margin = 0;              // Empty columns to the left of the table.
-  std::int64_t columns = 1;             // After the margin, and with the times.
-  std::int64_t header_line = 0;         // 0 if there is no header.
-  std::vector<std::string> names{};     // One for each column, if there is a header.
-  std::optional<TimeScale> time{};      // If the first column holds times.
-  std::vector<std::string> warnings{};  // Where it might have been meant another way.
+  std::vector<std::size_t> columns{};  // Which cells of a row hold the numbers.
+  std::size_t width = 0;               // How many cells a row may have.
+  std::vector<std::string> names{};    // One for each column, if there is a header.
+  std::vector<Axis> axes{};            // The one or two columns that may be the axis, best first.
+  Settings settings{};
 };
 
 Layout find_layout(const InputFile& file, FileType type);

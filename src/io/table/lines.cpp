@@ -7,7 +7,6 @@ namespace {
 
 constexpr std::size_t max_line_bytes = 1 << 22;
 constexpr std::size_t step_bytes = 1 << 16;
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool may_precede_cell(char c) { return is_blank(c) || c == ',' || c == ';'; }
@@ -15,48 +14,32 @@ bool may_precede_cell(char c) { return is_blank(c) || c == ',' || c == ';'; }
 // Where the quote that opens the text is closed. Two quotes together stand for one.
 std::size_t closing_quote(std::string_view text) {
   std::size_t at = text.find('"', 1);
-  while (at != std::string_view::npos && text.substr(at + 1).starts_with('"')) {
-    at = text.find('"', at + 2);
-  }
+  while (at != text.npos && text.substr(at + 1).starts_with('"')) at = text.find('"', at + 2);
   return at;
 }
 
-struct LineEnd {
-  std::size_t at = 0;  // The text's size if the line goes on.
-  int inner_breaks = 0;
-  bool is_in_quotes = false;
-};
-
-LineEnd find_end(std::string_view text) {
-  LineEnd end;
-  for (; end.at < text.size() && text[end.at] != '\n' && text[end.at] != '\r'; ++end.at) {
-    if (text[end.at] != '"' || (end.at > 0 && !may_precede_cell(text[end.at - 1]))) continue;
-    const std::size_t length = closing_quote(text.substr(end.at));
-    if (length == std::string_view::npos) return {.at = text.size(), .is_in_quotes = true};
-    end.inner_breaks += std::ranges::count(text.substr(end.at, length), '\n');
-    end.at += length;
+// The text's size if the line goes on, or npos if a quote is still open.
+std::size_t find_end(std::string_view text) {
+  std::size_t at = 0;
+  for (; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) {
+    if (text[at] != '"' || (at > 0 && !may_precede_cell(text[at - 1]))) continue;
+    const std::size_t length = closing_quote(text.substr(at));
+    if (length == text.npos) return length;
+    at += length;
   }
-  return end;
+  return at;
 }
 
 }  // namespace
 
 LineReader::LineReader(const InputFile& file) : file_(file) {
-  if (file.peek(0, byte_order_mark.size()) == byte_order_mark)
-    next_.offset = byte_order_mark.size();
+  if (file.peek(0, 3) == "\xef\xbb\xbf") next_.offset = 3;  // A byte-order mark.
 }
 
 void LineReader::go_to(Place place) {
   buffer_.clear();
   used_ = 0;
   next_ = place;
-}
-
-bool LineReader::advance() {
-  while (take_line()) {
-    if (text_.find_first_not_of(" \t,;\"") != std::string_view::npos) return true;
-  }
-  return false;
 }
 
 bool LineReader::read_more() {
@@ -71,25 +54,24 @@ bool LineReader::read_more() {
   return !more.empty();
 }
 
-bool LineReader::take_line() {
+bool LineReader::advance() {
   for (bool may_go_on = true;; may_go_on = read_more()) {
     const std::string_view rest = std::string_view(buffer_).substr(used_);
-    const LineEnd end = find_end(rest);
-    if (end.is_in_quotes && (!may_go_on || end.at > max_line_bytes)) {
-      fail_at(file_, next_.line, "a quote is opened and not closed");
-    }
-    if (end.at > max_line_bytes) {
+    const std::size_t end = find_end(rest);
+    if (end == rest.npos && may_go_on && rest.size() <= max_line_bytes) continue;
+    if (end == rest.npos) fail_at(file_, next_.line, "a quote is opened and not closed");
+    if (end > max_line_bytes) {
       fail_at(file_, next_.line, "it is longer than the limit of {} bytes", max_line_bytes);
     }
-    if (may_go_on && end.at + 1 >= rest.size()) continue;  // An LF may yet follow a CR.
+    if (may_go_on && end + 1 >= rest.size()) continue;  // An LF may yet follow a CR.
     if (rest.empty()) return false;
     const std::size_t length =
-        std::min(end.at + (rest.substr(end.at).starts_with("\r\n") ? 2 : 1), rest.size());
-    text_ = rest.substr(0, end.at);
+        std::min(end + (rest.substr(end).starts_with("\r\n") ? 2 : 1), rest.size());
+    text_ = rest.substr(0, end);
     place_ = next_;
     used_ += length;
     next_.offset += length;
-    next_.line += 1 + end.inner_breaks;
+    next_.line += 1 + std::ranges::count(text_, '\n');
     return true;
   }
 }
@@ -101,7 +83,7 @@ std::string_view trim(std::string_view text, std::string_view blanks) {
   return text;
 }
 
-void split(std::string_view line, char separator, std::vector<std::string_view>& cells) {
+void split(std::string_view line, char separator, Cells& cells) {
   const auto is_separator = [=](char c) { return separator == ' ' ? is_blank(c) : c == separator; };
   cells.clear();
   for (std::size_t start = 0; start < line.size();) {

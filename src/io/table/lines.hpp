@@ -1,14 +1,13 @@
 // A text file as lines, and a line as cells.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/file.hpp"
 
 namespace cisoid::io::table {
+
+using Cells = std::vector<std::string_view>;
 
 struct Place {
   std::int64_t offset = 0;
@@ -26,8 +25,7 @@ class LineReader {
  public:
   explicit LineReader(const InputFile& file);
 
-  // Goes on to the next line that holds more than separators. False at the end of the file.
-  bool advance();
+  bool advance();  // False at the end of the file.
   // Valid until the next advance.
   [[nodiscard]] std::string_view text() const { return text_; }
   [[nodiscard]] Place place() const { return place_; }
@@ -36,9 +34,7 @@ class LineReader {
   void go_to(Place place);
 
  private:
-  bool take_line();
-  // Returns false if there is no more.
-  bool read_more();
+  bool read_more();  // False if there is no more.
 
   const InputFile& file_;
   std::string buffer_;
@@ -50,8 +46,9 @@ class LineReader {
 
 // The cells without the blanks and quotes around them, and without the empty ones at the end. A
 // space as the separator stands for any run of blanks.
-void split(std::string_view line, char separator, std::vector<std::string_view>& cells);
+void split(std::string_view line, char separator, Cells& cells);
 
 std::string_view trim(std::string_view text, std::string_view blanks = " \t");
+inline bool is_empty_row(std::string_view line) { return trim(line, " \t,;\"").empty(); }
 
 }  // namespace cisoid::io::table

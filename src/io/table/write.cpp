@@ -1,13 +1,8 @@
 // Writes CSV and TSV, which have a header and may have times, and text, which has numbers alone.
 #include <fmt/format.h>
 
-#include <cmath>
-#include <complex>
-#include <iterator>
-
-#include "io/file.hpp"
 #include "io/formats.hpp"
-#include "io/table/cell.hpp"
+#include "io/table/labels.hpp"
 
 namespace cisoid::io {
 namespace {
@@ -22,6 +17,7 @@ class TableSink : public Sink {
                                            : '\t'),
         rate_(is_plain_ ? std::nullopt : options.rate),
         start_time_(options.start_time.value_or(0)),
+        frequency_(options.frequency),
         names_(options.channel_names) {
     if (rate_ && !(*rate_ > 0 && std::isfinite(*rate_) && std::isfinite(start_time_))) {
       file_.fail("times need a rate above 0 and a finite start, not {} Hz and {} s", *rate_,
@@ -32,21 +28,22 @@ class TableSink : public Sink {
   void start(const BlockLayout& layout) override {
     if (layout.ndim > 2) file_.fail("text holds up to 2 axes, not {}; use .npy", layout.ndim);
     channels_ = layout.channels();
+    const int parts = is_complex(layout.dtype) && !is_plain_ ? 2 : 1;
     if (is_plain_) return;
-    const bool complex = is_complex(layout.dtype);
-    if (channels_ < 1 || channels_ * (complex ? 2 : 1) > max_channels) {
+    if (channels_ < 1 || channels_ * parts > max_channels) {
       file_.fail("a table holds 1 to {} columns, not {}; time runs along the first axis",
-                 max_channels, channels_ * (complex ? 2 : 1));
+                 max_channels, channels_ * parts);
     }
     if (!names_.empty() && std::ssize(names_) != channels_) {
       file_.fail("there are {} names for {} channels", names_.size(), channels_);
     }
-    if (complex) {
-      report.warnings.push_back(file_.message(
-          "spreadsheets have no complex numbers, so each channel is stored as two: real, then "
-          "imaginary"));
+    if (rate_) header_.emplace_back("time_s");
+    for (std::int64_t k = 0; k < channels_ * parts; ++k) {
+      const std::string name = names_.empty() ? fmt::format("ch{}", k / parts) : names_[k / parts];
+      if (name.find('\0') != std::string::npos) file_.fail("a name cannot hold a null character");
+      header_.push_back(
+          table::name_to_cell(parts == 1 ? name : table::part_name(name, k % 2 == 0, frequency_)));
     }
-    write_header(complex);
   }
 
   void append(const Array& block) override {
@@ -60,26 +57,32 @@ class TableSink : public Sink {
     }
   }
 
-  void commit() override { OutputFile::commit({&file_}); }
+  void commit() override {
+    flush();
+    OutputFile::commit({&file_});
+  }
 
  private:
-  void write_header(bool complex) const {
-    std::vector<std::string> cells;
-    if (rate_) cells.emplace_back("time_s");
-    for (std::int64_t k = 0; k < channels_; ++k) {
-      const std::string name = names_.empty() ? fmt::format("ch{}", k) : names_[k];
-      if (name.find('\0') != std::string::npos) file_.fail("a name cannot hold a null character");
-      cells.push_back(table::name_to_cell(complex ? name + "_real" : name));
-      if (complex) cells.push_back(table::name_to_cell(name + "_imag"));
+  // A first channel that has risen so far would be read as the axis, unless the header says not.
+  void flush() {
+    if (!std::exchange(has_started_, true)) {
+      if (!rate_ && channels_ > 1 && rises_ > 2) {
+        for (std::int64_t k = 0; is_plain_ && k < channels_; ++k)
+          header_.push_back(fmt::format("{}ch{}", k == 0 ? "# " : "", k));
+        if (!is_plain_ && header_[0][0] != '"' && !table::names_channel(header_[0], header_[1]))
+          header_[0] = '"' + header_[0] + '"';
+      }
+      if (!header_.empty())
+        file_.write(fmt::format("{}\n", fmt::join(header_, std::string_view(&separator_, 1))));
     }
-    file_.write(fmt::format("{}\n", fmt::join(cells, std::string_view(&separator_, 1))));
+    file_.write(text_.data(), text_.size());
+    text_.clear();
   }
 
   template <typename T>
-  void write_rows(const Array& block) const {
-    constexpr std::size_t flush_bytes = 1 << 16;
-    fmt::memory_buffer text;
-    const fmt::appender end(text);
+  void write_rows(const Array& block) {
+    constexpr std::size_t flush_bytes = 1 << 22;
+    const fmt::appender end(text_);
     std::int64_t count = report.frames * channels_;
     for (const T& value : block.to_vector<T>()) {
       if (rate_ && count % channels_ == 0) {
@@ -88,18 +91,16 @@ class TableSink : public Sink {
       }
       if constexpr (!is_complex(dtype_of<T>)) {
         fmt::format_to(end, "{}", value);
+        if (count % channels_ == 0 && rises_ >= 0)
+          rises_ = value >= std::exchange(last_, value) ? rises_ + 1 : -1;
       } else if (is_plain_) {
         fmt::format_to(end, "{}{:+}j", value.real(), value.imag());
       } else {
         fmt::format_to(end, "{}{}{}", value.real(), separator_, value.imag());
       }
-      text.push_back(++count % channels_ == 0 ? '\n' : separator_);
-      if (text.size() >= flush_bytes) {
-        file_.write(text.data(), text.size());
-        text.clear();
-      }
+      text_.push_back(++count % channels_ == 0 ? '\n' : separator_);
+      if (text_.size() >= flush_bytes) flush();
     }
-    file_.write(text.data(), text.size());
   }
 
   OutputFile file_;
@@ -107,8 +108,14 @@ class TableSink : public Sink {
   char separator_;
   std::optional<double> rate_;
   double start_time_;
+  std::optional<double> frequency_;
   std::vector<std::string> names_;
   std::int64_t channels_ = 1;
+  std::vector<std::string> header_;
+  fmt::memory_buffer text_;
+  bool has_started_ = false;
+  std::int64_t rises_ = 0;  // Of the first channel, or -1 once it has fallen.
+  double last_ = -INFINITY;
 };
 
 }  // namespace

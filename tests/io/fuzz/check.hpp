@@ -25,12 +25,12 @@ inline std::string element_bytes(const Array& x) {
 // The bytes are refused by name, or give a recording that is no larger than they allow, reads the
 // same in blocks, and can be written again. Returns whether they were read.
 inline bool check_any_bytes(const Scratch& scratch, const std::string& extension,
-                            const std::string& bytes) {
+                            const std::string& bytes, bool even = false) {
   constexpr std::size_t data_bytes = 960;
   const bool is_sigmf = extension == "sigmf-meta";
   if (is_sigmf) scratch.put("in.sigmf-data", std::string(data_bytes, '\x3c'));
   const std::string path = scratch.put("in." + extension, bytes);
-  const io::ReadOptions on_cpu{.device = Device::cpu()};
+  const io::ReadOptions on_cpu{.device = Device::cpu(), .even = even};
   io::Recording whole;
   try {
     whole = io::read(path, on_cpu);
@@ -39,7 +39,8 @@ inline bool check_any_bytes(const Scratch& scratch, const std::string& extension
     require(std::strlen(error.what()) < 1000, "an error is short");
     return false;
   }
-  require(std::size_t(whole.samples.size()) <= bytes.size() + data_bytes, "samples take bytes");
+  require(std::size_t(whole.samples.size()) <= bytes.size() * (even ? 101 : 1) + data_bytes,
+          "samples take bytes");
   if (whole.samples.size() < 2) return true;
 
   io::Reader reader(path, on_cpu);
@@ -50,8 +51,9 @@ inline bool check_any_bytes(const Scratch& scratch, const std::string& extension
     require(element_bytes(reader.read(middle)) == element_bytes(expected), "blocks make the whole");
   }
 
-  const bool is_real_table = extension.ends_with("sv") && whole.samples.dtype() == float64;
-  if (!is_sigmf && !is_real_table) return true;
+  // One row's time gives no rate.
+  const bool is_table = extension.ends_with("sv") && (middle > 0 || !whole.rate);
+  if (!is_sigmf && !is_table) return true;
   const std::string copy = scratch / ("copy." + extension);
   io::write(copy, whole.samples,
             {.rate = whole.rate,
@@ -59,13 +61,14 @@ inline bool check_any_bytes(const Scratch& scratch, const std::string& extension
              .frequency = whole.frequency,
              .channel_names = whole.rate ? whole.channel_names : std::vector<std::string>{},
              .sigmf_json = whole.sigmf_json});
-  const io::Recording again = io::read(copy, on_cpu);
+  const io::Recording again = io::read(copy, {.device = Device::cpu()});
   require(again.samples.shape() == whole.samples.shape(), "a copy has the shape");
   require(!again.warnings.empty() || element_bytes(again.samples) == element_bytes(whole.samples),
           "a copy has the samples");
   require(std::abs(again.rate.value_or(1) / whole.rate.value_or(1) - 1) < 1e-9,
           "a copy has the rate");
-  require(!whole.rate || again.channel_names == whole.channel_names, "a copy has the names");
+  require(!whole.rate || whole.channel_names.empty() || again.channel_names == whole.channel_names,
+          "a copy has the names");
   return true;
 }
 
