@@ -9,7 +9,6 @@
 #include <system_error>
 
 #include "cisoid/cisoid.hpp"
-#include "cisoid/warning.hpp"
 #include "extension.hpp"
 #include "failure.hpp"
 #include "image/codecs.hpp"
@@ -20,7 +19,7 @@ namespace {
 struct Codec {
   std::string_view signature;
   const char* type;
-  Decoded (*decode)(std::FILE*);
+  Planes (*decode)(std::FILE*);
 };
 
 constexpr std::array<Codec, 5> codecs = {{{"\x89PNG", "png", decode_png},
@@ -55,13 +54,13 @@ const Codec& codec_for(std::FILE* file) {
   fail("not a PNG, TIFF, BMP or JPEG image");
 }
 
-Array grey(const Decoded& decoded) {
-  const auto plane = [&](int k) { return decoded.samples(ellipsis, k); };
+Array grey(const Array& samples) {
+  const auto plane = [&](int k) { return samples(ellipsis, k); };
   // Grey is often stored as colour, and then keeps its exact values.
-  if (!decoded.is_colour || all(plane(0) == plane(1) && plane(1) == plane(2)).item<bool>()) {
+  if (samples.shape()[2] == 1 || all(plane(0) == plane(1) && plane(1) == plane(2)).item<bool>()) {
     return ascontiguousarray(plane(0));
   }
-  const DType dtype = result_type(decoded.samples.dtype(), float32);
+  const DType dtype = result_type(samples.dtype(), float32);
   // These are JPEG's weights, so that one picture reads alike in every type of file.
   const auto luma = fuse([dtype](const Array& red, const Array& green, const Array& blue) {
     return 0.299 * astype(red, dtype) + 0.587 * astype(green, dtype) + 0.114 * astype(blue, dtype);
@@ -76,11 +75,12 @@ bool has_image_extension(const std::string& path) {
   return std::find(extensions.begin(), extensions.end(), extension_of(path)) != extensions.end();
 }
 
-void check_image_size(std::int64_t rows, std::int64_t columns) {
+void check_image_size(std::int64_t rows, std::int64_t columns, std::int64_t pages) {
   constexpr std::int64_t max_pixels = 1 << 27;
   if (rows < 1 || columns < 1) fail("the image has no pixels");
-  if (rows > max_pixels / columns) {
-    fail("{} x {} pixels are over the limit of {} (2^27)", rows, columns, max_pixels);
+  if (rows > max_pixels / columns / pages) {
+    fail("{}{} x {} pixels are over the limit of {} (2^27)",
+         pages > 1 ? fmt::format("{} pages of ", pages) : "", rows, columns, max_pixels);
   }
 }
 
@@ -88,12 +88,11 @@ Image read_image(const std::string& path) {
   return naming(path, [&] {
     const auto file = open_file(path);
     const Codec& codec = codec_for(file.get());
-    const Decoded decoded = codec.decode(file.get());
-    Image image{grey(decoded), codec.type};
-    for (const std::string& cause : decoded.warnings) {
-      warn({fmt::format("{}: {}", path, cause), Warning::Subject::file});
+    const Planes planes = codec.decode(file.get());
+    if (planes.size() > 1) {
+      fail("the file holds {} pages or planes; save the one that you want alone", planes.size());
     }
-    return image;
+    return Image{grey(planes[0]), codec.type};
   });
 }
 

@@ -17,7 +17,7 @@ struct Image {
 bool has_image_extension(const std::string& path);
 
 // Refuses an image with no pixels, or too many. The message does not name the file.
-void check_image_size(std::int64_t rows, std::int64_t columns);
+void check_image_size(std::int64_t rows, std::int64_t columns, std::int64_t pages = 1);
 
 // The file's first bytes choose the codec, since images are often misnamed.
 Image read_image(const std::string& path);

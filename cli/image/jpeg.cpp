@@ -2,7 +2,9 @@
 //
 #include <jerror.h>
 #include <jpeglib.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "cisoid/creation.hpp"
@@ -25,12 +27,26 @@ void on_error(j_common_ptr decoder) {
   fail("cannot decode the JPEG image: {}", message_of(decoder));
 }
 
-// After most of its warnings, libjpeg would make up the pixels that it could not read.
-void on_message(j_common_ptr decoder, int level) {
-  if (level >= 0) return;
-  const int code = decoder->err->msg_code;
-  if (code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR) on_error(decoder);
-  *static_cast<std::vector<std::string>*>(decoder->client_data) = {message_of(decoder)};
+// Bytes left over after a scan are padding if they are blank. Otherwise the scan ended early, which
+// is how most damage to it shows.
+bool are_padding(const jpeg_decompress_struct& decoder, std::int64_t count) {
+  auto* const file = static_cast<std::FILE*>(decoder.client_data);
+  const std::int64_t end = ftello(file) - static_cast<std::int64_t>(decoder.src->bytes_in_buffer);
+  std::string bytes(std::clamp<std::int64_t>(count, 0, end), 'x');
+  return pread(fileno(file), bytes.data(), bytes.size(), end - std::ssize(bytes)) >= 0 &&
+         std::ranges::all_of(bytes, [](char c) { return c == '\0' || c == '\xff'; });
+}
+
+// A few warnings are of fields that decoding ignores. After the rest, libjpeg would make up pixels.
+void on_message(j_common_ptr common, int level) {
+  const int code = common->err->msg_code;
+  if (level >= 0 || code == JWRN_JFIF_MAJOR || code == JWRN_NOT_SEQUENTIAL) return;
+  const auto& decoder = *reinterpret_cast<j_decompress_ptr>(common);
+  if (code == JWRN_EXTRANEOUS_DATA &&
+      (decoder.input_scan_number == 0 || are_padding(decoder, common->err->msg_parm.i[0]))) {
+    return;
+  }
+  on_error(common);
 }
 
 struct Decoder : jpeg_decompress_struct {
@@ -39,15 +55,14 @@ struct Decoder : jpeg_decompress_struct {
 
 }  // namespace
 
-Decoded decode_jpeg(std::FILE* file) {
-  Decoded decoded;
+Planes decode_jpeg(std::FILE* file) {
   jpeg_error_mgr errors{};
   Decoder decoder{};
   decoder.err = jpeg_std_error(&errors);
   errors.error_exit = on_error;
   errors.emit_message = on_message;
   jpeg_create_decompress(&decoder);
-  decoder.client_data = &decoded.warnings;
+  decoder.client_data = file;
   jpeg_stdio_src(&decoder, file);
   jpeg_read_header(&decoder, TRUE);
   const std::int64_t rows = decoder.image_height;
@@ -60,14 +75,14 @@ Decoded decode_jpeg(std::FILE* file) {
 
   decoder.out_color_space = JCS_GRAYSCALE;
   jpeg_start_decompress(&decoder);
-  decoded.samples = empty({rows, columns, 1}, {uint8, Device::cpu()});
-  auto* const first = decoded.samples.data<std::uint8_t>();
+  const Array pixels = empty({rows, columns, 1}, {uint8, Device::cpu()});
+  auto* const first = pixels.data<std::uint8_t>();
   while (decoder.output_scanline < rows) {
     JSAMPROW row = first + decoder.output_scanline * columns;
     jpeg_read_scanlines(&decoder, &row, 1);
   }
   jpeg_finish_decompress(&decoder);
-  return decoded;
+  return {pixels};
 }
 
 }  // namespace cisoid::cli

@@ -1,6 +1,7 @@
 #include <png.h>
 
 #include <bit>
+#include <cstring>
 
 #include "cisoid/creation.hpp"
 #include "failure.hpp"
@@ -20,6 +21,15 @@ void on_error(png_structp png, png_const_charp cause) {
 // Warnings concern colour profiles and text, which are not used.
 void on_warning(png_structp /*png*/, png_const_charp /*cause*/) {}
 
+// An animation's control chunk starts with its number of frames.
+int on_unknown_chunk(png_structp /*png*/, png_unknown_chunkp chunk) {
+  const bool is_control = std::memcmp(chunk->name, "acTL", 4) == 0 && chunk->size >= 4;
+  if (is_control && png_get_uint_32(chunk->data) > 1) {
+    fail("an animated PNG cannot be read; save its frames apart");
+  }
+  return (chunk->name[0] & 0x20) != 0 ? 1 : 0;  // Only an ancillary chunk may be passed over.
+}
+
 struct Decoder {
   ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
 
@@ -30,12 +40,16 @@ struct Decoder {
 }  // namespace
 
 // libpng's one-call reader would apply a gamma curve, and measurements need the stored values.
-Decoded decode_png(std::FILE* file) {
+Planes decode_png(std::FILE* file) {
   const Decoder decoder{png_create_read_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning)};
   const auto& [png, info] = decoder;
   if (info == nullptr) throw std::bad_alloc();
   png_init_io(png, file);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  png_set_read_user_chunk_fn(png, nullptr, on_unknown_chunk);
+  // Some builds of libpng know this chunk, and would keep it from the callback.
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_IF_SAFE,
+                              reinterpret_cast<png_const_bytep>("acTL"), 1);
   png_read_info(png, info);
   const std::int64_t rows = png_get_image_height(png, info);
   const std::int64_t columns = png_get_image_width(png, info);
@@ -56,7 +70,7 @@ Decoded decode_png(std::FILE* file) {
     }
   }
   png_read_end(png, nullptr);
-  return {pixels, samples == 3};
+  return {pixels};
 }
 
 }  // namespace cisoid::cli

@@ -11,6 +11,7 @@
 #include "failure.hpp"
 #include "image/codecs.hpp"
 #include "image/image.hpp"
+#include "image/tiff_pages.hpp"
 
 namespace cisoid::cli {
 namespace {
@@ -26,6 +27,7 @@ void on_error(const char* /*module*/, const char* format, std::va_list values) {
 struct Bytes {
   std::FILE* file;
   bool ran_out = false;
+  toff_t shift = 0;  // Added to every offset, so that one directory serves for a later plane.
 
   static Bytes& of(thandle_t self) { return *static_cast<Bytes*>(self); }
 
@@ -37,7 +39,9 @@ struct Bytes {
   static tmsize_t write(thandle_t /*self*/, void* /*source*/, tmsize_t /*count*/) { return -1; }
   static toff_t seek(thandle_t self, toff_t offset, int whence) {
     std::FILE* const file = of(self).file;
-    return fseeko(file, static_cast<off_t>(offset), whence) == 0 ? ftello(file) : -1;
+    const toff_t shift = of(self).shift;
+    if (whence == SEEK_SET) offset += shift;
+    return fseeko(file, static_cast<off_t>(offset), whence) == 0 ? ftello(file) - shift : -1;
   }
   static int close(thandle_t /*self*/) { return 0; }
   static toff_t size(thandle_t self) {
@@ -66,15 +70,9 @@ bool pixels_pass_the_end(TIFF* tiff) {
   fail_to_decode(Bytes::of(TIFFClientdata(tiff)).ran_out || pixels_pass_the_end(tiff));
 }
 
-template <typename T>
-T field(TIFF* tiff, std::uint32_t tag) {
-  T value{};
-  TIFFGetFieldDefaulted(tiff, tag, &value);
-  return value;
-}
-
 std::optional<DType> sample_type(TIFF* tiff) {
-  const int format = field<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
+  int format = field<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT);
+  if (format == SAMPLEFORMAT_VOID) format = SAMPLEFORMAT_UINT;  // As TIFF 6.0 advises.
   for (const DType dtype : {uint8, uint16, uint32, int8, int16, int32, float32, float64}) {
     const int its_format = is_unsigned(dtype)  ? SAMPLEFORMAT_UINT
                            : is_integer(dtype) ? SAMPLEFORMAT_INT
@@ -148,9 +146,70 @@ Array read_as_colour(TIFF* tiff, std::int64_t rows, std::int64_t columns) {
   return unpack(packed, array({0U, 8U, 16U}, {.device = Device::cpu()}));
 }
 
+// With no tag for it, zero is black except in a fax, as libtiff's own viewer takes it.
+int photometric(TIFF* tiff) {
+  std::uint16_t meaning = 0;
+  if (TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &meaning) != 0) return meaning;
+  const int compression = field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION);
+  const bool is_fax = compression >= COMPRESSION_CCITTRLE && compression <= COMPRESSION_CCITTFAX4;
+  std::array<std::uint16_t*, 3> map{};
+  meaning = is_fax ? PHOTOMETRIC_MINISWHITE
+            : TIFFGetField(tiff, TIFFTAG_COLORMAP, &map[0], &map[1], &map[2]) != 0
+                ? PHOTOMETRIC_PALETTE
+            : field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) >= 3 ? PHOTOMETRIC_RGB
+                                                                       : PHOTOMETRIC_MINISBLACK;
+  TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, meaning);
+  return meaning;
+}
+
+// Whether a sample of a grey pixel is transparency, and not another plane.
+bool is_alpha(TIFF* tiff, int sample) {
+  std::uint16_t count = 0;
+  std::uint16_t* kinds = nullptr;
+  TIFFGetFieldDefaulted(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  const int extra = sample - (field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) - count);
+  return sample > 0 && extra >= 0 && kinds[extra] != EXTRASAMPLE_UNSPECIFIED;
+}
+
+void read_page(TIFF* tiff, const TiffPage& page, Planes& planes) {
+  const int samples = field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+  const int meaning = photometric(tiff);
+  const bool is_grey = meaning == PHOTOMETRIC_MINISBLACK || meaning == PHOTOMETRIC_MINISWHITE;
+  const std::optional<DType> dtype = sample_type(tiff);
+  if (dtype && is_grey) {
+    Array x = read_stored(tiff, {page.rows, page.columns, samples}, *dtype);
+    if (meaning == PHOTOMETRIC_MINISWHITE) x = is_integer(*dtype) ? ~x : -x;
+    for (int k = 0; k < samples; ++k) {
+      if (!is_alpha(tiff, k)) planes.push_back(x(ellipsis, Slice{k, k + 1}));
+    }
+  } else if (dtype && meaning == PHOTOMETRIC_RGB && samples >= 3) {
+    planes.push_back(read_stored(tiff, {page.rows, page.columns, 3}, *dtype));
+  } else {
+    std::array<char, 1024> cause{};
+    const bool fits = field<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) <= 8;
+    if (!fits || TIFFRGBAImageOK(tiff, cause.data()) == 0) {
+      refuse_samples(tiff, is_grey || meaning == PHOTOMETRIC_RGB);
+    }
+    planes.push_back(read_as_colour(tiff, page.rows, page.columns));
+  }
+}
+
+void check_page(TIFF* tiff) {
+  const int samples = field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
+  if (samples > 4) fail("{} samples a pixel are over the limit of 4", samples);
+  if (field<std::uint32_t>(tiff, TIFFTAG_IMAGEDEPTH) > 1) {
+    fail("a TIFF volume cannot be read; save it as pages");
+  }
+  const auto compression = field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION);
+  if (TIFFIsCODECConfigured(compression) == 0) {
+    fail("a TIFF image with compression scheme {} cannot be read; save it with LZW or none",
+         compression);
+  }
+}
+
 }  // namespace
 
-Decoded decode_tiff(std::FILE* file) {
+Planes decode_tiff(std::FILE* file) {
   first_error[0] = 0;
   TIFFSetErrorHandler(on_error);
   TIFFSetWarningHandler(nullptr);  // Cameras and microscopes add tags that it would warn of.
@@ -162,37 +221,24 @@ Decoded decode_tiff(std::FILE* file) {
       TIFFCleanup);
   TIFF* const tiff = owner.get();
   if (tiff == nullptr) fail_to_decode(bytes.ran_out);
-  first_error[0] = 0;
-  const std::int64_t rows = field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH);
-  const std::int64_t columns = field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH);
-  check_image_size(rows, columns);
-  const int samples = field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL);
-  if (samples > 4) fail("{} samples a pixel are over the limit of 4", samples);
-  const auto compression = field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION);
-  if (TIFFIsCODECConfigured(compression) == 0) {
-    fail("a TIFF image with compression scheme {} cannot be read; save it with LZW or none",
-         compression);
-  }
+  const std::vector<TiffPage> pages = find_pages(tiff);
+  if (pages.empty()) fail_to_decode(bytes.ran_out);
+  const std::int64_t count = pages.size() * pages[0].planes;
+  check_image_size(pages[0].rows, pages[0].columns, count);
 
-  const int meaning = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
-  const std::optional<DType> dtype = sample_type(tiff);
-  Decoded decoded;
-  const bool is_grey = meaning == PHOTOMETRIC_MINISBLACK || meaning == PHOTOMETRIC_MINISWHITE;
-  if (dtype && is_grey) {
-    const Array x = read_stored(tiff, {rows, columns, 1}, *dtype);
-    decoded = {meaning == PHOTOMETRIC_MINISBLACK ? x : is_integer(*dtype) ? ~x : -x};
-  } else if (dtype && meaning == PHOTOMETRIC_RGB && samples >= 3) {
-    decoded = {read_stored(tiff, {rows, columns, 3}, *dtype), true};
-  } else {
-    std::array<char, 1024> cause{};
-    if (TIFFRGBAImageOK(tiff, cause.data()) == 0)
-      refuse_samples(tiff, is_grey || meaning == PHOTOMETRIC_RGB);
-    decoded = {read_as_colour(tiff, rows, columns), true};
+  Planes planes;
+  for (const TiffPage& page : pages) {
+    if (TIFFSetSubDirectory(tiff, page.offset) == 0) fail_to_decode(bytes.ran_out);
+    first_error[0] = 0;
+    check_page(tiff);
+    const toff_t plane_bytes = TIFFScanlineSize64(tiff) * page.rows;
+    for (std::int64_t k = 0; k < page.planes; ++k) {
+      bytes.shift = k * plane_bytes;
+      read_page(tiff, page, planes);
+    }
+    bytes.shift = 0;
   }
-  if (TIFFLastDirectory(tiff) == 0) {
-    decoded.warnings.emplace_back("the file has several pages, and only the first is read");
-  }
-  return decoded;
+  return planes;
 }
 
 }  // namespace cisoid::cli
