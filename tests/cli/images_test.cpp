@@ -67,7 +67,7 @@ std::string tiff_bytes(const std::vector<Page>& pages) {
     data += bytes_in(page.pixels);
     const std::size_t next = head.size() + 256;
     head += little_endian(tags.size(), 2);
-    for (const auto [tag, value] : tags) {
+    for (const auto& [tag, value] : tags) {
       const bool is_text = tag == description;
       head += little_endian(tag, 2) + little_endian(is_text ? 2 : 4, 2) +
               little_endian(is_text ? page.text.size() + 1 : 1, 4) + little_endian(value, 4);
@@ -132,10 +132,10 @@ INSTANTIATE_TEST_SUITE_P(EveryDevice, Images, testing::ValuesIn(test_devices()),
 
 TEST_P(Images, AMissingOrUndefinedTiffTagLeavesTheStoredValues) {
   expect_pixels(tiff_bytes({{x, {{photometric, -1}}}}), x);
-  expect_pixels(tiff_bytes({{stack({x, x, x}, 2), {{photometric, -1}}}}), x);
+  expect_pixels(tiff_bytes({{stack({x, x, x}, {.axis = 2}), {{photometric, -1}}}}), x);
   expect_pixels(tiff_bytes({{x, {{sample_format, 4}}}}), x);
   expect_pixels(tiff_bytes({{steps(100000, uint32), {{sample_format, 4}}}}), steps(100000, uint32));
-  expect_refusal(tiff_bytes({{stack({x, x, x}, 2), {{photometric, 8}}}}),
+  expect_refusal(tiff_bytes({{stack({x, x, x}, {.axis = 2}), {{photometric, 8}}}}),
                  "16-bit integers in this colour space");
 }
 
@@ -196,10 +196,12 @@ TEST_P(Images, AJpegIsReadUnlessItsPixelsAreInDoubt) {
 TEST_P(Images, TheSavedExportsRead) {
   const auto folder = data_file("faults");
   if (!folder) GTEST_SKIP() << "needs faults under $CISOID_DATA";
-  for (const char* name : {"no_photometric.tif", "undefined_format.tif", "thumbnail_first.tif"}) {
+  for (const char* name : {"no_photometric.tif", "undefined_format.tif"}) {
     expect_pixels(bytes_of(*folder / name), x);
   }
-  expect_pixels(bytes_of(*folder / "gap_before_pixels.bmp"), steps(20, uint8));
+  for (const char* name : {"thumbnail_first.tif", "gap_before_pixels.bmp"}) {
+    expect_pixels(bytes_of(*folder / name), steps(20, uint8));
+  }
   expect_pixels(bytes_of(*folder / "phone_scan_header.jpg"),
                 astype(zeros({8, 8}, {int64, cpu}) + 100, uint8));
 }

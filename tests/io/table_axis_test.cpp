@@ -120,6 +120,7 @@ TEST_F(TableAxis, ASettingGivesTheRateOfTimesOfACountOrOfLevelsAlone) {
     expect_levels(setting + rows(ramp(1000)), 1000);
     expect_levels(setting + "0.5\n1.5\n-0.5\n-1.5\n0.25\n1.25\n-0.25\n-1.25\n", 1000);
   }
+  expect_levels("Muestreo: 1 kHz\nx,v\n" + rows(ramp(0.001)), 1000);
   expect_levels("Horizontal Units,s\nData\n" + rows(ramp(0.001)), 1000);
   expect_levels("Sample Rate,1e9\nSecond,Volt\n" + rows(ramp(0.001)), 1000);
 }
@@ -236,6 +237,11 @@ TEST_F(TableAxis, EvenFillsGapsAtTheUsualStep) {
   EXPECT_EQ(got.rate, 1000);
   EXPECT_EQ(got.start_time, 0.01);
   EXPECT_THAT(values_of(got.samples), ElementsAre(1.0, 2.0, 0.0, 2.0, 4.0, 6.0, 7.0));
+  Times lossy = ramp(1.0 / 360, 5000);
+  lossy.erase(lossy.begin() + 100, lossy.begin() + 130);
+  const io::Recording filled = read("time,v\n" + rows(lossy, "%.4f,%g\n"), true);
+  EXPECT_EQ(filled.rate, 360);
+  EXPECT_EQ(filled.samples.size(), 5000);
   const std::string rounded = "time,v\n" + rows(ramp(1.0 / 360), "%.4f,%g\n");
   EXPECT_EQ(values_of(read(rounded, true).samples), values_of(read(rounded).samples));
 }

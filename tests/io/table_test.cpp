@@ -87,6 +87,12 @@ TEST_F(Tables, AHeaderIsNotNeeded) {
   }
 }
 
+TEST_F(Tables, TwoWholeNumbersShowThatTheyAreNotDecimals) {
+  for (const char* text : {"871,650\n12,7\n400,33\n", "5,2\n3,-4\n1,1\n"}) {
+    EXPECT_EQ(read(text).samples.shape(), (Shape{3, 2})) << text;
+  }
+}
+
 TEST_F(Tables, OneColumnIsOneAxis) {
   for (const char* text : {"1\n0.05\n", "v\n1\n\n0.05\n", "v\n1\n0,05\n", "v\n1,00\n0,05\n",
                            "1,00\n0,05\n", "v\n\"1\"\n\"0,05\"\n", "Title\nv\n1;\n0,05;\n"}) {

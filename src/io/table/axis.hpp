@@ -25,7 +25,7 @@ class Axis {
   // How far the cell lies past the first. NaN if it is not a real number.
   [[nodiscard]] double offset_of(std::string_view cell) const { return parse_real(cell) - first_; }
   void add(std::int64_t line, std::string_view cell);
-  [[nodiscard]] bool counts_rows() const { return least_ == 1 && greatest_ == 1; }
+  [[nodiscard]] bool is_index() const { return unit_.is_sure || (least_ == 1 && greatest_ == 1); }
   // None if the column is a channel. Fails if it is an uneven axis, unless `even` is set.
   [[nodiscard]] std::optional<Grid> grid(const File& file, const Settings& settings,
                                          bool even) const;
@@ -33,19 +33,21 @@ class Axis {
   std::size_t column;
 
  private:
+  using Tally = std::pair<std::int64_t, double>;  // A number of steps, and their sum.
+
   // The height of the narrowest band of this slope that holds every point.
   [[nodiscard]] double spread(double step) const;
-  [[nodiscard]] std::int64_t steps_over(double size) const;
+  [[nodiscard]] Tally steps_between(double low, double high) const;
   void set_rate(Grid& grid, const Settings& settings, double slack) const;
 
   TimeUnit unit_;
-  std::int64_t count_ = 0, repeats_ = 0;
+  std::int64_t count_ = 0;
   double first_ = 0, span_ = 0;
   double least_ = INFINITY, greatest_ = 0;  // Of the steps.
   std::int64_t greatest_line_ = 0, fall_line_ = 0;
-  std::map<double, std::int64_t> steps_;  // How many rises there are of each size, to 8 bits.
+  std::map<double, Tally> steps_;                    // The rises, by their size to 8 bits.
   std::vector<std::pair<double, double>> hulls_[2];  // Of rows and offsets: upper, then lower.
-  int finest_place_ = 999;                           // The power of ten of any last digit.
+  double finest_place_ = 999;                        // The power of ten of any last digit.
   int most_digits_ = 1;
 };
 

@@ -7,7 +7,7 @@ namespace cisoid::io::table {
 
 // What a column's name, with any unit below it, says of time.
 struct TimeUnit {
-  std::optional<double> seconds{};
+  double seconds = 0;       // 0 if it has no unit of time.
   bool is_assumed = false;  // It is named as time, with no unit.
   bool is_sure = false;     // As "Time (ms)" is, and not "RR (ms)" or "T".
 };
@@ -25,9 +25,9 @@ void pair_channels(FileInfo& info);
 struct Settings {
   void read(std::string_view line, char separator);
 
-  std::optional<double> step;
-  std::optional<double> start;
-  std::optional<TimeUnit> unit;
+  double step = 0;  // 0 if none is stated.
+  std::optional<double> start, unit;
+  double period = 0;  // Of a frequency under any name. If times fit it, they are in seconds.
 };
 
 }  // namespace cisoid::io::table

@@ -4,7 +4,7 @@
 #include "io/table/layout.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
 namespace cisoid::io::table {
 namespace {
@@ -93,9 +93,10 @@ class Survey {
   [[nodiscard]] bool has_one_column_of_decimal_commas(FileType type) const {
     std::vector<const Line*> pairs;
     bool has_odd_zero = false;          // Whole numbers are not written as -0 or 05.
-    bool counts = samples_.size() > 1;  // Decimals do not follow a count.
-    std::size_t long_parts = 0;         // Nor do they go on for long with no leading zero.
-    double last = NAN;
+    bool counts = samples_.size() > 1;  // Decimals do not follow a count,
+    std::size_t long_parts = 0;         // nor go on for long with no leading zero,
+    std::set<std::size_t> lengths;      // nor keep a last zero if their lengths vary.
+    bool keeps_zero = false;
     for (const Line* row : samples_) {
       const std::string_view text = trim(row->text);
       if (!is_number(text) || has(text, '.') || trim(text, ",") != text) return false;
@@ -103,10 +104,12 @@ class Survey {
       const std::string_view part = text.substr(text.find(',') + 1);
       has_odd_zero |= text.starts_with("-0,") || (part.size() > 1 && part[0] == '0');
       long_parts += part.size() > 1;
-      const double step =
-          std::trunc(parse_real(text)) - std::exchange(last, std::trunc(parse_real(text)));
-      counts &= pairs.empty() || step == 1 || (samples_.size() == 2 && step > 1);
+      keeps_zero |= part.size() > 1 && part.ends_with('0') && !has(part, 'e') && !has(part, 'E');
+      lengths.insert(part.size());
       pairs.push_back(row);
+      const auto whole = [](const Line* line) { return std::trunc(parse_real(trim(line->text))); };
+      const double step = pairs.size() == 1 ? 1 : whole(row) - whole(pairs.end()[-2]);
+      counts &= step == 1 || (samples_.size() == 2 && step > 1);
     }
     if (pairs.empty()) return !samples_.empty();
     const std::string above = samples_[0] == head_.data() ? "" : samples_[0][-1].text;
@@ -117,7 +120,8 @@ class Survey {
       if (!has_odd_zero || above.find(", ") == above.npos) return false;
     } else if (has_odd_zero || type == FileType::tsv || pairs.size() < samples_.size()) {
       return has_odd_zero || type == FileType::tsv || !names.empty();
-    } else if (names.size() != 1 && (counts || long_parts >= 50)) {
+    } else if (names.size() != 1 &&
+               (counts || long_parts >= 50 || (keeps_zero && lengths.size() > 1))) {
       return false;
     }
     fail_at(file_, pairs[0]->place.line,
@@ -132,12 +136,12 @@ class Survey {
       if (head_[k].numbers) continue;
       layout.settings.read(head_[k].text, layout.separator);
       for (std::size_t column = 2; column < first_columns; ++column) {
-        if (!is_number(cell(k, column))) continue;
+        if (!is_number(cell(k, column)) || layout.separator == ' ') continue;
         layout.settings.read(fmt::format("{}={}", cell(k - 1, column), cell(k, column)), '\t');
       }
     }
     // The step of a spectrum's axis is no interval.
-    if (layout.settings.unit && !layout.settings.unit->seconds) layout.settings.step.reset();
+    if (layout.settings.unit == 0.0) layout.settings.step = 0;
   }
 
   void find_columns() {
@@ -176,17 +180,18 @@ class Survey {
                                 head_[k - 1].cells.size() == cells.size() &&
                                 std::ranges::none_of(head_[k - 1].cells, is_number);
     if (is_rule(head_[k])) return first.starts_with("###") && is_under_names;
-    if (margin > 0 && !cell(k, 0).empty())
-      return margin > 1 && is_number(first) && is_number(cell(k, margin + 1));
+    const bool has_numbers = is_number(first) && is_number(cell(k, margin + 1));
+    if (margin > 0 && !cell(k, 0).empty()) return margin > 1 && has_numbers;
+    const bool is_odd = !first.empty() && cells.size() != layout.columns.back() + 1;
     // Between spaces, the words of a title are cells too.
-    if (cells.size() != layout.columns.back() + 1 && !first.empty())
-      return layout.separator == ' ' ? head_[k].numbers.has_value() : looks_like_data(first);
-    if (starts_comment(cell(k, 0)) || std::ranges::none_of(cells, is_number))
+    if (is_odd && layout.separator == ' ') return head_[k].numbers.has_value();
+    if (is_odd || starts_comment(first) || std::ranges::none_of(cells, is_number)) {
       return !first.empty() && looks_like_data(first);
+    }
     // pandas writes ",0,1" for columns with no names.
     if (first.empty()) return cell(k, 1) != "0" || cell(k + 1, 0) != "0";
     return looks_like_data(first) || first.find_first_of("0123456789") < 4 ||
-           (is_under_names && !layout.settings.step && !time_unit(first).seconds);
+           (is_under_names && layout.settings.step == 0 && time_unit(first).seconds == 0);
   }
 
   // Between spaces, a unit in brackets stays with its name.
@@ -210,47 +215,48 @@ class Survey {
   Names read_header(std::size_t end) {
     std::vector<std::size_t>& columns = layout.columns;
     std::size_t width = columns.back() + 1;
+    const auto is_time = [&](const Names& names) { return time_unit(names[columns[0]]).is_sure; };
     const auto step_up = [&] {
-      while (end > 0 && (is_rule(head_[end - 1]) || (starts_comment(cell(end - 1, 0)) &&
-                                                     names_in(head_[end - 1]).size() != width)))
-        --end;
-      return end > 0 ? names_in(head_[--end]) : Names{};
+      while (end > 0) {
+        Names names = names_in(head_[--end]);
+        const bool is_remark = starts_comment(cell(end, 0)) && names.size() != width;
+        if (!is_remark && !is_rule(head_[end])) return names;
+      }
+      return Names{};
     };
     Names names = step_up();
     Names units;
-    std::size_t line = end;
+    header_ = end;
     if (Names upper = step_up(); width > 1 && upper.size() >= width && names.size() > columns[0]) {
       const std::string& first = names[columns[0]];
-      const bool are_units =
-          first.find_first_of("([") == 0 || time_unit('(' + first + ')').seconds ||
-          (names.size() > width && is_number(names.back())) || time_unit(upper[columns[0]]).is_sure;
+      const bool are_units = first.find_first_of("([") == 0 ||
+                             time_unit('(' + first + ')').seconds > 0 ||
+                             (names.size() > width && is_number(names.back())) || is_time(upper);
       const bool is_setting = starts_with_number(upper[width - 1]) && upper[width - 1].size() > 2;
-      if (are_units && !is_setting) std::tie(units, names, line) = std::tuple(names, upper, end);
+      if (are_units && !is_setting) std::tie(units, names, header_) = std::tuple(names, upper, end);
     }
     // The header's width holds. A named column with no numbers has lost them, or is for comments.
-    if (names.size() > columns[0] + 1 && layout.separator != ' ' && !layout.settings.step) {
+    if (names.size() > columns[0] + 1 && layout.separator != ' ' && layout.settings.step == 0) {
       const std::size_t count = names.size() - (names.back() == "Comment");
       std::erase_if(columns, [&](std::size_t k) { return k >= names.size(); });
       for (std::size_t k = width; k < count; ++k) columns.push_back(k);
       width = columns.back() + 1;
     }
     // Between spaces, names of several words cannot be told apart, but the first may be of time.
-    if (layout.separator == ' ' && names.size() > width)
-      return {time_unit(names[0]).is_sure ? names[0] : ""};
+    if (layout.separator == ' ' && names.size() > width) return {is_time(names) ? names[0] : ""};
     if (names.size() < width) return {};
-    const bool may_be_setting = (line > 0 || layout.settings.step) && units.empty();
-    if (may_be_setting && is_number(names[width - 1]) && !time_unit(names[0]).is_sure) return {};
-    if (width == 1 && starts_with_number(head_[line].text))
-      fail_at(file_, head_[line].place.line,
+    const bool may_be_setting = (header_ > 0 || layout.settings.step > 0) && units.empty();
+    if (may_be_setting && looks_like_data(names.back()) && !is_time(names)) return {};
+    if (width == 1 && starts_with_number(head_[header_].text)) {
+      fail_at(file_, head_[header_].place.line,
               "'{}' is not a number; if it is a name, put it in quotes", excerpt(names[0]));
+    }
     layout.width = names.size();
-    header_ = &head_[line];
     Names labels;
     for (const std::size_t k : columns) {
       layout.names.push_back(names[k]);
-      labels.push_back(k < units.size() && !units[k].empty()
-                           ? fmt::format("{} ({})", names[k], trim(units[k], "()[]"))
-                           : names[k]);
+      const std::string unit(k < units.size() ? trim(units[k], "()[]") : "");
+      labels.push_back(unit.empty() ? names[k] : names[k] + " (" + unit + ")");
     }
     return labels;
   }
@@ -258,30 +264,28 @@ class Survey {
   // Times may come first, or after an index, or in a later column under their name.
   void pick_axes(Names labels) {
     labels.resize(std::min(layout.columns.size(), first_columns));
-    TimeUnit unit = time_unit(labels[0]);
-    if (labels.size() == 1 && unit.is_sure)
-      file_.fail("the only column holds times, so there is no channel");
+    const TimeUnit first = time_unit(labels[0]);
+    if (labels.size() == 1 && first.is_sure) file_.fail("the only column holds times");
     if (labels.size() == 1) return;
-    const auto is_quoted = [&](std::size_t k) {
-      return header_->cells[k].data() != header_->text.data() &&
-             header_->cells[k].data()[-1] == '"';
-    };
+    const std::string_view name = layout.names.empty() ? "?" : cell(header_, layout.columns[0]);
+    const auto is_quoted = [&](std::string_view cell) { return cell.data()[cell.size()] == '"'; };
     const bool is_channel =
-        header_ != nullptr && !unit.seconds &&
-        ((is_quoted(0) && !is_quoted(1)) || names_channel(layout.names[0], layout.names[1]));
-    if (is_channel) return;
-    const bool is_index = header_ != nullptr && header_->cells[layout.columns[0]].empty();
-    layout.axes.emplace_back(0, is_index ? TimeUnit{.is_sure = true} : unit);
-    for (std::size_t k = 1; k < labels.size() && !unit.is_sure; ++k) {
-      unit = time_unit(labels[k]);
-      if (unit.is_sure || (k == 1 && unit.seconds && labels.size() > 2))
-        layout.axes.emplace(layout.axes.begin(), k, unit);
+        names_channel(labels[0], labels[1]) || (is_quoted(name) && !is_quoted(cell(header_, 1)));
+    if (is_channel && first.seconds == 0) return;
+    std::vector<Axis>& axes = layout.axes;
+    axes.emplace_back(0, name.empty() ? TimeUnit{.is_sure = true} : first);  // pandas' index
+    for (std::size_t k = 1; k < labels.size() && axes.size() == 1 && !first.is_sure; ++k) {
+      const auto [seconds, is_assumed, is_sure] = time_unit(labels[k]);
+      const bool may_follow_index =
+          k == 1 && labels.size() > 2 &&
+          (seconds > 0 || (name.empty() && !names_channel(labels[1], labels[2])));
+      if (is_sure || may_follow_index) axes.insert(axes.begin(), {k, {seconds, is_assumed}});
     }
   }
 
   const InputFile& file_;
   std::vector<Line> head_;
-  const Line* header_ = nullptr;
+  std::size_t header_ = 0;
   std::vector<Line*> samples_;  // Those of the head that show how the numbers are written.
 };
 

@@ -31,9 +31,8 @@ class TableSource : public Source {
       const double place = frame * scale();
       while (after_.place < place && next_row_ < rows_) load_row();
       const double weight = (place - before_.place) / (after_.place - before_.place);
-      for (std::size_t k = 0; k < after_.values.size(); ++k) {
-        *numbers++ =
-            weight < 1 ? std::lerp(before_.values[k], after_.values[k], weight) : after_.values[k];
+      for (std::size_t k = 0; const double value : after_.values) {
+        *numbers++ = weight < 1 ? std::lerp(before_.values[k++], value, weight) : value;
       }
     }
     if (count > 0) next_frame_ = first + count;
@@ -95,12 +94,15 @@ class TableSource : public Source {
   void choose_channels(bool even) {
     const Settings& settings = layout_.settings;
     grid_.count = rows_;
-    if (settings.step) grid_ = {rows_, rate_of(*settings.step), settings.start};
+    if (settings.step > 0) grid_ = {rows_, rate_of(settings.step), settings.start};
     for (const Axis& axis : layout_.axes) {
       const auto grid = axis_ != nullptr ? std::nullopt : axis.grid(file_, settings, even);
       if (grid) std::tie(axis_, grid_) = std::pair(&axis, *grid);
     }
     if (first_blank_ > 0 && (axis_ == nullptr || rows_ == 0)) fail_missing(first_blank_, 1);
+    if (!std::isnormal(grid_.rate.value_or(1)) || !std::isfinite(grid_.start_time.value_or(0))) {
+      file_.fail("the times are out of range");
+    }
     info.frames = grid_.count;
     info.rate = grid_.rate;
     info.start_time = grid_.start_time;
@@ -108,12 +110,11 @@ class TableSource : public Source {
     const std::vector<std::string>& names = layout_.names;
     for (std::size_t k = 0; k < width(); ++k) {
       const bool is_index =
-          k == 0 && width() > 2 && axis_ != nullptr &&
-          (layout_.axes.back().counts_rows() || (!names.empty() && names[0].empty()));
+          k == 0 && width() > 2 && axis_ != nullptr && layout_.axes.back().is_index();
       // Some instruments give each channel its own copy of the times.
-      const bool is_repeat =
-          k > 1 && k + 1 < width() && is_copy_[k] && (names.empty() || names[k] == names[0]);
-      if (axis_ != nullptr && (k == axis_->column || is_index || is_repeat)) continue;
+      const bool is_repeat = k > 1 && is_copy_[k] && (names.empty() || names[k] == names[0]);
+      const bool is_spare = k + 1 < width() && (is_index || is_repeat);
+      if (axis_ != nullptr && (k == axis_->column || is_spare)) continue;
       channels_.push_back(k);
       if (!names.empty()) info.channel_names.push_back(names[k]);
     }
@@ -179,9 +180,9 @@ class TableSource : public Source {
   }
 
   [[nodiscard]] std::string column_name(std::size_t column) const {
-    const std::string place = fmt::format("column {}", layout_.columns[column] + 1);
-    return layout_.names.empty() ? place
-                                 : fmt::format("{} ({})", place, excerpt(layout_.names[column]));
+    const std::string name =
+        layout_.names.empty() ? "" : " (" + excerpt(layout_.names[column]) + ")";
+    return fmt::format("column {}{}", layout_.columns[column] + 1, name);
   }
 
   [[noreturn]] void fail_missing(std::int64_t at, std::size_t column) const {

@@ -28,9 +28,9 @@ class TableSink : public Sink {
   void start(const BlockLayout& layout) override {
     if (layout.ndim > 2) file_.fail("text holds up to 2 axes, not {}; use .npy", layout.ndim);
     channels_ = layout.channels();
-    const int parts = is_complex(layout.dtype) && !is_plain_ ? 2 : 1;
-    if (is_plain_) return;
-    if (channels_ < 1 || channels_ * parts > max_channels) {
+    const int parts = is_complex(layout.dtype) ? 2 : 1;
+    if (is_plain_) names_.clear();
+    if (!is_plain_ && (channels_ < 1 || channels_ * parts > max_channels)) {
       file_.fail("a table holds 1 to {} columns, not {}; time runs along the first axis",
                  max_channels, channels_ * parts);
     }
@@ -63,18 +63,18 @@ class TableSink : public Sink {
   }
 
  private:
-  // A first channel that has risen so far would be read as the axis, unless the header says not.
+  // A first channel that has only risen would be read as the axis, unless the header says not.
   void flush() {
-    if (!std::exchange(has_started_, true)) {
-      if (!rate_ && channels_ > 1 && rises_ > 2) {
-        for (std::int64_t k = 0; is_plain_ && k < channels_; ++k)
-          header_.push_back(fmt::format("{}ch{}", k == 0 ? "# " : "", k));
-        if (!is_plain_ && header_[0][0] != '"' && !table::names_channel(header_[0], header_[1]))
-          header_[0] = '"' + header_[0] + '"';
-      }
-      if (!header_.empty())
-        file_.write(fmt::format("{}\n", fmt::join(header_, std::string_view(&separator_, 1))));
+    const bool looks_like_axis = !rate_ && channels_ > 1 && rises_ > 2;
+    if (looks_like_axis && !is_plain_ && !table::names_channel(header_[0], header_[1])) {
+      if (!header_[0].starts_with('"')) header_[0] = '"' + header_[0] + '"';
     }
+    if (!header_.empty() && (looks_like_axis || !is_plain_)) {
+      const std::string_view between(&separator_, 1);
+      file_.write(fmt::format("{}{}\n", is_plain_ ? "# " : "", fmt::join(header_, between)));
+    }
+    header_.clear();
+    rises_ = -1;
     file_.write(text_.data(), text_.size());
     text_.clear();
   }
@@ -85,20 +85,18 @@ class TableSink : public Sink {
     const fmt::appender end(text_);
     std::int64_t count = report.frames * channels_;
     for (const T& value : block.to_vector<T>()) {
-      if (rate_ && count % channels_ == 0) {
-        const std::int64_t row = count / channels_;
-        fmt::format_to(end, "{}{}", start_time_ + row / *rate_, separator_);
-      }
+      const auto [row, column] = std::div(count++, channels_);
+      if (rate_ && column == 0) fmt::format_to(end, "{}{}", start_time_ + row / *rate_, separator_);
       if constexpr (!is_complex(dtype_of<T>)) {
         fmt::format_to(end, "{}", value);
-        if (count % channels_ == 0 && rises_ >= 0)
-          rises_ = value >= std::exchange(last_, value) ? rises_ + 1 : -1;
+        if (column == 0 && rises_ >= 0) rises_ = value < last_ ? -1 : rises_ + 1;
+        if (column == 0) last_ = value;
       } else if (is_plain_) {
         fmt::format_to(end, "{}{:+}j", value.real(), value.imag());
       } else {
         fmt::format_to(end, "{}{}{}", value.real(), separator_, value.imag());
       }
-      text_.push_back(++count % channels_ == 0 ? '\n' : separator_);
+      text_.push_back(column + 1 == channels_ ? '\n' : separator_);
       if (text_.size() >= flush_bytes) flush();
     }
   }
@@ -113,8 +111,7 @@ class TableSink : public Sink {
   std::int64_t channels_ = 1;
   std::vector<std::string> header_;
   fmt::memory_buffer text_;
-  bool has_started_ = false;
-  std::int64_t rises_ = 0;  // Of the first channel, or -1 once it has fallen.
+  std::int64_t rises_ = 0;  // Of the first channel, or -1 once that cannot matter.
   double last_ = -INFINITY;
 };
 
