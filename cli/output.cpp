@@ -33,14 +33,20 @@ void check_is_new(const std::string& path, FileType type) {
   }
 }
 
-// Each of them has to fit the format by itself.
-double largest_part(const Array& x) {
-  return max(is_complex(x.dtype()) ? maximum(abs(real(x)), abs(imag(x))) : abs(x)).item<double>();
+// A filter may lift a peak this far past full scale. Beyond it, the samples are in some other unit.
+constexpr double max_overshoot = 2;
+
+// The real and imaginary parts each have to fit a format.
+double largest_part(const Array& samples) {
+  const auto largest = fuse([](const Array& x) {
+    return max(is_complex(x.dtype()) ? maximum(abs(real(x)), abs(imag(x))) : abs(x));
+  });
+  return largest(samples).item<double>();
 }
 
 // Still past full scale, so that the writer counts them as clipped, but not far past.
 Array limited(const Array& x) {
-  if (!is_complex(x.dtype())) return clip(x, -2, 2);
+  if (!is_complex(x.dtype())) return clip(x, -max_overshoot, max_overshoot);
   return make_complex(limited(real(x)), limited(imag(x)));
 }
 
@@ -141,15 +147,15 @@ void Output::write(const Array& block) {
     writer_.emplace(path_, options_);
     facts_ = {path_, block.shape(), block.dtype(), options_.rate, {}, options_.frequency};
   }
-  try {
-    writer_->write(clips_at_any_level_ && stores_integers() ? limited(block) : block);
-  } catch (const io::FullScaleError&) {
-    const double peak = largest_part(block);
+  if (!stores_integers() || block.size() == 0) return writer_->write(block);
+  if (clips_at_any_level_) return writer_->write(limited(block));
+  if (const double peak = largest_part(block); peak > max_overshoot) {
     const double gain = std::floor(10 * (gain_.value_or(0) - 20 * std::log10(peak)) - 0.1) / 10;
     fail("{}: the samples reach {:.6g}, far past this format's full scale of 1; {}write floats",
          path_, peak,
          gain_ && std::isfinite(gain) ? fmt::format("give --gain {} or lower, or ", gain) : "");
   }
+  writer_->write(block);
 }
 
 void Output::write_all(const Array& samples, Progress& progress) {

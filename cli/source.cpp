@@ -30,12 +30,17 @@ Source::Source(const std::string& path, const InputArguments& arguments, Device 
   if (!arguments.format && !is_pipe && is_raw(path, arguments) && !io::raw_format_of(path)) {
     fail("{}: raw samples need --format, such as cu8, cs16 or rf32", path);
   }
-  reader_.emplace(path, io::ReadOptions{.device = device,
-                                        .raw_format = arguments.format,
-                                        .channels = arguments.interleaved,
-                                        .conjugate = arguments.conjugate,
-                                        .iq = arguments.iq,
-                                        .even = arguments.even});
+  try {
+    reader_.emplace(path, io::ReadOptions{.device = device,
+                                          .raw_format = arguments.format,
+                                          .channels = arguments.interleaved,
+                                          .conjugate = arguments.conjugate,
+                                          .iq = arguments.iq,
+                                          .even = arguments.even});
+  } catch (const io::FileError& error) {
+    if (arguments.format || !is_pipe) throw;
+    fail("{}; with no --format, a pipe must carry WAV", error.what());
+  }
   info_ = reader_->info();
   if (!info_.frames) note_live_input();
 }

@@ -157,6 +157,8 @@ TEST_P(Defaults, FloatsFarPastFullScaleNeedTheGainThatTheErrorNames) {
   EXPECT_THAT(refuse("convert in.npy out.flac --in-rate 8k --gain -6"), HasSubstr("--gain -86.1 "));
   succeed("convert in.npy out.flac --in-rate 8k --gain -86.1");
   EXPECT_NEAR(largest(load("out.flac").samples), 0.99, 0.01);
+  save("volts.npy", 2.5 * tone(1000, 0.01));
+  EXPECT_THAT(refuse("convert volts.npy out.cs16"), HasSubstr("give --gain -8 "));
 }
 
 TEST_P(Defaults, ABurstDoesNotEndAnAmplifiedCapture) {

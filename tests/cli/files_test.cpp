@@ -105,6 +105,17 @@ TEST_P(Files, IqPairsTwoChannelsAndAComplexOutputStaysComplex) {
   EXPECT_THAT(succeed("spectrum in.wav --iq"), HasSubstr(" at -6000.0 Hz"));
   succeed("convert in.wav out.wav --iq --in-frequency 7.1M");
   EXPECT_THAT(succeed("spectrum out.wav"), HasSubstr(" at 7094000.0 Hz"));
+  succeed("convert in.wav out.csv --iq --conjugate");
+  EXPECT_LT(relative_l2_error(load("out.csv").samples, conj(z)), 1e-15);
+}
+
+TEST_P(Files, AnUnevenTableNeedsEven) {
+  scratch.put("in.csv", "time (s),v\n0,0\n0.1,1\n0.2,2\n0.3,3\n1.1,11\n1.2,12\n");
+  EXPECT_THAT(refuse("convert in.csv out.npy"), HasSubstr("--even"));
+  succeed("convert in.csv out.csv --even");
+  const io::Recording got = load("out.csv");
+  const Array times = arange(got.samples.size(), {float64, cpu}) / *got.rate;
+  EXPECT_LT(relative_l2_error(got.samples, 10 * times), 1e-9);
 }
 
 TEST_P(Files, AWavFileMayComeThroughAPipe) {
@@ -112,7 +123,7 @@ TEST_P(Files, AWavFileMayComeThroughAPipe) {
   succeed("resample in.wav file.wav --rate 4k");
   EXPECT_EQ(shell("cat in.wav | cisoid resample - piped.wav --rate 4k").status, 0);
   EXPECT_EQ(values_of(load("piped.wav").samples), values_of(load("file.wav").samples));
-  EXPECT_THAT(shell("head -c 999 /dev/zero | cisoid spectrum -").err, HasSubstr("format"));
+  EXPECT_THAT(shell("head -c 999 /dev/zero | cisoid spectrum -").err, HasSubstr("--format"));
 }
 
 TEST_P(Files, SigmfsChecksumIsCheckedAndItsTimeMovesWithTheStart) {
