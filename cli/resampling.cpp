@@ -75,11 +75,12 @@ std::vector<ResamplingStage> resampling_stages(const std::string& quality, Ratio
     return kaiser_stage(rates, (1 - transition / 2) * nyquist, transition * nyquist, attenuation,
                         dtype);
   };
-  if (term <= 4096) return {steep({up, down})};
+  if (term <= 4096 && term < 4 * std::min(up, down)) return {steep({up, down})};
 
-  // That filter has 185 taps or more for each unit of the term. So for a large term it only halves
-  // or doubles the rate, and the rest is done at twice the lower rate. There the signal fills half
-  // the band, and a transition as wide as the band takes a tenth of the taps.
+  // That filter has 185 taps for each unit of the term, and for each sample at the higher rate. So
+  // for a large term or factor it only halves or doubles the rate, and the rest is done at twice
+  // the lower rate. There the signal fills half the band, and a wide transition takes a tenth of
+  // the taps.
   const Ratio rest = (up < down ? Ratio{2 * up, down} : Ratio{up, 2 * down}).in_lowest_terms();
   const double nyquist = 1 / static_cast<double>(up < down ? rest.down : rest.up);
   // Kaiser's formula falls short for so few taps a phase.

@@ -27,8 +27,9 @@ TEST_P(Defaults, ResamplingLetsNothingAlias) {
   EXPECT_LT(largest(middle(load("out.wav").samples)), 1e-6);
 }
 
-TEST_P(Defaults, ARatioOfLargeTermsIsAsClean) {
-  for (const auto& [from, to] : {std::pair(70001, 7000), {5003, 5000}, {4000, 9001}}) {
+TEST_P(Defaults, ALargeFactorOrTermIsAsClean) {
+  for (const auto& [from, to] :
+       {std::pair(70001, 7000), {5003, 5000}, {4000, 9001}, {4, 1}, {9, 1}, {2, 9}}) {
     SCOPED_TRACE(fmt::format("{} to {}", from, to));
     const double lower = std::min(from, to);
     const std::int64_t length = std::llround(900 * from / lower);
