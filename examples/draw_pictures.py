@@ -59,7 +59,7 @@ def main(tool, folder):
     commands = {
         "spectrogram": f"spectrogram calls.npy --in-rate {RATE} --nperseg 256 --detrend none",
         "envelope": f"envelope pulses.npy out.npy --in-rate {RATE}",
-        "response": f"design out.npy --bandpass 1000,3400 --rate {RATE} --ripple 60 --width 400",
+        "response": f"design taps.npy --bandpass 1000,3400 --rate {RATE} --ripple 60 --width 400",
         "flow": "piv first.npy second.npy out.npy --passes 2",
     }
     with tempfile.TemporaryDirectory() as scratch:
