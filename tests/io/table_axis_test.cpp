@@ -137,8 +137,9 @@ TEST_F(TableAxis, SettingsMayStandBesideTheSamples) {
         const std::string setting = k == 1      ? "Sample Interval,1e-3," + std::string(unit)
                                     : k < count ? "Level,2.0,"
                                                 : ",,";
-        once += setting + "," + line + "\n";
-        twice += setting + "," + line + "," + setting + "," + line + "\n";
+        line.insert(0, setting + ",");
+        once.append(line).append("\n");
+        twice.append(line).append(",").append(line).append("\n");
       }
       expect_levels(once, 1000);
       if (count < 8) {

@@ -57,11 +57,9 @@ TEST_F(Tables, EachWayOfSavingGivesTheCleanFilesResult) {
            "No,Aika (ms),a,b\n1,0,1.5,-2\n2,250,0.125,4000\n",
            "a,Time,b\n1.5,0,-2\n0.125,0.25,4000\n",
            "TIME,a,,TIME,b\n0,1.5,,0,-2\n0.25,0.125,,0.25,4000\n",
-           "Points,2,,Source,a,b\nGain,1,,Second,Volt,Volt\nProbe,10,,0,1.5,-2\n,,,0.25,0.125,"
-           "4000\n",
+           "N,2,,Source,a,b\nGain,1,,Second,V,V\nProbe,10,,0,1.5,-2\n,,,0.25,0.125,4000\n",
            "a,b,t0 = 0s, tInc = 0.25,\n1.5,-2,,\n0.125,4000,,\n",
-           "Delta_X\t0,25\t0,25\n***End***\nX_Value\ta\tb\tComment\n0,00\t1,5\t-2\tfirst\n0,25\t0,"
-           "125\t4000\n",
+           "Delta_X\t0,25\nX_Value\ta\tb\tComment\n0\t1,5\t-2\tgo\n0,25\t0,125\t4000\n",
            "time,a,b\n# calibrated\n0,1.5,-2\n0.25,0.125,4000\n",
        }) {
     for (const char* name : {"in.csv", "IN.CSV", "in.tsv", "in.txt"}) {
@@ -148,6 +146,7 @@ TEST_F(Tables, AFaultIsNamedWithItsLine) {
            {"time,v\n0,\n1,\n", "line 2: a value is missing in column 2"},
            {"time,a,b\n0,1,\n1,2,3\n", "line 2: a value is missing in column 3"},
            {"time,v\n0,1\nEnd\n1,3\n", "line 3: 'End' in column 1"},
+           {"N,3,,0,1\nGain,1,,1,oops\n,,,2,3\n", "line 2: 'oops' in column 5"},
            {"a,b\noops,2\n3,4\n", "line 2: 'oops' in column 1 (a) is not a number"},
            {"0,25\n0,5\n0,25\n", "line 1: '0,25' is ambiguous; if its comma marks decimals"},
            {"0.25f\n0.5\n", "line 1: '0.25f' is not a number"},

@@ -104,7 +104,9 @@ void Settings::read(std::string_view line, char separator) {
     const std::string cell = separator == ',' ? written.substr(0, written.find(',')) : written;
     // 44,100 may be a rate of 44100, but 500,500 is one rate for each of two channels.
     const bool has_odd_mark = written.find(separator == ';' ? '.' : ',') != written.npos;
-    if (has_odd_mark && may_be_thousands(written) && written != cell + ',' + cell) continue;
+    if (has_odd_mark && may_be_thousands(written) && written != fmt::format("{0},{0}", cell)) {
+      continue;
+    }
     const std::string after(trim(match.str(rest), " \t,;\"(["));
     const std::string name = match.length(unit_before) > 0
                                  ? match[unit_before]

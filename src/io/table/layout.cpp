@@ -180,8 +180,9 @@ class Survey {
                                 head_[k - 1].cells.size() == cells.size() &&
                                 std::ranges::none_of(head_[k - 1].cells, is_number);
     if (is_rule(head_[k])) return first.starts_with("###") && is_under_names;
-    const bool has_numbers = is_number(first) && is_number(cell(k, margin + 1));
-    if (margin > 0 && !cell(k, 0).empty()) return margin > 1 && has_numbers;
+    const bool has_number = is_number(first) || is_number(cell(k, margin + 1));
+    const bool may_have_side = margin > 1 && layout.columns.size() > 1;
+    if (margin > 0 && !cell(k, 0).empty()) return may_have_side && has_number;
     const bool is_odd = !first.empty() && cells.size() != layout.columns.back() + 1;
     // Between spaces, the words of a title are cells too.
     if (is_odd && layout.separator == ' ') return head_[k].numbers.has_value();
