@@ -71,7 +71,8 @@ inline bool sums_rows(const Spectral& spectral) {
 }
 
 // y[j] = sum over i of x[i] * taps[j * down + offset - i * up], in each row, where x and taps are
-// zero outside their lengths. A NaN may spread further along its row than that sum says.
+// zero outside their lengths. Unless up and down are both 1, a NaN may spread further along its row
+// than that sum says.
 struct Polyphase {
   Program load;          // (rows..., samples). The result is floating-point, real or complex.
   Program store;         // (rows..., outputs). Input 0 is y, of the same type as x.

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -131,6 +132,33 @@ class PolyphasePass : public backend::Executable {
     return {taps[index], 0};
   }
 
+  // Each phase's taps in the order of their samples.
+  [[nodiscard]] Panels<T> phase_table(const Bindings& bindings) const {
+    const int64_t length = rates_.phase_taps;
+    const int64_t phases = std::min(rates_.up, rates_.taps);
+    Panels<T> table(1, phases * length);
+    for (int64_t phase = 0; phase < phases; ++phase) {
+      for (int64_t i = 0; i < length; ++i) {
+        const math::Complex<T> z = tap(bindings, phase, length - 1 - i);
+        table[0].re[phase * length + i] = z.re;
+        if (has_complex_taps_) table[0].im[phase * length + i] = z.im;
+      }
+    }
+    return table;
+  }
+
+  // One output, from the samples that it meets in the row. `x` starts at sample `first`.
+  [[nodiscard]] math::Complex<T> output(int64_t number, Parts<T> x, int64_t first,
+                                        Parts<T> table) const {
+    const int64_t length = rates_.phase_taps;
+    const auto [newest, phase] = rates_.position(number);
+    const int64_t oldest = std::max<int64_t>(newest - (length - 1), 0);
+    const int64_t terms = std::min(newest + 1, samples_) - oldest;
+    if (terms <= 0 || phase >= rates_.taps) return {};
+    return dot(x + (oldest - first), table + (phase * length + length - 1 - (newest - oldest)),
+               terms);
+  }
+
   static T* plane(Parts<T> parts, int part) { return part == 0 ? parts.re : parts.im; }
 
   FilterKernels<T> kernels_ = filter_kernels<T>();
@@ -141,6 +169,14 @@ class PolyphasePass : public backend::Executable {
   int planes_;
 
  private:
+  [[nodiscard]] math::Complex<T> dot(Parts<T> x, Parts<T> taps, int64_t terms) const {
+    const auto real_dot = [&](const T* a, const T* b) { return kernels_.dot(a, b, terms); };
+    math::Complex<T> sum = {real_dot(x.re, taps.re), 0};
+    if (planes_ == 2) sum.im = real_dot(x.im, taps.re);
+    if (!has_complex_taps_) return sum;
+    return {sum.re - real_dot(x.im, taps.im), sum.im + real_dot(x.re, taps.im)};
+  }
+
   int taps_buffer_;
   int last_;
   Routine load_;
@@ -194,8 +230,9 @@ class SegmentsPass final : public PolyphasePass<T> {
     const int64_t x_points = lanes_ * std::max(segment_span_, periods_ * period_samples_);
     const int64_t y_points = lanes_ * segment_outputs_;
     this->for_each_task(bindings, y_points, 2, x_points, y_points,
-                        [&](Worker& worker, int64_t first, int64_t /*count*/) {
+                        [&](Worker& worker, int64_t first, int64_t count) {
                           filter_segments(worker, table, first);
+                          if (is_convolution_) mend(worker, bindings, first, count);
                         });
   }
 
@@ -239,10 +276,29 @@ class SegmentsPass final : public PolyphasePass<T> {
     return table;
   }
 
+  [[nodiscard]] int64_t oldest_sample(int64_t output) const {
+    return this->rates_.position(output).sample - (this->rates_.phase_taps - 1);
+  }
+
+  // Taps and samples are padded with zeros, and zero times NaN or infinity is NaN. So each output
+  // that is not finite is summed again from its own terms alone.
+  void mend(Worker& worker, const Bindings& bindings, int64_t first, int64_t count) const {
+    const Parts<T> y = worker.y[0];
+    const bool has_two_planes = this->planes_ == 2;
+    if (std::isfinite(this->kernels_.dot(y.re, has_two_planes ? y.im : y.re, count))) return;
+    const Panels<T> table = this->phase_table(bindings);
+    for (int64_t j = 0; j < count; ++j) {
+      if (std::isfinite(y.re[j]) && (!has_two_planes || std::isfinite(y.im[j]))) continue;
+      const math::Complex<T> sum =
+          this->output(first + j, worker.x[0], oldest_sample(first), table[0]);
+      y.re[j] = sum.re;
+      y.im[j] = sum.im;
+    }
+  }
+
   void filter_segments(Worker& worker, const Panels<T>& table, int64_t first) const {
     const int64_t step = periods_ * period_samples_;
-    this->load_span(worker, this->rates_.position(first).sample - (this->rates_.phase_taps - 1),
-                    (lanes_ - 1) * step + segment_span_);
+    this->load_span(worker, oldest_sample(first), (lanes_ - 1) * step + segment_span_);
     const Parts<T> x = worker.x[1];
     const Parts<T> y = worker.y[1];
     for (int part = 0; part < this->planes_; ++part) {
@@ -277,6 +333,7 @@ class SegmentsPass final : public PolyphasePass<T> {
   MoveKernel gather_ = load_kernel(dtype_of<T>);
   MoveKernel scatter_ = store_kernel(dtype_of<T>);
   int64_t lanes_ = filter_vectors * this->kernels_.lanes;
+  bool is_convolution_ = this->rates_.up == 1 && this->rates_.down == 1;
   std::vector<Group> groups_;  // Of one period.
   int64_t period_samples_ = 0;
   int64_t periods_ = 0;  // In a segment.
@@ -299,17 +356,7 @@ class DotsPass final : public PolyphasePass<T> {
   }
 
   void run(const Bindings& bindings) const override {
-    // Each phase's taps in the order of their samples.
-    const int64_t length = this->rates_.phase_taps;
-    const int64_t phases = std::min(this->rates_.up, this->rates_.taps);
-    const Panels<T> table(1, phases * length);
-    for (int64_t phase = 0; phase < phases; ++phase) {
-      for (int64_t i = 0; i < length; ++i) {
-        const math::Complex<T> z = this->tap(bindings, phase, length - 1 - i);
-        table[0].re[phase * length + i] = z.re;
-        if (this->has_complex_taps_) table[0].im[phase * length + i] = z.im;
-      }
-    }
+    const Panels<T> table = this->phase_table(bindings);
     this->for_each_task(bindings, task_outputs_, 1, span_, task_outputs_,
                         [&](Worker& worker, int64_t first, int64_t count) {
                           filter_outputs(worker, table[0], first, count);
@@ -330,25 +377,10 @@ class DotsPass final : public PolyphasePass<T> {
     const int64_t end = std::min(rates.position(first + count - 1).sample + 1, this->samples_);
     if (begin < end) this->load_span(worker, begin, end - begin);
     for (int64_t j = 0; j < count; ++j) {
-      const auto [newest, phase] = rates.position(first + j);
-      const int64_t oldest = std::max(newest - (length - 1), begin);
-      const int64_t terms = std::min(newest + 1, end) - oldest;
-      math::Complex<T> sum = {};
-      if (terms > 0 && phase < rates.taps) {
-        sum = dot(worker.x[0] + (oldest - begin),
-                  table + (phase * length + length - 1 - (newest - oldest)), terms);
-      }
+      const math::Complex<T> sum = this->output(first + j, worker.x[0], begin, table);
       worker.y[0].re[j] = sum.re;
       worker.y[0].im[j] = sum.im;
     }
-  }
-
-  [[nodiscard]] math::Complex<T> dot(Parts<T> x, Parts<T> taps, int64_t terms) const {
-    const auto real_dot = [&](const T* a, const T* b) { return this->kernels_.dot(a, b, terms); };
-    math::Complex<T> sum = {real_dot(x.re, taps.re), 0};
-    if (this->planes_ == 2) sum.im = real_dot(x.im, taps.re);
-    if (!this->has_complex_taps_) return sum;
-    return {sum.re - real_dot(x.im, taps.im), sum.im + real_dot(x.re, taps.im)};
   }
 
   int64_t task_outputs_ = 0;

@@ -27,13 +27,22 @@ signal::Span span_of(Mode shape, const Array& a, const Array& b, int axis) {
   return {axis, 0, std::max<std::int64_t>(length + taps - 1, 0)};
 }
 
+// MATLAB always sums directly. Here only a long filter does otherwise, as in `convolve`.
+Array convolve_locally(std::string_view function, const Array& a, const Array& b,
+                       const std::vector<signal::Span>& spans) {
+  constexpr std::int64_t most_direct_taps = 1024;
+  const Method method =
+      std::min(a.size(), b.size()) <= most_direct_taps ? Method::direct : Method::automatic;
+  return signal::convolve_spans(function, a, b, spans, signal::resolve_auto(method, a, b, spans));
+}
+
 Array convolve_axis(std::string_view function, const Array& a, const Array& b, Mode shape,
                     int axis) {
-  return signal::convolve_spans(function, a, b, {span_of(shape, a, b, axis)});
+  return convolve_locally(function, a, b, {span_of(shape, a, b, axis)});
 }
 
 Array convolve_matrices(std::string_view function, const Array& a, const Array& b, Mode shape) {
-  return signal::convolve_spans(function, a, b, {span_of(shape, a, b, 0), span_of(shape, a, b, 1)});
+  return convolve_locally(function, a, b, {span_of(shape, a, b, 0), span_of(shape, a, b, 1)});
 }
 
 Array check_matrix(std::string_view function, std::string_view argument, const Array& x) {

@@ -102,16 +102,18 @@ Array convolve_axes(std::string_view function, const Array& in1, const Array& in
 
 Array convolve(const Array& in1, const Array& in2, const ConvolveOptions& options) {
   const std::vector<Span> spans = signal::check_linear("convolve", in1, in2, options.mode);
-  return signal::convolve_spans("convolve", in1, in2, spans, options.method);
+  return signal::convolve_spans("convolve", in1, in2, spans,
+                                signal::resolve_auto(options.method, in1, in2, spans));
 }
 
 Array correlate(const Array& in1, const Array& in2, const ConvolveOptions& options) {
   const std::vector<Span> spans = signal::check_linear("correlate", in1, in2, options.mode);
+  const Method method = signal::resolve_auto(options.method, in1, in2, spans);
+  if (!is_complex(in2.dtype()))
+    return signal::convolve_spans("correlate", in1, flip(in2), spans, method);
   const Device device = signal::common_device("correlate", in1, in2);
   return graph::formula([&] {
-    const Array reversed = flip(in2.to(device));
-    const Array taps = is_complex(in2.dtype()) ? conj(reversed) : reversed;
-    return signal::convolve_spans("correlate", in1, taps, spans, options.method);
+    return signal::convolve_spans("correlate", in1, conj(flip(in2.to(device))), spans, method);
   });
 }
 

@@ -2,6 +2,7 @@
 #include "signal/convolve.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
@@ -9,12 +10,11 @@
 #include "graph/nodes.hpp"
 #include "signal/methods.hpp"
 #include "signal/operands.hpp"
-#include "signal/polyphase.hpp"
 
 namespace cisoid::signal {
 namespace {
 
-// The longest filter for which `auto` takes the polyphase kernel over overlap-save.
+// Up to this length, the polyphase kernel is quicker than overlap-save.
 constexpr std::int64_t max_short_taps = 32;
 
 // Costs are counted in terms of a direct sum.
@@ -31,6 +31,15 @@ bool is_short_filter(const Array& taps, const Extents& extents) {
   return extents.size() == 1 && taps.size() == extents[0].taps() && taps.size() <= max_short_taps;
 }
 
+// The products in the first `outputs` outputs of mode `full`: a corner cut off a rectangle.
+double products_before(std::int64_t outputs, std::int64_t n, std::int64_t m) {
+  const auto triangle = [](std::int64_t side) {
+    return side > 0 ? static_cast<double>(side) * static_cast<double>(side + 1) / 2 : 0;
+  };
+  return triangle(outputs) - triangle(outputs - n) - triangle(outputs - m) +
+         triangle(outputs - n - m);
+}
+
 // The samples of an operand that reach a span's outputs.
 Span contributing(const Span& outputs, std::int64_t own_length, std::int64_t other_length) {
   const std::int64_t first = std::max<std::int64_t>(outputs.start - (other_length - 1), 0);
@@ -39,7 +48,7 @@ Span contributing(const Span& outputs, std::int64_t own_length, std::int64_t oth
 
 // For spans that lie within mode `full` and are not empty.
 Array convolve_within(std::string_view function, const Array& a, const Array& b,
-                      const std::vector<Span>& spans, Method method) {
+                      const Magnitudes& bits, const std::vector<Span>& spans, Method method) {
   std::vector<Span> a_parts;
   std::vector<Span> b_parts;
   Extents extents;
@@ -56,7 +65,7 @@ Array convolve_within(std::string_view function, const Array& a, const Array& b,
   const Array x = excerpt(a, a_parts);
   const Array y = excerpt(b, b_parts);
   const DType dtype = convolution_type(a.dtype(), b.dtype());
-  if (dtype == int64) return convolve_integers(function, x, y, extents, method);
+  if (dtype == int64) return convolve_integers(function, x, y, bits, extents, method);
   return convolve_floats(function, at_precision(x, dtype), at_precision(y, dtype), extents, method);
 }
 
@@ -66,16 +75,38 @@ Array convolve_floats(std::string_view function, const Array& a, const Array& b,
                       const Extents& extents, Method method) {
   if (extents.empty()) return a * b;
   if (method == Method::automatic) {
-    const Extent& extent = extents[0];
-    const Array& taps = extent.b_is_taps() ? b : a;
-    if (is_short_filter(taps, extents)) {
-      return polyphase_filter(function, extent.b_is_taps() ? a : b, ravel(taps), extent.axis,
-                              {1, 1, extent.start, extent.length});
-    }
-    method = direct_is_cheaper(extents, a.dtype(), a.device()) ? Method::direct : Method::fft;
+    const bool is_direct = is_short_filter(extents[0].b_is_taps() ? b : a, extents) ||
+                           direct_is_cheaper(extents, a.dtype(), a.device());
+    method = is_direct ? Method::direct : Method::fft;
   }
   return method == Method::direct ? convolve_direct(function, a, b, extents)
                                   : convolve_fft(a, b, extents);
+}
+
+Method resolve_auto(Method method, const Array& a, const Array& b, const std::vector<Span>& spans) {
+  const DType dtype = convolution_type(a.dtype(), b.dtype());
+  if (method != Method::automatic || (dtype != float32 && dtype != float64)) return method;
+  double products = 1;  // In one row of a batch.
+  double points = 1;    // Of that row in mode `full`.
+  double rows = 1;
+  int summed_axes = 0;
+  for (int axis = 0; axis < a.ndim(); ++axis) {
+    const std::int64_t n = a.shape()[axis];
+    const std::int64_t m = b.shape()[axis];
+    const auto span = std::ranges::find(spans, axis, &Span::axis);
+    if (span == spans.end() || n == 1 || m == 1) {
+      rows *= static_cast<double>(span == spans.end() ? std::max(n, m) : span->length);
+      continue;
+    }
+    products *=
+        products_before(span->start + span->length, n, m) - products_before(span->start, n, m);
+    points *= static_cast<double>(n + m - 1);
+    ++summed_axes;
+  }
+  // The most that SciPy 1.18 sums directly in any mode, rounded up.
+  const double most = summed_axes == 1 ? 35 * rows * points * std::log(points) + 4.7e6
+                                       : 0.4 * rows * points * std::log(rows * points) + 6500;
+  return rows * products <= most ? Method::direct : Method::automatic;
 }
 
 Array convolve_spans(std::string_view function, const Array& a, const Array& b,
@@ -94,9 +125,12 @@ Array convolve_spans(std::string_view function, const Array& a, const Array& b,
     placings.push_back({axis, start - first, length});
   }
 
+  const DType dtype = convolution_type(a.dtype(), b.dtype());
+  const Magnitudes bits = dtype == int64 && !all_zero ? magnitudes(a, b) : Magnitudes{};
   return graph::formula([&] {
-    if (all_zero) return graph::constant(0, convolution_type(a.dtype(), b.dtype()), shape, device);
-    return excerpt(convolve_within(function, a.to(device), b.to(device), within, method), placings);
+    if (all_zero) return graph::constant(0, dtype, shape, device);
+    return excerpt(convolve_within(function, a.to(device), b.to(device), bits, within, method),
+                   placings);
   });
 }
 

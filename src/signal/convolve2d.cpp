@@ -7,7 +7,6 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
-#include "graph/formula.hpp"
 #include "ops/operands.hpp"
 #include "signal/convolve.hpp"
 #include "signal/methods.hpp"
@@ -74,15 +73,14 @@ Array filter_image(std::string_view function, const Array& in1, const Array& in2
       options.boundary == Boundary::fill ? check_fill(function, options.fillvalue, dtype) : 0;
   if (dtype == int64) ops::check_scalar(function, fill, in1.dtype() == uint64 ? uint64 : int64);
 
-  return graph::formula([&] {
-    Array taps = in2.to(device);
-    if (second == Second::conjugated)
-      taps = is_complex(taps.dtype()) ? conj(flip(taps)) : flip(taps);
-    Array image = in1.to(device);
-    if (options.mode != Mode::valid)
-      image = with_boundary(image, taps, spans, options.boundary, fill);
-    return signal::convolve_spans(function, image, taps, spans, options.method);
-  });
+  // This is no formula, since each row of taps would compute the boundary again.
+  Array taps = in2.to(device);
+  if (second == Second::conjugated) taps = is_complex(taps.dtype()) ? conj(flip(taps)) : flip(taps);
+  Array image = in1.to(device);
+  if (options.mode != Mode::valid)
+    image = with_boundary(image, taps, spans, options.boundary, fill);
+  return signal::convolve_spans(function, image, taps, spans,
+                                signal::resolve_auto(options.method, image, taps, spans));
 }
 
 }  // namespace

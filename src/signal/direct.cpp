@@ -1,15 +1,57 @@
-// Convolution as its definition: one sum over sliding windows times the taps.
+// Convolution as its definition. A large job is a sum of 1-D filters, one for each row of taps. Any
+// other is one sum over sliding windows times the taps.
+#include <span>
+
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "graph/nodes.hpp"
+#include "ops/axes.hpp"
 #include "signal/methods.hpp"
 #include "signal/operands.hpp"
+#include "signal/polyphase.hpp"
 
 namespace cisoid::signal {
 namespace {
+
+// Whether each row of taps is worth a pass of the polyphase kernel.
+bool suits_row_filters(const Array& taps, const Extents& extents, std::int64_t outputs) {
+  constexpr std::int64_t most_passes = 1024;  // Their sum is kept in the result's precision.
+  constexpr std::int64_t fewest_outputs = 1024;
+  constexpr std::int64_t shortest_row = 16;
+  const std::int64_t row_taps = extents.back().taps();
+  if (static_cast<double>(taps.size()) != term_count(extents)) return false;  // Several filters.
+  // The kernel shares out outputs, and not the terms of one, so a GPU needs many.
+  if (extents.size() == 1) {
+    return row_taps < fewest_outputs || outputs >= (taps.device().is_cpu() ? 8 : fewest_outputs);
+  }
+  return outputs >= 4 * fewest_outputs && extents.back().length >= shortest_row &&
+         taps.size() / row_taps <= most_passes;
+}
+
+Array sum_of_row_filters(std::string_view function, const Array& x, const Array& taps,
+                         std::span<const Extent> extents) {
+  const Extent& extent = extents.front();
+  const int axis = extent.axis;
+  if (extents.size() == 1) {
+    return polyphase_filter(function, x, ravel(taps), axis, {1, 1, extent.start, extent.length});
+  }
+  Array total;
+  for (std::int64_t k = 0; k < extent.taps(); ++k) {
+    const std::int64_t first = extent.start - k;
+    Array term = sum_of_row_filters(function, excerpt(x, {{axis, first, extent.length}}),
+                                    slice(taps, {k, k + 1}, axis), extents.subspan(1));
+    // A padding zero times an infinite tap is NaN.
+    if (first < 0 || first + extent.length > extent.samples()) {
+      const Array row = ops::along(ops::positions(extent.length, x.device()), axis, x.ndim());
+      term = where(row >= -first && row < extent.samples() - first, term, 0);
+    }
+    total = k == 0 ? term : total + term;
+  }
+  return total;
+}
 
 // The samples that an extent's windows cover, which may reach past the signal's ends.
 Span covered(const Extent& extent) {
@@ -39,12 +81,18 @@ Array convolve_direct(std::string_view function, const Array& a, const Array& b,
   std::vector<Span> outputs;
   for (const Extent& extent : extents) outputs.push_back({extent.axis, 0, extent.length});
   Shape shape = result_shape(function, a, b, outputs);
-  const double products = term_count(extents) * static_cast<double>(core::element_count(shape));
+  const std::int64_t output_count = core::element_count(shape);
+  const double products = term_count(extents) * static_cast<double>(output_count);
   if (products > static_cast<double>(core::max_elements) ||
       a.ndim() + std::ssize(extents) > max_ndim) {
     core::fail(function, "operands of shapes {} and {} are too large for direct sums; use \"fft\"",
                core::format_shape(a.shape()), core::format_shape(b.shape()));
   }
+  const bool b_is_taps = b.size() <= a.size();
+  if (suits_row_filters(b_is_taps ? b : a, extents, output_count)) {
+    return sum_of_row_filters(function, b_is_taps ? a : b, b_is_taps ? b : a, extents);
+  }
+
   std::vector<int> term_axes;
   for (const Extent& extent : extents) {
     term_axes.push_back(static_cast<int>(shape.size()));

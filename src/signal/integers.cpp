@@ -1,8 +1,8 @@
 // Exact convolution of integers, in double precision.
 //
-// Each operand is split into limbs, its digits in base 2^width, along a new first axis. Convolving
-// along that axis too is long multiplication without the carries. The width is chosen, from types
-// and shapes alone, so that every such sum rounds to the right whole number.
+// Each operand is split into limbs, its digits in a base that is a power of two. As in long
+// multiplication, each limb of one is convolved with each limb of the other. The limbs are narrow
+// enough that every such sum rounds to the right whole number.
 #include <algorithm>
 #include <cmath>
 #include <exception>
@@ -14,80 +14,110 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "graph/formula.hpp"
-#include "graph/nodes.hpp"
 #include "signal/methods.hpp"
 
 namespace cisoid::signal {
 namespace {
 
-// No value of the type has a magnitude over 2^bits.
-int magnitude_bits(DType dtype) {
+int bits_of(DType dtype) {
   return dtype == bool_ ? 1 : 8 * itemsize(dtype) - (is_unsigned(dtype) ? 0 : 1);
 }
 
-struct Limbs {
-  int width;
-  std::int64_t of_a;
-  std::int64_t of_b;
+bool may_overflow(const Magnitudes& bits, double terms) {
+  return std::ldexp(terms, bits.of_a + bits.of_b) >= 0x1p63;
+}
 
-  [[nodiscard]] std::int64_t of_result() const { return of_a + of_b - 1; }
+struct Limbs {
+  int count;
+  int width;  // In bits.
 };
 
-Extents with_limb_axis(Extents extents, const Limbs& limbs) {
-  for (Extent& extent : extents) ++extent.axis;
-  if (limbs.of_a > 1 && limbs.of_b > 1) {
-    extents.insert(extents.begin(), {0, 0, limbs.of_result(), limbs.of_a, limbs.of_b});
+struct Split {
+  Limbs a;
+  Limbs b;
+
+  [[nodiscard]] int pairs() const { return a.count * b.count; }
+};
+
+// The fewest pairs of limbs that are exact, if a pair's sum misses by `error` times the largest
+// product. The sums of all pairs must add up exactly too.
+Split choose_split(const Magnitudes& bits, double terms, double error) {
+  const auto limbs = [](int total, int count) {
+    return Limbs{count, static_cast<int>(core::ceil_div(total, count))};
+  };
+  Split best{limbs(bits.of_a, bits.of_a), limbs(bits.of_b, bits.of_b)};
+  for (int of_a = 1; of_a <= bits.of_a; ++of_a) {
+    for (int of_b = 1; of_b <= bits.of_b && of_a * of_b < best.pairs(); ++of_b) {
+      const Split split{limbs(bits.of_a, of_a), limbs(bits.of_b, of_b)};
+      const double product = std::ldexp(1.0, split.a.width + split.b.width);
+      if (product * terms * split.pairs() <= 0x1p53 && product * error < 0.5) best = split;
+    }
   }
-  return extents;
+  return best;
 }
 
-// The fewest limbs that are exact. Those that suit a transform suit a direct sum too.
-Limbs choose_limbs(int a_bits, int b_bits, const Extents& extents, Method method, Device device) {
-  for (int width = std::min(std::max(a_bits, b_bits), 52);; --width) {
-    const Limbs limbs{width, core::ceil_div(a_bits, width), core::ceil_div(b_bits, width)};
-    const Extents all = with_limb_axis(extents, limbs);
-    const double product = std::ldexp(1.0, std::min(a_bits, width) + std::min(b_bits, width));
-    const bool is_exact = method == Method::direct ? product * term_count(all) <= 0x1p53
-                                                   : product * fft_error_bound(all, device) < 0.5;
-    if (is_exact || width == 1) return limbs;
-  }
-}
-
-// x's limbs as float64, least first. The last one keeps the sign.
-Array split(const Array& x, std::int64_t count, int width) {
-  if (count == 1) return astype(expand_dims(x, 0), float64);
-  Shape shape = x.shape();
-  shape.insert(shape.begin(), count);
-  const DType wide = x.dtype() == uint64 ? uint64 : int64;
-  const Array limb = astype(graph::iota(shape, 0, int64, x.device()), wide);
-  const Array shifted = right_shift(astype(x, wide), limb * width);
-  const std::int64_t mask = (std::int64_t{1} << width) - 1;
-  return astype(where(limb == count - 1, shifted, shifted & mask), float64);
+// As float64. The last limb keeps the sign.
+Array limb_of(const Array& x, const Limbs& limbs, int number) {
+  if (limbs.count == 1) return astype(x, float64);
+  const Array shifted =
+      right_shift(x.dtype() == uint64 ? x : astype(x, int64), number * limbs.width);
+  const std::int64_t mask = (std::int64_t{1} << limbs.width) - 1;
+  return astype(number == limbs.count - 1 ? shifted : shifted & mask, float64);
 }
 
 }  // namespace
 
+Magnitudes magnitudes(const Array& a, const Array& b) {
+  const Magnitudes by_type{bits_of(a.dtype()), bits_of(b.dtype())};
+  const auto terms = static_cast<double>(std::min(a.size(), b.size()));
+  // Where the types allow an overflow, the call would wait for the device anyway.
+  if (graph::is_tracing() || !may_overflow(by_type, terms)) return by_type;
+  const auto measured = [](const Array& x) {
+    const Array largest = graph::formula([&] { return max(abs(astype(x, float64))); });
+    int bits = 0;
+    std::frexp(largest.item<double>(), &bits);
+    return std::clamp(bits, 1, bits_of(x.dtype()));
+  };
+  return {measured(a), measured(b)};
+}
+
 Array convolve_integers(std::string_view function, const Array& a, const Array& b,
-                        const Extents& extents, Method method) {
-  if (a.ndim() == max_ndim) {
-    core::fail(function, "integer operands may have at most {} axes; squeeze them", max_ndim - 1);
+                        const Magnitudes& bits, const Extents& extents, Method method) {
+  constexpr double terms_worth_a_transform = 64;
+  const double terms = term_count(extents);
+  Split split = choose_split(bits, terms, 0);
+  if (method != Method::direct) {
+    const Split narrower = choose_split(bits, terms, fft_error_bound(extents, a.device()));
+    if (method == Method::automatic &&
+        terms * split.pairs() <= terms_worth_a_transform * narrower.pairs()) {
+      method = Method::direct;
+    } else {
+      split = narrower;
+    }
   }
-  const int a_bits = magnitude_bits(a.dtype());
-  const int b_bits = magnitude_bits(b.dtype());
-  const Limbs limbs = choose_limbs(a_bits, b_bits, extents, method, a.device());
-  const Array sums = rint(convolve_floats(function, split(a, limbs.of_a, limbs.width),
-                                          split(b, limbs.of_b, limbs.width),
-                                          with_limb_axis(extents, limbs), method));
+
+  std::vector<std::pair<int, int>> pairs;
+  for (int i = 0; i < split.a.count; ++i) {
+    for (int j = 0; j < split.b.count; ++j) pairs.emplace_back(i, j);
+  }
+  const auto shift_of = [&](const std::pair<int, int>& pair) {
+    return pair.first * split.a.width + pair.second * split.b.width;
+  };
+  std::ranges::sort(pairs, std::greater(), shift_of);
 
   // Horner's rule, twice. In int64 it is right modulo 2^64. In float64 it is exact up to 2^53, and
-  // past that the later limbs are too small to cancel it, so its relative error stays tiny.
-  Array estimate = sums[limbs.of_result() - 1];
-  Array wrapped = astype(estimate, int64);
-  for (std::int64_t limb = limbs.of_result() - 2; limb >= 0; --limb) {
-    estimate = estimate * std::ldexp(1.0, limbs.width) + sums[limb];
-    wrapped = left_shift(wrapped, limbs.width) + astype(sums[limb], int64);
+  // past that the later pairs are too small to cancel it, so its relative error stays tiny.
+  Array wrapped;
+  Array estimate;
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    const Array rounded = convolve_floats(function, limb_of(a, split.a, pairs[k].first),
+                                          limb_of(b, split.b, pairs[k].second), extents, method);
+    const Array sums = method == Method::direct ? rounded : rint(rounded);
+    const int step = k == 0 ? 0 : shift_of(pairs[k - 1]) - shift_of(pairs[k]);
+    wrapped = k == 0 ? astype(sums, int64) : left_shift(wrapped, step) + astype(sums, int64);
+    estimate = k == 0 ? sums : estimate * std::ldexp(1.0, step) + sums;
   }
-  if (std::ldexp(term_count(extents), a_bits + b_bits) >= 0x1p63) {
+  if (may_overflow(bits, terms)) {
     graph::require(all(abs(estimate - astype(wrapped, float64)) < 0x1p63),
                    std::make_exception_ptr(std::overflow_error(fmt::format(
                        "{}: a result of these {} and {} operands does not fit in int64; convert "

@@ -43,9 +43,18 @@ Array convolve_direct(std::string_view function, const Array& a, const Array& b,
                       const Extents& extents);
 Array convolve_fft(const Array& a, const Array& b, const Extents& extents);
 
+// No sample of a has a magnitude over 2^of_a, and likewise for b.
+struct Magnitudes {
+  int of_a;
+  int of_b;
+};
+
+// From the types of integer operands. Called outside a formula, it may look at their values.
+Magnitudes magnitudes(const Array& a, const Array& b);
+
 // For integers and bools. The result is int64, and exact.
 Array convolve_integers(std::string_view function, const Array& a, const Array& b,
-                        const Extents& extents, Method method);
+                        const Magnitudes& bits, const Extents& extents, Method method);
 
 // The points that convolve_fft transforms for one row of a batch, times the stages of a transform.
 double fft_work(const Extents& extents, DType dtype, Device device);

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "kernels/reference.hpp"
 
 namespace cisoid::test {
@@ -34,6 +36,17 @@ TEST_P(PolyphaseKernel, TilesComplexTapsAndCommonFactors) {
                                 noise({15001}, complex64, device(), 2)));
   EXPECT_TRUE(matches_reference(filtered(7, 1), noise({2}, float32, device()),
                                 noise({3000}, float32, device(), 2)));
+}
+
+TEST_P(PolyphaseKernel, SpreadsANaNOnlyAsFarAsTheTapsReach) {
+  // On a GPU, the first takes the kernel for small ratios, and the second the tiles.
+  for (const auto& [length, taps] : {std::pair(9001, 101), std::pair(1501, 37)}) {
+    const Array x = ones({2, length}, {float32, device()});
+    x(1, length / 2).assign(std::numeric_limits<float>::quiet_NaN());
+    const Array y = upfirdn(ones({taps}, {float32, device()}), x);
+    EXPECT_EQ(sum(isnan(y)).item<int>(), taps);
+    EXPECT_EQ(sum(y == taps).item<int>(), 2 * (length - taps + 1) - taps);
+  }
 }
 
 TEST_P(PolyphaseKernel, FiltersShortRowsDirectly) {

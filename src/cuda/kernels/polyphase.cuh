@@ -17,6 +17,7 @@
 #pragma once
 
 #include "cuda/kernels/lanes.cuh"
+#include "cuda/kernels/polyphase_mend.cuh"
 
 namespace cisoid::kernels {
 
@@ -142,6 +143,12 @@ CISOID_INLINE void polyphase(const Job& job) {
     T* outputs = shared_memory<T>() + (c * warp_size + lane) * output_pitch + warp * Job::group;
     CISOID_UNROLL
     for (int r = 0; r < Job::group; ++r) outputs[r] = sums[c][r];
+    if constexpr (Job::is_convolution) {
+      const Int64 period = first_period + c * warp_size + lane;
+      if (!all_finite<Job::group>(sums[c])) {
+        mend(job, point, period * job.period_outputs + group * Job::group, outputs, Job::group);
+      }
+    }
   }
   barrier();
 

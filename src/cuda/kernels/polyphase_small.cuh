@@ -11,6 +11,7 @@
 #pragma once
 
 #include "cuda/kernels/lanes.cuh"
+#include "cuda/kernels/polyphase_mend.cuh"
 
 namespace cisoid::kernels {
 
@@ -74,6 +75,11 @@ class SmallPolyphase {
     constexpr int count = slice_threads * each;
     CISOID_UNROLL
     for (int s = 0; s < each; ++s) lines()[thread_ * pitch + s] = sums[s];
+    if constexpr (Job::is_convolution) {
+      if (!all_finite<each>(&sums[0])) {
+        mend(job_, point, Int64{first_period} + thread_ * each, lines() + thread_ * pitch, each);
+      }
+    }
     barrier();
 
     const auto total = [&](unsigned output) {

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/layout.hpp"
@@ -21,9 +19,7 @@ Prepared prepare_direct(Memory& memory, const backend::Polyphase& filter) {
   job.index("total_outputs", total_outputs);
   job.index("up", filter.up);
   job.index("down", filter.down);
-  job.index("offset", filter.offset);
-  job.index("tap_count", filter.taps);
-  job.buffer("taps", fmt::format("const {}", type_name(filter.taps_dtype)), filter.taps_buffer);
+  write_taps(job, filter);
   write_rows(job, filter);
   const BlockShape block{block_threads, team_size == 1 ? 0 : block_threads * accumulator_bytes};
   return std::make_unique<SingleLaunch>(

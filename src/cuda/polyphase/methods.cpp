@@ -1,5 +1,7 @@
 #include "cuda/polyphase/methods.hpp"
 
+#include <fmt/core.h>
+
 #include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
@@ -14,6 +16,13 @@ void write_rows(JobWriter& job, const Polyphase& filter) {
   job.locator("locate_row", row_axes(filter.load));
   job.program("load", filter.load, 0);
   job.program("store", filter.store, 1);
+}
+
+void write_taps(JobWriter& job, const Polyphase& filter) {
+  job.constant("is_convolution", filter.up == 1 && filter.down == 1 ? 1 : 0);
+  job.index("offset", filter.offset);
+  job.index("tap_count", filter.taps);
+  job.buffer("taps", fmt::format("const {}", type_name(filter.taps_dtype)), filter.taps_buffer);
 }
 
 std::int64_t start_sample(const Polyphase& filter) {

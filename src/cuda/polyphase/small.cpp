@@ -90,9 +90,8 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   job.index("down", filter.down);
   job.index("start_sample", start);
   job.index("first_tap", first_tap);
-  job.index("tap_count", filter.taps);
   job.index("tiles_per_row", tiles_per_row);
-  job.buffer("taps", "const Tap", filter.taps_buffer);
+  write_taps(job, filter);
   write_rows(job, filter);
   const std::int64_t slots =
       std::max(phases * tile->pitch, block_threads * (tile->depth * outputs | 1));

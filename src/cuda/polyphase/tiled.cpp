@@ -104,9 +104,7 @@ class TiledPolyphase final : public backend::Executable {
     JobWriter bank(false);
     bank_in_bank_job_ = write_windows(bank, filter, tiles);
     bank.index("entries", bank_entries_);
-    bank.index("offset", filter.offset);
-    bank.index("tap_count", filter.taps);
-    bank.buffer("taps", "const Tap", filter.taps_buffer);
+    write_taps(bank, filter);
     bank_kernel_ = std::move(bank).build(memory, "polyphase", "polyphase_bank", {block_threads});
 
     // Tiles hang over both ends of a row.
@@ -138,6 +136,7 @@ class TiledPolyphase final : public backend::Executable {
     job.index("period_batches", period_batches);
     job.index("segment", tiles.segment);
     job.index("pitch", tiles.segment | 1);
+    write_taps(job, filter);
     write_rows(job, filter);
     // As many blocks as shared memory allows, if each thread keeps room for its sums.
     const int registers =

@@ -38,8 +38,10 @@ class Buffered : public StreamState {
   // The outputs whose sums lie wholly inside x.
   [[nodiscard]] Array convolve_valid(const Array& x) const {
     const std::int64_t reach = taps_.size() - 1;
-    return signal::convolve_spans(name(), x, ops::along(taps_, axis(), x.ndim()),
-                                  {{axis(), reach, x.shape()[axis()] - reach}});
+    const Array taps = ops::along(taps_, axis(), x.ndim());
+    const std::vector<signal::Span> spans = {{axis(), reach, x.shape()[axis()] - reach}};
+    return signal::convolve_spans(name(), x, taps, spans,
+                                  signal::resolve_auto(Method::automatic, x, taps, spans));
   }
 
  private:
