@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "cisoid/array.hpp"
@@ -98,7 +99,8 @@ class FirHilbert : public SignalStream {
 };
 
 struct FrequencyShifterOptions {
-  double fs = 2;  ///< The sample rate, in the shift's units.
+  /// The sample rate, in the shift's units. Without it, the shift is a part of Nyquist: -1 to 1.
+  std::optional<double> fs{};
   int axis = 0;
   Count start = 0;  ///< The n of the first sample, for taking up a signal part of the way.
 };

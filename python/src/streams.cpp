@@ -26,7 +26,7 @@ void bind_streams(nb::module_& module) {
         return FirHilbert(numtaps.value, {axis, window});
       });
   def(module, "FrequencyShifter", "shift fs axis start",
-      [](double shift, double fs, int axis, std::int64_t start) -> SignalStream {
+      [](double shift, std::optional<double> fs, int axis, std::int64_t start) -> SignalStream {
         return FrequencyShifter(shift, {fs, axis, start});
       });
 

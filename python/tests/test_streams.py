@@ -72,3 +72,9 @@ def test_threads_that_share_a_stream_lose_no_piece(device):
     with ThreadPoolExecutor(4) as pool:
         pieces = list(pool.map(resampler.process, [np.ones(1000)] * 40))
     assert sum(map(len, pieces)) + len(resampler.flush()) == 60000
+
+
+def test_a_shift_past_nyquist_needs_a_rate():
+    with pytest.raises(ValueError, match="shift is -250000, but with no fs"):
+        signal.FrequencyShifter(-250e3)
+    np.testing.assert_allclose(signal.FrequencyShifter(-1).process([1.0, 1.0]), [1, -1], 0, 1e-15)

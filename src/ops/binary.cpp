@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "cisoid/elementwise.hpp"
+#include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "graph/formula.hpp"
@@ -129,7 +130,18 @@ Array multiply(const Operand& a, const Operand& b, const OutOptions& options) {
 
 Array power(const Operand& a, const Operand& b, const OutOptions& options) {
   const DType dtype = numeric_type(a, b);
-  if (b.scalar() == nullptr) return binary(Op::power, dtype, a, b, options);
+  if (const Array* exponents = b.array()) {
+    if (!is_integer(dtype) || !is_integer(exponents->dtype()) || is_unsigned(exponents->dtype())) {
+      return binary(Op::power, dtype, a, b, options);
+    }
+    return ops::deliver("power", options, [&] {
+      graph::require(
+          all(*exponents >= 0),
+          std::make_exception_ptr(std::invalid_argument(
+              "power: an integer has no negative power; convert it to floating point first")));
+      return binary(Op::power, dtype, a, b, {});
+    });
+  }
 
   const std::complex<double> exponent = b.scalar()->value();
   if (is_integer(dtype) && exponent.real() < 0) {

@@ -15,6 +15,12 @@ DType own_type(const Operand& operand) {
 }
 
 DType common_type(const Operand& a, const Operand& b) {
+  // One floating-point value sets no precision for integers, as a whole array of them does.
+  const auto is_one_float = [](const Array* x) { return x->ndim() == 0 && is_inexact(x->dtype()); };
+  if (a.array() != nullptr && b.array() != nullptr &&
+      (is_one_float(a.array()) || is_one_float(b.array()))) {
+    return value_preserving_type(own_type(a), own_type(b));
+  }
   if ((a.array() == nullptr) == (b.array() == nullptr)) {
     return result_type(own_type(a), own_type(b));
   }

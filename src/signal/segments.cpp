@@ -40,23 +40,32 @@ Array windows_of(const Array& rows, std::int64_t length, std::int64_t hop) {
   return slice(sliding_window_view(rows, {length}, {.axis = -1}), {.step = hop}, -2);
 }
 
-// Segments that overlap are made of common blocks, each of which is summed once.
+// In double precision. Segments that overlap are made of common blocks, each of which is summed
+// once.
 Array segment_means(const Array& rows, std::int64_t length, std::int64_t hop) {
   constexpr std::int64_t shortest_block = 32;
   const std::int64_t block = std::gcd(length, hop);
+  const DType wide = is_complex(rows.dtype()) ? complex128 : float64;
   if (hop >= length || block < shortest_block) {
-    return mean(windows_of(rows, length, hop), {.axis = -1, .keepdims = true});
+    return mean(windows_of(rows, length, hop), {.axis = -1, .dtype = wide, .keepdims = true});
   }
-  const Array block_means = mean(windows_of(rows, block, block), {.axis = -1});
+  const Array block_means = mean(windows_of(rows, block, block), {.axis = -1, .dtype = wide});
   const Array parts = windows_of(block_means, length / block, hop / block);
   // Half overlap, which is the default, needs no second reduction.
   return length == 2 * block ? slice(parts, {0, 1}, -1) * 0.5 + slice(parts, {1, 2}, -1) * 0.5
                              : mean(parts, {.axis = -1, .keepdims = true});
 }
 
+// Single precision takes the means in two parts, since its rounding of one may outweigh a signal.
+Array less_means(const Array& segments, const Array& means) {
+  if (segments.dtype() == means.dtype()) return segments - means;
+  const Array rounded = astype(means, segments.dtype());
+  return segments - rounded - astype(means - rounded, segments.dtype());
+}
+
 // About a segment's centre, the mean and the slope are fitted independently.
 Array without_trend(const Array& segments, const Array& means, Trend trend) {
-  const Array centred = segments - means;
+  const Array centred = less_means(segments, means);
   const std::int64_t n = segments.shape().back();
   if (trend == Trend::constant || n == 1) return centred;
   const Array ramp =
@@ -65,10 +74,10 @@ Array without_trend(const Array& segments, const Array& means, Trend trend) {
   return centred - ramp * (mean(centred * ramp, {.axis = -1, .keepdims = true}) / ramp_power);
 }
 
-// Single precision holds a converter's counts exactly, but not their mean.
-DType sample_type(const WelchOptions& options, const Array& x, DType dtype) {
+// Single precision would round a steep line by more than the signal that lies on it.
+DType sample_type(const WelchOptions& options, DType dtype) {
   const auto* trend = std::get_if<Choice<Trend>>(&options.detrend);
-  return trend != nullptr && *trend != Trend::none && !is_inexact(x.dtype()) ? float64 : dtype;
+  return trend != nullptr && *trend == Trend::linear ? float64 : dtype;
 }
 
 }  // namespace
@@ -96,7 +105,7 @@ Segments::Segments(std::string_view function, const WelchOptions& options, const
     : function_(function),
       options_(options),
       dtype_(dtype),
-      sample_type_(sample_type(options, x, dtype)),
+      sample_type_(sample_type(options, dtype)),
       device_(x.device()),
       nperseg_(segment_length(function, options, length)),
       taper_(function, options.window, nperseg_, x),

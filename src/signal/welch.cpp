@@ -83,8 +83,7 @@ Spectrum joint_spectrum(std::string_view function, const Array& x, const Array& 
     return empty_spectrum(shape, x.device());
   }
   const DType dtype = signal::filter_type(x.dtype(), y.dtype());
-  const Array& integers_if_any = is_inexact(x.dtype()) ? y : x;
-  const Segments segments(function, options, integers_if_any, longer, dtype);
+  const Segments segments(function, options, x, longer, dtype);
 
   const Array values = segments.compute([&, length = longer] {
     const auto spectra = [&](const Array& rows) {

@@ -122,8 +122,8 @@ TEST_P(Arithmetic, IntegersWrap) {
   EXPECT_EQ(typed(square(of({65535}, uint16))), "uint16 [1]");
   EXPECT_EQ(typed(-of({1}, uint32)), "uint32 [4294967295]");
   EXPECT_EQ(typed(abs(of({-32768, -3}, int16))), "int16 [-32768, 3]");
-  EXPECT_EQ(typed(power(of({2, -3, 0, -1, 2}, int8), of({8, 3, 0, -3, -1}, int8))),
-            "int8 [0, -27, 1, -1, 0]");
+  EXPECT_EQ(typed(power(of({2, -3, 0, -1}, int8), of({8, 3, 0, 3}, int8))), "int8 [0, -27, 1, -1]");
+  EXPECT_ERROR(power(2, -counting({4})), std::invalid_argument, "an integer has no negative power");
   EXPECT_EQ(typed(sign(of({-5, 0, 5}, int64))), "int64 [-1, 0, 1]");
   EXPECT_EQ(typed(reciprocal(of({-1, 0, 1, 2}, int32))), "int32 [-1, 0, 1, 0]");
 }

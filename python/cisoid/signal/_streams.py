@@ -110,12 +110,18 @@ class FirHilbert(SignalStream):
 class FrequencyShifter(SignalStream):
     """`x[n] * exp(2j * pi * n * shift / fs)`, where n counts from `start`. The phase never drifts.
 
+    Without `fs`, the shift is a part of the Nyquist frequency, from -1 to 1.
+
     >>> shifter = cs.signal.FrequencyShifter(1000, fs=8000, start=2**40 + 1)
     >>> print(shifter.process([1.0]).round(4))
     [0.7071+0.7071j]
     """
 
     def __init__(
-        self, shift: float, fs: float = 2, axis: SupportsIndex = 0, start: SupportsIndex = 0
+        self,
+        shift: float,
+        fs: float | None = None,
+        axis: SupportsIndex = 0,
+        start: SupportsIndex = 0,
     ) -> None:
         super().__init__(_core.streams.FrequencyShifter(shift, fs, axis, start))

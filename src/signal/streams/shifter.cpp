@@ -21,8 +21,15 @@ namespace {
 using Turns = unsigned __int128;
 
 // The fraction of shift / fs by long division, in which no step rounds.
-Turns turns_per_sample(double shift, double fs) {
+Turns turns_per_sample(double shift, std::optional<double> rate) {
   if (!std::isfinite(shift)) core::fail("FrequencyShifter", "shift is {}, not finite", shift);
+  if (!rate && std::abs(shift) > 1) {
+    core::fail("FrequencyShifter",
+               "shift is {}, but with no fs it is a part of Nyquist, from -1 to 1; give fs, the "
+               "sample rate",
+               shift);
+  }
+  const double fs = rate.value_or(2);
   design::check_positive("FrequencyShifter", "fs", fs);
   double rest = std::fmod(std::abs(shift), fs);
   Turns step = 0;
