@@ -8,6 +8,7 @@
 
 #include "arguments.hpp"
 #include "cisoid/cisoid.hpp"
+#include "cisoid/embedding.hpp"
 #include "gil.hpp"
 #include "numpy.hpp"
 
@@ -88,7 +89,7 @@ std::int64_t signed_stride(std::int64_t stride, DType dtype) {
 }
 
 template <typename Managed>
-Array consume(std::string_view function, nb::handle capsule) {
+Array consume(std::string_view function, nb::handle capsule, bool is_constant) {
   auto* const managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule.ptr(), Managed::name));
   PyCapsule_SetName(capsule.ptr(), Managed::used_name);
   WrapOptions options;
@@ -99,10 +100,10 @@ Array consume(std::string_view function, nb::handle capsule) {
     held->deleter(held);
   });
 
-  bool is_writable = true;
+  bool is_writable = !is_constant;
   if constexpr (std::is_same_v<Managed, VersionedTensor>) {
     if (managed->major != 1) fail(function, fmt::format("DLPack {} is not known", managed->major));
-    is_writable = (managed->flags & read_only_flag) == 0;
+    is_writable = is_writable && (managed->flags & read_only_flag) == 0;
   }
   const Tensor& tensor = managed->tensor;
   const DType dtype = dtype_of_tensor(function, tensor);
@@ -117,19 +118,22 @@ Array consume(std::string_view function, nb::handle capsule) {
   return wrap(static_cast<const void*>(data), dtype, shape, options);
 }
 
+// The capsule, and whether its memory must not be written.
 nb::object request_capsule(nb::handle producer, Device device) {
   nb::dict options;
   if (device.is_cuda()) {
     const auto handle = reinterpret_cast<std::intptr_t>(current_stream(device).handle());
     options["stream"] = handle != 0 ? handle : legacy_stream;
   }
-  const nb::object method = producer.attr("__dlpack__");
+  const nb::object request = nb::module_::import_("cisoid._foreign").attr("export");
+  options["max_version"] = nb::make_tuple(1, 0);
   try {
-    return method(nb::arg("max_version") = nb::make_tuple(1, 0), **options);
+    return request(producer, options);
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_TypeError)) throw;
   }
-  return method(**options);  // The producer is older than max_version.
+  nb::del(options["max_version"]);  // The producer is older than that.
+  return request(producer, options);
 }
 
 // An array that a consumer is using on a stream of its own.
@@ -143,16 +147,10 @@ class Loan {
   Loan(const Loan&) = delete;
   Loan& operator=(const Loan&) = delete;
 
-  // The memory must not be reused before the consumer's queued work ends. Any stream but the
-  // default may have been destroyed by now, so for those the only safe wait is for the device.
   ~Loan() {
     if (stream_ == no_stream || Py_IsInitialized() == 0) return;
     try {
-      if (stream_ == legacy_stream) {
-        claim_on_stream();
-      } else {
-        synchronize(array.device());
-      }
+      detail::end_loan(array, stream_ == legacy_stream);
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // The GPU has faulted, which the next synchronisation reports, or this is a forked child.
     }
@@ -222,12 +220,14 @@ DlpackDevice dlpack_device(Device device) {
 }
 
 Array import_dlpack(std::string_view function, nb::handle producer) {
-  const nb::object capsule = request_capsule(producer, dlpack_device(function, producer));
+  const nb::object answer = request_capsule(producer, dlpack_device(function, producer));
+  const nb::object capsule = answer[0];
+  const bool is_constant = nb::cast<bool>(answer[1]);
   if (PyCapsule_IsValid(capsule.ptr(), VersionedTensor::name) != 0) {
-    return consume<VersionedTensor>(function, capsule);
+    return consume<VersionedTensor>(function, capsule, is_constant);
   }
   if (PyCapsule_IsValid(capsule.ptr(), LegacyTensor::name) != 0) {
-    return consume<LegacyTensor>(function, capsule);
+    return consume<LegacyTensor>(function, capsule, is_constant);
   }
   fail(function, "__dlpack__ did not return an unused DLPack capsule");
 }

@@ -10,6 +10,7 @@ NB_MODULE(_core, module) {
 
   bind_errors(module);
   bind_warnings(module);
+  bind_interrupts(module);
   bind_devices(module);
   nb::class_<cisoid::Array> array = bind_array(module);
   bind_operators(array);

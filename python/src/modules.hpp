@@ -8,6 +8,7 @@
 namespace cisoid::python {
 
 void bind_errors(nanobind::module_& module);
+void bind_interrupts(nanobind::module_& module);
 void bind_warnings(nanobind::module_& module);
 void bind_devices(nanobind::module_& module);
 nanobind::class_<Array> bind_array(nanobind::module_& module);

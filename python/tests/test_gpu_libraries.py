@@ -170,3 +170,7 @@ def test_pytorchs_side_stream_is_ordered_both_ways(torch):
             torch.cuda._sleep(STALL_CYCLES)
             x.fill_(value)
             assert torch.from_dlpack(cs.multiply(x, 2)).eq(2 * value).all().item()
+
+
+def test_a_jax_array_is_read_only(jnp):
+    assert not cs.asarray(jnp.ones(3)).is_writable

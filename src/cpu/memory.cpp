@@ -1,8 +1,8 @@
 #include "cpu/memory.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +11,7 @@
 
 #include "cisoid/error.hpp"
 #include "core/cache.hpp"
+#include "core/resources.hpp"
 #include "cpu/backend.hpp"
 #include "cpu/planes.hpp"
 
@@ -87,7 +88,7 @@ class Pool {
   core::ForkSafeMutex mutex_;
   std::vector<Mapping> idle_;  // Oldest first.
   std::int64_t idle_bytes_ = 0;
-  std::int64_t limit_bytes_ = std::min(std::int64_t{1} << 30, total_memory_bytes() / 8);
+  std::int64_t limit_bytes_ = std::min(std::int64_t{1} << 30, core::total_memory_bytes() / 8);
 };
 
 Pool& pool() {
@@ -125,9 +126,11 @@ void Block::Release::operator()(void* data) const {
 
 Block counted_block(std::int64_t bytes) { return Block(bytes, &backend().memory_use); }
 
-void trim_pool() { pool().trim(); }
-
-std::int64_t total_memory_bytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
-std::int64_t free_memory_bytes() { return sysconf(_SC_AVPHYS_PAGES) * sysconf(_SC_PAGESIZE); }
+void trim_pool() {
+  pool().trim();
+#ifdef __GLIBC__
+  malloc_trim(0);  // Otherwise glibc keeps the pages of small blocks that were freed.
+#endif
+}
 
 }  // namespace cisoid::cpu

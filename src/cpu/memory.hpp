@@ -46,7 +46,5 @@ class Block {
 Block counted_block(std::int64_t bytes);
 
 void trim_pool();
-std::int64_t total_memory_bytes();
-std::int64_t free_memory_bytes();
 
 }  // namespace cisoid::cpu

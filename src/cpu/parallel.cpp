@@ -1,14 +1,15 @@
 #include "cpu/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <exception>
+#include <utility>
 
 #include "cisoid/threads.hpp"
 #include "core/check.hpp"
+#include "core/interrupt.hpp"
+#include "core/resources.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/thread_pool.hpp"
 
@@ -21,13 +22,12 @@ std::atomic<int> thread_count = 0;  // Until it is first asked for.
 // Schedulers and other libraries set OpenMP's variable to share out the cores.
 int first_thread_count() {
   const char* const text = std::getenv("OMP_NUM_THREADS");
-  long count = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
-  if (count < 1) {
-    cpu_set_t cores;
-    count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : most_threads;
-  }
-  return static_cast<int>(std::min<long>(count, most_threads));
+  const long count = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
+  return static_cast<int>(std::min<long>(count < 1 ? core::usable_cores() : count, most_threads));
 }
+
+// On a helper's thread, whether the job that it is in has failed.
+thread_local const std::atomic_flag* helped_job_failed = nullptr;
 
 // A run of tasks that any thread may take from.
 struct alignas(cpu::cache_line_bytes) Part {
@@ -68,6 +68,11 @@ int threads_for(double work) {
   return static_cast<int>(std::clamp<double>(work / work_per_thread, 1, max_threads()));
 }
 
+void stop_if_asked() {
+  if (helped_job_failed == nullptr) return core::poll_interrupt();
+  if (helped_job_failed->test()) throw std::exception();  // Only the first failure is reported.
+}
+
 void parallel_ranges(int threads, std::int64_t count,
                      const std::function<void(int, std::int64_t, std::int64_t)>& body) {
   if (threads == 1 || count == 1) {
@@ -83,6 +88,7 @@ void parallel_ranges(int threads, std::int64_t count,
   std::atomic_flag failed;
   std::exception_ptr failure;
   run_with_helpers(threads, [&](int thread) {
+    if (thread != 0) helped_job_failed = &failed;
     try {
       // A thread starts on its own part, whose data the last job probably left in its cache.
       for (int k = 0; k < threads; ++k) {

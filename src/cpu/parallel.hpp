@@ -18,6 +18,9 @@ int threads_for(double work);
 void parallel_ranges(int threads, std::int64_t count,
                      const std::function<void(int, std::int64_t, std::int64_t)>& body);
 
+// For long loops in such a body. Throws if the job has failed elsewhere or is interrupted.
+void stop_if_asked();
+
 // Threads that each make a Worker, their private state, when they get their first task.
 template <typename Worker>
 class Team {
@@ -30,7 +33,10 @@ class Team {
     parallel_ranges(size(), count, [&](int thread, std::int64_t first, std::int64_t last) {
       std::unique_ptr<Worker>& worker = workers_[thread];
       if (!worker) worker = std::make_unique<Worker>(make_());
-      for (std::int64_t task = first; task < last; ++task) body(*worker, task);
+      for (std::int64_t task = first; task < last; ++task) {
+        if (task != 0) stop_if_asked();
+        body(*worker, task);
+      }
     });
   }
 

@@ -95,6 +95,7 @@ class ScanPass final : public backend::Executable {
     const Planes sums = worker.planes[2];
     reset_(worker.planes.accumulators(), rows.count);
     for (origin.back() = 0; origin.back() < shape.back(); origin.back() += blocking_.along.count) {
+      if (origin.back() != 0) stop_if_asked();
       const Sweep along = clipped(blocking_.along, shape, origin);
       const bool across = blocking_.is_across;
       const Tile tile = {origin.data(), across ? along : rows, across ? rows : along};

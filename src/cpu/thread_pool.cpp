@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -21,6 +22,8 @@ struct Job {
   int caller_core = sched_getcpu();
   int joined = 1;
   std::atomic<int> working = 0;
+  // The caller's rounding, and whether it flushes subnormals. Each thread has its own.
+  std::fenv_t arithmetic{};
 };
 
 // Jobs often follow each other closely, and waking a thread takes tens of microseconds.
@@ -101,6 +104,7 @@ class Pool {
       if (job.joined == job.threads) open_.erase(open_.begin());
       lock.unlock();
       leave_core(job.caller_core);
+      std::fesetenv(&job.arithmetic);
       job.work(thread);
       lock.lock();
       if (--job.working == 0) finished_.notify_all();
@@ -134,6 +138,7 @@ Pool& pool() {
 
 void run_with_helpers(int threads, const std::function<void(int)>& work) {
   Job job{work, threads};
+  std::fegetenv(&job.arithmetic);
   pool().run(job);
 }
 

@@ -21,6 +21,10 @@ Device cuda::locate(const void* /*address*/, std::optional<Device> claimed) {
 }
 
 void cuda::trim_started_devices() {}
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one keeps it.
+void cuda::end_loan(int device, std::shared_ptr<core::Buffer> /*buffer*/, bool /*is_on_default*/) {
+  refuse(device);
+}
 std::shared_ptr<CUstream_st> cuda::create_stream(int device) { refuse(device); }
 void cuda::synchronize_stream(int device, CUstream_st* /*stream*/) { refuse(device); }
 

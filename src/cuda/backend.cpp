@@ -96,6 +96,10 @@ void trim_started_devices() {
   }
 }
 
+void end_loan(int device, std::shared_ptr<core::Buffer> buffer, bool is_on_default_stream) {
+  start(device).memory.end_loan(std::move(buffer), is_on_default_stream);
+}
+
 std::shared_ptr<CUstream_st> create_stream(int device) {
   const Gpu& gpu = start(device).gpu;
   const ContextScope scope(gpu);

@@ -21,6 +21,9 @@ Device locate(const void* address, std::optional<Device> claimed);
 
 void trim_started_devices();
 
+// See detail::end_loan.
+void end_loan(int device, std::shared_ptr<core::Buffer> buffer, bool is_on_default_stream);
+
 // Streams of a GPU.
 std::shared_ptr<CUstream_st> create_stream(int device);
 void synchronize_stream(int device, CUstream_st* stream);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <semaphore>
-#include <thread>
 #include <vector>
 
 #include "core/cache.hpp"
 #include "core/check.hpp"
+#include "core/resources.hpp"
 #include "cuda/disk_cache.hpp"
 
 namespace cisoid::cuda {
@@ -29,12 +29,19 @@ std::string target_for(const Gpu& gpu) {
   check_nvrtc(nvrtc().nvrtcGetSupportedArchs(known.data()));
   const auto newer = std::ranges::upper_bound(known, gpu.architecture);
   if (newer == known.begin()) {
-    core::fail<DeviceError>("cuda",
-                            "{} (sm_{}) is older than this CUDA supports; set CISOID_DEVICE=cpu",
-                            gpu.model, gpu.architecture);
+    core::fail<DeviceError>(
+        "cuda", "{} is sm_{}, but this NVRTC needs sm_{} or later; set CISOID_DEVICE=cpu",
+        gpu.model, gpu.architecture, known.front());
   }
   const int nearest = *std::prev(newer);
   return fmt::format("{}_{}", nearest == gpu.architecture ? "sm" : "compute", nearest);
+}
+
+std::string nvrtc_version() {
+  int major = 0;
+  int minor = 0;
+  check_nvrtc(nvrtc().nvrtcVersion(&major, &minor));
+  return fmt::format("{}.{}", major, minor);
 }
 
 // What a binary depends on besides its source and options.
@@ -42,10 +49,7 @@ const std::string& toolchain() {
   static const std::string text = [] {
     std::string headers;
     for (const EmbeddedHeader& header : embedded_headers()) headers += header.text;
-    int major = 0;
-    int minor = 0;
-    check_nvrtc(nvrtc().nvrtcVersion(&major, &minor));
-    return fmt::format("NVRTC {}.{}, headers {:x}", major, minor,
+    return fmt::format("NVRTC {}, headers {:x}", nvrtc_version(),
                        std::hash<std::string>()(headers));
   }();
   return text;
@@ -101,7 +105,18 @@ LoadedKernel::LoadedKernel(const Gpu& gpu, const std::string& binary, const std:
     : bytes(std::ssize(binary)), gpu_(gpu) {
   constexpr const char* action = "loading a kernel";
   const ContextScope scope(gpu);
-  check(driver().cuModuleLoadData(&module_, binary.data()), action);
+  const CUresult loaded = driver().cuModuleLoadData(&module_, binary.data());
+  if (loaded == CUDA_ERROR_UNSUPPORTED_PTX_VERSION || loaded == CUDA_ERROR_INVALID_PTX ||
+      loaded == CUDA_ERROR_INVALID_IMAGE || loaded == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+    const int version = driver_version();
+    core::fail<DeviceError>(
+        "cuda",
+        "the NVIDIA driver, for CUDA {0}.{1}, cannot load a kernel from NVRTC {2} "
+        "(CUDA error {3}); update it to one for CUDA {2} or later, install an "
+        "older NVRTC, or set CISOID_DEVICE=cpu",
+        version / 1000, version % 1000 / 10, nvrtc_version(), static_cast<int>(loaded));
+  }
+  check(loaded, action);
   check(driver().cuModuleGetFunction(&function, module_, entry.c_str()), action);
   check(driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                     static_cast<int>(gpu.shared_bytes_per_block)),
@@ -118,7 +133,7 @@ LoadedKernel::~LoadedKernel() {
 
 PendingKernel load_kernel(const Gpu& gpu, std::string source, std::string entry) {
   static auto* const cache = new core::Cache(kernel_cache_bytes);
-  static std::counting_semaphore<> free_cores(std::max(1U, std::thread::hardware_concurrency()));
+  static std::counting_semaphore<> free_cores(core::usable_cores());
   check_not_forked();
   free_cores.acquire();
   const auto release = [](std::counting_semaphore<>* cores) { cores->release(); };

@@ -16,6 +16,26 @@ namespace cisoid::cuda {
 namespace {
 
 std::atomic<bool> forked = false;
+std::atomic<bool> has_gpus = false;  // Known only once this library has started the driver.
+
+void check_requirements(const Gpu& gpu) {
+  constexpr int cuda_major = CUDA_VERSION / 1000;
+  // The kernels need sm_70, and CUDA 13 compiles for nothing before sm_75.
+  constexpr int oldest = cuda_major >= 13 ? 75 : 70;
+  const std::string device = name(Device::cuda(gpu.index));
+  if (gpu.architecture < oldest) {
+    core::fail<DeviceError>(
+        device, "{} is sm_{}, but a card of sm_{} or later is needed; {}set CISOID_DEVICE=cpu",
+        gpu.model, gpu.architecture, oldest,
+        gpu.architecture >= 70 ? "build Cisoid with CUDA 12, or " : "");
+  }
+  if (const int version = driver_version(); version != 0 && version / 1000 < cuda_major) {
+    core::fail<DeviceError>(device,
+                            "the NVIDIA driver supports CUDA {}.{}, but this build needs one for "
+                            "CUDA {} or later; update the driver, or set CISOID_DEVICE=cpu",
+                            version / 1000, version % 1000 / 10, cuda_major);
+  }
+}
 
 }  // namespace
 
@@ -39,6 +59,7 @@ int device_count() {
     pthread_atfork(nullptr, nullptr, [] { forked = true; });
     int devices = 0;
     check(driver().cuDeviceGetCount(&devices), "counting GPUs");
+    has_gpus = devices > 0;
     return devices;
   }();
   return count;
@@ -68,6 +89,7 @@ Gpu::Gpu(int index) : index(index) {
   std::array<char, 256> text{};
   check(driver().cuDeviceGetName(text.data(), text.size() - 1, device), action);
   model = text.data();
+  check_requirements(*this);
 
   check(driver().cuDevicePrimaryCtxRetain(&context, device), action);
   const ContextScope scope(*this);
@@ -92,20 +114,23 @@ PointerInfo pointer_info(const void* address) {
   unsigned managed = 0;
   int device = 0;
   std::array<void*, 3> answers = {&type, &managed, &device};
-  // For memory that CUDA does not know, this succeeds and answers zeros.
-  check(driver().cuPointerGetAttributes(asked.size(), asked.data(), answers.data(),
-                                        device_pointer(address)),
-        "finding where a pointer points");
+  // For memory that CUDA does not know, this succeeds and answers zeros. If nobody has started the
+  // driver it fails, and then no memory is CUDA's.
+  const CUresult result = driver().cuPointerGetAttributes(asked.size(), asked.data(),
+                                                          answers.data(), device_pointer(address));
+  if (result != CUDA_SUCCESS && !has_gpus) return {};
+  check(result, "finding where a pointer points");
   return {type == CU_MEMORYTYPE_DEVICE || managed != 0, managed != 0, type == CU_MEMORYTYPE_HOST,
           device};
 }
 
 Device locate(const void* address, std::optional<Device> claimed) {
-  const bool can_ask = !is_forked_child() && is_driver_in_use() && device_count() > 0;
+  if (claimed && claimed->is_cuda()) backend(claimed->index());
+  // Host memory must not start the driver, since no forked child could then use CUDA.
+  const bool can_ask = !is_forked_child() && (has_gpus || (!claimed && is_driver_in_use()));
   const PointerInfo info = can_ask ? pointer_info(address) : PointerInfo();
   const Device home = info.is_device ? Device::cuda(info.device) : Device::cpu();
   if (!claimed || *claimed == home) return home;
-  if (claimed->is_cuda()) backend(claimed->index());
   if (info.is_managed || (info.is_pinned && claimed->is_cuda())) return *claimed;
   core::fail("wrap", "the memory is on {}, not on {}; wrap it there, and copy it with to(device)",
              name(home), name(*claimed));

@@ -22,6 +22,7 @@ void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
   for (const Setting& setting : settings) words[setting.word] = setting.value;
 
   const ContextScope scope(memory_->gpu());
+  memory_->keep_for_graph(loaded_.get());
   void* argument = words.data();
   check(driver().cuLaunchKernel(loaded_.get()->function, static_cast<unsigned>(blocks), 1, 1,
                                 block_.threads, 1, 1, static_cast<unsigned>(block_.shared_bytes),

@@ -14,6 +14,8 @@
 #define CISOID_NAME_OF(text) CISOID_QUOTE(text)
 #define CISOID_BIND(function) \
   reinterpret_cast<decltype(&::function)>(find_function(library, CISOID_NAME_OF(function))),
+#define CISOID_BIND_IF_THERE(function) \
+  find_driver_function(library, CISOID_NAME_OF(function), decltype (&::function)()),
 
 namespace cisoid::cuda {
 namespace {
@@ -66,6 +68,30 @@ void* find_function(void* library, const char* name) {
   return function;
 }
 
+// An old driver must start far enough to say how old it is, and whether it has a GPU.
+template <typename... Arguments>
+auto find_driver_function(void* library, const char* name, CUresult (*type)(Arguments...)) {
+  if (void* function = dlsym(library, name)) return reinterpret_cast<decltype(type)>(function);
+  return +[](Arguments...) { return CUDA_ERROR_NOT_SUPPORTED; };
+}
+
+// What to do about an error whose own text does not say.
+const char* remedy_for(CUresult result) {
+  switch (result) {
+    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+    case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
+      return "; the driver's library and its kernel module differ, so restart the machine or "
+             "install the driver again";
+    case CUDA_ERROR_NOT_INITIALIZED:
+      return "; if this process was forked from one that used CUDA, spawn it instead";
+    case CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED:
+    case CUDA_ERROR_STREAM_CAPTURE_IMPLICIT:
+      return "; during a graph's capture, make the captured stream the current one, and do not "
+             "read values or upload them";
+    default: return "";
+  }
+}
+
 // How many shared objects this process has ever loaded.
 unsigned long long count_of_loads() {
   unsigned long long count = 0;
@@ -106,7 +132,7 @@ const Driver& driver() {
     if (library == nullptr)
       core::fail<DeviceError>("cuda", "there is no NVIDIA driver ({}); use the cpu device",
                               driver_file);
-    return Driver{CISOID_DRIVER_FUNCTIONS(CISOID_BIND)};
+    return Driver{CISOID_DRIVER_FUNCTIONS(CISOID_BIND_IF_THERE)};
   }();
   return functions;
 }
@@ -127,12 +153,19 @@ const Cufft& cufft() {
   return functions;
 }
 
+int driver_version() {
+  int version = 0;
+  driver().cuDriverGetVersion(&version);
+  return version;
+}
+
 void check(CUresult result, const char* action) {
   if (result == CUDA_SUCCESS) return;
   const char* text = nullptr;
   driver().cuGetErrorString(result, &text);
-  const std::string cause = fmt::format(
-      "{} (CUDA error {})", text == nullptr ? "unknown error" : text, static_cast<int>(result));
+  const std::string cause =
+      fmt::format("{} (CUDA error {}){}", text == nullptr ? "unknown error" : text,
+                  static_cast<int>(result), remedy_for(result));
   if (result == CUDA_ERROR_OUT_OF_MEMORY)
     core::fail<OutOfMemory>("cuda", "while {}: {}", action, cause);
   core::fail<DeviceError>("cuda", "while {}: {}", action, cause);

@@ -18,7 +18,9 @@ namespace cisoid::cuda {
   X(cuStreamSynchronize) X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) \
   X(cuEventRecord) X(cuEventQuery) X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) \
   X(cuFuncSetAttribute) X(cuFuncGetAttribute) X(cuLaunchKernel) X(cuEventSynchronize) \
-  X(cuMemHostAlloc) X(cuMemFreeHost) X(cuStreamIsCapturing)
+  X(cuMemHostAlloc) X(cuMemFreeHost) X(cuStreamIsCapturing) X(cuStreamGetCaptureInfo) \
+  X(cuThreadExchangeStreamCaptureMode) X(cuUserObjectCreate) X(cuGraphRetainUserObject) \
+  X(cuMemAlloc) X(cuMemFree) X(cuDriverGetVersion)
 
 #define CISOID_NVRTC_FUNCTIONS(X) \
   X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \
@@ -52,10 +54,14 @@ bool has_driver();
 // Whether anything in this process has loaded it yet. If not, no memory can be a GPU's.
 bool is_driver_in_use();
 
-// Each throws DeviceError if its library is missing or too old.
+// Each throws DeviceError if its library is missing, or NVRTC or cuFFT too old. A function that the
+// driver lacks returns CUDA_ERROR_NOT_SUPPORTED.
 const Driver& driver();
 const Nvrtc& nvrtc();
 const Cufft& cufft();
+
+// The newest CUDA that the driver supports, as 12040 for 12.4. It is 0 if the driver does not say.
+int driver_version();
 
 // Throws DeviceError unless the result is success.
 void check(CUresult result, const char* action);

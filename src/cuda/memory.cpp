@@ -1,15 +1,17 @@
 #include "cuda/memory.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/check.hpp"
 
 namespace cisoid::cuda {
 
-class Memory::DeviceBuffer final : public core::Buffer {
+class Memory::DeviceBuffer final : public core::Buffer,
+                                   public std::enable_shared_from_this<DeviceBuffer> {
  public:
-  // `pooled_bytes` is 0 for memory that is someone else's.
+  // `pooled_bytes` is 0 for memory that is someone else's. Without an owner, the pool frees it.
   DeviceBuffer(Memory& memory, void* data, std::int64_t pooled_bytes,
                std::shared_ptr<StreamVisit> writer, std::shared_ptr<const void> owner)
       : Buffer(data),
@@ -24,13 +26,7 @@ class Memory::DeviceBuffer final : public core::Buffer {
     memory_.use_.remove(pooled_bytes_);
     if (is_forked_child() || (pooled_bytes_ == 0 && !owner_)) return;
     try {
-      DeviceBuffer::acquire(core::Use::write);
-      if (owner_) {
-        memory_.hold(std::move(owner_));
-      } else {
-        const ContextScope scope(memory_.gpu_);
-        driver().cuMemFreeAsync(device_pointer(data()), memory_.stream());
-      }
+      release();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // The GPU has faulted, which the next synchronisation reports, or the process is ending.
     }
@@ -39,6 +35,17 @@ class Memory::DeviceBuffer final : public core::Buffer {
   void acquire(core::Use use) override {
     check_not_forked();
     StreamVisit& now = memory_.visit();
+    if (now.is_captured()) {
+      const ContextScope scope(memory_.gpu_);
+      if (!is_born_on(now)) memory_.captures_.keep(now.stream().handle(), shared_from_this());
+      return;
+    }
+    memory_.release_postponed();
+    order(now, use);
+  }
+
+  // Makes a visit, which is not being captured, wait for the work that conflicts with a use.
+  void order(StreamVisit& now, core::Use use) {
     const std::lock_guard lock(mutex_);
     const auto is_now = [&](const std::shared_ptr<StreamVisit>& visit) {
       return visit.get() == &now;
@@ -47,7 +54,6 @@ class Memory::DeviceBuffer final : public core::Buffer {
     if (use == core::Use::read ? has_seen_the_write : is_now(writer_) && readers_.empty()) return;
 
     const ContextScope scope(memory_.gpu_);
-    if (now.is_captured()) return;
     if (!has_seen_the_write) writer_->make_wait(now.stream().handle());
     if (use == core::Use::read) {
       std::erase_if(readers_, [](const auto& reader) { return reader->is_done(); });
@@ -59,7 +65,36 @@ class Memory::DeviceBuffer final : public core::Buffer {
     }
   }
 
+  // Where it was allocated, if that was during a capture.
+  CaptureBranch birthplace;
+
  private:
+  // If so, its graph keeps the memory, and may use it again as soon as this buffer goes.
+  [[nodiscard]] bool is_born_on(const StreamVisit& captured) const {
+    return birthplace == Captures::branch_of(captured.stream().handle());
+  }
+
+  // An array may go at any moment, so this must not spoil anyone's capture.
+  void release() {
+    const ContextScope scope(memory_.gpu_);
+    const CaptureExemption exempt;
+    StreamVisit& now = memory_.visit();
+    const bool is_captured = now.is_captured();
+    if (is_captured && is_born_on(now)) return;
+    if (is_captured || !may_use_default_stream()) {
+      auto heir = std::make_shared<DeviceBuffer>(memory_, data(), pooled_bytes_, std::move(writer_),
+                                                 std::move(owner_));
+      heir->readers_ = std::move(readers_);
+      return memory_.postpone(std::move(heir), false);
+    }
+    order(now, core::Use::write);
+    if (owner_) {
+      memory_.hold(std::move(owner_));
+    } else {
+      driver().cuMemFreeAsync(device_pointer(data()), now.stream().handle());
+    }
+  }
+
   Memory& memory_;
   std::int64_t pooled_bytes_;
   std::shared_ptr<const void> owner_;
@@ -77,7 +112,11 @@ Memory::Memory(const Gpu& gpu, backend::MemoryUse& use)
   properties.allocType = CU_MEM_ALLOCATION_TYPE_PINNED;
   properties.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
   properties.location.id = gpu.index;
-  check(driver().cuMemPoolCreate(&pool_, &properties), "making a memory pool");
+  CUmemoryPool pool = nullptr;
+  const CUresult made = driver().cuMemPoolCreate(&pool, &properties);
+  if (made == CUDA_ERROR_NOT_SUPPORTED) return;
+  check(made, "making a memory pool");
+  pool_ = pool;
   // Above this, the pool hands what is free back to the driver at each synchronisation.
   cuuint64_t kept_bytes = gpu.total_bytes / 4;
   check(driver().cuMemPoolSetAttribute(pool_, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept_bytes),
@@ -86,15 +125,42 @@ Memory::Memory(const Gpu& gpu, backend::MemoryUse& use)
 
 std::shared_ptr<core::Buffer> Memory::allocate(std::int64_t bytes) {
   check_not_forked();
-  release_owners();
   const ContextScope scope(gpu_);
+  if (visit().is_captured()) return allocate_for_graph(bytes);
+  release_postponed();
+  release_owners();
+  return allocate_on(visit(), bytes);
+}
+
+// A graph's own allocations would exist only while it runs, and a result must outlast that.
+std::shared_ptr<core::Buffer> Memory::allocate_for_graph(std::int64_t bytes) {
+  const auto block = captures_.block(stream(), bytes, [&] {
+    const CaptureExemption exempt;
+    const auto aside =
+        std::make_shared<StreamVisit>(gpu_, Stream::create(Device::cuda(gpu_.index)));
+    auto buffer = allocate_on(*aside, bytes);
+    check(driver().cuStreamSynchronize(aside->stream().handle()), "allocating memory");
+    aside->end();
+    return buffer;
+  });
+  auto buffer =
+      std::make_shared<DeviceBuffer>(*this, block->data(), 0, visit().shared_from_this(), block);
+  buffer->birthplace = Captures::branch_of(stream());
+  return buffer;
+}
+
+std::shared_ptr<core::Buffer> Memory::allocate_on(StreamVisit& visit, std::int64_t bytes) {
   CUdeviceptr address = 0;
+  const auto attempt = [&] {
+    if (pool_ == nullptr) return driver().cuMemAlloc(&address, bytes);
+    return driver().cuMemAllocFromPoolAsync(&address, bytes, pool_, visit.stream().handle());
+  };
   CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
   if (bytes <= gpu_.total_bytes) {
-    result = driver().cuMemAllocFromPoolAsync(&address, bytes, pool_, stream());
+    result = attempt();
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
       trim();  // Other streams may have releases in their queues.
-      result = driver().cuMemAllocFromPoolAsync(&address, bytes, pool_, stream());
+      result = attempt();
     }
   }
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
@@ -105,8 +171,17 @@ std::shared_ptr<core::Buffer> Memory::allocate(std::int64_t bytes) {
   }
   check(result, "allocating memory");
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver gives addresses as integers.
-  return std::make_shared<DeviceBuffer>(*this, reinterpret_cast<void*>(address), bytes,
-                                        visit().shared_from_this(), nullptr);
+  void* const data = reinterpret_cast<void*>(address);
+  std::shared_ptr<const void> owner;
+  if (pool_ == nullptr) {
+    owner = std::shared_ptr<void>(data, [this](void* unused) {
+      if (is_forked_child()) return;
+      const ContextScope scope(gpu_);
+      driver().cuMemFree(device_pointer(unused));
+    });
+  }
+  return std::make_shared<DeviceBuffer>(*this, data, bytes, visit.shared_from_this(),
+                                        std::move(owner));
 }
 
 std::shared_ptr<core::Buffer> Memory::adopt(void* data, const Stream* producer,
@@ -138,13 +213,15 @@ void Memory::download(void* host, const void* source, std::int64_t bytes) {
 
 void Memory::trim() {
   synchronize();
+  synchronize();  // The first may have queued releases.
   staging_.trim();
   const ContextScope scope(gpu_);
-  check(driver().cuMemPoolTrimTo(pool_, 0), "releasing pooled memory");
+  if (pool_ != nullptr) check(driver().cuMemPoolTrimTo(pool_, 0), "releasing pooled memory");
 }
 
 void Memory::synchronize() {
   const ContextScope scope(gpu_);
+  release_postponed();
   check(driver().cuCtxSynchronize(), "waiting for the GPU");
   release_owners();
 }
@@ -153,6 +230,38 @@ void Memory::synchronize(CUstream stream) {
   const ContextScope scope(gpu_);
   check(driver().cuStreamSynchronize(stream), "waiting for the GPU");
   release_owners();
+}
+
+void Memory::end_loan(std::shared_ptr<core::Buffer> buffer, bool is_on_default_stream) {
+  const ContextScope scope(gpu_);
+  if (is_on_default_stream && may_use_default_stream()) {
+    static_cast<DeviceBuffer&>(*buffer).order(*default_visit_, core::Use::write);
+  } else {
+    // Only a wait for the whole device covers a stream that may be gone, and it would end a
+    // capture.
+    postpone(std::move(buffer), true);
+  }
+}
+
+void Memory::postpone(std::shared_ptr<core::Buffer> buffer, bool needs_idle_device) {
+  const std::lock_guard lock(postponed_mutex_);
+  postponed_.push_back(std::move(buffer));
+  postponed_need_idle_device_ = postponed_need_idle_device_ || needs_idle_device;
+  has_postponed_ = true;
+}
+
+void Memory::release_postponed() {
+  if (!has_postponed_) return;
+  // Destroyed after the lock is released, since a release may be put off again.
+  std::vector<std::shared_ptr<core::Buffer>> due;
+  const std::lock_guard lock(postponed_mutex_);
+  if (postponed_need_idle_device_) {
+    const ContextScope scope(gpu_);
+    check(driver().cuCtxSynchronize(), "waiting for the GPU");
+    postponed_need_idle_device_ = false;
+  }
+  due.swap(postponed_);
+  has_postponed_ = false;
 }
 
 // An owner's destructor may call CUDA, which a stream's callback may not, so owners are polled.
@@ -166,10 +275,12 @@ void Memory::hold(std::shared_ptr<const void> owner) {
 }
 
 void Memory::release_owners() {
+  captures_.sweep();
   // Destroyed after the lock is released, since an owner may hold arrays.
   std::list<HeldOwner> done;
   const std::lock_guard lock(held_mutex_);
   if (held_.empty() || visit().is_captured()) return;
+  const CaptureExemption exempt;
   for (auto held = held_.begin(); held != held_.end();) {
     const auto candidate = held++;
     if (candidate->work->is_done()) done.splice(done.end(), held_, candidate);

@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "core/check.hpp"
+#include "core/interrupt.hpp"
 #include "design/special.hpp"
 #include "design/windows.hpp"
 
@@ -34,6 +35,7 @@ class SlepianMatrix {
     Real low = -bound_;
     Real high = bound_;
     while (high - low > resolution_) {
+      core::poll_interrupt();
       const Real middle = (low + high) / 2;
       (count_above(middle) > order ? low : high) = middle;
     }

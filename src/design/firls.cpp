@@ -10,6 +10,7 @@
 #include <numbers>
 
 #include "core/check.hpp"
+#include "core/interrupt.hpp"
 #include "design/solve.hpp"
 #include "design/special.hpp"
 #include "design/toeplitz.hpp"
@@ -68,6 +69,7 @@ RelativeIntegrals relative_integrals(const Band& band, Real t) {
 // The integral of the weight times cos(pi f t). A relative band's lacks a huge constant, which odd
 // symmetry would only subtract again.
 Real weight_moment(const std::vector<Band>& bands, Real t) {
+  core::poll_interrupt();
   Real sum = 0;
   for (const Band& band : bands) {
     sum += band.weight * (band.relative ? relative_integrals(band, t).cosine_less_one
@@ -78,6 +80,7 @@ Real weight_moment(const std::vector<Band>& bands, Real t) {
 
 // The integral of the weight times the desired amplitude times the cosine or sine of pi f t.
 Real desired_moment(const std::vector<Band>& bands, Real t, Symmetry symmetry) {
+  core::poll_interrupt();
   Real sum = 0;
   for (const Band& band : bands) {
     const Real first = band.start_amplitude;

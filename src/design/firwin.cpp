@@ -5,6 +5,7 @@
 
 #include "cisoid/filter_design.hpp"
 #include "core/check.hpp"
+#include "core/interrupt.hpp"
 #include "design/special.hpp"
 #include "design/windows.hpp"
 
@@ -45,6 +46,7 @@ std::vector<double> design::firwin(std::string_view function, std::int64_t numta
 
   std::vector<double> taps = window_values(function, window, numtaps, true);
   for (std::int64_t k = 0; 2 * k < numtaps; ++k) {
+    core::poll_interrupt(k);
     const double t = static_cast<double>(numtaps - 1 - 2 * k) / 2;
     double ideal = 0;
     for (std::size_t i = 0; i < edges.size(); i += 2) {

@@ -8,7 +8,10 @@
 
 #define EIGEN_DONT_PARALLELIZE  // The bits must not depend on the number of threads.
 #include <Eigen/Cholesky>
+#include <algorithm>
 #include <limits>
+
+#include "core/interrupt.hpp"
 
 namespace cisoid::design {
 namespace {
@@ -20,11 +23,25 @@ constexpr int rounds = 12;
 // Leaves the Cholesky factor in the lower triangle, or returns false.
 bool factor_shifted(const MatrixEntry& q, double shift_per_norm, Eigen::MatrixXd& matrix) {
   for (Eigen::Index j = 0; j < matrix.cols(); ++j) {
+    core::poll_interrupt();
     for (Eigen::Index i = 0; i < matrix.rows(); ++i) matrix(i, j) = static_cast<double>(q(i, j));
   }
   const double norm = matrix.cwiseAbs().colwise().sum().maxCoeff();
   matrix.diagonal().array() += shift_per_norm * (norm > 0 ? norm : 1);
-  return Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(matrix).info() == Eigen::Success;
+  // A strip of columns at a time, since the whole takes seconds and could not be interrupted.
+  constexpr Eigen::Index strip = 64;
+  for (Eigen::Index k = 0; k < matrix.cols(); k += strip) {
+    core::poll_interrupt();
+    const Eigen::Index width = std::min(strip, matrix.cols() - k);
+    const Eigen::Index rest = matrix.cols() - k - width;
+    Eigen::Ref<Eigen::MatrixXd> corner = matrix.block(k, k, width, width);
+    if (Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(corner).info() != Eigen::Success) return false;
+    if (rest == 0) break;
+    auto below = matrix.block(k + width, k, rest, width);
+    corner.transpose().triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(below);
+    matrix.bottomRightCorner(rest, rest).selfadjointView<Eigen::Lower>().rankUpdate(below, -1);
+  }
+  return true;
 }
 
 }  // namespace
@@ -41,6 +58,7 @@ std::vector<double> solve_semidefinite(const MatrixEntry& q, const std::vector<l
   Eigen::VectorXd step(n);
   for (int round = 0; round < rounds; ++round) {
     for (Eigen::Index i = 0; i < n; ++i) {
+      core::poll_interrupt();
       long double residual = b[i];
       for (Eigen::Index j = 0; j < n; ++j) residual -= q(i, j) * x[j];
       step[i] = static_cast<double>(residual);

@@ -4,6 +4,8 @@
 
 #include <Eigen/Core>
 
+#include "core/interrupt.hpp"
+
 namespace cisoid::design {
 namespace {
 
@@ -23,6 +25,7 @@ std::optional<VectorXd> levinson(const VectorXd& column, const VectorXd& b) {
   forward[0] = backward[n - 1] = 1;
   double error = column[0];
   for (Index k = 0; k < n; ++k) {
+    core::poll_interrupt();
     const auto last_row = reversed.segment(n - 1 - k, k);
     if (k > 0) {
       const double reflection = -last_row.dot(forward.head(k)) / error;
@@ -51,6 +54,7 @@ std::optional<std::vector<double>> solve_toeplitz(const std::vector<long double>
 
   VectorXd residual(n);
   for (Index i = n / 2; i < n; ++i) {
+    core::poll_interrupt();
     long double sum = n % 2 == 1 ? column[i - n / 2] * x[n / 2] : 0;
     for (Index j = 0; j < n / 2; ++j) {
       const long double far = column[i - j];

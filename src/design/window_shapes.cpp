@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cisoid/windows.hpp"
+#include "core/interrupt.hpp"
 #include "design/dpss.hpp"
 #include "design/special.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 template <typename Value>
 void mirror(Samples w, const Value& value) {
   for (std::size_t k = 0; 2 * k < w.size(); ++k) {
+    core::poll_interrupt(static_cast<std::int64_t>(k));
     w[k] = w[w.size() - 1 - k] = value(static_cast<double>(k));
   }
 }

@@ -50,8 +50,8 @@ void synchronize(Device device) { graph::backend_for(device).synchronize(); }
 
 void clear_caches() {
   core::Cache::clear_all();
-  cpu::backend().trim();
   cuda::trim_started_devices();
+  cpu::backend().trim();
 }
 
 }  // namespace cisoid

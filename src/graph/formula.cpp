@@ -5,6 +5,7 @@
 
 #include "core/array_state.hpp"
 #include "core/check.hpp"
+#include "core/interrupt.hpp"
 #include "graph/memory.hpp"
 #include "graph/plan.hpp"
 #include "graph/prepared.hpp"
@@ -182,6 +183,7 @@ void formulas_into(std::string_view function, const std::vector<Array>& destinat
   }
   results = evaluate(trace, std::move(results));
   const Untraced eager;
+  const core::Uninterruptible all_or_none;
   for (std::size_t k = 0; k < results.size(); ++k) {
     formulas_into(function, {destinations[k]}, [&] { return std::vector{results[k]}; });
   }

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "core/array_state.hpp"
+#include "core/interrupt.hpp"
 #include "graph/memory.hpp"
 #include "graph/trace.hpp"
 
@@ -47,8 +50,11 @@ std::vector<std::shared_ptr<core::Buffer>> Plan::run(
     addresses[slot] = leaves[slot].address;
   }
 
+  std::optional<core::Uninterruptible> once_writing;  // No existing array is left half written.
   for (const Step& step : steps) {
+    if (&step != steps.data()) core::poll_interrupt();
     for (const int buffer : step.writes) {
+      if (buffer < std::ssize(leaves) && !once_writing) once_writing.emplace();
       if (addresses[buffer] != nullptr) continue;
       owned[buffer] = backend_for(buffers[buffer].device).allocate(buffers[buffer].bytes);
       addresses[buffer] = owned[buffer]->data();

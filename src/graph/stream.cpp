@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "cisoid/embedding.hpp"
+#include "core/array_state.hpp"
 #include "core/check.hpp"
 #include "cuda/backend.hpp"
 
@@ -43,6 +45,11 @@ void StreamScope::Exit::operator()(void* entry) const {
 
 Stream current_stream(Device device) {
   return device.is_cuda() ? cuda::current_stream(device.index()) : Stream(nullptr, device);
+}
+
+void detail::end_loan(const Array& x, bool is_on_default_stream) {
+  if (x.device().is_cpu() || x.size() == 0) return;
+  cuda::end_loan(x.device().index(), ArrayState::of(x).buffer, is_on_default_stream);
 }
 
 }  // namespace cisoid

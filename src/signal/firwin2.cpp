@@ -9,6 +9,7 @@
 #include "cisoid/fft.hpp"
 #include "cisoid/filter_design.hpp"
 #include "core/check.hpp"
+#include "core/interrupt.hpp"
 #include "design/special.hpp"
 #include "design/windows.hpp"
 #include "graph/formula.hpp"
@@ -70,6 +71,7 @@ std::vector<std::complex<double>> sample_response(std::int64_t numtaps,
   std::vector<std::complex<double>> response(count);
   std::size_t right = 1;
   for (std::int64_t k = 0; k < count; ++k) {
+    core::poll_interrupt(k);
     const double f = static_cast<double>(k) / static_cast<double>(steps) * corners.back();
     while (corners[right] < f) ++right;
     const double along = (f - corners[right - 1]) / (corners[right] - corners[right - 1]);

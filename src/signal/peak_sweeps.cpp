@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/interrupt.hpp"
+
 namespace cisoid::signal {
 namespace {
 
@@ -19,6 +21,7 @@ void sweep(Samples x, const Positions& peaks, Side side, const Visit& visit) {
   std::int64_t i = forward ? 0 : std::ssize(x) - 1;
   const std::int64_t before_start = i - step;
   for (std::size_t visited = 0; visited < peaks.size(); i += step) {
+    core::poll_interrupt(i);
     while (!lows.empty() && !(x[lows.back()] < x[i])) lows.pop_back();
     lows.push_back(i);
     while (!highs.empty() && x[highs.back()] <= x[i]) highs.pop_back();
@@ -37,9 +40,14 @@ void sweep(Samples x, const Positions& peaks, Side side, const Visit& visit) {
 std::vector<bool> keep_apart(const Positions& peaks, Samples heights, double distance) {
   Positions order(peaks.size());
   std::iota(order.rbegin(), order.rend(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::int64_t k) { return heights[k]; });
+  std::int64_t steps = 0;
+  std::ranges::stable_sort(order, [&](std::int64_t a, std::int64_t b) {
+    core::poll_interrupt(++steps);
+    return heights[a] > heights[b];
+  });
   std::vector<bool> kept(peaks.size(), true);
   for (const std::int64_t k : order) {
+    core::poll_interrupt(++steps);
     if (!kept[k]) continue;
     const auto is_near = [&](std::int64_t j) {
       return j >= 0 && j < std::ssize(peaks) &&

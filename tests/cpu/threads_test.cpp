@@ -1,4 +1,5 @@
 #include <atomic>
+#include <cfenv>
 #include <thread>
 
 #include "cisoid/cisoid.hpp"
@@ -38,6 +39,18 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
   };
   const std::vector<Values> alone = results_on(1);
   for (const int threads : {2, 3, 7}) EXPECT_TRUE(results_on(threads) == alone) << threads;
+}
+
+// The rounding mode lies in the same register as the flushing of subnormals.
+TEST_F(Threads, TheyComputeInTheirCallersMode) {
+  set_num_threads(4);
+  const Array x = ones({1 << 22}, {float32, cpu});
+  const Array nearest = x + 1e-10;
+  std::fesetround(FE_UPWARD);
+  const Array upward = x + 1e-10;
+  std::fesetround(FE_TONEAREST);
+  EXPECT_TRUE(all(upward > 1).item<bool>());
+  EXPECT_TRUE(all(nearest == 1 && x + 1e-10 == 1).item<bool>());
 }
 
 TEST_F(Threads, TheirNumberIsChecked) {

@@ -164,6 +164,22 @@ TEST_F(Streams, AWarmCallCanBeCapturedInAGraph) {
   }
 }
 
+TEST_F(Streams, ArraysMayGoWhileABlockingStreamIsCaptured) {
+  cudaStream_t blocking = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&blocking), cudaSuccess);
+  Array doomed = ones({1000}, {float32, gpu()});
+  ASSERT_EQ(cudaStreamBeginCapture(blocking, cudaStreamCaptureModeGlobal), cudaSuccess);
+  doomed = Array();
+  cudaGraph_t graph = nullptr;
+  EXPECT_EQ(cudaStreamEndCapture(blocking, &graph), cudaSuccess);
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(blocking);
+
+  const std::int64_t held_bytes = device_info(gpu()).in_use_bytes;
+  synchronize(gpu());
+  EXPECT_EQ(device_info(gpu()).in_use_bytes, held_bytes - 4000);
+}
+
 TEST_F(Streams, ThreadsOnTheirOwnStreamsShareNoPlanOrWorkArea) {
   constexpr int n = 1 << 20;
   std::vector<std::jthread> threads;

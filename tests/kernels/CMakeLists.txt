@@ -72,6 +72,23 @@ add_test(NAME kernels_emulated_small_card COMMAND ${folder}/emulate $<TARGET_FIL
 set_tests_properties(kernels_emulated_small_card PROPERTIES
   ENVIRONMENT CISOID_SHARED_KIB=64 FIXTURES_REQUIRED generated_kernels)
 
+add_executable(driver_tests emulator/driver_test.cpp)
+target_link_libraries(driver_tests PRIVATE cisoid_test_support ${CMAKE_DL_LIBS})
+foreach(defect unwanted no_pools old behind_nvrtc old_card broken)
+  add_test(NAME driver_${defect} COMMAND ${folder}/emulate $<TARGET_FILE:driver_tests>
+    --gtest_filter=Driver.${defect})
+  set_tests_properties(driver_${defect} PROPERTIES ENVIRONMENT CISOID_EMULATOR_DRIVER=${defect}
+    FIXTURES_REQUIRED emulator FAIL_REGULAR_EXPRESSION "Running 0 tests")
+endforeach()
+if(CISOID_IO)
+  foreach(defect broken old_card)
+    add_test(NAME info_with_driver_${defect} COMMAND ${folder}/emulate sh -c
+      "unset CISOID_DEVICE; text=$('$<TARGET_FILE:cisoid_tool>' info 2>&1) && echo \"$text\" | grep '^cpu: ' && echo \"$text\" | grep CISOID_DEVICE=cpu")
+    set_tests_properties(info_with_driver_${defect} PROPERTIES
+      ENVIRONMENT CISOID_EMULATOR_DRIVER=${defect})
+  endforeach()
+endif()
+
 add_executable(nvrtc_check nvrtc_check.cpp)
 target_link_libraries(nvrtc_check PRIVATE CUDA::nvrtc GTest::gtest_main)
 foreach(architecture sm_75 sm_90 sm_120)

@@ -17,7 +17,10 @@ struct Loop {
   template <typename Body>
   void operator()(int64_t count, const Body& body) const {
     if (team != nullptr) return team->for_each(count, body);
-    for (int64_t task = 0; task < count; ++task) body(*alone, task);
+    for (int64_t task = 0; task < count; ++task) {
+      stop_if_asked();
+      body(*alone, task);
+    }
   }
 };
 

@@ -46,8 +46,13 @@ class PlainPass final : public backend::Executable {
   [[gnu::noinline]] void run_rows(const Points<T>& from, const Points<T>& to) const {
     const int64_t group = method_.group;
     const auto run_groups = [&](int /*thread*/, int64_t first, int64_t end) {
-      method_.transform(from + first * group * from.pitch, to + first * group * to.pitch,
-                        std::min(end * group, rows_) - first * group);
+      constexpr int64_t groups_at_a_time = 256;
+      for (int64_t at = first; at < end; at += groups_at_a_time) {
+        if (at != first) stop_if_asked();
+        const int64_t last = std::min(at + groups_at_a_time, end);
+        method_.transform(from + at * group * from.pitch, to + at * group * to.pitch,
+                          std::min(last * group, rows_) - at * group);
+      }
     };
     parallel_ranges(threads_for(work_), ceil_div(rows_, group), run_groups);
   }

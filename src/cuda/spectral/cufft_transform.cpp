@@ -89,6 +89,7 @@ class CufftPass final : public backend::Executable {
           made->make();
           return core::Sized<CufftPlan>{std::move(made), estimated_bytes(batch_)};
         });
+    memory_.keep_for_graph(plan);
     plan->run(memory_, bindings.buffers[buffer_], inverse_);
   }
 

@@ -1,4 +1,5 @@
 // Stands in for libcuda: one small GPU whose memory is the host's and whose streams run at once.
+// CISOID_EMULATOR_DRIVER gives it a defect; driver_test.cpp has a test for each.
 #include <cuda.h>
 #include <dlfcn.h>
 
@@ -7,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <string_view>
 
 #include "kernels/emulator/launcher.hpp"
 
@@ -24,6 +26,11 @@ struct Allocations {
 Allocations& allocations() {
   static auto* const all = new Allocations;
   return *all;
+}
+
+bool is(std::string_view defect) {
+  const char* chosen = std::getenv("CISOID_EMULATOR_DRIVER");
+  return chosen != nullptr && chosen == defect;
 }
 
 int shared_bytes_per_block() {
@@ -49,7 +56,13 @@ CUresult delete_handle(void* handle) {
 
 }  // namespace
 
-CUresult cuInit(unsigned) { return CUDA_SUCCESS; }
+CUresult cuInit(unsigned) {
+  if (is("unwanted")) std::abort();
+  return is("broken") ? CUDA_ERROR_SYSTEM_DRIVER_MISMATCH : CUDA_SUCCESS;
+}
+CUresult cuDriverGetVersion(int* version) {
+  return answer(version, is("old") ? 11040 : CUDA_VERSION);
+}
 CUresult cuGetErrorString(CUresult, const char** text) {
   return answer(text, "the emulator refused");
 }
@@ -63,7 +76,7 @@ CUresult cuDeviceGetName(char* name, int size, CUdevice) {
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
   switch (attribute) {
-    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return answer(value, 9);
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return answer(value, is("old_card") ? 6 : 9);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return answer(value, 0);
     // So few that small tests reach the geometries of a full card.
     case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT: return answer(value, 1);
@@ -84,12 +97,16 @@ CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
   return answer(total, total_bytes);
 }
 
-CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps*) { return new_handle(pool); }
+CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps*) {
+  return is("no_pools") ? CUDA_ERROR_NOT_SUPPORTED : new_handle(pool);
+}
 CUresult cuMemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void*) { return CUDA_SUCCESS; }
-CUresult cuMemPoolTrimTo(CUmemoryPool, std::size_t) { return CUDA_SUCCESS; }
+CUresult cuMemPoolTrimTo(CUmemoryPool, std::size_t) {
+  return is("no_pools") ? CUDA_ERROR_NOT_SUPPORTED : CUDA_SUCCESS;
+}
 
 // Of the exact size, for AddressSanitizer, and all NaN.
-CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t bytes, CUmemoryPool, CUstream) {
+CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
   const std::lock_guard lock(allocations().mutex);
   void* memory = nullptr;
   if (bytes > total_bytes - allocations().bytes || posix_memalign(&memory, 256, bytes) != 0)
@@ -100,11 +117,19 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t bytes, CUmemo
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemFreeAsync(CUdeviceptr address, CUstream) {
+CUresult cuMemFree(CUdeviceptr address) {
   const std::lock_guard lock(allocations().mutex);
   allocations().bytes -= allocations().sizes.extract(address).mapped();
   std::free(reinterpret_cast<void*>(address));
   return CUDA_SUCCESS;
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t bytes, CUmemoryPool, CUstream) {
+  return is("no_pools") ? CUDA_ERROR_NOT_SUPPORTED : cuMemAlloc(address, bytes);
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream) {
+  return is("no_pools") ? CUDA_ERROR_NOT_SUPPORTED : cuMemFree(address);
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr destination, const void* source, std::size_t bytes,
@@ -120,6 +145,7 @@ CUresult cuMemcpyDtoHAsync(void* destination, CUdeviceptr source, std::size_t by
 
 CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** answers,
                                 CUdeviceptr address) {
+  if (is("unwanted")) return CUDA_ERROR_NOT_INITIALIZED;
   const std::lock_guard lock(allocations().mutex);
   const auto after = allocations().sizes.upper_bound(address);
   const bool on_device = after != allocations().sizes.begin() &&
@@ -158,6 +184,7 @@ CUresult cuMemFreeHost(void* address) {
 
 // A binary is the path of a shared library; see nvrtc.cpp.
 CUresult cuModuleLoadData(CUmodule* module, const void* binary) {
+  if (is("behind_nvrtc")) return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
   *module = static_cast<CUmodule>(dlopen(static_cast<const char*>(binary), RTLD_NOW));
   return *module == nullptr ? CUDA_ERROR_INVALID_IMAGE : CUDA_SUCCESS;
 }
