@@ -21,12 +21,12 @@ def reshape(a: ArrayLike, /, shape: ShapeLike) -> Result:
 
 
 def ravel(a: ArrayLike) -> Result:
-    """The elements on one axis, in row-major order: a view if the strides allow one.
+    """The elements on one axis, in row-major order: a view if they lie in that order.
 
     >>> cs.ravel([[1, 2], [3, 4]])
     array([1, 2, 3, 4])
     """
-    return _core.reshape(a, -1)
+    return _core.reshape(_core.ascontiguousarray(a), -1)
 
 
 def transpose(a: ArrayLike, axes: AxesLike = None) -> Result:

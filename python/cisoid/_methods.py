@@ -195,6 +195,11 @@ def __round__(self: Array, ndigits: int | None = None) -> Any:
 
 
 @_method
+def __setattr__(self: Array, name: str, value: object) -> None:
+    raise AttributeError(f"Array: {name} cannot be set")
+
+
+@_method
 def __len__(self: Array) -> int:
     if self.ndim == 0:
         raise TypeError("len: a 0-D array has no length")

@@ -37,6 +37,7 @@ nb::object numpy_array(const Array& self, nb::handle /*dtype*/, std::optional<bo
 
 nb::class_<Array> bind_array(nb::module_& module) {
   nb::class_<Array> array(module, "Array", nb::is_final(), nb::is_weak_referenceable(),
+                          nb::dynamic_attr(),
                           R"(An N-dimensional array on the CPU or a GPU, used as NumPy's is.
 
 Make one with `asarray`, `zeros` and the like. `numpy.asarray` and `float` fetch its values.

@@ -11,6 +11,8 @@
 namespace cisoid::python {
 namespace {
 
+constexpr const char* value_mark = "_is_value";
+
 bool is_host_data(nb::handle object) {
   return array_in(object) == nullptr && !is_dlpack_producer(object);
 }
@@ -33,13 +35,25 @@ const Array* array_in(nb::handle object) {
   return object.type().is(type) && nb::inst_ready(object) ? nb::inst_ptr<Array>(object) : nullptr;
 }
 
+void mark_as_value(nb::handle array) {
+  // Past Array.__setattr__, which refuses every name.
+  if (PyObject_GenericSetAttr(array.ptr(), nb::str(value_mark).ptr(), Py_True) != 0)
+    throw nb::python_error();
+}
+
+bool is_value(nb::handle array) {
+  return array_in(array)->ndim() == 0 && nb::hasattr(array, value_mark);
+}
+
 int& Tracing::depth() {
   thread_local int count = 0;
   return count;
 }
 
 Call::Call(std::string_view function, std::span<PyObject* const> arguments, Returns returns)
-    : function_(function), returns_numpy_(returns == Returns::like_arguments) {
+    : function_(function),
+      returns_numpy_(returns != Returns::arrays),
+      returns_values_(returns == Returns::like_arguments) {
   for (const nb::handle argument : arguments) {
     if (is_list_or_tuple(argument)) {
       for (const nb::handle item : nb::tuple(argument)) note_device_of(item);
@@ -123,7 +137,11 @@ nb::object Call::result(const Array& x) {
     // Another library's array comes back as ours, which knows the stream that is writing it.
     if (!is_dlpack_producer(object)) return nb::borrow(object);
   }
-  if (!returns_numpy_) return nb::cast(x, nb::rv_policy::copy);
+  if (!returns_numpy_) {
+    nb::object ours = nb::cast(x, nb::rv_policy::copy);
+    if (x.ndim() == 0 && returns_values_ && outputs_.empty()) mark_as_value(ours);
+    return ours;
+  }
   const nb::object array = to_numpy(x);
   return x.ndim() == 0 ? nb::object(array[nb::tuple()]) : array;
 }

@@ -27,6 +27,11 @@ inline bool is_list_or_tuple(nb::handle object) {
 // The array in a cisoid.Array, or null for any other object.
 const Array* array_in(nb::handle object);
 
+// A 0-D Array stands for a NumPy scalar wherever NumPy would give one. It is then a value: `s += 1`
+// makes another, and leaves this one as it is.
+void mark_as_value(nb::handle array);
+bool is_value(nb::handle array);
+
 // Marks the time in which this thread is inside a fused function.
 class Tracing {
  public:
@@ -48,6 +53,7 @@ struct Argument {
 
 enum class Returns {
   like_arguments,  // NumPy arrays if every argument is host data, and no device is named.
+  views,           // The same, but a 0-D Array is not a value.
   arrays,          // Always cisoid.Array.
 };
 
@@ -82,6 +88,7 @@ class Call {
 
   std::string_view function_;
   bool returns_numpy_;
+  bool returns_values_;
   std::optional<Device> device_;
   std::vector<Output> outputs_;
   std::size_t result_count_ = 0;

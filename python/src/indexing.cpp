@@ -22,7 +22,13 @@ struct Key {
   std::vector<IndexArray> arrays;
   // NumPy puts the arrays' axes first if anything stands between the arrays and the integers.
   bool is_split = false;
+  bool has_ellipsis = false;
 };
+
+bool has_ellipsis(nb::handle key) {
+  if (!PyTuple_Check(key.ptr())) return key.is(Py_Ellipsis);
+  return std::ranges::count(items_of(key), Py_Ellipsis) != 0;
+}
 
 bool is_mask(const Array& x) { return x.dtype() == bool_; }
 int axes_covered(const Array& x) { return is_mask(x) ? x.ndim() : 1; }
@@ -111,7 +117,8 @@ Array gather(const Array& view, const std::vector<int>& axes, const std::vector<
 
 Array get_item(const Array& x, const Key& key) {
   Array view = x.index(key.basic);
-  if (key.arrays.empty()) return view;
+  // A view of one element would change with x, which spoils a swap.
+  if (key.arrays.empty()) return view.ndim() == 0 && !key.has_ellipsis ? copy(view) : view;
   std::vector<int> axes;
   std::vector<Array> indices;
   for (const auto& [array, entry] : key.arrays) {
@@ -191,15 +198,18 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
     }
   }
   key.is_split = runs > 1;
+  key.has_ellipsis = has_ellipsis(whole);
   return key;
 }
 
 void bind_indexing(nb::class_<Array>& array) {
   array.def(
       "__getitem__",
-      [get = make_function("index", "x key", get_item)](nb::handle self, nb::handle key) {
+      [get = make_function("index", "x key", get_item),
+       get_view = make_function("index", "x key", get_item, Returns::views)](nb::handle self,
+                                                                             nb::handle key) {
         PyObject* const arguments[] = {self.ptr(), key.ptr()};
-        return get(arguments);
+        return has_ellipsis(key) ? get_view(arguments) : get(arguments);
       },
       nb::arg().none());
   array.def(

@@ -5,28 +5,30 @@ namespace cisoid::python {
 
 void bind_manipulation(nb::module_& module) {
   // Host data that only becomes a view has no reason to visit a GPU.
-  def(module, "reshape", "a shape",
-      [](const Unmoved& a, const Shape& shape) { return reshape(a.array, shape); });
-  def(module, "transpose", "a axes",
-      [](const Unmoved& a, const Axes& axes) { return transpose(a.array, axes); });
-  def(module, "swapaxes", "a axis1 axis2",
-      [](const Unmoved& a, int axis1, int axis2) { return swapaxes(a.array, axis1, axis2); });
-  def(module, "moveaxis", "a source destination",
-      [](const Unmoved& a, int source, int destination) {
-        return moveaxis(a.array, source, destination);
-      });
-  def(module, "expand_dims", "a axis",
-      [](const Unmoved& a, int axis) { return expand_dims(a.array, axis); });
-  def(module, "squeeze", "a axis",
-      [](const Unmoved& a, const Axes& axis) { return squeeze(a.array, axis); });
-  def(module, "flip", "m axis",
-      [](const Unmoved& m, const Axes& axis) { return flip(m.array, axis); });
-  def(module, "broadcast_to", "array shape",
-      [](const Unmoved& x, const Shape& shape) { return broadcast_to(x.array, shape); });
-  def(module, "sliding_window_view", "x window_shape axis",
-      [](const Unmoved& x, const Shape& window_shape, const Axes& axis) {
-        return sliding_window_view(x.array, window_shape, {axis});
-      });
+  const auto def_view = [&](const char* name, std::string_view parameters, auto function) {
+    def(module, name, parameters, function, Returns::views);
+  };
+  def_view("reshape", "a shape",
+           [](const Unmoved& a, const Shape& shape) { return reshape(a.array, shape); });
+  def_view("transpose", "a axes",
+           [](const Unmoved& a, const Axes& axes) { return transpose(a.array, axes); });
+  def_view("swapaxes", "a axis1 axis2",
+           [](const Unmoved& a, int axis1, int axis2) { return swapaxes(a.array, axis1, axis2); });
+  def_view("moveaxis", "a source destination", [](const Unmoved& a, int source, int destination) {
+    return moveaxis(a.array, source, destination);
+  });
+  def_view("expand_dims", "a axis",
+           [](const Unmoved& a, int axis) { return expand_dims(a.array, axis); });
+  def_view("squeeze", "a axis",
+           [](const Unmoved& a, const Axes& axis) { return squeeze(a.array, axis); });
+  def_view("flip", "m axis",
+           [](const Unmoved& m, const Axes& axis) { return flip(m.array, axis); });
+  def_view("broadcast_to", "array shape",
+           [](const Unmoved& x, const Shape& shape) { return broadcast_to(x.array, shape); });
+  def_view("sliding_window_view", "x window_shape axis",
+           [](const Unmoved& x, const Shape& window_shape, const Axes& axis) {
+             return sliding_window_view(x.array, window_shape, {axis});
+           });
   def(module, "broadcast_shapes", "shape shape", broadcast_shapes);
 
   def(module, "copy", "a", [](const Unmoved& a) { return copy(a.array); });

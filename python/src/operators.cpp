@@ -52,8 +52,9 @@ void bind_operator(nb::class_<Array>& array, const Operator& entry, Form form) {
                 nb::handle self, nb::handle other) -> nb::object {
               if (!is_operand(other)) return nb::not_implemented();
               if (form == Form::reflected) std::swap(self, other);
+              const bool writes = form == Form::in_place && !is_value(self);
               PyObject* const arguments[] = {self.ptr(), other.ptr(),
-                                             form == Form::in_place ? self.ptr() : Py_None};
+                                             writes ? self.ptr() : Py_None};
               return function(arguments);
             },
             nb::arg().none());

@@ -40,7 +40,7 @@ def test_every_function_has_an_example():
 def test_the_stub_declares_what_the_class_has(stub):
     actual = vars(getattr(cs, stub.name))
     declared = {node.name: node for node in stub.body if isinstance(node, ast.FunctionDef)}
-    inherent = set(vars(object)) | {"__module__", "__weakref__", "__weaklistoffset__"}
+    inherent = set(vars(object)) | {"__dict__", "__module__", "__weakref__", "__weaklistoffset__"}
     assert declared.keys() - inherent == actual.keys() - inherent
 
     for name, node in declared.items():
