@@ -21,7 +21,8 @@ Source::Source(const std::string& path, const InputArguments& arguments, Device 
     }
     image_ = read_image(path);
     const Shape& shape = image_.pixels.shape();
-    info_ = {io::FileType::npy, shape[0], {shape[1]}, shape[1], image_.pixels.dtype()};
+    const Array frame = image_.pixels[0];
+    info_ = {io::FileType::npy, shape[0], frame.shape(), frame.size(), frame.dtype()};
     return;
   }
   // A pipe with no format may carry WAV.

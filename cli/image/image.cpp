@@ -88,11 +88,9 @@ Image read_image(const std::string& path) {
   return naming(path, [&] {
     const auto file = open_file(path);
     const Codec& codec = codec_for(file.get());
-    const Planes planes = codec.decode(file.get());
-    if (planes.size() > 1) {
-      fail("the file holds {} pages or planes; save the one that you want alone", planes.size());
-    }
-    return Image{grey(planes[0]), codec.type};
+    Planes planes = codec.decode(file.get());
+    for (Array& plane : planes) plane = grey(plane);
+    return Image{planes.size() == 1 ? planes[0] : stack(planes), codec.type};
   });
 }
 

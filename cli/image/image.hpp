@@ -10,7 +10,7 @@
 namespace cisoid::cli {
 
 struct Image {
-  Array pixels;  // (rows, columns) on the CPU, unscaled.
+  Array pixels;  // (rows, columns) or (pages, rows, columns), on the CPU, unscaled.
   std::string type;
 };
 

@@ -121,10 +121,6 @@ class Images : public ToolTest {
     EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("in.tif: "), HasSubstr(cause)));
   }
 
-  void expect_stack(const std::string& bytes, const Array& expected) const {
-    expect_refusal(bytes, "holds " + std::to_string(expected.shape()[0]) + " pages or planes");
-  }
-
   const Array x = steps(300, uint16);
   const Array small = zeros({1, 2}, {uint8, cpu});
 };
@@ -150,11 +146,11 @@ TEST_P(Images, AThumbnailIsPassedOver) {
 
 TEST_P(Images, NoPageOrPlaneIsLost) {
   const Array planes = stack({x, x + x, x * x});
-  expect_stack(tiff_bytes({{planes[0]}, {planes[1]}, {planes[2]}}), planes);
-  expect_stack(tiff_bytes({{planes, {}, "ImageJ=1.54\nimages=3\n"}}), planes);
-  expect_stack(tiff_bytes({{planes, {}, R"({"shape": [3, 3, 4], "truncated": true})"}}), planes);
+  expect_pixels(tiff_bytes({{planes[0]}, {planes[1]}, {planes[2]}}), planes);
+  expect_pixels(tiff_bytes({{planes, {}, "ImageJ=1.54\nimages=3\n"}}), planes);
+  expect_pixels(tiff_bytes({{planes, {}, R"({"shape": [3, 3, 4], "truncated": true})"}}), planes);
   const Array two = planes[Slice{0, 2}];
-  expect_stack(tiff_bytes({{moveaxis(two, 0, 2)}}), two);
+  expect_pixels(tiff_bytes({{moveaxis(two, 0, 2)}}), two);
   expect_pixels(tiff_bytes({{moveaxis(two, 0, 2), {{extra_samples, 2}}}}), x);
   expect_pixels(tiff_bytes({{planes[Slice{0, 1}], {}, "ImageJ=1.54\nimages=3\n"}}), x);
   expect_refusal(tiff_bytes({{two, {}, "ImageJ=1.54\nimages=3\n"}}), "cut short");
