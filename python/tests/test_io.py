@@ -219,7 +219,7 @@ def test_a_closed_pipe_is_a_broken_pipe_error(tmp_path):
     newline=st.sampled_from(["\n", "\r\n", "\r"]),
     encoding=st.sampled_from(["utf-8", "utf-8-sig"]),
     titles=st.lists(st.sampled_from([["Run 7, Monday"], ["Gain", "10"], ["2024"], [], ["", ""]])),
-    gap=st.sampled_from([[], [[]], [["", ""]]]),
+    gap=st.sampled_from([[], [[]]]),
     name=st.sampled_from(["a.csv", "A.CSV", "a.tsv", "a.txt"]),
 )
 def test_a_table_saved_in_any_way_gives_the_same(

@@ -39,7 +39,8 @@ inline bool check_any_bytes(const Scratch& scratch, const std::string& extension
     require(std::strlen(error.what()) < 1000, "an error is short");
     return false;
   }
-  require(std::size_t(whole.samples.size()) <= bytes.size() * (even ? 101 : 1) + data_bytes,
+  // GSM packs five samples into a byte, and `even` makes up to 100 frames of a row.
+  require(std::size_t(whole.samples.size()) <= bytes.size() * (even ? 101 : 5) + data_bytes,
           "samples take bytes");
   if (whole.samples.size() < 2) return true;
 
