@@ -4,6 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <tuple>
 
 namespace cisoid::io {
 
@@ -55,6 +59,36 @@ std::optional<std::string> later_date_time(const std::string& text, double secon
   moment->time = hh_mm_ss(time - whole);
   if (moment->date.year() < year(0) || moment->date.year() > year(9999)) return std::nullopt;
   return moment->text();
+}
+
+std::string clock_seconds(std::string_view first_part, std::string_view second_part) {
+  const std::string text = fmt::format("{} {}", first_part, second_part);
+  const std::time_t epoch = 0;
+  std::tm fields{};
+  gmtime_r(&epoch, &fields);
+  const char* rest = text.c_str();
+  const auto take = [&](const char* format) {
+    std::tm taken = fields;
+    const char* end = strptime(rest, format, &taken);
+    if (end != nullptr) std::tie(fields, rest) = std::pair(taken, end);
+    return end != nullptr;
+  };
+  const bool has_date = text.find_first_of("-/") == 4 && (take("%Y-%m-%d") || take("%Y/%m/%d"));
+  if (has_date) take("T");
+  const bool has_seconds = take("%T") || (!has_date && take("%M:%S."));
+  if (!has_date && !has_seconds) return "";
+  if (!has_seconds) take("%R");
+  const bool has_point = has_seconds && (rest[-1] == '.' || take(".") || take(","));
+  const std::string fraction(rest, has_point ? std::strspn(rest, "0123456789") : 0);
+  rest += fraction.size();
+  if (!take("%z")) take(" UTC");
+  take(" ");
+  if (*rest != '\0') return "";
+  const auto zone = fields.tm_gmtoff;
+  const double seconds =
+      timegm(&fields) - zone +
+      std::strtod(fmt::format("0{}e-{}", fraction, fraction.size()).c_str(), nullptr);
+  return fmt::format("{:.{}f}", seconds, std::min<int>(fraction.size(), 9));
 }
 
 }  // namespace cisoid::io

@@ -272,5 +272,40 @@ TEST_F(TableAxis, TheSavedExportsRead) {
   }
 }
 
+TEST_F(TableAxis, DatesAndClockTimesAreAnAxis) {
+  constexpr double new_year = 1704067200;  // 2024
+  for (const auto& [text, rate, start] : std::vector<std::tuple<std::string, double, double>>{
+           {"t,v\n23:59:59.50,1\n23:59:59.75,2\n00:00:00.00,4\n", 4, 86399.5},
+           {"Zeit;v\n9:00:00,5;1\n9:00:01,0;2\n9:00:01,5;4\n", 2, 32400.5},
+           {"'Elapsed time','v'\n'0:59.996',1\n'1:00.000',2\n'1:00.004',4\n", 250, 59.996},
+           {"2024-01-01,1\n2024-01-02,2\n2024-01-03,4\n", 1.0 / 86400, new_year},
+           {"2024/01/01 00:00\t1\n2024/01/01 00:01\t2\n2024/01/01 00:02\t4\n", 1.0 / 60, new_year},
+           {"2024-01-01 00:00:00 1\n2024-01-01 00:00:01 2\n2024-01-01 00:00:02 4\n", 1, new_year},
+           {",v\n2024-01-01T00:00:00Z,1\n2024-01-01T01:00:01+01:00,2\n2023-12-31T23:00:02-0100,4\n",
+            1, new_year},
+           {"Date,Time,v\n2023-12-31,23:59:58,1\n2024-01-01,00:00:00,2\n2024-01-01,00:00:02,4\n",
+            0.5, new_year - 2},
+           {"n,when,v\n1,12:00:00,1\n2,12:00:02,2\n3,12:00:04,4\n", 0.5, 43200}}) {
+    SCOPED_TRACE(text);
+    const io::Recording got = read(text);
+    EXPECT_THAT(values_of(got.samples), ElementsAre(1.0L, 2.0L, 4.0L));
+    EXPECT_DOUBLE_EQ(got.rate.value_or(0), rate);
+    EXPECT_DOUBLE_EQ(got.start_time.value_or(0), start);
+  }
+  const std::string gap = "t,v\n23:59:58,1\n23:59:59,2\n00:00:01,4\n00:00:02,5\n";
+  EXPECT_ERROR(read(gap), io::FileError, "uneven");
+  EXPECT_THAT(values_of(read(gap, true).samples), ElementsAre(1.0L, 2.0L, 3.0L, 4.0L, 5.0L));
+}
+
+TEST_F(TableAxis, NamesAndUnitsMayBeInSingleQuotes) {
+  const io::Recording got = read("'Elapsed time','MLII'\n'seconds','mV'\n" + rows(ramp(0.004)));
+  EXPECT_EQ(got.rate, 250);
+  EXPECT_THAT(got.channel_names, ElementsAre("MLII"));
+}
+
+TEST_F(TableAxis, MillihertzAreNotMegahertz) {
+  EXPECT_NE(read("Sample rate: 100 mHz\nv\n0.5\n0.25\n").rate, 100e6);
+}
+
 }  // namespace
 }  // namespace cisoid::test

@@ -136,7 +136,14 @@ TEST_F(Tables, NamesMayLookLikeNumbers) {
 
 TEST_F(Tables, AFaultIsNamedWithItsLine) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"time,v\n12:00:00,1\n12:00:01,2\n", "line 2: '12:00:00' in column 1 (time)"},
+           {"time,v\n12:00,1\n12:01,2\n", "line 2: '12:00' in column 1 (time)"},
+           {"day,v\n01/02/2024,1\n02/02/2024,2\n", "line 2: '01/02/2024' in column 1 (day)"},
+           {"day,v\n24-01-02,1\n24-01-03,2\n", "line 2: '24-01-02' in column 1 (day)"},
+           {"day,v\n01.02.2024,1\n02.02.2024,2\n", "is no float64, nor an axis's time"},
+           {"fs = 1000\nTime (s),v\nabout 0,1\n0.001,2\n", "line 3: 'about 0' in column 1"},
+           {"time,v\n12:00:00,1\n5,2\n", "line 3: this is no time"},
+           {"time,v\n12:00:00,1\n11:59:59,2\n", "line 3: this is no time, or comes before"},
+           {"time,v\n0,1\n1,12:00:01\n", "line 3: '12:00:01' in column 2 (v)"},
            {"v\n1.5\n\"\"\n3.5\n", "line 3: a value is missing in column 1"},
            {"1.5\n########\n3.5\n", "line 2: a value is missing in column 1"},
            {"v\n########\n1.5\n3.5\n", "line 2: a value is missing in column 1"},
@@ -167,7 +174,7 @@ TEST_F(Tables, AFaultIsNamedWithItsLine) {
            {"a,b\n1,oops\n", "line 2: '1,oops' is not a row of numbers"},
            {"a,b\n1,2\n3,4 V\n", "line 3: '4 V' in column 2 (b) is not a number"},
            {"a,b\n1,2\n3,(4)\n", "line 3: '(4)' in column 2 (b) is not a number"},
-           {"a,b\n1,2\n3,1e999\n", "line 3: '1e999' in column 2 (b) is not a number"},
+           {"a,b\n1,2\n3,1e999\n", "line 3: '1e999' in column 2 (b) is no float64"},
            {"a,b\n1,2\na,b\n3,4\n5,6\n", "line 3: 'a' in column 1 (a) is not a number"},
            {"a,b\n1,2\nc,d,e\n3,4,5\n6,7,8\n", "line 3: there are 3 values"},
            {"a,b\n1,2\nTotal\n3\n", "line 3: 'Total' in column 1 (a)"},
@@ -198,8 +205,8 @@ TEST_F(Tables, LimitsAreStated) {
     return all;
   };
   EXPECT_EQ(read(repeat("1 ", 65536)).samples.shape(), (Shape{1, 65536}));
-  EXPECT_ERROR(read(repeat("1 ", 65537)), io::FileError, "line 1: there are more columns");
-  EXPECT_ERROR(read(std::string((1 << 22) + 1, '1')), io::FileError, "limit of 4194304 bytes");
+  EXPECT_ERROR(read(repeat("1 ", 65537)), io::FileError, "the limit is 65536 channels");
+  EXPECT_ERROR(read(std::string((1 << 22) + 1, '1')), io::FileError, "limit of 4 MiB");
   EXPECT_ERROR(read(repeat(std::string(99, 'x') + "\n", 11000) + "1\n"), io::FileError,
                "in the first 1048576 bytes");
 }

@@ -26,7 +26,7 @@ void Axis::add(std::int64_t line, std::string_view cell) {
   const double time = parse_real(cell);
   if (count_ == 0) first_ = time;
   const double row = count_++;
-  const double offset = time - first_;
+  const double offset = offset_of(time);
   const double step = offset - std::exchange(span_, offset);
   if (!(step >= 0 && std::abs(first_) + span_ < 1e100) && fall_line_ == 0) fall_line_ = line;
   if (fall_line_ > 0) return;
@@ -74,7 +74,7 @@ std::optional<Grid> Axis::grid(const File& file, const Settings& settings, bool 
   for (auto bin = steps_.upper_bound(0); left > 0; left -= bin++->second.first) median = bin->first;
   const auto [usual_steps, usual_span] = steps_between(median / 2, 1.6 * median);
   const std::int64_t repeats = steps_between(-1, 0).first;
-  const bool is_time = unit_.is_sure || (unit_.seconds > 0 && usual_steps >= telling_rows);
+  const bool is_time = unit.is_sure || (unit.seconds > 0 && usual_steps >= telling_rows);
   Grid grid{.count = count_};
   if (fall_line_ > 0 || span_ == 0) {
     if (!is_time) return std::nullopt;
@@ -109,7 +109,7 @@ std::optional<Grid> Axis::grid(const File& file, const Settings& settings, bool 
       width < grid.step / 100 && (count_ > 2 || (settings.step > 0 && is_index()));
   const bool is_axis = is_even && (is_long || is_stated || is_exact) && (repeats == 0 || is_coarse);
   const bool is_flawed_axis = is_long && (4 * usual_steps >= 3 * count_ - 3 || width < span_ / 50);
-  if (!is_time && unit_.seconds == 0 && !is_axis && !is_flawed_axis && !even) return std::nullopt;
+  if (!is_time && unit.seconds == 0 && !is_axis && !is_flawed_axis && !even) return std::nullopt;
 
   // Equal steps are more likely exact than rounded: 0, 0.3, 0.6 is not 3 Hz.
   double slack = std::max(digit, std::min(2 * width, grid.step));
@@ -138,9 +138,9 @@ void Axis::set_rate(Grid& grid, const Settings& settings, double slack) const {
   const auto fits = [&](double step) { return std::isfinite(step) && miss(step) <= slack; };
   const auto is_near = [&](double step) { return std::abs(step / grid.step - 1) < 0.01; };
   const double stated = settings.step > 0 ? settings.step : NAN;
-  double seconds = unit_.is_assumed && first_ > max_assumed_seconds ? 0 : unit_.seconds;
+  double seconds = unit.is_assumed && first_ > max_assumed_seconds ? 0 : unit.seconds;
   bool is_count = false;
-  if (seconds == 0 || unit_.is_assumed) {
+  if (seconds == 0 || unit.is_assumed) {
     for (const double size : {1e-9, 1e-6, 1e-3, 1.0}) {
       if (is_near(stated / size) || fits(stated / size)) seconds = size;
     }

@@ -20,17 +20,20 @@ double rate_of(double step);
 // Takes a column cell by cell, in memory that does not grow with the rows.
 class Axis {
  public:
-  Axis(std::size_t index, TimeUnit unit) : column(index), unit_(unit) {}
+  Axis(std::size_t index, TimeUnit named) : column(index), unit(named) {}
 
-  // How far the cell lies past the first. NaN if it is not a real number.
-  [[nodiscard]] double offset_of(std::string_view cell) const { return parse_real(cell) - first_; }
+  // How far a time lies past the first. A clock with no date may have passed midnight.
+  [[nodiscard]] double offset_of(double time) const {
+    return time - first_ + (unit.is_clock && first_ < 86400 && time < first_ - 3600 ? 86400 : 0);
+  }
   void add(std::int64_t line, std::string_view cell);
-  [[nodiscard]] bool is_index() const { return unit_.is_sure || (least_ == 1 && greatest_ == 1); }
+  [[nodiscard]] bool is_index() const { return unit.is_sure || (least_ == 1 && greatest_ == 1); }
   // None if the column is a channel. Fails if it is an uneven axis, unless `even` is set.
   [[nodiscard]] std::optional<Grid> grid(const File& file, const Settings& settings,
                                          bool even) const;
 
   std::size_t column;
+  TimeUnit unit;
 
  private:
   using Tally = std::pair<std::int64_t, double>;  // A number of steps, and their sum.
@@ -40,7 +43,6 @@ class Axis {
   [[nodiscard]] Tally steps_between(double low, double high) const;
   void set_rate(Grid& grid, const Settings& settings, double slack) const;
 
-  TimeUnit unit_;
   std::int64_t count_ = 0;
   double first_ = 0, span_ = 0;
   double least_ = INFINITY, greatest_ = 0;  // Of the steps.

@@ -20,20 +20,6 @@ std::optional<double> take_real(std::string_view& text) {
 
 bool is_imaginary_unit(std::string_view text) { return text == "j" || text == "i"; }
 
-std::optional<Number> parse_with_points(std::string_view text, char mark) {
-  const bool is_bracketed = text.starts_with('(') && text.ends_with(')');
-  if (is_bracketed) text = text.substr(1, text.size() - 2);
-  const std::optional<double> first = take_real(text);
-  // An accountant's (5) is -5, so only complex numbers may have brackets.
-  if (!first || (text.empty() && is_bracketed)) return std::nullopt;
-  if (text.empty()) return Number{*first, false, mark};
-  if (is_imaginary_unit(text)) return Number{{0, *first}, true, mark};
-  if (text[0] != '+' && text[0] != '-') return std::nullopt;
-  const std::optional<double> second = take_real(text);
-  if (!second || !is_imaginary_unit(text)) return std::nullopt;
-  return Number{{*first, *second}, true, mark};
-}
-
 bool needs_apostrophe(std::string_view name) {
   name.remove_prefix(std::min(name.find_first_not_of('\''), name.size()));
   return looks_like_data(name) || count_numbers(name) || name.find_first_of("=+-@#% \t\r\n") == 0;
@@ -42,12 +28,22 @@ bool needs_apostrophe(std::string_view name) {
 }  // namespace
 
 std::optional<Number> parse_number(std::string_view cell) {
-  const bool has_point = cell.find('.') != std::string_view::npos;
-  if (cell.find(',') == std::string_view::npos) return parse_with_points(cell, has_point ? '.' : 0);
-  if (has_point) return std::nullopt;
-  std::string text(cell);
-  std::ranges::replace(text, ',', '.');
-  return parse_with_points(text, ',');
+  const bool has_point = cell.find('.') != cell.npos;
+  const char mark = cell.find(',') != cell.npos ? ',' : has_point ? '.' : '\0';
+  if (mark == ',' && has_point) return std::nullopt;
+  std::string pointed(mark == ',' ? cell : "");
+  std::ranges::replace(pointed, ',', '.');
+  if (mark == ',') cell = pointed;
+  const bool is_bracketed = cell.starts_with('(') && cell.ends_with(')');
+  if (is_bracketed) cell = cell.substr(1, cell.size() - 2);
+  const std::optional<double> first = take_real(cell);
+  // An accountant's (5) is -5, so only complex numbers may have brackets.
+  if (!first || (cell.empty() && is_bracketed)) return std::nullopt;
+  if (cell.empty()) return Number{*first, false, mark};
+  if (is_imaginary_unit(cell)) return Number{{0, *first}, true, mark};
+  const auto second = cell[0] == '+' || cell[0] == '-' ? take_real(cell) : std::nullopt;
+  if (!second || !is_imaginary_unit(cell)) return std::nullopt;
+  return Number{{*first, *second}, true, mark};
 }
 
 double parse_real(std::string_view cell) {
@@ -96,9 +92,8 @@ bool starts_comment(std::string_view cell) {
 std::string name_to_cell(std::string_view name) {
   std::string cell = needs_apostrophe(name) ? "'" : "";
   for (const char c : name) cell.append(c == '"' ? 2 : 1, c);
-  const bool needs_quotes =
-      name.find_first_of(",;\t\"\r\n") != std::string_view::npos || starts_with_number(cell);
-  return needs_quotes ? '"' + cell + '"' : cell;
+  const bool has_mark = name.find_first_of(",;\t\"\r\n") != name.npos || name.ends_with('\'');
+  return has_mark || starts_with_number(cell) ? '"' + cell + '"' : cell;
 }
 
 std::string cell_to_name(std::string_view cell) {

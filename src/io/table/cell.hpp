@@ -3,6 +3,7 @@
 
 #include <complex>
 
+#include "io/date_time.hpp"
 #include "io/table/lines.hpp"
 
 namespace cisoid::io::table {

@@ -8,8 +8,7 @@ namespace {
 // In lower case, with ASCII's brackets. It is cut short, as std::regex recurses on each character.
 std::string plain(std::string_view text) {
   static const std::regex open("\uff08"), close("\uff09");
-  const std::string lower = lower_case(text.substr(0, 300));
-  return std::regex_replace(std::regex_replace(lower, open, "("), close, ")");
+  return regex_replace(regex_replace(lower_case(text.substr(0, 300)), open, "("), close, ")");
 }
 
 // 0 if it is no unit of time. Micro comes as the micro sign, as mu, and as Latin-1's micro sign.
@@ -93,6 +92,7 @@ void Settings::read(std::string_view line, char separator) {
       R"(([-+]?[\d.](?:[-+\d.e]|,\d)*)(.*))");
   static const std::regex axis_unit(R"(\b(?:horizontal|x) ?units?\W+(\w+))");
   static const std::regex frequency(R"(([\d.]+) ?(k?hz))");
+  if (line.find("mHz") != line.npos) return;  // In lower case it would be taken for MHz.
   std::string text = plain(line);
   std::smatch match;
   if (std::regex_search(text, match, axis_unit)) unit = seconds_in(match[1]);

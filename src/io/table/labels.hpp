@@ -10,6 +10,7 @@ struct TimeUnit {
   double seconds = 0;       // 0 if it has no unit of time.
   bool is_assumed = false;  // It is named as time, with no unit.
   bool is_sure = false;     // As "Time (ms)" is, and not "RR (ms)" or "T".
+  bool is_clock = false;    // Its cells are dates or times of day.
 };
 TimeUnit time_unit(std::string_view name);
 

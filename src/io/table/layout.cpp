@@ -42,7 +42,7 @@ class Survey {
     if (first < head_.size() && cell(first, 0).empty() && !is_row(first)) ++first;
     while (first > 0 && !samples_.empty() && is_row(first - 1)) --first;
     layout.first_row = first < head_.size() ? head_[first].place : Place{file.size()};
-    pick_axes(read_header(first));
+    pick_axes(read_header(first), first);
     layout.width = std::max(layout.width, layout.columns.back() + 1);
   }
 
@@ -162,7 +162,8 @@ class Survey {
     } else if (first = 0;
                head_.size() > 1 || last.empty() || std::ranges::any_of(last, is_number)) {
       fail_at(file_, head_.back().place.line,
-              "'{}' is not a row of numbers, nor is any line above it", excerpt(head_.back().text));
+              "'{}' is not a row of numbers, nor is any line above it; remove any column of text",
+              excerpt(head_.back().text));
     }
     while (first < last.size()) layout.columns.push_back(first++);
   }
@@ -191,8 +192,10 @@ class Survey {
     }
     // pandas writes ",0,1" for columns with no names.
     if (first.empty()) return cell(k, 1) != "0" || cell(k + 1, 0) != "0";
-    return looks_like_data(first) || first.find_first_of("0123456789") < 4 ||
-           (is_under_names && layout.settings.step == 0 && time_unit(first).seconds == 0);
+    if (looks_like_data(first) || first.find_first_of("0123456789") < 4) return true;
+    const bool is_under_time =
+        time_unit(cell(k - 1, margin)).is_sure && !starts_with_number(cell(k - 1, margin + 1));
+    return is_under_names && (is_under_time || !layout.settings.step) && !time_unit(first).seconds;
   }
 
   // Between spaces, a unit in brackets stays with its name.
@@ -263,9 +266,13 @@ class Survey {
   }
 
   // Times may come first, or after an index, or in a later column under their name.
-  void pick_axes(Names labels) {
+  void pick_axes(Names labels, std::size_t row) {
     labels.resize(std::min(layout.columns.size(), first_columns));
-    const TimeUnit first = time_unit(labels[0]);
+    const auto unit_of = [&](std::size_t k) {
+      const bool is_clock = !clock_seconds(cell(row, layout.columns[k])).empty();
+      return is_clock ? TimeUnit{1, false, true, true} : time_unit(labels[k]);
+    };
+    const TimeUnit first = unit_of(0);
     if (labels.size() == 1 && first.is_sure) file_.fail("the only column holds times");
     if (labels.size() == 1) return;
     const std::string_view name = layout.names.empty() ? "?" : cell(header_, layout.columns[0]);
@@ -274,13 +281,15 @@ class Survey {
         names_channel(labels[0], labels[1]) || (is_quoted(name) && !is_quoted(cell(header_, 1)));
     if (is_channel && first.seconds == 0) return;
     std::vector<Axis>& axes = layout.axes;
-    axes.emplace_back(0, name.empty() ? TimeUnit{.is_sure = true} : first);  // pandas' index
-    for (std::size_t k = 1; k < labels.size() && axes.size() == 1 && !first.is_sure; ++k) {
-      const auto [seconds, is_assumed, is_sure] = time_unit(labels[k]);
-      const bool may_follow_index =
+    axes.emplace_back(0, first).unit.is_sure |= name.empty();  // pandas' index has no name.
+    for (std::size_t k = 1; k < labels.size() && axes.size() == 1; ++k) {
+      const auto [seconds, is_assumed, is_sure, is_clock] = unit_of(k);
+      const bool may_follow =
           k == 1 && labels.size() > 2 &&
           (seconds > 0 || (name.empty() && !names_channel(labels[1], labels[2])));
-      if (is_sure || may_follow_index) axes.insert(axes.begin(), {k, {seconds, is_assumed}});
+      if (first.is_sure ? may_follow && is_clock : may_follow || is_sure) {
+        axes.insert(axes.begin(), {k, {seconds, is_assumed, is_clock, is_clock}});
+      }
     }
   }
 

@@ -60,9 +60,7 @@ bool LineReader::advance() {
     const std::size_t end = find_end(rest);
     if (end == rest.npos && may_go_on && rest.size() <= max_line_bytes) continue;
     if (end == rest.npos) fail_at(file_, next_.line, "a quote is opened and not closed");
-    if (end > max_line_bytes) {
-      fail_at(file_, next_.line, "it is longer than the limit of {} bytes", max_line_bytes);
-    }
+    if (end > max_line_bytes) fail_at(file_, next_.line, "it is longer than the limit of 4 MiB");
     if (may_go_on && end + 1 >= rest.size()) continue;  // An LF may yet follow a CR.
     if (rest.empty()) return false;
     const std::size_t length =
@@ -96,7 +94,8 @@ void split(std::string_view line, char separator, Cells& cells) {
     const std::size_t length =
         std::find_if(rest.begin() + quote, rest.end(), is_separator) - rest.begin();
     const std::string_view cell = trim(rest.substr(0, length));
-    cells.push_back(quote > 0 && quote + 1 == cell.size() ? trim(cell.substr(1, quote - 1)) : cell);
+    const std::size_t close = rest[0] == '\'' ? cell.find('\'', 2) : quote;
+    cells.push_back(close > 0 && close == cell.size() - 1 ? trim(cell.substr(1, close - 1)) : cell);
     start += length + 1;
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();

@@ -60,7 +60,7 @@ class TableSource : public Source {
       if (gap.first > 0) fail_missing(gap.first, gap.second);
       if (rows_++ % rows_per_bookmark == 0) bookmarks_.push_back(lines_.place());
       for (std::size_t k = 0; k < width(); ++k) check_cell(k);
-      for (Axis& axis : layout_.axes) axis.add(line(), cell(axis.column));
+      for (Axis& axis : layout_.axes) axis.add(line(), time_on(axis));
     }
     if (marked_.mark == 0 || marked_.is_sure) return;
     fail_at(file_, marked_.line,
@@ -72,6 +72,8 @@ class TableSource : public Source {
   // A file has one decimal mark. If that is not the usual one for its separator, some number must
   // show that it is not a mark between thousands.
   void check_cell(std::size_t column) {
+    const auto axis = std::ranges::find(layout_.axes, column, &Axis::column);
+    if (axis != layout_.axes.end() && axis->unit.is_clock) return;
     const std::string_view text = cell(column);
     const Number number = number_in(column);
     is_copy_[column] = is_copy_[column] && text == cell(0);
@@ -118,10 +120,7 @@ class TableSource : public Source {
       channels_.push_back(k);
       if (!names.empty()) info.channel_names.push_back(names[k]);
     }
-    if (std::ssize(channels_) > max_channels) {
-      fail_at(file_, layout_.first_row.line, "there are more columns than the limit of {}",
-              max_channels);
-    }
+    if (channels_.size() > max_channels) file_.fail("the limit is {} channels", max_channels);
     info.dtype = has_complex_cells_ ? complex128 : float64;
     pair_channels(info);
     set_channels(names.empty() ? channels_.size() : info.channel_names.size());
@@ -149,7 +148,7 @@ class TableSource : public Source {
   void load_row() {
     if (!next_row()) file_.fail("the file has changed since it was opened");
     std::swap(before_, after_);
-    after_.place = grid_.interpolates ? axis_->offset_of(cell(axis_->column)) : next_row_;
+    after_.place = grid_.interpolates ? axis_->offset_of(parse_real(time_on(*axis_))) : next_row_;
     after_.values.clear();
     for (const std::size_t column : channels_) {
       const std::complex<double> value = number_in(column).value;
@@ -171,6 +170,13 @@ class TableSource : public Source {
     visit(std::partition_point(bookmarks_.begin() + 1, bookmarks_.end(), visit)[-1]);
   }
 
+  // A date may have a column of its own, before the time of day.
+  [[nodiscard]] std::string time_on(const Axis& axis) const {
+    if (!axis.unit.is_clock) return std::string(cell(axis.column));
+    const bool has_date = axis.column == 1 && layout_.axes.back().unit.is_clock;
+    return clock_seconds(cell(has_date ? 0 : axis.column), has_date ? cell(1) : "");
+  }
+
   [[nodiscard]] double scale() const { return grid_.interpolates ? grid_.step : 1; }
   [[nodiscard]] std::size_t width() const { return layout_.columns.size(); }
   [[nodiscard]] std::int64_t line() const { return lines_.place().line; }
@@ -180,9 +186,8 @@ class TableSource : public Source {
   }
 
   [[nodiscard]] std::string column_name(std::size_t column) const {
-    const std::string name =
-        layout_.names.empty() ? "" : " (" + excerpt(layout_.names[column]) + ")";
-    return fmt::format("column {}{}", layout_.columns[column] + 1, name);
+    const std::string number = fmt::format("column {}", layout_.columns[column] + 1);
+    return layout_.names.empty() ? number : number + " (" + excerpt(layout_.names[column]) + ")";
   }
 
   [[noreturn]] void fail_missing(std::int64_t at, std::size_t column) const {
@@ -193,11 +198,11 @@ class TableSource : public Source {
     const std::string_view text = cell(column);
     if (const std::optional<Number> number = parse_number(text)) return *number;
     if (is_missing(text)) fail_missing(line(), column);
-    const bool is_grouped =
-        trim(text, "0123456789+-.,").empty() && text.find_first_of(".,") != text.find_last_of(".,");
+    const bool is_grouped = trim(text, "0123456789+-.,").empty() &&
+                            text.find_last_of(".,") - text.find_first_of(".,") > 3;
     fail_at(file_, line(), "'{}' in {} is {}", excerpt(text), column_name(column),
             is_grouped              ? "ambiguous; save it with no marks between thousands"
-            : looks_like_data(text) ? "not a number that float64 holds"
+            : looks_like_data(text) ? "no float64, nor an axis's time such as 2024-01-31 12:00:00"
                                     : "not a number");
   }
 

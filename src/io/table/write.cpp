@@ -12,9 +12,7 @@ class TableSink : public Sink {
   TableSink(const std::string& path, FileType type, const WriteOptions& options)
       : file_(path),
         is_plain_(type == FileType::text),
-        separator_(is_plain_               ? ' '
-                   : type == FileType::csv ? ','
-                                           : '\t'),
+        separator_(is_plain_ ? ' ' : (type == FileType::csv ? ',' : '\t')),
         rate_(is_plain_ ? std::nullopt : options.rate),
         start_time_(options.start_time.value_or(0)),
         frequency_(options.frequency),
