@@ -118,6 +118,13 @@ def test_what_follows_the_samples_is_not_taken_for_more(tmp_path, piped, inside,
 
 
 @pytest.mark.parametrize("piped", [False, True])
+def test_zeros_that_fill_the_last_sector_are_no_samples(tmp_path, piped):
+    wav = riff(fmt(), chunk(b"data", b"\0\x40" * 3)).ljust(2048, b"\0")
+    got, said = read(tmp_path, wav, piped)
+    assert (got.samples.tolist(), said) == ([0.5] * 3, "")
+
+
+@pytest.mark.parametrize("piped", [False, True])
 @pytest.mark.parametrize("size", [0xFFFFFFFF, 0x7FFFFFFF, 0x7FFFF000, 0x80000000])
 def test_a_size_that_only_holds_a_place_is_no_promise(tmp_path, piped, size):
     got, said = read(tmp_path, riff(fmt(2), chunk(b"data", LEVELS.tobytes() * 99, size)), piped)

@@ -38,8 +38,12 @@ bool is_id(std::string_view id) {
 
 bool is_end_of_sound(const InputFile& file, std::int64_t offset) {
   constexpr std::size_t id3v1_bytes = 128;
-  const std::string rest = file.peek(offset, id3v1_bytes + 1);
-  return (rest.size() < 8 && rest.find_first_not_of('\0') == std::string::npos) ||
+  constexpr std::size_t block_bytes = 4096;
+  const std::string rest = file.peek(offset, block_bytes);
+  // Some recorders fill the disk's last sector or block with zeros.
+  const bool may_be_padding =
+      rest.size() < 8 || (rest.size() < block_bytes && (offset + rest.size()) % 512 == 0);
+  return (may_be_padding && rest.find_first_not_of('\0') == std::string::npos) ||
          (rest.size() == id3v1_bytes && rest.starts_with("TAG")) || rest.starts_with("APETAGEX") ||
          (rest.starts_with("ID3") && number_at(rest, 3, 2) >= 2 && number_at(rest, 3, 2) <= 4);
 }
