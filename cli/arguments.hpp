@@ -94,6 +94,7 @@ struct InputArguments {
   bool conjugate = false;
   bool iq = false;
   bool even = false;
+  std::optional<std::int64_t> page{};
   std::optional<int> axis{};
   Duration start{};
   std::optional<Duration> count{};

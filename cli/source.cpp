@@ -20,11 +20,20 @@ Source::Source(const std::string& path, const InputArguments& arguments, Device 
       fail("{}: --in-channels, --conjugate and --iq do not apply to an image", path);
     }
     image_ = read_image(path);
+    if (arguments.page) {
+      const Array pages = image_.pixels.ndim() == 2 ? image_.pixels(newaxis) : image_.pixels;
+      if (*arguments.page >= pages.shape()[0]) {
+        fail("{}: there is no page {}; they are 0 to {}", path, *arguments.page,
+             pages.shape()[0] - 1);
+      }
+      image_.pixels = pages[*arguments.page];
+    }
     const Shape& shape = image_.pixels.shape();
     const Array frame = image_.pixels[0];
     info_ = {io::FileType::npy, shape[0], frame.shape(), frame.size(), frame.dtype()};
     return;
   }
+  if (arguments.page) fail("{}: --page applies only to an image", path);
   // A pipe with no format may carry WAV.
   std::error_code absent;
   const bool is_pipe = path == "-" || std::filesystem::is_other(path, absent);

@@ -32,6 +32,7 @@ void add_format_options(CLI::App& app, Arguments& values) {
 void add_input_options(CLI::App& app, Arguments& values) {
   InputArguments& source = values.source;
   add_format_options(app, values);
+  add_whole(app, "--page", "N", source.page, "The one page of a TIFF stack to take, from 0");
   app.add_flag("--conjugate", source.conjugate, "Negate Q, for receivers that invert it");
   add_duration(app, "--start", source.start, "How much to skip: samples, or a time such as 1.5s");
   add_duration(app, "--count", source.count, "How much to take, likewise (default: the rest)")

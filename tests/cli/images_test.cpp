@@ -149,6 +149,10 @@ TEST_P(Images, NoPageOrPlaneIsLost) {
   expect_pixels(tiff_bytes({{planes[0]}, {planes[1]}, {planes[2]}}), planes);
   expect_pixels(tiff_bytes({{planes, {}, "ImageJ=1.54\nimages=3\n"}}), planes);
   expect_pixels(tiff_bytes({{planes, {}, R"({"shape": [3, 3, 4], "truncated": true})"}}), planes);
+  succeed("convert in.tif page.npy --page 2");
+  EXPECT_EQ(load("page.npy").samples.shape(), x.shape());
+  EXPECT_EQ(values_of(load("page.npy").samples), values_of(planes[2]));
+  EXPECT_THAT(refuse("convert in.tif page.npy --page 3"), HasSubstr("they are 0 to 2"));
   const Array two = planes[Slice{0, 2}];
   expect_pixels(tiff_bytes({{moveaxis(two, 0, 2)}}), two);
   expect_pixels(tiff_bytes({{moveaxis(two, 0, 2), {{extra_samples, 2}}}}), x);
