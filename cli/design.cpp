@@ -4,7 +4,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "cisoid/filter_design.hpp"
+#include "cisoid/cisoid.hpp"
 #include "failure.hpp"
 
 namespace cisoid::cli {
@@ -98,6 +98,10 @@ Design filter_for(DesignArguments arguments, double rate) {
   if (arguments.numtaps) return design_filter(arguments, rate);
 
   constexpr std::int64_t max_chosen_taps = 1 << 24;
+  // An offset is often far larger than the signal, so none of it should pass. With transitions
+  // wider than the default, that would cost up to 5 dB of the stop band.
+  const bool blocks_offset =
+      !arguments.width && (arguments.band_type == "highpass" || arguments.band_type == "bandpass");
   const double width = arguments.width.value_or(narrowest / 4);
   const KaiserOrder order = kaiser_order(arguments.ripple.value_or(80), width, rate);
   if (order.numtaps > max_chosen_taps) {
@@ -108,7 +112,9 @@ Design filter_for(DesignArguments arguments, double rate) {
   arguments.numtaps = order.numtaps | 1;
   arguments.window = fmt::format("kaiser,{}", order.beta);
   arguments.ripple = arguments.width = std::nullopt;
-  return design_filter(arguments, rate);
+  Design design = design_filter(arguments, rate);
+  if (blocks_offset) design.taps = design.taps - mean(design.taps);
+  return design;
 }
 
 }  // namespace cisoid::cli

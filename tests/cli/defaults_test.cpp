@@ -51,7 +51,8 @@ TEST_P(Defaults, ALargeFactorOrTermIsAsClean) {
 TEST_P(Defaults, AConstantStaysConstantToItsEnds) {
   save("in.npy", full({3600}, 1000, {float64, cpu}));
   for (const auto& [line, level, tolerance] : std::vector<std::tuple<std::string, double, double>>{
-           {"filter --bandpass 0.5,40", 0, 0.1},  // The filter rejects 80 dB.
+           {"filter --bandpass 0.5,40", 0, 1e-9},
+           {"filter --highpass 20", 0, 1e-9},
            {"filter --lowpass 40", 1000, 1e-9},
            {"resample --rate 250", 1000, 1e-3},
            {"resample --up 5003 --down 5000", 1000, 1e-3},
