@@ -16,12 +16,28 @@
 namespace cisoid::cli {
 namespace {
 
-std::string with_edges_moved(const std::string& sigmf_json, double hertz) {
-  nlohmann::json metadata = nlohmann::json::parse(sigmf_json);
-  for (nlohmann::json& annotation : metadata["annotations"]) {
-    for (const char* key : {"core:freq_lower_edge", "core:freq_upper_edge"}) {
-      const auto edge = annotation.find(key);
-      if (edge != annotation.end() && edge->is_number()) *edge = edge->get<double>() + hertz;
+void move_by(nlohmann::json& object, const char* key, double hertz) {
+  const auto value = object.find(key);
+  if (value != object.end() && value->is_number()) *value = value->get<double>() + hertz;
+}
+
+// The input's SigMF metadata, with the frequencies that hold after --in-frequency and --shift.
+std::string retuned_metadata(const Arguments& arguments, const Input& input) {
+  nlohmann::json metadata = nlohmann::json::parse(input.info().sigmf_json);
+  const std::optional<double> first = input.first_frequency();
+  const std::optional<double> given = arguments.source.frequency;
+  if (first) {
+    // The writer counts from the first capture, which has this frequency or else is cut off.
+    metadata["captures"][0]["core:frequency"] = *first;
+    for (nlohmann::json& capture : metadata["captures"]) {
+      move_by(capture, "core:frequency",
+              given.value_or(*first) - *first - arguments.shift.value_or(0));
+    }
+  } else if (const std::optional<double> offset = given ? given : arguments.shift) {
+    // Until there is a centre frequency, annotations count from the centre.
+    for (nlohmann::json& annotation : metadata["annotations"]) {
+      move_by(annotation, "core:freq_lower_edge", *offset);
+      move_by(annotation, "core:freq_upper_edge", *offset);
     }
   }
   return metadata.dump();
@@ -47,25 +63,20 @@ io::WriteOptions description_of(const Job& job, const Input& input, const Operat
                            .raw_format = info.raw_format,
                            .frequency = info.frequency,
                            .start_time = info.start_time,
-                           .sigmf_json = info.sigmf_json,
                            .tags = info.tags};
   if (input.is_time_first()) options.channel_names = info.channel_names;
   // What was at the centre is now `shift` above it.
   if (info.frequency && job.arguments.shift) {
     options.frequency = *info.frequency - *job.arguments.shift;
   }
-  // Until there is a centre frequency, annotations count from the centre.
-  if (!input.file_info().frequency && !info.sigmf_json.empty()) {
-    const std::optional<double> offset = info.frequency ? info.frequency : job.arguments.shift;
-    if (offset) options.sigmf_json = with_edges_moved(info.sigmf_json, *offset);
-  }
+  if (!info.sigmf_json.empty()) options.sigmf_json = retuned_metadata(job.arguments, input);
   if (info.rate && operation.skipped != 0) {
     options.start_time =
         info.start_time.value_or(0) + static_cast<double>(operation.skipped) / *info.rate;
   }
   const auto [up, down] = operation.ratio;
-  // With no rate, annotations could not be moved.
-  if (!info.rate && (up != down || operation.skipped != 0)) options.sigmf_json.clear();
+  options.source_frames.emplace(input.start() + operation.skipped,
+                                static_cast<double>(down) / static_cast<double>(up));
   if (input.length()) {
     const double frames = static_cast<double>(*input.length() + operation.numtaps) *
                           static_cast<double>(up) / static_cast<double>(down);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 
 #include "cisoid/cisoid.hpp"
 #include "failure.hpp"
@@ -56,9 +57,9 @@ Input::Input(const std::string& path, const InputArguments& arguments, Device de
   shape_.insert(shape_.begin(), info_.frames.value_or(0));
   choose_axis();
   info_.rate = rate_of(info_, arguments.rate);
-  if (arguments.frequency) info_.frequency = arguments.frequency;
   choose_scale();
   choose_range();
+  choose_frequency();
   choose_channels();
 }
 
@@ -113,11 +114,25 @@ void Input::choose_range() {
   }
   if (start_ == 0) return;
   if (file_axis_ == 0) reader_.seek(start_);
-  if (!info_.rate) {
-    info_.sigmf_json.clear();  // Its annotations could not be moved.
-  } else {
+  if (info_.rate) {
     info_.start_time = info_.start_time.value_or(0) + static_cast<double>(start_) / *info_.rate;
   }
+}
+
+std::optional<double> Input::first_frequency() const {
+  const auto next = info_.retunings.upper_bound(start_);
+  return next == info_.retunings.begin() ? file_info().frequency : std::prev(next)->second;
+}
+
+void Input::choose_frequency() {
+  info_.frequency = arguments_.frequency ? arguments_.frequency : first_frequency();
+  const auto next = info_.retunings.upper_bound(start_);
+  if (next == info_.retunings.end() || next->first - start_ >= length_) return;
+  info_.frequency.reset();
+  warnings_.push_back(
+      fmt::format("{}: the part taken has several centre frequencies, so none is given for the "
+                  "whole; --start {} --count {} takes the first",
+                  path_, start_, next->first - start_));
 }
 
 void Input::check_end(std::int64_t available) {

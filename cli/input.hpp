@@ -51,10 +51,13 @@ class Input {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] Device device() const { return device_; }
-  // The file's, with the chosen channels' names, the chosen start's time, and the given rate and
-  // frequency.
+  // The file's, with the chosen channels' names, the chosen start's time, and the given rate. Its
+  // frequency is the given one or the chosen part's, and there is none if that part is retuned.
   [[nodiscard]] const io::FileInfo& info() const { return info_; }
   [[nodiscard]] const io::FileInfo& file_info() const { return reader_.info(); }
+  // The index in the file of the first sample that is taken, and the file's centre frequency there.
+  [[nodiscard]] std::int64_t start() const { return start_; }
+  [[nodiscard]] std::optional<double> first_frequency() const;
   // Of the arrays that read and read_all give.
   [[nodiscard]] int axis() const { return axis_; }
   [[nodiscard]] int ndim() const { return static_cast<int>(shape_.size()); }
@@ -90,6 +93,7 @@ class Input {
   void choose_scale();
   void choose_channels();
   void choose_range();
+  void choose_frequency();
   [[nodiscard]] std::int64_t find_channel(const std::string& word, std::int64_t channels) const;
   [[nodiscard]] Array chosen_channels(const Array& x) const;
   Array checked(const Array& x);

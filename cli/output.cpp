@@ -33,9 +33,6 @@ void check_is_new(const std::string& path, FileType type) {
   }
 }
 
-// A filter may lift a peak this far past full scale. Beyond it, the samples are in some other unit.
-constexpr double max_overshoot = 2;
-
 // The real and imaginary parts each have to fit a format.
 double largest_part(const Array& samples) {
   const auto largest = fuse([](const Array& x) {
@@ -46,7 +43,7 @@ double largest_part(const Array& samples) {
 
 // Still past full scale, so that the writer counts them as clipped, but not far past.
 Array limited(const Array& x) {
-  if (!is_complex(x.dtype())) return clip(x, -max_overshoot, max_overshoot);
+  if (!is_complex(x.dtype())) return clip(x, -io::max_clipped_peak, io::max_clipped_peak);
   return make_complex(limited(real(x)), limited(imag(x)));
 }
 
@@ -147,15 +144,15 @@ void Output::write(const Array& block) {
     writer_.emplace(path_, options_);
     facts_ = {path_, block.shape(), block.dtype(), options_.rate, {}, options_.frequency};
   }
-  if (!stores_integers() || block.size() == 0) return writer_->write(block);
-  if (clips_at_any_level_) return writer_->write(limited(block));
-  if (const double peak = largest_part(block); peak > max_overshoot) {
+  try {
+    writer_->write(clips_at_any_level_ && stores_integers() ? limited(block) : block);
+  } catch (const io::FullScaleError&) {
+    const double peak = largest_part(block);
     const double gain = std::floor(10 * (gain_.value_or(0) - 20 * std::log10(peak)) - 0.1) / 10;
     fail("{}: the samples reach {:.6g}, far past this format's full scale of 1; {}write floats",
          path_, peak,
          gain_ && std::isfinite(gain) ? fmt::format("give --gain {} or lower, or ", gain) : "");
   }
-  writer_->write(block);
 }
 
 void Output::write_all(const Array& samples, Progress& progress) {

@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cisoid/array.hpp"
@@ -31,7 +32,10 @@ class PipeClosed : public FileError {
   using FileError::FileError;
 };
 
-/// A sample is over 4 times full scale, and the format is of integers: so the samples are in some
+/// A filter may lift a peak this far past full scale, and an integer format then clips it.
+inline constexpr double max_clipped_peak = 2;
+
+/// A sample is over max_clipped_peak, and the format is of integers: so the samples are in some
 /// other unit, and clipping would ruin them.
 class FullScaleError : public FileError {
  public:
@@ -128,6 +132,8 @@ struct FileInfo {
   std::vector<std::string> channel_names{};      ///< From a table's header.
   std::string sigmf_json{};                      ///< The text of a .sigmf-meta file.
   Tags tags{};                                   ///< Of a sound file.
+  /// The frames at which a SigMF recording's centre frequency changes, each with the new one.
+  std::map<std::int64_t, double> retunings{};
 };
 
 /// Reads a file block by block, in memory that does not grow with the file. One thread may use it
@@ -217,6 +223,9 @@ struct WriteOptions {
   OptionalCount max_frames{};
   /// Those that the file cannot hold, or that no longer fit the samples, are named in a warning.
   Tags tags{};
+  /// (first, step): frame k lies at frame first + k * step of the recording that sigmf_json comes
+  /// from. It places the annotations, in place of the rates and start_time, so it needs no rate.
+  std::optional<std::pair<double, double>> source_frames{};
 };
 
 struct WriteReport {

@@ -252,6 +252,7 @@ class Writer:
         sigmf_json: str = "",
         max_frames: int | None = None,
         tags: _Tags | None = None,
+        source_frames: tuple[float, float] | None = None,
     ) -> None:
         self._handle = _core.io.Writer(
             os.fsencode(path),
@@ -264,6 +265,7 @@ class Writer:
             sigmf_json,
             max_frames,
             _encode_tags(tags or {}),
+            source_frames,
         )
         self._lock = threading.Lock()
 
@@ -317,6 +319,7 @@ def write(
     channel_names: Sequence[str] = (),
     sigmf_json: str = "",
     tags: _Tags | None = None,
+    source_frames: tuple[float, float] | None = None,
 ) -> WriteReport:
     """Writes a whole file, which appears whole or not at all.
 
@@ -324,7 +327,8 @@ def write(
     place for, but warns of `tags` that it drops. WAV and FLAC need `rate`. Audio and IQ files take
     floats with full scale at 1, or integers with their type's, and round and clip them to an
     integer `format` or `raw_format`. Given the `sigmf_json` of the samples' source, SigMF keeps its
-    descriptions and moves its annotations to suit.
+    descriptions and moves its annotations to suit the rates and `start_time`, or else
+    `source_frames`: (first, step), where frame k lies at the source's frame first + k * step.
 
     >>> cs.io.write("tone.wav", np.sin(np.arange(800)) / 2, rate=8000, format="int16")
     WriteReport(frames=800, clipped=0, format='int16', raw_format=None)
@@ -347,6 +351,7 @@ def write(
         sigmf_json=sigmf_json,
         max_frames=array.shape[0] if array.shape else 1,
         tags=tags,
+        source_frames=source_frames,
     ) as writer:
         writer.write(array)
         return writer._commit()

@@ -127,14 +127,17 @@ void bind_reading(nb::module_& module) {
 void bind_writing(nb::module_& module) {
   const nb::class_<WriterHandle> handle(module, "WriterHandle");
   def(module, "Writer",
-      "path rate format raw_format frequency start_time channel_names sigmf_json max_frames tags",
+      "path rate format raw_format frequency start_time channel_names sigmf_json max_frames tags "
+      "source_frames",
       [](const Bytes& path, OptionalReal rate, std::optional<Choice<io::SampleFormat>> format,
          OptionalRaw raw_format, OptionalReal frequency, OptionalReal start_time,
          const std::vector<std::string>& channel_names, const std::string& sigmf_json,
-         std::optional<std::int64_t> max_frames, const std::vector<Bytes>& tags) {
+         std::optional<std::int64_t> max_frames, const std::vector<Bytes>& tags,
+         std::optional<std::pair<double, double>> source_frames) {
         return WriterHandle{std::make_shared<io::Writer>(
-            path.text, io::WriteOptions{rate, format, raw_format, frequency, start_time,
-                                        channel_names, sigmf_json, max_frames, as_tags(tags)})};
+            path.text,
+            io::WriteOptions{rate, format, raw_format, frequency, start_time, channel_names,
+                             sigmf_json, max_frames, as_tags(tags), source_frames})};
       });
   def(module, "write", "writer samples",
       [](const WriterHandle& self, const Unmoved& block) { self.writer->write(block.array); });

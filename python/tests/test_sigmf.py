@@ -101,8 +101,9 @@ def test_metadata_follows_resampling_and_shifting(tmp_path):
         {**SOURCE["captures"][0], "core:sample_start": 0, "core:frequency": 1e6 - 50},
         {**SOURCE["captures"][1], "core:sample_start": 60, "core:frequency": 2e6 - 50},
     ]
-    for key in ("core:author", "core:geolocation", "core:extensions", "antenna:model"):
+    for key in ("core:author", "core:geolocation", "antenna:model", "undeclared:field"):
         assert metadata["global"][key] == SOURCE["global"][key]
+    assert metadata["global"]["core:extensions"][:1] == SOURCE["global"]["core:extensions"]
     assert metadata["global"].keys().isdisjoint({"core:offset", "core:sha512", "core:hw"})
 
 
@@ -122,6 +123,26 @@ def test_metadata_follows_a_cut(tmp_path):
 def test_with_no_rate_annotations_are_dropped_with_a_warning(tmp_path):
     with pytest.warns(cs.io.FileWarning, match="annotations and later captures are dropped"):
         assert derive(tmp_path, 1000)["annotations"] == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_undeclared_fields_and_old_descriptions_are_kept(tmp_path):
+    note = {"core:sample_start": 1, "core:description": "burst", "lab:snr": 3}
+    source = {"global": {"core:datatype": "cf32_le", "site:name": "roof"}, "annotations": [note]}
+    metadata = derive(tmp_path, 10, source)
+    assert metadata["global"]["site:name"] == "roof"
+    assert {e["name"] for e in metadata["global"]["core:extensions"]} == {"site", "lab"}
+    assert metadata["annotations"] == [
+        {"core:sample_start": 1, "core:comment": "burst", "lab:snr": 3}
+    ]
+
+
+@pytest.mark.filterwarnings("error")
+def test_source_frames_place_annotations_with_no_rate(tmp_path):
+    metadata = derive(tmp_path, 400, source_frames=(200, 2))
+    assert places(metadata) == [("early", 0, 50), ("late", 250, 150)]
+    with pytest.raises(cs.io.FileError, match="step above 0"):
+        derive(tmp_path, 400, source_frames=(200, 0))
 
 
 @pytest.mark.filterwarnings("error")

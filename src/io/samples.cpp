@@ -12,9 +12,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-// Filters and resamplers overshoot by less than this. A larger peak is in some other unit.
-constexpr double max_clipped_peak = 4;
-
 // Calls a function with a value of the type that holds a format. int24 is held in an int32.
 template <typename Function>
 void with_stored_type(SampleFormat format, const Function& function) {

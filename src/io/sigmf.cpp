@@ -174,12 +174,15 @@ std::unique_ptr<Source> open_sigmf(const std::string& path) {
         meta.message("an annotation runs to frame {}, and the data has {}; it may be cut short",
                      metadata.annotated_frames, *info.frames));
   }
-  const auto retuned = std::ranges::find_if(metadata.captures, [&](const SigmfCapture& capture) {
-    return capture.frequency && capture.frequency != info.frequency;
-  });
-  if (retuned != metadata.captures.end()) {
-    source->warnings.push_back(meta.message("the centre frequency changes to {} Hz at frame {}",
-                                            *retuned->frequency, retuned->first_frame));
+  std::optional<double> tuned = info.frequency;
+  for (const SigmfCapture& capture : metadata.captures) {
+    if (!capture.frequency || capture.frequency == tuned) continue;
+    tuned = info.retunings[capture.first_frame] = *capture.frequency;
+  }
+  if (!info.retunings.empty()) {
+    const auto [frame, hertz] = *info.retunings.begin();
+    source->warnings.push_back(
+        meta.message("the centre frequency changes to {} Hz at frame {}", hertz, frame));
   }
   return source;
 }

@@ -15,7 +15,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int max_depth = 64;
-constexpr double max_hertz = 1e12;  // SigMF's own bound.
+constexpr const char* unknown_version = "0.0.0";  // Of an extension.
+constexpr double max_hertz = 1e12;                // SigMF's own bound.
 // Sums of two such indices, and their doubles, are exact.
 constexpr std::int64_t max_index = std::int64_t{1} << 52;
 
@@ -48,7 +49,7 @@ void list_extensions(Json& global) {
   Json list = Json::array();
   for (const auto& [name, value] : named->items()) {
     const bool has_version = value.is_string() && value != "optional";
-    list.push_back({{"name", name}, {"version", has_version ? value : Json("0.0.0")}});
+    list.push_back({{"name", name}, {"version", has_version ? value : Json(unknown_version)}});
   }
   *named = std::move(list);
 }
@@ -157,14 +158,22 @@ class Derivation {
     for (const Json& extension : source_.extensions()) {
       const auto name = text_in(extension, "name");
       const auto version = text_in(extension, "version");
-      if (name && version && *name != "core" && namespaces_.insert(*name).second) {
-        extensions_.push_back({{"name", *name}, {"version", *version}, {"optional", true}});
-      }
+      if (name && version) declare(*name, *version);
     }
+    // Many programs add fields of their own, and do not declare them.
+    const auto declare_fields = [&](const Json& object) {
+      for (const auto& [key, value] : object.items()) {
+        if (key.find(':') != key.npos) declare(key.substr(0, key.find(':')), unknown_version);
+      }
+    };
+    declare_fields(source_.global());
+    std::ranges::for_each(source_.captures(), declare_fields);
+    std::ranges::for_each(source_.annotations(), declare_fields);
   }
 
   // With a rate on one side only, nothing tells whether the samples have been resampled.
   [[nodiscard]] bool keeps_places() const {
+    if (options_.source_frames) return true;
     if (options_.rate) return source_rate_ > 0;
     return !source_rate_ && options_.start_time.value_or(0) == 0;
   }
@@ -184,6 +193,7 @@ class Derivation {
     const auto old_frequency = old.empty() ? std::nullopt : source_.hertz(old[0], "core:frequency");
     const bool is_shifted = options_.frequency && old_frequency;
     Json captures = Json::array();
+    std::optional<double> frequency;  // It holds until a capture gives another.
     for (const Json& before : old) {
       const double start = keeps_places() ? moved(source_.first_frame(before)) : 0;
       if (!captures.empty() && (!keeps_places() || (start > 0 && start >= frames_))) break;
@@ -194,7 +204,9 @@ class Derivation {
       }
       const std::int64_t first = captures.empty() ? 0 : within_file(start);
       capture["core:sample_start"] = first;
-      if (const auto frequency = source_.hertz(before, "core:frequency")) {
+      const auto stated = source_.hertz(before, "core:frequency");
+      if (stated) frequency = stated;
+      if (stated || (frequency && first == 0)) {
         const double shifted =
             is_shifted ? *options_.frequency + (*frequency - *old_frequency) : *frequency;
         capture["core:frequency"] = std::clamp(shifted, -max_hertz, max_hertz);
@@ -217,6 +229,10 @@ class Derivation {
       const double end = count ? std::max(moved(first + *count), start + (*count > 0)) : frames_;
       if (!(start < frames_) || (start < 0 && end <= 0)) continue;
       Json annotation = kept(before, {"core:comment", "core:generator", "core:label", "core:uuid"});
+      // Early programs gave a description, which the format does not have here.
+      if (const auto text = text_in(before, "core:description")) {
+        annotation.emplace("core:comment", *text);
+      }
       annotation["core:sample_start"] = within_file(start);
       if (count) annotation["core:sample_count"] = within_file(end) - within_file(start);
       // The edges are radio frequencies where there is a centre frequency, so a shift keeps them.
@@ -234,7 +250,12 @@ class Derivation {
   }
 
  private:
-  // The named strings, the location, and the fields of declared extensions.
+  void declare(const std::string& name, const std::string& version) {
+    if (name == "core" || !namespaces_.insert(name).second) return;
+    extensions_.push_back({{"name", name}, {"version", version}, {"optional", true}});
+  }
+
+  // The named strings, the location, and the fields of extensions.
   [[nodiscard]] Json kept(const Json& object, std::initializer_list<std::string_view> names) const {
     Json fields = Json::object();
     for (const auto& [key, value] : object.items()) {
@@ -272,13 +293,22 @@ class Derivation {
   [[nodiscard]] std::optional<std::string> date_time_of(const Json& capture, bool is_first) const {
     std::string time = text_in(capture, "core:datetime").value_or("");
     const double start = source_rate_ > 0 ? source_.first_frame(capture) / *source_rate_ : 0;
-    const double cut = is_first ? options_.start_time.value_or(0) - start : 0;
+    double cut = is_first ? options_.start_time.value_or(0) - start : 0;
+    if (is_first && options_.source_frames) {
+      const auto [first, step] = *options_.source_frames;
+      const double frames = first - source_.first_frame(capture);
+      // With no rate, the time of another sample is unknown.
+      cut = frames == 0 ? 0 : frames / source_rate_.value_or(options_.rate.value_or(NAN) * step);
+    }
     if (cut == 0 && time.find_first_not_of("0123456789") == 4) return time;
     return later_date_time(time, cut);
   }
 
   // Where a frame of the source lies in the output, or would.
   [[nodiscard]] double moved(std::int64_t frame) const {
+    if (const auto& place = options_.source_frames) {
+      return std::round((frame - place->first) / place->second);
+    }
     if (!options_.rate) return static_cast<double>(frame);
     return std::round((frame / *source_rate_ - options_.start_time.value_or(0)) * *options_.rate);
   }
@@ -344,6 +374,10 @@ std::string format_sigmf(const File& file, const WriteOptions& options, std::int
   if (options.frequency && !(std::abs(*options.frequency) <= max_hertz)) {
     file.fail("SigMF holds frequencies of up to 1e12 Hz, not {}", *options.frequency);
   }
+  const auto [first, step] = options.source_frames.value_or(std::pair(0.0, 1.0));
+  if (!(std::isfinite(first) && std::isfinite(step) && step > 0)) {
+    file.fail("source_frames needs a finite start and a step above 0, not {} and {}", first, step);
+  }
   const Derivation derivation(file, options, report.frames);
   Json global = derivation.global();
   global["core:version"] = "1.2.0";
@@ -353,7 +387,7 @@ std::string format_sigmf(const File& file, const WriteOptions& options, std::int
   if (derivation.loses_places()) {
     report.warnings.push_back(file.message(
         "the source's annotations and later captures are dropped: without both its rate and the "
-        "output's, their places are unknown"));
+        "output's, their places are unknown; give source_frames"));
   }
   const Json root = {{"global", global},
                      {"captures", derivation.captures()},

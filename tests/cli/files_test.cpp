@@ -126,6 +126,53 @@ TEST_P(Files, AWavFileMayComeThroughAPipe) {
   EXPECT_THAT(shell("head -c 999 /dev/zero | cisoid spectrum -").err, HasSubstr("--format"));
 }
 
+TEST_P(Files, AnnotationsFollowTheSamplesWithNoRate) {
+  scratch.put("in.sigmf-data", std::string(8000, '\0'));
+  scratch.put("in.sigmf-meta", R"({"global": {"core:datatype": "cf32_le", "core:author": "A"},
+      "captures": [{"core:sample_start": 0, "core:datetime": "2020-01-01T00:00:00Z"}],
+      "annotations": [{"core:sample_start": 400, "core:sample_count": 100}]})");
+  for (const auto& [line, start, count, time] :
+       std::vector<std::tuple<std::string, int, int, json>>{
+           {"convert --in-rate 1k", 400, 100, "2020-01-01T00:00:00Z"},
+           {"convert --start 450", 0, 50, nullptr},
+           {"resample --up 3", 1200, 300, "2020-01-01T00:00:00Z"},
+           {"resample --down 2 --start 100", 150, 50, nullptr},
+           {"resample --in-rate 1k --rate 500 --start 0.1s", 150, 50, "2020-01-01T00:00:00.1Z"}}) {
+    succeed(line + " in.sigmf-meta out.sigmf-meta");
+    json got = json::parse(bytes_of(scratch / "out.sigmf-meta"));
+    EXPECT_EQ(got["global"]["core:author"], "A") << line;
+    EXPECT_EQ(got["annotations"][0]["core:sample_start"], start) << line;
+    EXPECT_EQ(got["annotations"][0]["core:sample_count"], count) << line;
+    EXPECT_EQ(got["captures"][0]["core:datetime"], time) << line;
+  }
+}
+
+TEST_P(Files, ARetunedRecordingHasTheFrequencyOfThePartTaken) {
+  save("in.sigmf-meta", tone(3000, 0.25), {.rate = 1000});
+  json meta = json::parse(bytes_of(scratch / "in.sigmf-meta"));
+  meta["captures"] = json::parse(R"([{"core:sample_start": 0, "core:frequency": 5000},
+      {"core:sample_start": 1000, "core:frequency": 7000}, {"core:sample_start": 2000}])");
+  scratch.put("in.sigmf-meta", meta.dump());
+  for (const auto& [part, peak] : std::vector<std::pair<std::string, double>>{
+           {"--count 1s", 5250}, {"--start 1s", 7250}, {"--start 2.5s", 7250}, {"", 250}}) {
+    const json report = json::parse(run("spectrum in.sigmf-meta --json " + part).out);
+    EXPECT_NEAR(report["peak_frequency"].get<double>(), peak, 0.1) << part;
+    EXPECT_EQ(report["inputs"][0]["frequency"].is_null(), part.empty());
+  }
+  for (const auto& [options, expected] : std::vector<std::pair<std::string, json>>{
+           {"--shift -250", {5250, 7250, nullptr}},
+           {"--in-frequency 9k --start 500", {9000, 11000, nullptr}},
+           {"--start 1500 --shift -250", {7250, nullptr}},
+           {"--start 2500", {7000}}}) {
+    EXPECT_EQ(run("convert in.sigmf-meta out.sigmf-meta " + options).status, 0);
+    json got = json::parse(bytes_of(scratch / "out.sigmf-meta"))["captures"];
+    for (json& capture : got) capture = json(capture["core:frequency"]);
+    EXPECT_EQ(got, expected) << options;
+  }
+  EXPECT_EQ(run("convert in.sigmf-meta out.wav --start 1s").status, 0);
+  EXPECT_EQ(load("out.wav").frequency, 7000);
+}
+
 TEST_P(Files, SigmfsChecksumIsCheckedAndItsTimeMovesWithTheStart) {
   scratch.put("in.sigmf-data", std::string(8000, '\0'));
   json meta = json::parse(R"({"global": {"core:datatype": "ci16_le", "core:sample_rate": 1000},

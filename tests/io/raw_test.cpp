@@ -91,7 +91,7 @@ TEST_F(Raw, RoundingAndClippingFollowTheDefinition) {
     const double scale = std::ldexp(1, bits - 1);
     Values values = values_of(noise({1001}, float64, Device::cpu()) / 2);
     for (const double level : {0.5, 1.5, -0.5, -2.5, scale - 0.5, scale - 0.75, -scale - 0.5,
-                               -scale - 0.75, 4 * scale, -4 * scale}) {
+                               -scale - 0.75, 2 * scale, -2 * scale}) {
       values.emplace_back(level / scale);
     }
     for (const DType dtype : {float32, float64}) {
@@ -124,7 +124,7 @@ TEST_F(Raw, RefusesWhatItCannotKnowOrHold) {
   EXPECT_ERROR(write(0, complex64, "ri16_be"), io::FileError, "use ci16_be");
   EXPECT_ERROR(write(0, float32, "cu8"), io::FileError, "the samples are real");
   EXPECT_ERROR(write(0, int64, "ri16"), io::FileError, "integers of up to 32 bits");
-  for (const double loud : {4.01, -5e6, std::numeric_limits<double>::infinity()}) {
+  for (const double loud : {2.01, -5e6, std::numeric_limits<double>::infinity()}) {
     EXPECT_ERROR(write(loud, float32, "ri16"), io::FullScaleError, "full scale is 1");
   }
   EXPECT_ERROR(write({0, std::nan("")}, complex64, "ci16"), io::FileError, "NaN");
