@@ -42,7 +42,8 @@ void mark_as_value(nb::handle array) {
 }
 
 bool is_value(nb::handle array) {
-  return array_in(array)->ndim() == 0 && nb::hasattr(array, value_mark);
+  const Array& x = *array_in(array);
+  return x.ndim() == 0 && (!x.is_writable() || nb::hasattr(array, value_mark));
 }
 
 int& Tracing::depth() {

@@ -28,7 +28,7 @@ inline bool is_list_or_tuple(nb::handle object) {
 const Array* array_in(nb::handle object);
 
 // A 0-D Array stands for a NumPy scalar wherever NumPy would give one. It is then a value: `s += 1`
-// makes another, and leaves this one as it is.
+// makes another, and leaves this one as it is. A read-only one needs no mark.
 void mark_as_value(nb::handle array);
 bool is_value(nb::handle array);
 

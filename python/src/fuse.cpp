@@ -35,7 +35,6 @@ nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outp
   }
   Arrays results;
   {
-    const WriteLock read_later(arguments);  // They are read only after the function returns.
     const WithoutGil unlocked;
     results = outputs.is_none() ? fused(body)(inputs) : fused(body)(inputs, out);
   }

@@ -25,11 +25,6 @@ struct Key {
   bool has_ellipsis = false;
 };
 
-bool has_ellipsis(nb::handle key) {
-  if (!PyTuple_Check(key.ptr())) return key.is(Py_Ellipsis);
-  return std::ranges::count(items_of(key), Py_Ellipsis) != 0;
-}
-
 bool is_mask(const Array& x) { return x.dtype() == bool_; }
 int axes_covered(const Array& x) { return is_mask(x) ? x.ndim() : 1; }
 
@@ -115,10 +110,9 @@ Array gather(const Array& view, const std::vector<int>& axes, const std::vector<
   return take(reshape(transpose(view, order), merged), flat, {first, TakeMode::clip});
 }
 
-Array get_item(const Array& x, const Key& key) {
+Array select(const Array& x, const Key& key) {
   Array view = x.index(key.basic);
-  // A view of one element would change with x, which spoils a swap.
-  if (key.arrays.empty()) return view.ndim() == 0 && !key.has_ellipsis ? copy(view) : view;
+  if (key.arrays.empty()) return view;
   std::vector<int> axes;
   std::vector<Array> indices;
   for (const auto& [array, entry] : key.arrays) {
@@ -130,6 +124,14 @@ Array get_item(const Array& x, const Key& key) {
     }
   }
   return fuse([&] { return gather(view, axes, indices, key.is_split ? 0 : axes.front()); })();
+}
+
+Array get_item(const Array& x, const Key& key) {
+  const Array part = select(x, key);
+  if (part.ndim() != 0 || key.has_ellipsis) return part;
+  // A view of one element would change with x, which spoils a swap. And what is written to a copy
+  // would be lost, so it is read-only.
+  return broadcast_to(key.arrays.empty() ? copy(part) : part, {});
 }
 
 // Gives each place of the mask the value that is due to it if it is set.
@@ -149,8 +151,8 @@ void set_item(const Array& x, const Key& key, const Operand& value) {
   if (!x.is_writable()) {
     throw std::invalid_argument(
         "assign: the array is read-only, as broadcasts, sliding windows and read-only memory are, "
-        "and .real and .imag, which are copies; write to a copy, or set both parts at once, as in "
-        "z[:] = 1j * z.imag");
+        "and single elements, .real and .imag, which are copies; write to a copy, take a view of "
+        "an element by x[k, ...], or set both parts at once, as in z[:] = 1j * z.imag");
   }
   Array view = x.index(key.basic);
   if (key.arrays.empty()) return view.assign(value);
@@ -186,6 +188,7 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
       key.basic.emplace_back(newaxis);
     } else if (item.is(Py_Ellipsis)) {
       key.basic.emplace_back(ellipsis);
+      key.has_ellipsis = true;
     } else {
       is_in_run = true;
       runs += was_in_run ? 0 : 1;
@@ -198,18 +201,16 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
     }
   }
   key.is_split = runs > 1;
-  key.has_ellipsis = has_ellipsis(whole);
   return key;
 }
 
 void bind_indexing(nb::class_<Array>& array) {
   array.def(
       "__getitem__",
-      [get = make_function("index", "x key", get_item),
-       get_view = make_function("index", "x key", get_item, Returns::views)](nb::handle self,
-                                                                             nb::handle key) {
+      [get = make_function("index", "x key", get_item, Returns::views)](nb::handle self,
+                                                                        nb::handle key) {
         PyObject* const arguments[] = {self.ptr(), key.ptr()};
-        return has_ellipsis(key) ? get_view(arguments) : get(arguments);
+        return get(arguments);
       },
       nb::arg().none());
   array.def(

@@ -121,18 +121,6 @@ nb::object to_numpy(const Array& x) {
   return array;
 }
 
-WriteLock::WriteLock(const nb::list& objects) {
-  for (const nb::handle object : objects) {
-    if (!is_numpy_array(object) || !PyArray_ISWRITEABLE(as_array(object))) continue;
-    locked_.append(object);
-    PyArray_CLEARFLAGS(as_array(object), NPY_ARRAY_WRITEABLE);
-  }
-}
-
-WriteLock::~WriteLock() {
-  for (const nb::handle array : locked_) PyArray_ENABLEFLAGS(as_array(array), NPY_ARRAY_WRITEABLE);
-}
-
 DType dtype_from_python(std::string_view function, const Argument& argument) {
   PyArray_Descr* descriptor = nullptr;
   if (PyArray_DescrConverter(argument.object.ptr(), &descriptor) == 0) throw nb::python_error();

@@ -28,16 +28,4 @@ nb::object to_numpy(const Array& x);
 DType dtype_from_python(std::string_view function, const Argument& argument);
 nb::object dtype_to_python(DType dtype);
 
-// While it lives, the NumPy arrays among some objects are read-only. It needs the GIL.
-class WriteLock {
- public:
-  explicit WriteLock(const nb::list& objects);
-  WriteLock(const WriteLock&) = delete;
-  WriteLock& operator=(const WriteLock&) = delete;
-  ~WriteLock();
-
- private:
-  nb::list locked_;
-};
-
 }  // namespace cisoid::python

@@ -197,6 +197,18 @@ def test_a_list_of_axes_lengths_or_widths_is_told_to_be_a_tuple(function):
     assert_matches(cs.fuse(function)(x, given), getattr(np, function.__name__)(x, given))
 
 
+def test_a_numpy_argument_on_the_cpu_is_read_when_the_function_returns(monkeypatch):
+    monkeypatch.setenv("CISOID_DEVICE", "cpu")
+    host = np.ones(2)
+
+    def double_then_change(x):
+        y = x * 2
+        host[0] = 5
+        return y
+
+    assert cs.fuse(double_then_change)(host).tolist() == [10, 2]
+
+
 def test_a_prepared_call_reads_its_arrays_anew_and_keeps_the_result_s_structure(device):
     block = cs.zeros(8, device=device)
     call = cs.fuse(lambda x, gain: {"bins": cs.fft.rfft(x) * gain}).prepare(block, gain=2)

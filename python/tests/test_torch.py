@@ -122,3 +122,15 @@ def test_a_captured_result_goes_on_to_pytorch(cuda, length):
     cs.synchronize()
     cs.clear_caches()
     assert cs.device_info().in_use_bytes == idle_bytes
+
+
+def test_what_a_graph_could_not_repeat_is_refused(cuda):
+    x = cs.ones(777)
+    cs.clear_caches()
+    with torch.cuda.graph(torch.cuda.CUDAGraph()), on_torchs_stream():
+        y = torch.ones(1, device="cuda")
+        for call in (lambda: x + np.ones(777), x.tolist, lambda: signal.welch(x)):
+            with pytest.raises(cs.DeviceError, match="cannot capture"):
+                call()
+    del y
+    assert signal.welch(x, detrend=False)[1][0] > 0

@@ -43,6 +43,15 @@ def test_an_operator_gives_a_new_value(device):
     assert [int(s) for s in totals] == [7, 9, 12]
 
 
+def test_a_write_to_an_element_is_refused_and_not_lost(device):
+    r = cs.zeros(3)
+    for write in (lambda: r[1].fill(5), lambda: cs.add(1.0, 2.0, out=r[1])):
+        with pytest.raises(ValueError, match="read-only"):
+            write()
+    cs.add(1.0, 2.0, out=r[1, ...])
+    assert_array(r, [0, 3, 0], device)
+
+
 def test_arrays_and_views_are_still_written(device):
     a, z = cs.asarray([1, 2, 3]), cs.zeros(())
     a[0] += 10
@@ -84,17 +93,3 @@ def test_ravel_copies_where_numpys_does(device):
     x[::2].ravel()[1] = -1
     x[:2].ravel()[0] = -2
     assert_array(x, [-2, 1, 2, 3, 4, 5], device)
-
-
-def test_a_fused_function_cannot_change_its_numpy_argument_by_another_name(device):
-    x = np.ones(3)
-
-    def spoil(traced):
-        doubled = 2 * traced
-        x[:] = 0
-        return doubled
-
-    with pytest.raises(ValueError, match="read-only"):
-        cs.fuse(spoil)(x)
-    assert x.flags.writeable
-    assert x.all()

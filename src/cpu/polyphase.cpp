@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -147,13 +148,13 @@ class PolyphasePass : public backend::Executable {
     return table;
   }
 
-  // One output, from the samples that it meets in the row. `x` starts at sample `first`.
-  [[nodiscard]] math::Complex<T> output(int64_t number, Parts<T> x, int64_t first,
+  // One output's terms with the samples from `first` up to `end`. `x` starts at the first.
+  [[nodiscard]] math::Complex<T> output(int64_t number, Parts<T> x, int64_t first, int64_t end,
                                         Parts<T> table) const {
     const int64_t length = rates_.phase_taps;
     const auto [newest, phase] = rates_.position(number);
-    const int64_t oldest = std::max<int64_t>(newest - (length - 1), 0);
-    const int64_t terms = std::min(newest + 1, samples_) - oldest;
+    const int64_t oldest = std::max<int64_t>({newest - (length - 1), first, 0});
+    const int64_t terms = std::min(newest + 1, end) - oldest;
     if (terms <= 0 || phase >= rates_.taps) return {};
     return dot(x + (oldest - first), table + (phase * length + length - 1 - (newest - oldest)),
                terms);
@@ -290,7 +291,7 @@ class SegmentsPass final : public PolyphasePass<T> {
     for (int64_t j = 0; j < count; ++j) {
       if (std::isfinite(y.re[j]) && (!has_two_planes || std::isfinite(y.im[j]))) continue;
       const math::Complex<T> sum =
-          this->output(first + j, worker.x[0], oldest_sample(first), table[0]);
+          this->output(first + j, worker.x[0], oldest_sample(first), this->samples_, table[0]);
       y.re[j] = sum.re;
       y.im[j] = sum.im;
     }
@@ -351,7 +352,8 @@ class DotsPass final : public PolyphasePass<T> {
     // Samples that lie far from every output's window are never loaded.
     const int64_t reach =
         hop > rates.phase_taps + 256 ? 0 : std::max<int64_t>(rates.phase_taps, 4096);
-    task_outputs_ = std::min({reach / hop + 1, block_points, this->outputs_});
+    const int64_t most = rates.phase_taps > cached_taps ? block_points / 8 : block_points;
+    task_outputs_ = std::min({reach / hop + 1, most, this->outputs_});
     span_ = std::min((task_outputs_ - 1) * hop + rates.phase_taps, this->samples_);
   }
 
@@ -376,12 +378,25 @@ class DotsPass final : public PolyphasePass<T> {
     const int64_t begin = std::max<int64_t>(rates.position(first).sample - (length - 1), 0);
     const int64_t end = std::min(rates.position(first + count - 1).sample + 1, this->samples_);
     if (begin < end) this->load_span(worker, begin, end - begin);
+    std::array<math::Complex<double>, block_points> sums;
+    std::fill_n(sums.begin(), count, math::Complex<double>{});
+    // All the outputs take a stretch of a long filter while it is in the cache.
+    const int64_t stretch = length > cached_taps ? cached_taps : end - begin;
+    for (int64_t from = begin; from < end; from += stretch) {
+      if (from != begin) stop_if_asked();
+      for (int64_t j = 0; j < count; ++j) {
+        const math::Complex<T> part = this->output(first + j, worker.x[0] + (from - begin), from,
+                                                   std::min(from + stretch, end), table);
+        sums[j] = {sums[j].re + part.re, sums[j].im + part.im};
+      }
+    }
     for (int64_t j = 0; j < count; ++j) {
-      const math::Complex<T> sum = this->output(first + j, worker.x[0], begin, table);
-      worker.y[0].re[j] = sum.re;
-      worker.y[0].im[j] = sum.im;
+      worker.y[0].re[j] = static_cast<T>(sums[j].re);
+      worker.y[0].im[j] = static_cast<T>(sums[j].im);
     }
   }
+
+  static constexpr int64_t cached_taps = 8192;
 
   int64_t task_outputs_ = 0;
   int64_t span_ = 0;

@@ -96,6 +96,10 @@ void trim_started_devices() {
   }
 }
 
+void check_not_captured(int device, std::string_view work) {
+  start(device).memory.check_not_captured(work);
+}
+
 void end_loan(int device, std::shared_ptr<core::Buffer> buffer, bool is_on_default_stream) {
   start(device).memory.end_loan(std::move(buffer), is_on_default_stream);
 }

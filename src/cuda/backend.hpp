@@ -21,6 +21,9 @@ Device locate(const void* address, std::optional<Device> claimed);
 
 void trim_started_devices();
 
+// Throws DeviceError if the current stream is being captured, since `work` would not run now.
+void check_not_captured(int device, std::string_view work);
+
 // See detail::end_loan.
 void end_loan(int device, std::shared_ptr<core::Buffer> buffer, bool is_on_default_stream);
 

@@ -71,7 +71,7 @@ Captures::Block Captures::block(CUstream stream, std::int64_t bytes,
 }
 
 void Captures::sweep() {
-  // Destroyed after the lock is released, since releasing memory sweeps too.
+  // Destroyed after the lock is released, since what they hold may take locks.
   std::map<cuuint64_t, Graph> ended;
   const std::lock_guard lock(mutex_);
   for (auto entry = graphs_.begin(); entry != graphs_.end();) {

@@ -50,7 +50,7 @@ class Captures {
   void keep(CUstream stream, std::shared_ptr<const void> used);
   // Memory that the branch has finished with, or else what `allocate` gives.
   Block block(CUstream stream, std::int64_t bytes, const std::function<Block()>& allocate);
-  // Lets go of what destroyed graphs used.
+  // Lets go of what destroyed graphs used. That may wait for the device.
   void sweep();
 
  private:

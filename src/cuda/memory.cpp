@@ -127,6 +127,7 @@ std::shared_ptr<core::Buffer> Memory::allocate(std::int64_t bytes) {
   check_not_forked();
   const ContextScope scope(gpu_);
   if (visit().is_captured()) return allocate_for_graph(bytes);
+  captures_.sweep();
   release_postponed();
   release_owners();
   return allocate_on(visit(), bytes);
@@ -191,7 +192,16 @@ std::shared_ptr<core::Buffer> Memory::adopt(void* data, const Stream* producer,
   return std::make_shared<DeviceBuffer>(*this, data, 0, std::move(writer), std::move(owner));
 }
 
+void Memory::check_not_captured(std::string_view work) {
+  if (!visit().is_captured()) return;
+  core::fail<DeviceError>(name(Device::cuda(gpu_.index)),
+                          "a CUDA graph cannot capture {}; put the call's arrays on the GPU, and "
+                          "make it once before the capture",
+                          work);
+}
+
 void Memory::upload(void* destination, const void* host, std::int64_t bytes) {
+  check_not_captured("a copy from the host");
   const ContextScope scope(gpu_);
   const bool is_pageable = !pointer_info(host).is_known();
   if (is_pageable && staging_.upload(destination, host, bytes, stream())) return;
@@ -203,6 +213,7 @@ void Memory::upload(void* destination, const void* host, std::int64_t bytes) {
 }
 
 void Memory::download(void* host, const void* source, std::int64_t bytes) {
+  check_not_captured("a call that reads values");
   const ContextScope scope(gpu_);
   if (pointer_info(host).is_known() || !staging_.download(host, source, bytes, stream())) {
     check(driver().cuMemcpyDtoHAsync(host, device_pointer(source), bytes, stream()),
@@ -221,6 +232,7 @@ void Memory::trim() {
 
 void Memory::synchronize() {
   const ContextScope scope(gpu_);
+  captures_.sweep();
   release_postponed();
   check(driver().cuCtxSynchronize(), "waiting for the GPU");
   release_owners();
@@ -275,7 +287,6 @@ void Memory::hold(std::shared_ptr<const void> owner) {
 }
 
 void Memory::release_owners() {
-  captures_.sweep();
   // Destroyed after the lock is released, since an owner may hold arrays.
   std::list<HeldOwner> done;
   const std::lock_guard lock(held_mutex_);

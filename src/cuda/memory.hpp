@@ -6,6 +6,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <string_view>
 #include <vector>
 
 #include "backend/backend.hpp"
@@ -40,6 +41,9 @@ class Memory {
   void keep_for_graph(const std::shared_ptr<T>& used) {
     if (visit().is_captured()) captures_.keep(stream(), used);
   }
+
+  // Throws DeviceError if the current stream is being captured.
+  void check_not_captured(std::string_view work);
 
   // See detail::end_loan.
   void end_loan(std::shared_ptr<core::Buffer> buffer, bool is_on_default_stream);

@@ -1,5 +1,6 @@
 // Convolution as its definition. A large job is a sum of 1-D filters, one for each row of taps. Any
 // other is one sum over sliding windows times the taps.
+#include <algorithm>
 #include <span>
 
 #include "cisoid/elementwise.hpp"
@@ -15,6 +16,14 @@
 
 namespace cisoid::signal {
 namespace {
+
+// With the axis to filter along at the end. That is the last axis, whose samples usually lie
+// together, unless another has far more taps.
+Extents in_filtering_order(Extents extents) {
+  const auto longest = std::ranges::max_element(extents, {}, &Extent::taps);
+  if (longest->taps() > 4 * extents.back().taps()) std::rotate(longest, longest + 1, extents.end());
+  return extents;
+}
 
 // Whether each row of taps is worth a pass of the polyphase kernel.
 bool suits_row_filters(const Array& taps, const Extents& extents, std::int64_t outputs) {
@@ -89,8 +98,9 @@ Array convolve_direct(std::string_view function, const Array& a, const Array& b,
                core::format_shape(a.shape()), core::format_shape(b.shape()));
   }
   const bool b_is_taps = b.size() <= a.size();
-  if (suits_row_filters(b_is_taps ? b : a, extents, output_count)) {
-    return sum_of_row_filters(function, b_is_taps ? a : b, b_is_taps ? b : a, extents);
+  const Extents ordered = in_filtering_order(extents);
+  if (suits_row_filters(b_is_taps ? b : a, ordered, output_count)) {
+    return sum_of_row_filters(function, b_is_taps ? a : b, b_is_taps ? b : a, ordered);
   }
 
   std::vector<int> term_axes;

@@ -1,5 +1,6 @@
 #include "signal/tables.hpp"
 
+#include "cuda/backend.hpp"
 #include "graph/formula.hpp"
 
 namespace cisoid::signal {
@@ -10,6 +11,7 @@ Array cached_table(core::Key key, DType dtype, Device device, const std::functio
   key.add(device.is_cuda());
   key.add(device.index());
   return *cache->get<Array>(key, [&] {
+    if (device.is_cuda()) cuda::check_not_captured(device.index(), "the making of a table");
     const graph::Untraced untraced;
     const Array table = make();
     // An entry's bookkeeping counts too, or many short tables could pass the bound.

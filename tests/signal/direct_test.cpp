@@ -71,10 +71,23 @@ TEST_P(DirectConvolution, FiltersImagesRowByRow) {
     }
     expect_matches(convolve2d(taps, image), reference::convolve(Grid(taps), Grid(image)), dtype);
   }
+  const Array strip = noise({150, 40}, float64, device());
+  const Array tall = noise({21, 2}, float64, device(), 2);
+  expect_matches(convolve2d(strip, tall), reference::convolve(Grid(strip), Grid(tall)), float64);
   const Array volume = noise({12, 13, 31}, float64, device());
   const Array taps = noise({2, 3, 4}, float64, device(), 2);
   expect_matches(convolve(volume, taps, {.method = "direct"}),
                  reference::convolve(Grid(volume), Grid(taps)), float64);
+}
+
+TEST_P(DirectConvolution, GivesAFewLagsOfLongSignals) {
+  for (const DType dtype : {float32, complex128}) {
+    const Array x = noise({20300}, dtype, device());
+    const Array y = noise({20001}, dtype, device(), 2);
+    const Array windows = sliding_window_view(astype(x, complex128), {y.size()});
+    const Array lags = correlate(x, y, {.mode = "valid", .method = "direct"});
+    EXPECT_LT(relative_l2_error(lags, sum(windows * conj(y), {.axis = 1})), epsilon(dtype));
+  }
 }
 
 TEST_P(DirectConvolution, KeepsAnImagesNaNsAndInfiniteTapsLocal) {

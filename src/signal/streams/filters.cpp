@@ -38,10 +38,13 @@ class Buffered : public StreamState {
   // The outputs whose sums lie wholly inside x.
   [[nodiscard]] Array convolve_valid(const Array& x) const {
     const std::int64_t reach = taps_.size() - 1;
-    const Array taps = ops::along(taps_, axis(), x.ndim());
-    const std::vector<signal::Span> spans = {{axis(), reach, x.shape()[axis()] - reach}};
-    return signal::convolve_spans(name(), x, taps, spans,
-                                  signal::resolve_auto(Method::automatic, x, taps, spans));
+    // About as far as `convolve` is direct on a long signal. The piece must have no say.
+    constexpr std::int64_t most_direct_taps = 512;
+    const bool is_real = !is_complex(x.dtype()) && !is_complex(taps_.dtype());
+    return signal::convolve_spans(
+        name(), x, ops::along(taps_, axis(), x.ndim()),
+        {{axis(), reach, x.shape()[axis()] - reach}},
+        is_real && taps_.size() <= most_direct_taps ? Method::direct : Method::automatic);
   }
 
  private:
