@@ -58,7 +58,7 @@ def signals() -> Iterator[tuple[str, np.ndarray, int, float]]:
 
 
 def delays() -> None:
-    table("Signal", "Samples", "Worst error, `plain`", "Worst error, `phat`")
+    table("Signal", "Samples", "Worst error, `auto`", "`plain`", "`phat`")
     for name, x, length, noise in signals():
         truth = random.uniform(-length / 3, length / 3, 50)
         starts = random.integers(length, len(x) - 2 * length, len(truth))
@@ -71,7 +71,9 @@ def delays() -> None:
         )
         dtype = "complex64" if np.iscomplexobj(x) else "float32"
         a, b = ((y + noise * random.standard_normal(y.shape)).astype(dtype) for y in (a, b))
-        found = (cs.signal.estimate_delay(a, b, weighting) for weighting in ("plain", "phat"))
+        found = (
+            cs.signal.estimate_delay(a, b, weighting) for weighting in ("auto", "plain", "phat")
+        )
         row(name, str(length), *(abs(estimate.delay - truth).max() for estimate in found))
 
 
@@ -142,7 +144,7 @@ def matches() -> None:
 
 
 def flows() -> None:
-    y, x = random.uniform(-16, 272, (2, 4000, 1))
+    y, x = random.uniform(-32, 288, (2, 4900, 1))
 
     def image(down: Any, right: Any) -> np.ndarray:
         rows, columns = (np.exp(-((np.arange(256) - p) ** 2)) for p in (y + down, x + right))
@@ -152,6 +154,7 @@ def flows() -> None:
     for name, down, right, shear in (
         ("(0.3, −0.4)", 0.3, -0.4, 0),
         ("(2.3, −5.6)", 2.3, -5.6, 0),
+        ("(0.3, 20.4)", 0.3, 20.4, 0),
         ("A shear from (0, −5) to (0, 5)", 0, -5, 10 / 256),
     ):
         errors = []

@@ -16,18 +16,19 @@
 
 namespace cisoid {
 
-/// `plain` counts each frequency by its power. `phat`, the phase transform, counts all alike, which
-/// tells a direct path from its echoes and ignores hum, but suffers from noise in empty bands.
-enum class Weighting { plain, phat };
+/// `automatic` levels the signals as far as they need, so that hum, drift, clicks and steps carry
+/// no weight. `plain` counts each frequency by its power, and is quicker. `phat` finds the peak as
+/// `automatic` does, and then its fraction by the phase transform, which counts all alike.
+enum class Weighting { plain, phat, automatic };
 
 template <>
 struct ChoiceNames<Weighting> {
   static constexpr std::string_view argument = "weighting";
-  static constexpr std::string_view names[] = {"plain", "phat"};
+  static constexpr std::string_view names[] = {"plain", "phat", "auto"};
 };
 
 struct EstimateDelayOptions {
-  Choice<Weighting> weighting = Weighting::plain;
+  Choice<Weighting> weighting = Weighting::automatic;
   OptionalCount max_lag{};  ///< The largest delay of either sign, in samples. Default: any.
   int axis = -1;
 };
@@ -35,7 +36,7 @@ struct EstimateDelayOptions {
 /// Both are float64, with the inputs' broadcast shape less the axis.
 struct DelayEstimate {
   Array delay;       ///< In samples. NaN if a signal is constant or not finite.
-  Array confidence;  ///< From 0 to 1: how well the aligned signals correlate. 0 with a NaN delay.
+  Array confidence;  ///< From 0 to 1: how clearly it beats every other delay. Trust it from 0.5.
 
   auto arrays() { return std::tie(delay, confidence); }
 };
@@ -80,13 +81,13 @@ struct RegisterTranslationOptions {
 struct Translation {
   Array shift;       ///< [down, right] in pixels, on a last axis. NaN if an image is constant or
                      ///< not finite, or if the best shift leaves nothing to fit.
-  Array confidence;  ///< From 0 to 1: how well the aligned images correlate. 0 with a NaN shift.
+  Array confidence;  ///< From 0 to 1: how clearly it beats every other shift. Trust it from 0.5.
 
   auto arrays() { return std::tie(shift, confidence); }
 };
 
 /// The shift s, to a fraction of a pixel, for which b[p] is most like gain * a[p - s] + offset,
-/// with a positive gain. The edges need not wrap.
+/// with a positive gain. The edges need not wrap, and what stays in place is looked past.
 ///
 /// The images are real, on the last two axes, and of one size: at least 8 by 8.
 ///
@@ -107,7 +108,8 @@ struct MatchTemplateOptions {
 /// skimage.feature.match_template. Entry p is for the patch whose first corner is p.
 ///
 /// It is float32 for a float32 image, and otherwise float64, and always from -1 to 1. It is 0 for a
-/// flat patch, and throughout if the template is constant or either input is not finite.
+/// patch that is flat or not finite, and throughout if the template is. A pixel, however great,
+/// changes only the entries of the patches that hold it.
 ///
 ///     match_template(array({0.0, 1.0, 0.0, 0.0}), array({1.0, 0.0}))  // [-1, 1, 0]
 [[nodiscard]] Array match_template(const Array& image, const Array& pattern,
@@ -127,7 +129,7 @@ struct FlowField {
   Array down;        ///< In pixels. NaN where a window is constant or not finite.
   Array right;       ///< Likewise.
   Array peak_ratio;  ///< The highest correlation peak over the next; 0 for a NaN vector.
-  Array valid;       ///< bool: false for a NaN vector, and for one that fails the median test.
+  Array valid;       ///< bool: false for a NaN vector, an outlier, or windows that do not match.
 
   auto arrays() { return std::tie(y, x, down, right, peak_ratio, valid); }
 };
@@ -135,7 +137,7 @@ struct FlowField {
 /// Particle image velocimetry: how far the pattern in each window moves from image a to image b.
 ///
 /// The images are real, on the last two axes, and of one size. Leading axes broadcast. Windows
-/// start at the top left, and find displacements of under half their side.
+/// start at the top left, and find displacements of up to about three quarters of their side.
 ///
 ///     FlowField flow = piv(first, second, {.window = 32, .overlap = 16, .passes = 2});
 [[nodiscard]] FlowField piv(const Array& a, const Array& b, const PivOptions& options = {});

@@ -1,3 +1,7 @@
+#include <functional>
+#include <map>
+
+#include "cisoid/fft.hpp"
 #include "measure/scenes.hpp"
 
 namespace cisoid::test {
@@ -9,6 +13,8 @@ using testing::IsNan;
 
 // A time in seconds must not pass for a whole number of samples.
 static_assert(!std::is_convertible_v<double, decltype(EstimateDelayOptions::max_lag)>);
+
+constexpr Weighting weightings[] = {Weighting::automatic, Weighting::plain, Weighting::phat};
 
 CISOID_DEVICE_SUITE(EstimateDelay);
 
@@ -27,10 +33,10 @@ TEST_P(EstimateDelay, FindsTheDelayOfABandLimitedExcerpt) {
         const Array a = on(device(), dtype, tones(509, 0, band.lowest, band.highest, seed));
         const Array b =
             on(device(), dtype, gain * tones(400, delay, band.lowest, band.highest, seed) + 1);
-        for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+        for (const Weighting weighting : weightings) {
           const DelayEstimate estimate = estimate_delay(a, b, {weighting});
           EXPECT_NEAR(estimate.delay.item<double>(), delay, 0.01);
-          EXPECT_NEAR(estimate.confidence.item<double>(), 1, 0.01);
+          EXPECT_GT(estimate.confidence.item<double>(), 0.8);
         }
       }
     }
@@ -38,9 +44,9 @@ TEST_P(EstimateDelay, FindsTheDelayOfABandLimitedExcerpt) {
 }
 
 void expect_delay(const Array& a, const Array& b, double delay) {
-  for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+  for (const Weighting weighting : weightings) {
     EXPECT_NEAR(estimate_delay(a, b, {weighting}).delay.item<double>(), delay, 0.01)
-        << (weighting == Weighting::plain ? "plain" : "phat");
+        << Choice<Weighting>(weighting).name();
   }
 }
 
@@ -64,7 +70,7 @@ TEST_P(EstimateDelay, FindsAShortSignalAnywhereInALongOne) {
   for (const std::int64_t at : {0, 47, 300, 450}) {
     const Array recordings =
         pad(pings, {{0, 0}, {at, 450 - at}}) + 0.1 * noise({rows, 500}, float32, device(), 2);
-    for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+    for (const Weighting weighting : weightings) {
       EXPECT_LT(largest_miss(estimate_delay(pings, recordings, {weighting}).delay, at), 0.2);
       EXPECT_LT(largest_miss(estimate_delay(recordings, pings, {weighting}).delay, -at), 0.2);
     }
@@ -163,18 +169,79 @@ TEST_P(EstimateDelay, ThePhaseTransformIgnoresHum) {
   EXPECT_NEAR(estimate.delay.item<double>(), 33, 0.05);
 }
 
+TEST_P(EstimateDelay, SeesThroughWhatIsFarStrongerAndInBoth) {
+  const Array t = places(4000, 0);
+  const std::map<std::string, Array> intruders = {
+      {"hum and a harmonic", 100 * phasor(0.001 * t) + 30 * phasor(0.003 * t)},
+      {"a whistle", 30 * phasor(0.11 * t)},
+      {"drift", 1e-4 * square(t - 900)},
+      {"a step", where(t > 1500, 50.0, 0.0)},
+      {"clicks", where(t == 1200 || t == 3100, 500.0, 0.0)}};
+  Uniform draw(9);
+  for (const auto& [intruder, samples] : intruders) {
+    for (const DType dtype : {float32, complex64}) {
+      const double delay = draw(20, 400) * (dtype == float32 ? 1 : -1);
+      const Array scene = noise({8192}, dtype, device());
+      const Array later = ifft(fourier_shift(fft(scene), {delay}));
+      const auto spoilt = [&](const Array& x) {
+        return on(device(), dtype, x[Slice{2000, 6000}]) + on(device(), dtype, samples);
+      };
+      const DelayEstimate estimate = estimate_delay(spoilt(scene), spoilt(later));
+      EXPECT_NEAR(estimate.delay.item<double>(), delay, 0.05) << intruder;
+      EXPECT_GT(estimate.confidence.item<double>(), 0.5) << intruder;
+    }
+  }
+}
+
+TEST_P(EstimateDelay, DoubtsWhatTheSignalsCannotDecide) {
+  using Signal = std::function<Array(double delay, std::uint64_t seed)>;
+  const auto hiss = [](std::uint64_t seed) { return noise({4000}, float64, Device::cpu(), seed); };
+  const std::map<std::string, Signal> signals = {
+      {"a tone", [](double by, auto) { return phasor(0.013 * places(4000, by)); }},
+      {"a noisy tone",
+       [&](double by, auto seed) { return phasor(0.07 * places(4000, by)) + hiss(seed); }},
+      {"a pulse train", [](double by, auto) { return power(cos(0.04 * places(4000, by)), 40); }},
+      {"a ring-down",
+       [&](double by, auto seed) {
+         const Array t = places(4000, by);
+         return exp(t / -600) * phasor(0.02 * t) + 0.01 * hiss(seed);
+       }},
+      {"unrelated walks",
+       [&](double, auto seed) { return cumsum(hiss(seed) - mean(hiss(seed))); }}};
+  Uniform draw(11);
+  for (const auto& [kind, signal] : signals) {
+    for (std::uint64_t seed = 1; seed < 5; ++seed) {
+      const DType dtype = seed == 4 ? complex64 : float32;
+      const Array a = on(device(), dtype, signal(0, seed));
+      const Array b = on(device(), dtype, signal(draw(-200, 200), 10 + seed));
+      EXPECT_LT(estimate_delay(a, b).confidence.item<double>(), 0.5) << kind << " " << seed;
+      EXPECT_LT(estimate_delay(a, b, {.max_lag = 300}).confidence.item<double>(), 0.5) << kind;
+    }
+  }
+}
+
+TEST_P(EstimateDelay, DoubtsTwoEqualEchoesAndADelayPastTheLargestLag) {
+  const Array x = noise({3000}, float32, device());
+  const auto confidence = [&](const Array& y, OptionalCount max_lag) {
+    return estimate_delay(x, y, {.max_lag = max_lag}).confidence.item<double>();
+  };
+  EXPECT_LT(confidence(roll(x, 40) + roll(x, -90), {}), 0.5);
+  EXPECT_GT(confidence(roll(x, 40) + 0.5 * roll(x, -90), {}), 0.5);
+  EXPECT_LT(confidence(roll(x, 40) + 0.5 * roll(x, -9), 20), 0.5);
+}
+
 TEST_P(EstimateDelay, HasNoConfidenceInWhatIsSilentConstantUnrelatedOrNotFinite) {
   const Array x = noise({3000}, float32, device());
   Array rows = stack({0 * x, 0 * x + 0.1, x, x, noise({3000}, float32, device(), 2), x});
   rows(2, 5).assign(not_a_number);
   rows(3, 2999).assign(infinity);
-  for (const Weighting weighting : {Weighting::plain, Weighting::phat}) {
+  for (const Weighting weighting : weightings) {
     for (const DelayEstimate& estimate :
          {estimate_delay(x, rows, {weighting}), estimate_delay(rows, x, {weighting})}) {
       EXPECT_THAT(doubles(estimate.delay),
                   ElementsAre(IsNan(), IsNan(), IsNan(), IsNan(), testing::_, DoubleNear(0, 1e-4)));
       EXPECT_THAT(doubles(estimate.confidence),
-                  ElementsAre(0, 0, 0, 0, testing::Lt(0.15), DoubleNear(1, 1e-4)));
+                  ElementsAre(0, 0, 0, 0, testing::Lt(0.15), testing::Gt(0.99)));
     }
   }
   EXPECT_EQ(estimate_delay(x[Slice{0, 1}], x[Slice{0, 1}]).confidence.item<double>(), 0);

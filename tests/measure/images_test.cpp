@@ -14,7 +14,7 @@ using testing::IsNan;
 
 void expect_shift(const Translation& found, double down, double right) {
   EXPECT_THAT(doubles(found.shift), ElementsAre(DoubleNear(down, 0.02), DoubleNear(right, 0.02)));
-  EXPECT_NEAR(found.confidence.item<double>(), 1, 0.01);
+  EXPECT_GT(found.confidence.item<double>(), 0.4);  // A sum of 40 waves can nearly repeat.
 }
 
 CISOID_DEVICE_SUITE(RegisterTranslation);
@@ -56,10 +56,8 @@ TEST_P(RegisterTranslation, FitsALargeImageWhereItHasDetail) {
     const double down = draw(-40, 40);
     const double right = draw(-40, 40);
     const Array a = star(row, column);
-    Array b = star(row + down, column + right);
+    const Array b = star(row + down, column + right);
     expect_shift(register_translation(a, b, {.fit_pixels = 8000}), down, right);
-    b(300, 522).assign(not_a_number);  // It fills no bin.
-    EXPECT_EQ(register_translation(a, b, {.fit_pixels = 8000}).confidence.item<double>(), 0);
   }
 }
 
@@ -107,7 +105,9 @@ TEST_P(RegisterTranslation, FindsFineDetailOnASmoothGlow) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     const double down = draw(-60, 60);
     const double right = draw(-60, 60);
-    expect_shift(register_translation(scene(0, 0, seed), scene(down, right, seed)), down, right);
+    // So few waves nearly repeat, which the confidence may show.
+    EXPECT_THAT(doubles(register_translation(scene(0, 0, seed), scene(down, right, seed)).shift),
+                ElementsAre(DoubleNear(down, 0.02), DoubleNear(right, 0.02)));
   }
 }
 
@@ -134,6 +134,66 @@ TEST_P(RegisterTranslation, LooksPastWhatStaysInPlace) {
       EXPECT_THAT(doubles(found.shift),
                   ElementsAre(DoubleNear(down, 0.02), DoubleNear(right, 0.02)))
           << blemish;
+    }
+  }
+}
+
+TEST_P(RegisterTranslation, SeesThroughWhatStaysInPlaceAndIsFarStronger) {
+  const Shape shape = {200, 230};
+  const Array y = expand_dims(places(200, 100), 1);
+  const Array x = places(230, 115);
+  const auto grain = [](const Shape& size) { return noise(size, float64, Device::cpu(), 7); };
+  const std::map<std::string, std::function<Array(Array)>> blemishes = {
+      {"black bars", [&](const Array& s) { return where(abs(y) < 75, s + 100, 0); }},
+      {"a round mask", [&](const Array& s) { return where(hypot(y, x) < 90, s + 100, 0); }},
+      {"a logo",
+       [&](const Array& s) {
+         return where(abs(y - 40) < 12 && abs(x) < 40, 100 * grain(shape), s);
+       }},
+      {"columns", [&](const Array& s) { return s + 20 * grain({230}); }},
+      {"stripes", [&](const Array& s) { return s + 20 * sin(0.5 * x + 0.2 * y); }},
+      {"a fixed pattern", [&](const Array& s) { return s + 5 * grain(shape); }}};
+  Uniform draw(15);
+  for (const auto& [blemish, spoilt] : blemishes) {
+    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+      const double down = seed == 0 ? 0 : draw(-25, 25);
+      const double right = seed == 0 ? 0 : draw(-25, 25);
+      const Array scene = fft2(noise({256, 256}, float64, Device::cpu(), seed + 1));
+      const auto view = [&](double dy, double dx) {
+        const Array moved = real(ifft2(fourier_shift(scene, {dy, dx})));
+        const Array soft = moved + roll(moved, 1, {.axis = 0});
+        return on(device(), float32,
+                  spoilt(4 * (soft + roll(soft, 1, {.axis = 1}))(Slice{0, 200}, Slice{0, 230})));
+      };
+      const Translation found = register_translation(view(0, 0), view(down, right));
+      EXPECT_THAT(doubles(found.shift), ElementsAre(DoubleNear(down, 0.5), DoubleNear(right, 0.5)))
+          << blemish;
+      if (seed > 0) {
+        EXPECT_GT(found.confidence.item<double>(), 0.5) << blemish;
+      }
+    }
+  }
+}
+
+TEST_P(RegisterTranslation, DoubtsWhatTheImagesCannotDecide) {
+  using Scene = std::function<Array(const Array& y, const Array& x)>;
+  const std::map<std::string, Scene> scenes = {
+      {"a grid", [](const Array& y, const Array& x) { return sin(0.4 * y) * sin(0.3 * x); }},
+      {"a chessboard",
+       [](const Array& y, const Array& x) { return tanh(9 * sin(0.2 * y) * sin(0.2 * x)); }},
+      {"stripes", [](const Array& y, const Array& x) { return sin(0.3 * y + 0.2 * x); }},
+      {"an edge", [](const Array& y, const Array& x) { return tanh(0.3 * y - 0.2 * x); }}};
+  Uniform draw(17);
+  for (const auto& [kind, scene] : scenes) {
+    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+      const auto view = [&](double reach, std::uint64_t hiss) {
+        const Array y = expand_dims(places(200, 100 + draw(-reach, reach)), 1);
+        return on(device(), float32, scene(y, places(230, 115 + draw(-reach, reach)))) +
+               0.01 * noise({200, 230}, float32, device(), hiss);
+      };
+      const Array a = view(0, seed + 1);
+      const Array b = view(seed == 0 ? 0 : 20, seed + 11);
+      EXPECT_LT(register_translation(a, b).confidence.item<double>(), 0.5) << kind << " " << seed;
     }
   }
 }
@@ -205,7 +265,7 @@ TEST_P(RegisterTranslation, HasNoConfidenceInWhatIsBlankUnrelatedOrNotFinite) {
        {register_translation(x, images), register_translation(images, x)}) {
     EXPECT_THAT(doubles(found.shift[Slice{0, 4}]), testing::Each(IsNan()));
     EXPECT_THAT(doubles(found.confidence),
-                ElementsAre(0, 0, 0, 0, testing::Lt(0.25), DoubleNear(1, 1e-4)));
+                ElementsAre(0, 0, 0, 0, testing::Lt(0.25), testing::Gt(0.99)));
   }
 }
 
@@ -305,8 +365,28 @@ TEST_P(MatchTemplate, GivesZeroForWhatIsFlatOrNotFinite) {
     EXPECT_EQ(largest_miss(match_template(image, pattern)(Slice{30}, Slice{20}), 0), 0);
     EXPECT_EQ(largest_miss(match_template(image, 0 * pattern + 0.1), 0), 0);
     EXPECT_EQ(largest_miss(match_template(0 * image, pattern), 0), 0);
-    image(0, 0).assign(not_a_number);
-    EXPECT_EQ(largest_miss(match_template(image, pattern), 0), 0);
+    EXPECT_EQ(largest_miss(match_template(not_a_number * image, pattern), 0), 0);
+  }
+}
+
+TEST_P(MatchTemplate, LetsAPixelChangeOnlyThePatchesThatHoldIt) {
+  for (const DType dtype : {float32, float64}) {
+    for (const double wild : {1e4, 1e6, -1e12, 1e30, -3e38, not_a_number, -infinity}) {
+      for (const std::int64_t rows : {1, 40}) {  // One pixel, or most of the image with no data.
+        SCOPED_TRACE(testing::Message() << name(dtype) << " " << wild << " " << rows);
+        Array image = noise({61, 150}, dtype, device()) + 100;
+        const Array pattern = copy(image(Slice{50, 58}, Slice{10, 21}));
+        const Array clean = match_template(image, pattern);
+        image(Slice{0, rows}, rows == 1 ? Slice{70, 71} : Slice{}).assign(wild);
+        const Array match = match_template(image, pattern);
+        const Array fused = fuse([&] { return match_template(image, pattern); })();
+        EXPECT_EQ(largest_miss(fused, match), 0);
+        EXPECT_LT(largest_miss(match[Slice{rows}], clean[Slice{rows}]), 10 * epsilon(dtype));
+        const Array holding = match(rows - 1, Slice{60, 71});
+        const Array wanted = coefficients_by_definition(image, pattern)(rows - 1, Slice{60, 71});
+        EXPECT_LT(largest_miss(holding, std::isfinite(wild) ? wanted : zeros_like(wanted)), 1e-4);
+      }
+    }
   }
 }
 

@@ -45,6 +45,34 @@ TEST_P(Piv, GainsFromMovingTheWindowsWithAShearedFlow) {
   EXPECT_LT(miss(3), std::min(miss(1) / 2, 0.03));
 }
 
+TEST_P(Piv, FindsAFlowThatIsTooFastForItsWindowsOrFlagsIt) {
+  const Array scene = on(device(), float32, particles({190, 260}, 0, 0));
+  const auto flow_of = [&](int rows, int down, int right) {
+    return piv(scene(Slice{down, down + rows}, Slice{right, right + 192}),
+               scene(Slice{0, rows}, Slice{0, 192}));
+  };
+  for (const auto& [down, right] : {std::pair{0, 20}, {16, 3}, {20, 22}}) {
+    const FlowField flow = flow_of(160, down, right);
+    EXPECT_LT(largest_miss(flow.down, down), 1);
+    EXPECT_LT(mean_miss(flow.right, right), 0.05);
+    EXPECT_GT(mean(flow.valid).item<double>(), 0.95);
+  }
+  EXPECT_LT(mean(flow_of(160, 0, 50).valid).item<double>(), 0.04);
+  EXPECT_LT(mean(flow_of(63, 0, 20).valid).item<double>(), 0.1);  // Too low for a coarser look.
+}
+
+TEST_P(Piv, FlagsUnrelatedWindowsAndThoseThatAReflectionFills) {
+  const auto hiss = [&](std::uint64_t seed) { return noise({160, 160}, float32, device(), seed); };
+  EXPECT_LT(mean(piv(hiss(1), hiss(2)).valid).item<double>(), 0.03);
+  const Array glare =
+      30 * exp((square(expand_dims(places(160, 80), 1)) + square(places(160, 80))) / -800);
+  const FlowField flow = piv(on(device(), float32, particles({160, 160}, 0, 0) + glare),
+                             on(device(), float32, particles({160, 160}, 3, 5) + glare));
+  const Array is_wrong = abs(flow.right - 5) > 1;
+  EXPECT_GT(mean(is_wrong).item<double>(), 0.2);
+  EXPECT_LT(mean(is_wrong && flow.valid).item<double>(), 0.03);
+}
+
 TEST_P(Piv, GivesThePeakRatioAndFitsAPeakWithNoPositiveNeighbour) {
   Array a = zeros({16, 16}, {float64, device()});
   Array b = zeros_like(a);

@@ -10,14 +10,14 @@ from cisoid._typing import ArrayLike, AxesLike, Result
 
 
 class DelayEstimate(NamedTuple):
-    """A delay in samples, and the correlation of the aligned signals, from 0 to 1."""
+    """A delay in samples, and how clearly it beats every other, from 0 to 1."""
 
     delay: Result
     confidence: Result
 
 
 class Translation(NamedTuple):
-    """A shift in pixels as [down, right], and the aligned images' correlation, from 0 to 1."""
+    """A shift in pixels as [down, right], and how clearly it beats every other, from 0 to 1."""
 
     shift: Result
     confidence: Result
@@ -28,7 +28,8 @@ class FlowField(NamedTuple):
 
     `y` and `x` are the centres of the rows and the columns of windows, where the first pixel's
     centre is 0. The others have the shape (..., rows, columns). `peak_ratio` is the highest
-    correlation peak over the next. `valid` is false for a vector that is NaN or an outlier.
+    correlation peak over the next. `valid` is false for a vector that is NaN, an outlier or no true
+    match.
     """
 
     y: Result
@@ -46,15 +47,19 @@ DelayEstimate.__module__ = Translation.__module__ = FlowField.__module__ = "ciso
 def estimate_delay(
     a: ArrayLike,
     b: ArrayLike,
-    weighting: Literal["plain", "phat"] = "plain",
+    weighting: Literal["auto", "plain", "phat"] = "auto",
     max_lag: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
 ) -> DelayEstimate:
     """How many samples later `b` is than `a`, to a fraction of one, and a confidence.
 
     The signals are real or complex, may differ in length, gain and offset, and broadcast on the
-    other axes. "phat" counts all frequencies alike, which tells a direct path from its echoes. A
-    signal that is constant or not finite gives NaN, with a confidence of 0.
+    other axes. "auto" sees through hum, drift, clicks and steps. "plain" is quicker, but follows
+    whatever has most power. "phat" counts all frequencies alike when it fits the fraction.
+
+    Trust the delay if the confidence is 0.5 or more. It is low if another delay fits about as well,
+    as in a tone, or if none fits. A signal that is constant or not finite gives NaN, with a
+    confidence of 0.
 
     >>> t = np.arange(200)
     >>> delay, confidence = cs.signal.estimate_delay(np.sinc((t - 80) / 4), np.sinc((t - 92.3) / 4))
@@ -89,10 +94,13 @@ def register_translation(
     """How far down and right image `b` lies from `a`, to a fraction of a pixel, and a confidence.
 
     The sign is the opposite of scikit-image's. The images are on the last two axes, may differ in
-    brightness and contrast, and need not wrap. For the search over all shifts they are binned until
-    no side passes `search_size`. The fraction is then fitted on about `fit_pixels` pixels: raise
-    that for large, noisy images. One that is constant or not finite gives NaN, with a confidence
-    of 0.
+    brightness and contrast, and need not wrap. Frames, logos and fixed patterns are looked past.
+    For the search over all shifts the images are binned until no side passes `search_size`. The
+    fraction is then fitted on about `fit_pixels` pixels: raise that for large, noisy images.
+
+    Trust the shift if the confidence is 0.5 or more. It is low if another shift fits about as well,
+    as in a grid, or if none fits. An image that is constant or not finite gives NaN, with a
+    confidence of 0.
 
     >>> y, x = np.ogrid[:64, :64]
     >>> def spot(row, column):
@@ -115,8 +123,9 @@ def match_template(
     """The correlation coefficient of a template with each patch, as scikit-image's function.
 
     A match peaks at its first corner, or with `pad_input` at its centre. `axes` are by default as
-    many last ones as the template has, and the operands broadcast on the others. A flat patch
-    gives 0. So does every patch if the template is constant, or either input is not finite.
+    many last ones as the template has, and the operands broadcast on the others. A patch that is
+    flat or not finite gives 0, and so does every patch if the template is. A pixel changes only the
+    scores of the patches that hold it.
 
     >>> print(cs.signal.match_template([[0, 1, 0, 0]], [[5, 2]]).round(6))
     [[-1.  1.  0.]]
@@ -135,8 +144,9 @@ def piv(
     """Particle image velocimetry: how far the pattern in each window moves from `a` to `b`.
 
     The images are on the last two axes. Square windows start at the top left, and share `overlap`
-    pixels, by default half. Each pass after the first moves them along with the flow. Vectors that
-    fail the normalised median test at `outlier_threshold` are flagged, and not replaced.
+    pixels, by default half. A coarser look first finds flows of up to about three quarters of a
+    window, and each later pass moves the windows along with the flow. A vector is flagged, and not
+    replaced, if its windows do not match or it fails the median test at `outlier_threshold`.
 
     >>> image = np.random.default_rng(0).random((64, 96))
     >>> flow = cs.signal.piv(image, np.roll(image, (2, -3), (0, 1)))

@@ -7,6 +7,7 @@
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/fft.hpp"
+#include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/dtypes.hpp"
 #include "graph/nodes.hpp"
@@ -27,17 +28,6 @@ Array ramp(const Array& position) {
   return u * u * u * (10 + u * (6 * u - 15));
 }
 
-Array spectrum_of(const Array& x, std::int64_t n) {
-  return is_complex(x.dtype()) ? fft(x, {n}) : rfft(x, {n});
-}
-
-// The phase transform. The weakest bins hold only leakage and rounding, so they stay weak.
-Array flattened(const Array& spectrum) {
-  constexpr double weakest = 1e-3;  // Of the mean power.
-  const Array power = squared_magnitude(spectrum);
-  return spectrum * (1 / sqrt(power + weakest * mean(power, {.axis = -1, .keepdims = true})));
-}
-
 // The samples that a and b share at whole lags, as (2, rows * candidates, samples). The rest are
 // (rows * candidates, 1).
 struct Overlap {
@@ -55,19 +45,13 @@ Array ramp_length(const Array& samples, const Array& count) {
   const Array t = ops::positions(samples.shape()[2], samples.device());
   const Array usual = minimum(astype(count + 1, dtype) / 2, usual_ramp);
   const Array depth = astype(minimum(t + 1, astype(count, t.dtype()) - t), dtype);
-  const Array power = abs(samples[0] * samples[1]);  // It is 0 past the overlap.
+  const Array power = where(depth > 0, abs(samples[0] * samples[1]), 0);
   const Array sums = row_sums(make_complex(power * minimum(depth, usual), power));
   const Array inner_share = row_sums(where(depth > 2 * usual_ramp, power, 0)) / imag(sums);
   // Near its foot, the ramp is 10 u^3.
   const Array u = minimum(cisoid::power(clearance * inner_share / 100, 1.0 / 6), most_of_ramp);
   const Array enough = real(sums) / imag(sums) / u;
   return stored(where(enough < usual, enough, usual));
-}
-
-Array as_column(const Array& x) { return reshape(x, {x.size(), 1}); }
-
-Array count_at(const DelayProblem& problem, const Array& lag) {
-  return minimum(problem.b.shape()[1] - lag, problem.a.shape()[1]) + minimum(lag, 0);
 }
 
 Overlap overlap_at(const DelayProblem& problem, const Array& lags) {
@@ -79,7 +63,8 @@ Overlap overlap_at(const DelayProblem& problem, const Array& lags) {
   };
   const Array both = stack({from(problem.a, -minimum(lags, 0)), from(problem.b, maximum(lags, 0))});
   const Array samples = reshape(both, {2, lags.size(), length});
-  const Array count = as_column(count_at(problem, lags));
+  const Array end = minimum(problem.b.shape()[1] - lags, problem.a.shape()[1]) - problem.unused;
+  const Array count = reshape(end + minimum(lags, 0), {lags.size(), 1});
   return {samples, count, ramp_length(samples, count)};
 }
 
@@ -95,7 +80,8 @@ Array tapered_spectra(const Overlap& overlap, const Array& fraction, std::int64_
   const Array from_an_end =
       minimum(astype(t + 1, dtype) - lateness, astype(count - t, dtype) + lateness) - abs(half);
   const Array weights = stored(ramp(from_an_end / overlap.ramp_length));
-  return spectrum_of(weights * (x - row_sums(weights * x) / row_sums(weights)), n);
+  const Array tapered = weights * (x - row_sums(weights * x) / row_sums(weights));
+  return is_complex(x.dtype()) ? fft(tapered, {n}) : rfft(tapered, {n});
 }
 
 // The band-limited correlation r at a delay, in double precision and as (rows, candidates). For
@@ -105,17 +91,18 @@ struct Correlation {
   Array slope;      // r'
   Array curvature;  // -r''
   Array norm;       // What r would be for a perfect match.
+  Array freedom;    // The bins, or fewer if what does not match lies in the same band as what does.
 };
 
-Correlation correlation_at(const Overlap& overlap, const Array& fractions, Weighting weighting,
+Correlation correlation_at(const Overlap& overlap, const Array& fractions, bool is_phat,
                            bool analytic) {
-  const Array fraction = as_column(fractions);
+  const Array fraction = reshape(fractions, {fractions.size(), 1});
   const Device device = fraction.device();
   const DType dtype = core::real_type(overlap.samples.dtype());
   const bool is_real = !analytic && !is_complex(overlap.samples.dtype());
   const std::int64_t n = next_fast_len(overlap.samples.shape()[2], {.real = true});
   Array spectra = tapered_spectra(overlap, fraction, n);
-  if (weighting == Weighting::phat) spectra = flattened(spectra);
+  if (is_phat) spectra = flattened(spectra);
 
   const Array k = ops::positions(spectra.shape()[2], device);
   const Array omega = astype(where(2 * k > n, k - n, k), dtype) * (2 * std::numbers::pi / n);
@@ -123,13 +110,20 @@ Correlation correlation_at(const Overlap& overlap, const Array& fractions, Weigh
   spectra = spectra * ramp((std::numbers::pi - abs(omega)) / (0.2 * std::numbers::pi));
   const Array phase = omega * astype(fraction, dtype);
   const Array cross = stored(spectra[1] * conj(spectra[0]) * make_complex(cos(phase), sin(phase)));
-  const auto total = [&](const Array& terms) {
-    return reshape(at_precision(row_sums(is_real ? real(terms) : terms), float64),
-                   fractions.shape());
+  const auto shaped = [&](const Array& x) {
+    return reshape(at_precision(x, float64), fractions.shape());
   };
-  const Array energies = astype(row_sums(squared_magnitude(spectra)), float64);
-  return {total(cross), total(cross * omega * i), total(cross * square(omega)),
-          reshape(sqrt(energies[0] * energies[1]), fractions.shape())};
+  const auto total = [&](const Array& x) { return shaped(row_sums(is_real ? real(x) : x)); };
+  const Array powers = squared_magnitude(spectra);
+  const Array energies = row_sums(powers);
+  const Array norm = sqrt(energies[0]) * sqrt(energies[1]);
+  // The spectra of the signals' sum and difference, if their gain is real.
+  const Array both = powers[0] / energies[0] + powers[1] / energies[1];
+  const Array common = real(cross) * (2 * sign(row_sums(real(cross))) / norm);
+  const Array left = abs(both - common);
+  const Array freedom = row_sums(both + common) * row_sums(left) / row_sums((both + common) * left);
+  return {total(cross), total(cross * omega * i), total(cross * square(omega)), shaped(norm),
+          shaped(freedom)};
 }
 
 // Newton's step towards the peak of log |r|. Unlike r itself, that is concave over a whole lobe.
@@ -150,69 +144,91 @@ Array allowed(const DelayProblem& problem, const Array& whole, const Array& frac
                      astype(problem.max_lag - whole, float64)));
 }
 
-DelayFits fits_of(const DelayProblem& problem, const Array& whole, const Array& fraction,
-                  const Array& coefficient) {
-  return {whole + fraction, where(isfinite(coefficient), minimum(coefficient, 1), 0),
-          astype(count_at(problem, whole), float64)};
+// The nearest whole lags that are allowed, in int64. NaN becomes 0.
+Array whole_lags(const DelayProblem& problem, const Array& delays) {
+  const auto most = [&](const Array& x) { return std::min(problem.max_lag, x.shape()[1] - 1); };
+  const Array known = where(isnan(delays), 0, delays);
+  return stored(astype(rint(clip(known, -most(problem.a), most(problem.b))), int64));
 }
 
-}  // namespace
+// One step from each of some delays, and what it should reach. Each is (rows, candidates).
+struct Preview {
+  Array delay;
+  Array coefficient;  // Negative at a trough.
+  Array spacing;      // From a crest to a trough, in samples.
+  Array summit;       // Where the envelope peaks, in such spacings from the delay.
+  Correlation at;
+};
 
-Lags lags_at(const DelayProblem& problem, const Array& delay) {
-  const Array bounded =
-      clip(where(isnan(delay), 0, delay), -std::min(problem.max_lag, problem.a.shape()[1] - 1),
-           std::min(problem.max_lag, problem.b.shape()[1] - 1));
-  const Array whole = rint(bounded);
-  return {stored(astype(whole, int64)), bounded - whole};
-}
-
-DelayPreview preview_delays(const DelayProblem& problem, const Lags& lags) {
-  const bool is_real = !is_complex(problem.a.dtype());
-  const Array start = allowed(problem, lags.whole, lags.fraction);
-  const Correlation at =
-      correlation_at(overlap_at(problem, lags.whole), start, Weighting::plain, true);
-  const Array end = allowed(problem, lags.whole,
-                            start + clip(is_real ? step_to_crest(at) : newton_step(at), -1, 1));
+Preview preview(const DelayProblem& problem, const Array& delays) {
+  const Array whole = whole_lags(problem, delays);
+  const Array start = allowed(problem, whole, clip(delays - whole, -1, 1));
+  const Correlation at = correlation_at(overlap_at(problem, whole), start, false, true);
+  const Array step = allowed(problem, whole, start + clip(step_to_crest(at), -1, 1)) - start;
 
   // The logarithm of the analytic correlation is nearly a parabola.
-  const Array step = end - start;
   const Array slope = at.slope / at.r;
   const Array bend = at.curvature / at.r + square(slope);
   const Array change = step * (slope - bend * step / 2);
   constexpr double most_growth = 0.01;  // Far from a peak, the parabola promises too much.
   const Array reached = at.r * exp(make_complex(minimum(real(change), most_growth), imag(change)));
   const Array spacing = std::numbers::pi / imag(slope);
-  return {fits_of(problem, lags.whole, end, abs(is_real ? real(reached) : reached) / at.norm),
-          (newton_step(at) - step) / spacing, spacing};
+  return {whole + start + step, real(reached) / at.norm, spacing,
+          (newton_step(at) - step) / spacing, at};
 }
 
-DelayFits refine_delays(const DelayProblem& problem, const Lags& lags, Weighting weighting) {
-  const Overlap overlap = overlap_at(problem, lags.whole);
-  Array fraction = allowed(problem, lags.whole, lags.fraction);
-  Correlation at = correlation_at(overlap, fraction, weighting, false);
-  Array next = allowed(problem, lags.whole, fraction + clip(newton_step(at), -0.5, 0.5));
+}  // namespace
+
+std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& delay) {
+  constexpr double least_mismatch = 1e-6;  // Closer fits count as exact, and alike.
+  constexpr double least_rival = 0.8;      // Of the best coefficient.
+  // The candidates are this crest, the two beside it, and the three around the envelope's peak.
+  const Preview first = preview(problem, delay);
+  const Array index = arange(6, {float64, delay.device()});
+  const Array around = sign(first.summit) * (maximum(rint(abs(first.summit)), 3) + index - 4);
+  const Array hops = where(index < 3, index * (3 * index - 5) / 2, around);
+  const Preview crests = preview(problem, first.delay + where(index == 0, 0, hops * first.spacing));
+
+  // The log-likelihood of one crest over each other. A fuller overlap fits better at any crest, as
+  // in a ring-down, so what that could explain is taken off.
+  const Array height =
+      stored(where(isfinite(crests.coefficient), minimum(abs(crests.coefficient), 1), 0));
+  const auto lead_of = [&](const Array& k) {
+    const auto its = [&](const Array& x) { return graph::gather(x, k, 1); };
+    const Array misfit = log(1 + least_mismatch - square(height));
+    const Array gap = misfit - its(misfit);
+    const Array lead =
+        sign(gap) * maximum(abs(gap) - 4 * abs(log(crests.at.norm / its(crests.at.norm))), 0);
+    // An inverted signal is the less likely.
+    return lead * its(crests.at.freedom) +
+           1.5 * (sign(its(crests.coefficient)) - sign(crests.coefficient));
+  };
+  const Array first_lead = lead_of(zeros(delay.shape(), {int64, delay.device()}));
+  const Array best = argmin(where(index > 0 && height > 0, first_lead + 0.5, 0), {1, true});
+  const Array found = graph::gather(crests.delay, best, 1);
+  const Array is_rival = abs(crests.delay - found) > first.spacing / 2 &&
+                         height > least_rival * graph::gather(height, best, 1);
+  const Array lead = min(where(is_rival, lead_of(best), infinity), {.axis = 1, .keepdims = true});
+  return {found, sqrt(maximum(lead, 0))};
+}
+
+DelayFit refine_delay(const DelayProblem& problem, const Array& delay, bool is_phat) {
+  const Array whole = whole_lags(problem, delay);
+  const Overlap overlap = overlap_at(problem, whole);
+  Array fraction = allowed(problem, whole, delay - whole);
+  Correlation at = correlation_at(overlap, fraction, is_phat, false);
+  Array next = allowed(problem, whole, fraction + clip(newton_step(at), -0.5, 0.5));
   for (int done = 1; done < refining_rounds; ++done) {
-    const Correlation later = correlation_at(overlap, next, weighting, false);
+    const Correlation later = correlation_at(overlap, next, is_phat, false);
     // The tapers pull each step towards the guess that placed them. A secant measures by how much.
     const Array response = (newton_step(at) - newton_step(later)) / (next - fraction);
     const Array step = newton_step(later) / where(response > 0, clip(response, 0.05, 2), 1);
     fraction = next;
     at = later;
-    next = allowed(problem, lags.whole, fraction + clip(step, -1, 1));
+    next = allowed(problem, whole, fraction + clip(step, -1, 1));
   }
-  return fits_of(problem, lags.whole, next, abs(at.r) / at.norm);
-}
-
-// Abrupt ends would fill the empty bands, and then match each other. So they are faded.
-Array whitened(const Array& x) {
-  const std::int64_t length = x.shape().back();
-  const std::int64_t n = next_fast_len(length, {.real = true});
-  const Array t = ops::positions(length, x.device());
-  const Array from_an_end = astype(minimum(t + 1, length - t), core::real_type(x.dtype()));
-  const auto samples = static_cast<double>(length);
-  const double fade = std::max(samples / 8, std::min(samples / 2, usual_ramp));
-  const Array bins = flattened(spectrum_of(x * ramp(from_an_end / fade), n));
-  return stored(slice(is_complex(x.dtype()) ? ifft(bins) : irfft(bins, {n}), {0, length}));
+  const Array coefficient = abs(at.r) / at.norm;
+  return {whole + next, where(isfinite(coefficient), minimum(coefficient, 1), 0)};
 }
 
 }  // namespace cisoid::signal

@@ -3,44 +3,31 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
-#include "cisoid/measure.hpp"
-#include "signal/measure/delay_search.hpp"
+#include "cisoid/array.hpp"
 
 namespace cisoid::signal {
 
-// Standardised signals, as (rows, samples), and the largest delay of either sign.
+// Signals as (rows, samples), and the largest delay of either sign.
 struct DelayProblem {
   Array a;
   Array b;
+  Array unused;  // (rows, 1) in int64: the samples at the end of both that are to be ignored.
   std::int64_t max_lag;
 };
 
-// Each is (rows, candidates), in float64.
-struct DelayFits {
+// The correlation of real signals is a carrier under an envelope, and in a narrow band it has many
+// crests of nearly one height. This gives the best of those near `delay`, and its lead over the
+// others in standard errors. Each of these is (rows, 1), in float64.
+std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& delay);
+
+struct DelayFit {
   Array delay;
   Array coefficient;  // From 0 to 1, and 0 where the overlap is constant or not finite.
-  Array count;        // Of the samples that overlap.
 };
 
-struct DelayPreview {
-  DelayFits fits;
-  // For real signals, whose correlation is a carrier under an envelope: the crest or trough at the
-  // delay is number 0, and the envelope peaks at this number.
-  Array envelope_peak;
-  Array crest_spacing;  // In samples.
-};
-
-// The nearest lags that are allowed. NaN becomes 0.
-Lags lags_at(const DelayProblem& problem, const Array& delay);
-
-// One step from each lag, and the coefficient that it should reach. That is enough to rank them.
-DelayPreview preview_delays(const DelayProblem& problem, const Lags& lags);
-
-// Newton's method from each lag.
-DelayFits refine_delays(const DelayProblem& problem, const Lags& lags, Weighting weighting);
-
-// Rows with the flat spectrum of the phase transform.
-Array whitened(const Array& x);
+// Newton's method from `delay`, with every frequency counted alike if `is_phat`.
+DelayFit refine_delay(const DelayProblem& problem, const Array& delay, bool is_phat);
 
 }  // namespace cisoid::signal

@@ -31,10 +31,6 @@ Array window_sums(const Array& x, const Windows& windows, const Change& change) 
                  {{windows.axis, first_end, windows.count}});
 }
 
-Array change_of_energy(const Array& entering, const Array& leaving) {
-  return squared_magnitude(entering) - squared_magnitude(leaving);
-}
-
 // The two sums take one pass, as the parts of a complex number.
 Array change_of_both(const Array& entering, const Array& leaving) {
   const Array change = entering - leaving;
@@ -47,9 +43,7 @@ Array change_by_parts(const Array& entering, const Array& leaving) {
   return make_complex(real(entering) - real(leaving), energy(entering) - energy(leaving));
 }
 
-}  // namespace
-
-// Zeros before b put the first lag at index 0.
+// The sum of b[t + lag] * conj(a[t]), at each lag. Zeros before b put the first lag at index 0.
 Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& lags) {
   std::vector<Span> padded;
   std::vector<Period> periods;
@@ -65,6 +59,8 @@ Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& l
   return excerpt(multiply_spectra(excerpt(b, padded), a, periods, Second::conjugated), kept);
 }
 
+}  // namespace
+
 Array Moments::spread(const Operand& per_sample) const {
   if (is_complex(sum.dtype())) return energy - multiply(squared_magnitude(sum), per_sample);
   return energy - sum * multiply(sum, per_sample);
@@ -72,8 +68,8 @@ Array Moments::spread(const Operand& per_sample) const {
 
 Moments window_moments(const Array& x, const std::vector<Windows>& windows) {
   if (is_complex(x.dtype())) {
-    return {window_sums(x, windows.front(), std::minus()),
-            window_sums(x, windows.front(), change_of_energy)};
+    const Array power = squared_magnitude(at_precision(x, float64));
+    return {window_sums(x, windows[0], std::minus()), window_sums(power, windows[0], std::minus())};
   }
   const Array both = window_sums(x, windows.front(), change_of_both);
   Moments moments = {real(both), imag(both)};
@@ -90,48 +86,66 @@ Moments window_moments(const Array& x, const std::vector<Windows>& windows) {
   return moments;
 }
 
-OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags) {
+OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags,
+                            bool is_levelled) {
   const DType dtype = core::real_type(a.dtype());
   std::vector<int> axes;
   std::vector<Windows> a_windows;
   std::vector<Windows> b_windows;
-  Array count = graph::constant(1, float64, {}, a.device());
+  // The share of the most that can overlap, and less its logarithm.
+  Array filled = graph::constant(1, float64, {}, a.device());
+  Array rarity = graph::constant(0, dtype, {}, a.device());
   double most = 1;
+  double excess = 1;  // a's samples over b's.
   for (const auto& [axis, first, length] : lags) {
     const std::int64_t a_length = a.shape()[axis];
     const std::int64_t b_length = b.shape()[axis];
+    const auto shorter = static_cast<double>(std::min(a_length, b_length));
     axes.push_back(axis);
     a_windows.push_back({axis, a_length - b_length + first, length, b_length});
     b_windows.push_back({axis, first, length, a_length});
     const Array lag =
         astype(ops::along(ops::positions(length, a.device()), axis, a.ndim()), float64) + first;
-    count = count * maximum(minimum(b_length - lag, a_length) + minimum(lag, 0), 1);
-    most *= static_cast<double>(std::min(a_length, b_length));
+    const Array own = maximum(minimum(b_length - lag, a_length) + minimum(lag, 0), 1) / shorter;
+    filled = filled * own;
+    rarity = rarity - log(astype(own, dtype));
+    most *= shorter;
+    excess *= static_cast<double>(a_length) / static_cast<double>(b_length);
   }
   // These come first, so that all the rest fuses into the stores of the running sums.
   const Array a_energy = sum(squared_magnitude(a), {.axis = axes, .keepdims = true});
   const Array b_energy = sum(squared_magnitude(b), {.axis = axes, .keepdims = true});
   const Array products = lagged_products(a, b, lags);
+  const Array norm = sqrt(a_energy) * sqrt(b_energy);
+  // Bartlett's sum of the two autocorrelations' product, which these squares have too.
+  const Array extent =
+      maximum(sum(squared_magnitude(products / norm), {.axis = axes, .keepdims = true}), 1);
 
-  // As the lag grows, the overlap moves backwards through a.
-  const Moments in_a = window_moments(flip(a, axes), a_windows);
-  const Moments in_b = window_moments(b, b_windows);
-  const Array per_sample = 1 / count;
-  const Array a_share = maximum(at_precision(in_a.spread(per_sample), dtype), 0) / a_energy;
-  const Array b_share = maximum(at_precision(in_b.spread(per_sample), dtype), 0) / b_energy;
-  const Array covariance = products - at_precision(in_b.sum * per_sample * conj(in_a.sum), dtype);
-  // The floor keeps the rounding errors of a silent overlap from passing for a match.
-  const double least_share = dtype == float32 ? 1e-9 : 1e-13;
-  const Array norms = sqrt(maximum(a_share * b_share, least_share) * a_energy) * sqrt(b_energy);
-  const Array samples = at_precision(count, dtype);
-  return {covariance / norms, maximum(samples * (1 / most), minimum(a_share, b_share)), samples};
-}
-
-Array evidence(const Array& coefficient, const Array& share, const Operand& doubt) {
-  // Matches closer than this count nearly alike, so a periodic signal gets its smallest lag.
-  constexpr double least_mismatch = 1e-4;
-  const Array bounded = clip(coefficient, 0, 1);
-  return share * log(1 + 2 * bounded / add(1 + least_mismatch - bounded, doubt));
+  const double gain = std::sqrt(std::max(excess, 1 / excess));
+  const Array part = astype(filled, dtype);
+  Array coefficient = products * (gain / norm) / part;
+  Array share = part;
+  if (!is_levelled) {
+    // As the lag grows, the overlap moves backwards through a.
+    const Moments in_a = window_moments(flip(a, axes), a_windows);
+    const Moments in_b = window_moments(b, b_windows);
+    const Array per_sample = (1 / most) / filled;
+    const Array a_share = maximum(at_precision(in_a.spread(per_sample), dtype), 0) / a_energy;
+    const Array b_share = maximum(at_precision(in_b.spread(per_sample), dtype), 0) / b_energy;
+    // The floor keeps the rounding errors of a silent overlap from passing for a match.
+    const Array both = sqrt(maximum(a_share * b_share, dtype == float32 ? 1e-9 : 1e-13));
+    coefficient =
+        (products - at_precision(in_b.sum * per_sample * conj(in_a.sum), dtype)) / (both * norm);
+    // An overlap counts by the energy that it holds, so a silent one has no freedom.
+    share = minimum(both * gain, 1);
+  }
+  const Array freedom = share * (most / extent);
+  // Chance passes a bound with odds of about exp(-surprise). Small overlaps must be more
+  // surprising, or one of them would often outscore a weak match of the whole.
+  const Array surprise = (5 + 2 * rarity) / freedom;
+  const Array weight = stored(minimum(2.5 * maximum(share, part), 1));
+  const Array chance = stored(sqrt(2 * surprise) + 0.3 * surprise);
+  return {stored(coefficient), part * most, stored(freedom), chance, weight, extent};
 }
 
 }  // namespace cisoid::signal

@@ -32,20 +32,16 @@ Moments window_moments(const Array& x, const std::vector<Windows>& windows);
 struct OverlapMatch {
   // The correlation coefficient of b[t + lag] with a[t], over the t that both have.
   Array coefficient;
-  // From 0 to 1: how much of the shorter operand overlaps, or of both operands' energy if more.
-  Array share;
-  Array count;  // Of the samples that overlap, and at least 1.
+  Array count;    // Of the samples that overlap, and at least 1.
+  Array freedom;  // The independent samples among those, which are fewer in a narrow band.
+  Array chance;   // The Fisher's z that unrelated inputs would seldom pass with such an overlap.
+  Array weight;   // 1, but less for a small overlap, where one star or click matches any other.
+  Array extent;   // One for all lags: how many neighbouring samples count as one.
 };
 
-// For standardised operands of one precision, at the lags that each span names.
-OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags);
-
-// What a search over lags maximises. For a weak match it ranks lags as the plain correlation does.
-// But it rises steeply near a coefficient of 1, as Fisher's z, so that an exact match of a small
-// overlap beats a fair match of a large one. A mismatch under `doubt` earns little more.
-Array evidence(const Array& coefficient, const Array& share, const Operand& doubt = 0);
-
-// The sum of b[t + lag] * conj(a[t]), at each lag.
-Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& lags);
+// For operands of one precision and with little mean, at the lags that each span names.
+// If they are levelled, each overlap is taken to hold its share of the energy, which is quicker.
+OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Span>& lags,
+                            bool is_levelled);
 
 }  // namespace cisoid::signal

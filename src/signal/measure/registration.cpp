@@ -1,7 +1,7 @@
-// A search over all shifts of the binned images names a few candidates. They are followed down to
-// the full images and judged there on a few tiles. Splines are then fitted to the best on many.
+// A search over all shifts of the binned images finds the shift to about a bin, and the confidence.
+// It is followed down to the full images on a few tiles. Splines are then fitted on many.
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
@@ -15,151 +15,212 @@
 #include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
 #include "signal/measure/overlaps.hpp"
-#include "signal/measure/pyramid.hpp"
-#include "signal/measure/shift_search.hpp"
-#include "signal/measure/spline_fit.hpp"
+#include "signal/measure/tiles.hpp"
+#include "signal/measure/verdict.hpp"
+#include "signal/operands.hpp"
 
 namespace cisoid {
 namespace {
 
-using signal::Grouping;
-using signal::Pyramid;
-using signal::stored;
+using namespace signal;
 
 constexpr std::string_view function = "register_translation";
 constexpr std::int64_t least_side = 8;
 constexpr std::int64_t least_search_size = 32;
-// The candidates are fitted and judged on one tile in each of so many regions.
-constexpr std::array<std::int64_t, 2> regions = {2, 2};
-// The likeliest candidate stays unless another has this many times its evidence.
-constexpr double head_start = 1.25;
-// A shift, a gain and an offset fit fewer pixels too easily, so the confidence falls with them.
-constexpr double enough_pixels = 64;
+// Frames, logos and a sensor's own patterns match at a shift of zero whether the scene moved or
+// not. So that shift gets only this share of its score.
+constexpr double share_of_zero = 0.25;
+constexpr double frame_alone = 0.2;  // The z that a frame gives two unrelated scenes.
+constexpr double last_place = -1e4;  // What is no peak ranks after all that are.
 
-// Below, frames are (2, pairs, height, width), and shifts are (pairs, candidates, 2) in float64.
-Array in_finer_pixels(const Array& shifts, const signal::Binning& binning) {
-  return shifts * signal::down_and_right(binning[0].step, binning[1].step, shifts.device());
+// Surfaces are (pairs, rows, columns). This is false on their rim.
+Array is_peak(const Array& surface) {
+  const auto highest_of_three = [](const Array& x, int axis) {
+    return maximum(maximum(slice(x, {0, -2}, axis), slice(x, {1, -1}, axis)), slice(x, {2}, axis));
+  };
+  const Array around = highest_of_three(highest_of_three(surface, 1), 2);
+  return excerpt(surface(ellipsis, Slice{1, -1}, Slice{1, -1}) >= around,
+                 {{1, -1, surface.shape()[1]}, {2, -1, surface.shape()[2]}});
+}
+
+// How far each point of a surface is from a (pairs, 2) place on it, along the further axis.
+Array distance_from(const Array& place, const Shape& shape) {
+  const auto along = [&](int k) {
+    const Array index = ops::along(ops::positions(shape[1 + k], place.device()), 1 + k, 3);
+    return stored(astype(abs(index - place(Slice{}, k, newaxis, newaxis)), float32));
+  };
+  return maximum(along(0), along(1));
+}
+
+Array highest(const Array& surface) { return expand_dims(max(surface, {.axis = {1, 2}}), -1); }
+
+Array mean_pixel(const Array& x) { return mean(x, {.axis = {-2, -1}, .keepdims = true}); }
+
+bool can_level(const Array& x) { return std::min(x.shape()[2], x.shape()[3]) >= 24; }
+
+// Over shifts of up to `most_lag` pixels between (2, pairs, height, width) images with little mean,
+// which it `levels` or not. If b was cut (pairs, 2) whole pixels from a, the lag counts from that
+// `offset`.
+Verdict search_shifts(const Array& images, const Array& offset, std::int64_t most_lag,
+                      bool levels) {
+  constexpr std::int64_t most_taps = 32;
+  const auto taps = [&](int axis) { return std::min(images.shape()[axis] / 12 * 4, most_taps); };
+  Array frames = levels ? limited(whitened(images, {taps(2), taps(3)}, 3), 2, 1) : images;
+  // Bars, and a sensor's rows and columns, are the same all along an axis.
+  if (levels) frames = stored(centred(centred(frames, {2}), {3}));
+  const Device device = frames.device();
+  std::vector<Span> lags;
+  for (const int axis : {1, 2}) {
+    const std::int64_t reach = std::min(frames.shape()[1 + axis] - 2 * fit_reach, most_lag);
+    lags.push_back({axis, -reach, 2 * reach + 1});
+  }
+  const Array centre = down_and_right(-lags[0].start, -lags[1].start, device);
+  const std::int64_t width = lags[1].length;
+  const auto at = [=](const Array& surface, const Array& place) {
+    return graph::gather(reshape(surface, {surface.shape()[0], surface.shape()[1] * width}),
+                         slice(place, {0, 1}) * width + slice(place, {1}), 1);
+  };
+  const OverlapMatch match = match_overlaps(frames[0], frames[1], lags, levels);
+  // A whole shift misses the true one by up to half a pixel, which costs a rough image more.
+  const auto energy = [](const Array& x) { return mean_pixel(square(x)); };
+  const Array a = frames[0];
+  const Array doubt = (energy(steps_along(a, 1)) + energy(steps_along(a, 2))) / (16 * energy(a));
+  const Array z = stored(
+      fisher_z(match.coefficient, match.count, levels ? Operand(levelled_doubt) : doubt + 1e-6));
+
+  // What stays in place matches itself equally at opposite shifts, so their difference is free of
+  // it. A little is left on, so that a pattern which repeats still has its peaks.
+  const Array is_centred = expand_dims(farthest(offset) == 0, -1);
+  const Array moving = stored(z - 0.9 * astype(is_centred, float32) * flip(z, {1, 2}));
+  const Array zero = centre - offset;
+  const Array scores =
+      stored(where(distance_from(zero, z.shape()) == 0, share_of_zero * (z - match.chance),
+                   where(is_peak(moving), (moving - match.chance) * match.weight, last_place)));
+  const Array index = expand_dims(argmax(scores, {.axis = {1, 2}}), -1);
+  const Array best = stored(down_and_right(floor_divide(index, width), index % width, device));
+  const Array peak = at(match.coefficient, best);
+  const Array radius = clip(1.5 + sqrt(match.extent(ellipsis, 0)) / (2 * abs(peak)), 1,
+                            static_cast<double>(std::min(lags[0].length, width)) / 16 + 1);
+  const Array is_far = distance_from(best, z.shape()) > expand_dims(radius, -1);
+
+  const Array freedom = at(match.freedom, best);
+  const Array rival = highest(where(is_far, scores, 0));
+  const Array lead = at(scores, best) - rival;
+  // A shift of zero must also beat the peaks that match their opposites, as a grid's do.
+  const Array raw = (z - match.chance) * match.weight;
+  const Array lead_of_zero = minimum((lead - rival) / share_of_zero - frame_alone,
+                                     at(raw, best) - highest(where(is_far && is_peak(z), raw, 0)));
+  const Array is_zero = farthest(best - zero) == 0;
+  const Array surface = where(expand_dims(is_zero, -1), z, moving);
+  const Array top = at(surface, best);
+  const Array margin =
+      maximum(where(is_zero, lead_of_zero, lead), 0) / standard_error(top, freedom);
+  const auto fraction = [&](int k) {
+    const Array step = down_and_right(1 - k, k, device);
+    return vertex(at(surface, best - step), top, at(surface, best + step));
+  };
+  // A move is believed before none. And a frame alone can make plain images match where they are.
+  const Array claim =
+      minimum(margin, where(is_zero, levels ? 1.3 : 0.7, levels ? 1e3 : swayable_margin));
+  const Array is_suspect = is_zero && peak < (levels || !can_level(frames) ? -1 : 0.9999);
+  return {
+      astype(best - centre, float64) + down_and_right(fraction(0), fraction(1), device),
+      where(is_suspect, 0, margin), claim,
+      [=](const Array& lag) { return at(match.coefficient, astype(rint(lag), int64) + centre); },
+      claim};
 }
 
 // Once the offset is gone, single precision is finer than the fit.
-Array standardised(const Array& x, const signal::Levels& levels) {
+Array standardised(const Array& x, const Levels& levels) {
   return stored(astype((x - levels.mean) / levels.unit, float32));
 }
 
-// Splines on the tiles that cut(lags) gives. A formula computes only those parts that it uses.
-struct Fit {
-  Array whole;
-  signal::SplineFit splines;
-  Array fractions;  // Here each candidate is a pair of its own.
-
-  [[nodiscard]] Array shifts() const { return whole + reshape(fractions, whole.shape()); }
-};
-
-template <typename Cut>
-Fit fit_splines(const Array& shifts, const signal::Levels& levels, Grouping grouping,
-                const Cut& cut) {
-  const Array whole = rint(shifts);
-  signal::Tiles tiles = cut(astype(whole, int64));
-  tiles.pixels = standardised(tiles.pixels, levels);
-  const signal::SplineFit splines(tiles, grouping);
-  return {whole, splines, splines.refine(reshape(shifts - whole, {shifts.size() / 2, 2}))};
+// The coarsest scale's brightness. But binning erases detail that is all finer than a bin, and then
+// this is the trace that it leaves in the texture.
+Array coarse_detail(const Pyramid& pyramid, const Array& brightness, const Array& unit) {
+  if (!pyramid.texture) return brightness;
+  const Binning bins = pyramid.to_coarsest(0);
+  const Array texture = astype(*pyramid.texture / unit, float32);
+  const Array steps = mean_pixel(abs(steps_along(brightness, -1)));
+  const Array is_erased =
+      steps * std::sqrt(bins[0].step * bins[1].step) < 0.3 * mean_pixel(texture);
+  return stored(where(is_erased[0] && is_erased[1], centred(texture, {2, 3}), brightness));
 }
 
-// The shift to within about a pixel, as the only candidate.
-Array rough_shift(const Pyramid& pyramid, const signal::Levels& levels) {
-  const Array coarsest = standardised(pyramid.scales.back().stacked(), levels);
-  Array detail = signal::contrast(coarsest[0]);
-  std::optional<Array> texture;
-  if (pyramid.texture) {
-    texture = astype(*pyramid.texture / levels.unit, float32);
-    detail = detail + (*texture)[0];
-  }
-  const signal::Candidates candidates = signal::search_everywhere(coarsest, texture);
-  Array shares = candidates.shares;
-  signal::Places places = signal::most_detailed(detail, candidates.lags, regions);
-  const auto fit_at = [&](std::size_t scale, const Array& shifts, const signal::Places& around) {
-    // The tiles of a small image, or of a coarse scale, hold too little to spare.
-    const bool is_large = scale == 0 && !pyramid.binnings.empty();
-    return fit_splines(shifts, levels, is_large ? Grouping::by_tile : Grouping::together,
-                       [&](const Array& lags) {
-                         return signal::tiles_around(pyramid.scales[scale], lags, around,
-                                                     pyramid.to_coarsest(scale));
-                       });
+// Every pair's shift, followed by every pair's confidence. Shifts are (pairs, 2) in float64.
+Array measure(const Frames& frames, std::int64_t search_size, std::int64_t fit_pixels) {
+  const Pyramid pyramid = build_pyramid(frames, search_size);
+  Levels levels = levels_of(pyramid.scales.back().stacked(), {2, 3});
+  if (pyramid.texture) levels.unit = levels.unit + mean_pixel(*pyramid.texture);
+  const Array brightness = standardised(pyramid.scales.back().stacked(), levels);
+  const Array coarse = coarse_detail(pyramid, brightness, levels.unit);
+
+  const std::int64_t longest = std::max(coarse.shape()[2], coarse.shape()[3]);
+  const Device device = coarse.device();
+  const Array zero = zeros({frames.shape()[1], 2}, {int64, device});
+  const Verdict plain = search_shifts(brightness, zero, longest * 9 / 10, false);
+  std::vector<Verdict> verdicts = {plain};
+  if (can_level(coarse)) verdicts.push_back(search_shifts(coarse, zero, longest / 2, true));
+  const Decision decision = decide(verdicts);
+  // What stays in place can pull a fit if it outweighs the scene. A close match shows even light.
+  const Array fit = plain.coefficient_at(decision.lag);
+  const Array still = plain.coefficient_at(0 * plain.lag);
+  const Array is_swayed =
+      farthest(decision.lag) > 2 && still > where(fit > 0.97, fit, maximum(0.85 * fit, 0.3));
+  const Array is_even = !is_swayed && fit > 0.995;
+
+  const Array detail = stored(changing_detail(coarse));
+  const auto tiles_at = [&](std::size_t scale, const Array& lag, std::int64_t side,
+                            std::int64_t count) {
+    Tiles tiles =
+        cut_tiles(pyramid.scales[scale], lag, side, count, detail, pyramid.to_coarsest(scale));
+    tiles.pixels =
+        standardised(tiles.pixels, {expand_dims(levels.mean, -1), expand_dims(levels.unit, -1)});
+    return tiles;
   };
-
-  // Smooth images need a fit at each scale. On a slanting ridge, the best whole shift can be pixels
-  // away from the peak, so even images that are not binned have this first one.
-  const auto by_brightness = [](const Array& x) {
-    return slice(x, {0, signal::brightness_candidates}, 1);
+  Array shift = decision.lag;
+  Array is_rough = zeros_like(is_swayed);  // Whether a fit was refused.
+  const auto fit_at = [&](std::size_t scale, std::int64_t side, std::int64_t count, double doubt) {
+    const Array whole = stored(astype(rint(shift), int64));
+    const Tiles tiles = tiles_at(scale, whole, side, count);
+    const Array fitted = whole + fit_splines(tiles, shift - whole, is_even, doubt);
+    const Array is_pulled = is_swayed && farthest(fitted - shift) > 0.5;
+    is_rough = is_rough || is_pulled;
+    shift = stored(where(is_pulled, shift, fitted));
   };
-  const signal::Places bright = {by_brightness(places[0]), by_brightness(places[1])};
-  Array shifts = astype(by_brightness(candidates.lags), float64);
-  shifts = fit_at(pyramid.binnings.size(), shifts, bright).shifts();
-  for (std::size_t scale = pyramid.binnings.size(); scale-- > 0;) {
-    shifts = in_finer_pixels(shifts, pyramid.binnings[scale]);
-    if (scale > 0) shifts = fit_at(scale, shifts, bright).shifts();
-  }
-  // Fine detail does not show at those scales, so each candidate is also sought in the full images.
-  if (texture) {
-    const Array lags = signal::search_nearby(pyramid.scales.front(), levels, candidates.lags,
-                                             places, pyramid.to_coarsest(0));
-    shifts = concatenate({shifts, astype(lags, float64)}, {1});
-    // Each shift's candidate.
-    const Array number = arange(shifts.shape()[1], {int64, shifts.device()});
-    const Array source = where(number < signal::brightness_candidates, number,
-                               number - signal::brightness_candidates);
-    for (Array* x : {&places.front(), &places.back(), &shares}) {
-      Shape shape = x->shape();
-      shape[1] = source.size();
-      *x = stored(graph::gather(*x, broadcast_to(ops::along(source, 1, x->ndim()), shape), 1));
-    }
-  }
+  const auto steps = [&](Binning by) { return down_and_right(by[0].step, by[1].step, device); };
 
-  const Fit fit = fit_at(0, shifts, places);
-  const Array is_first = ops::positions(shifts.shape()[1], shifts.device()) == 0;
-  const Array each_tile =
-      signal::evidence(fit.splines.agreement(fit.fractions).coefficients(),
-                       reshape(sqrt(where(shares > 0, shares, 1)), {shares.size(), 1}), 1e-3);
-  const Array scores =
-      reshape(sum(each_tile, {.axis = 1}), shares.shape()) * where(is_first, head_start, 1.0);
-  const Array best = argmax(where(isfinite(scores), scores, 0), {1, true});
-  return stored(
-      graph::gather(fit.shifts(), broadcast_to(expand_dims(best, -1), {best.shape()[0], 1, 2}), 1));
-}
-
-// x, of shape (pairs, 1), but NaN where a pixel that filled no bin is not finite.
-Array spoilt_by_rims(const Pyramid& pyramid, Array x) {
-  for (const int k : {0, 1}) {
-    const std::int64_t used = pyramid.to_coarsest(0)[k].reach(pyramid.scales.back().shape()[2 + k]);
-    if (used == pyramid.scales.front().shape()[2 + k]) continue;
-    const Array spoilers = pyramid.scales.front().each(
-        [&](const Array& frame) { return sum(0 * slice(frame, {used}, 2 + k), {.axis = {2, 3}}); });
-    x = x + expand_dims(sum(spoilers, {.axis = 0}), -1);
+  // Smooth images need a fit at each scale, which starts up to a pixel off.
+  const auto fit_roughly = [&](std::size_t scale) { fit_at(scale, 28, 9, 0.1); };
+  for (std::size_t scale = pyramid.binnings.size(); scale > 0; --scale) {
+    fit_roughly(scale);
+    shift = shift * steps(pyramid.binnings[scale - 1]);
   }
-  return x;
-}
-
-// Every pair's shift, followed by every pair's confidence.
-Array measure(const signal::Frames& frames, std::int64_t search_size, std::int64_t fit_pixels) {
-  const Pyramid pyramid = signal::build_pyramid(frames, search_size);
-  signal::Levels levels = signal::levels_of(pyramid.scales.back().stacked(), {2, 3});
-  if (pyramid.texture) {
-    levels.unit = levels.unit + mean(*pyramid.texture, {.axis = {2, 3}, .keepdims = true});
+  Array is_located = full({}, !pyramid.texture, {.device = device});
+  if (pyramid.texture && can_level(coarse)) {
+    // Fine detail does not show at those scales, so one tile of the full images is searched too.
+    const Binning bins = pyramid.to_coarsest(0);
+    const std::int64_t reach = 2 * std::max(bins[0].step, bins[1].step) + 2;
+    const Array rough = astype(rint(decision.lag * steps(bins)), int64);
+    const Array lag = stored(where(farthest(rough) < reach - 2, 0, rough));
+    const Tiles tile = tiles_at(0, lag, std::max<std::int64_t>(96, 4 * reach), 1);
+    const Verdict close = search_shifts(centred(squeeze(tile.pixels, 2), {2, 3}), lag, reach, true);
+    is_located = close.claim > 2;
+    shift = where(is_located, lag + close.lag, shift);
   }
-  const bool is_large = !pyramid.binnings.empty();
-  const Grouping grouping = is_large ? Grouping::by_tile_unless_planes : Grouping::together;
-  Fit fit = fit_splines(rough_shift(pyramid, levels), levels, grouping, [&](const Array& lags) {
-    return signal::tiles_throughout(pyramid, lags, fit_pixels);
-  });
-  const signal::Agreement agreement = fit.splines.agreement(fit.fractions);
-  if (is_large) fit.fractions = fit.splines.refine(fit.fractions, agreement);
-  const Array coefficient = spoilt_by_rims(pyramid, agreement.coefficient());
-  const Array area = sum(agreement.area, {.axis = 1, .keepdims = true});
-  const Array confidence = clip(coefficient, 0, 1) * minimum(area / enough_pixels, 1);
-  const Array is_known = isfinite(coefficient);
+  fit_roughly(0);
+  // A small image has several tiles too, so that some are clear of what stays in place.
+  const auto side =
+      std::clamp<std::int64_t>(std::max(frames.shape()[2], frames.shape()[3]) / 3 + 5, 24, 64);
+  const std::int64_t count =
+      pyramid.texture ? core::ceil_div(fit_pixels, side * side) : core::max_elements;
+  fit_at(0, side, count, 0);
+
+  // If only the binned images could place it, the shift may be pixels off.
+  const Array margin =
+      where(is_rough && !is_located, minimum(decision.margin, 1.5), decision.margin);
   return concatenate(
-      {ravel(where(is_known, squeeze(fit.shifts(), 1), std::numeric_limits<double>::quiet_NaN())),
-       ravel(where(is_known, confidence, 0))});
+      {ravel(shift), ravel(where(isnan(farthest(shift)), 0, confidence_of(margin)))});
 }
 
 }  // namespace
@@ -175,7 +236,7 @@ Translation register_translation(const Array& a, const Array& b,
   }
   const std::int64_t search_size = std::min<std::int64_t>(options.search_size, core::max_elements);
   const std::int64_t fit_pixels = std::min<std::int64_t>(options.fit_pixels, core::max_elements);
-  const signal::ImagePairs pairs = signal::pair_images(function, a, b, least_side);
+  const ImagePairs pairs = pair_images(function, a, b, least_side);
   const auto in_rows = [&](const Array& x) {
     return reshape(ascontiguousarray(ops::as_type(x, pairs.dtype)), pairs.flat);
   };

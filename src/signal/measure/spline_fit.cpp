@@ -3,14 +3,13 @@
 // correlate with two probes: a's gradients, cleared of whatever a gain or an offset could explain.
 // Those two correlations are splines in the shift, whose coefficients are the probes' correlations
 // with b at 5 x 5 whole shifts. So one pass over the pixels serves all of Newton's steps.
-#include "signal/measure/spline_fit.hpp"
-
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "ops/axes.hpp"
 #include "signal/measure/inputs.hpp"
+#include "signal/measure/tiles.hpp"
 #include "signal/tables.hpp"
 
 namespace cisoid::signal {
@@ -22,8 +21,6 @@ constexpr int newton_steps = 3;
 constexpr int too_few = 8;
 // Standardised pixels that vary less than this hold only rounding errors.
 constexpr double blank_variance = 1e-8;
-// Groups count as planes if their mean gradients hold this share of the gradients' energy.
-constexpr double plane_share = 0.3;
 
 // A filter whose taps are on the last axis of `weights`, and `spacing` pixels apart.
 Array filtered(const Array& x, const Array& weights, std::int64_t spacing) {
@@ -73,12 +70,6 @@ Array newton_step(const Array& table, const Array& fraction) {
   return stored(start + where(determinant > 0 && trace > 0, clip(step, -2, 2), 0));
 }
 
-Array solve(const Array& tables, Array fraction) {
-  const Array table = tables.shape()[1] == 1 ? squeeze(tables, 1) : sum(tables, {.axis = 1});
-  for (int step = 0; step < newton_steps; ++step) fraction = newton_step(table, fraction);
-  return fraction;
-}
-
 // The places in a group of n pixels whose surroundings lie within it.
 std::int64_t places_among(std::int64_t n, std::int64_t width) {
   const std::int64_t places = n - (taps - 1) * (width + 1);
@@ -101,90 +92,65 @@ Array feature_filters(Device device) {
 
 }  // namespace
 
-Array Agreement::coefficient() const {
-  return row_sums(ab) / sqrt(row_sums(aa) * row_sums(bb)) * (row_sums(area) > too_few);
-}
-
-Array Agreement::coefficients() const {
-  const Array floor = blank_variance * area;
-  return where(area > too_few, ab / sqrt((aa + floor) * (bb + floor)), 0);
-}
-
-Array Agreement::weights() const {
-  // Both images count, or a group that is blank in one would seem to fit well.
-  const Array left = maximum(1 - coefficients(), 0) * (aa + bb);
-  // A few average pixels are added, lest a small group that fits by chance outweigh the rest.
-  const Array average = row_sums(left) / row_sums(area);
-  return 1 / ((left + too_few * average) / (area + too_few) + blank_variance);
-}
-
-SplineFit::SplineFit(const Tiles& tiles, Grouping grouping) : width_(tiles.width) {
+Array fit_splines(const Tiles& tiles, const Array& start, const Array& is_pooled, double doubt) {
+  const Device device = start.device();
   const Shape& shape = tiles.mask.shape();
-  const std::int64_t groups = grouping == Grouping::together ? 1 : tiles.count;
-  const std::int64_t places = places_among(shape[2] / groups, width_);
-  const auto in_groups = [&](const Array& x, std::int64_t kept) {
-    return slice(reshape(x, {shape[0] * shape[1], groups, 1, shape[2] / groups}), {0, kept});
+  const std::int64_t width = shape[3];
+  const std::int64_t places = places_among(shape[2] * width, width);
+  // Below, arrays are (pairs, tiles, channels, pixels).
+  const auto flat = [&](const Array& x, std::int64_t kept) {
+    return slice(reshape(x, {shape[0], shape[1], 1, shape[2] * width}), {0, kept});
   };
-  const std::int64_t pixels = places + (taps - 1) * (width_ + 1);
-  const Array a = in_groups(tiles.pixels[0], pixels);
-  b_ = in_groups(tiles.pixels[1], pixels);
-  mask_ = in_groups(tiles.mask, places);
-  area_ = row_sums(mask_);
+  const auto blurred = [&](const Array& x, const Array& down, const Array& across) {
+    return filtered(filtered(flat(x, places + (taps - 1) * (width + 1)), down, width), across, 1);
+  };
+  const auto over_tiles = [](const Array& x) { return sum(x, {.axis = 1, .keepdims = true}); };
+  const Array is_one = is_pooled(ellipsis, newaxis, newaxis);
+  const auto pooled_sums = [&](const Array& x) {
+    const Array sums = row_sums(x);
+    return stored(where(is_one, over_tiles(sums), sums));
+  };
+  const Array mask = flat(tiles.mask, places);
+  const Array area = pooled_sums(mask);
+  const auto less_mean = [&](const Array& x) {
+    return (x - pooled_sums(x * mask) / maximum(area, 1)) * mask;
+  };
 
-  const Array filters = feature_filters(b_.device());
-  const Array raw = filtered(filtered(a, filters[0], width_), filters[1], 1);
-  const Array sums = row_sums(raw * mask_);
-  if (grouping == Grouping::by_tile_unless_planes) {
-    const SumOptions over_gradients = {.axis = {1, 2, 3}, .keepdims = true};
-    const Array of_planes = sum(square(slice(sums, {1}, 2)) / maximum(area_, 1), over_gradients);
-    is_pooled_ = of_planes > plane_share * sum(square(slice(raw, {1}, 2)) * mask_, over_gradients);
-  }
-  features_ = centred(raw, sums);
-  tables_ = probe_tables();
-}
+  const Array filters = feature_filters(device);
+  const Array features = less_mean(blurred(tiles.pixels[0], filters[0], filters[1]));
+  const Array a = slice(features, {0, 1}, 2);
+  const Array covariances = pooled_sums(features * a);
+  const Array aa = slice(covariances, {0, 1}, 2);
+  const Array probes =
+      stored(slice(features, {1}, 2) - where(aa > 0, slice(covariances, {1}, 2) / aa, 0) * a);
+  const Array pixels = flat(tiles.pixels[1], places + (taps - 1) * (width + 1));
+  const Array rows =
+      slice(sliding_window_view(pixels, {places + taps - 1}, {-1}), {.step = width}, 3);
+  const Array tables =
+      sum(probes(ellipsis, newaxis, newaxis, Slice{}) * sliding_window_view(rows, {places}, {-1}),
+          {.axis = -1});
 
-Array SplineFit::pooled(const Array& sums) const {
-  if (!is_pooled_) return sums;
-  return stored(where(*is_pooled_, sum(sums, {.axis = 1, .keepdims = true}), sums));
-}
-
-Array SplineFit::centred(const Array& x, const Array& sums) const {
-  return (x - pooled(sums) / maximum(pooled(area_), 1)) * mask_;
-}
-
-Array SplineFit::probe_tables() const {
-  const Array values = slice(features_, {0, 1}, 2);
-  const Array covariances = pooled(row_sums(features_ * values));
-  const Array variance = slice(covariances, {0, 1}, 2);
-  const Array explained = where(variance > 0, slice(covariances, {1}, 2) / variance, 0);
-  const Array probes = stored(slice(features_, {1}, 2) - explained * values);
-
-  const std::int64_t n = mask_.shape().back();
-  const Array rows = slice(sliding_window_view(b_, {n + taps - 1}, {-1}), {.step = width_}, 3);
-  const Array moved = sliding_window_view(rows, {n}, {-1});
-  return sum(probes(ellipsis, newaxis, newaxis, Slice{}) * moved, {.axis = -1});
-}
-
-Array SplineFit::refine(const Array& fraction) const { return solve(tables_, fraction); }
-
-Array SplineFit::refine(const Array& fraction, const Agreement& agreement) const {
-  Array weights = agreement.weights()(ellipsis, newaxis, newaxis);
-  if (is_pooled_) weights = where(*is_pooled_, 1.0, weights);
-  return solve(tables_ * expand_dims(weights, -1), fraction);
-}
-
-Agreement SplineFit::agreement(const Array& fraction) const {
-  const Device device = b_.device();
-  const Array distances =
-      tap_offsets(3, 4, device) - clip(fraction, -1, 1)(Slice{}, newaxis, Slice{}, newaxis);
+  const Array distances = tap_offsets(3, 4, device) - start(Slice{}, newaxis, Slice{}, newaxis);
+  const Array at_start =
+      stored(astype(spline(distances, full({}, false, {.device = device})), float32));
+  const Array b =
+      less_mean(blurred(tiles.pixels[1], slice(at_start, {0, 1}, 2), slice(at_start, {1}, 2)));
+  const Array ab = astype(pooled_sums(a * b), float64);
+  const Array bb = astype(pooled_sums(b * b), float64);
+  const Array floor = blank_variance * area;
+  const Array mismatch =
+      where(area > too_few, maximum(1 - ab / sqrt((aa + floor) * (bb + floor)), 0), 1);
+  // Both images count, or a tile that is blank in one would seem to fit well.
+  const Array left = (mismatch + doubt) * (aa + bb);
+  // A few average pixels are added, lest a small tile that fits by chance outweigh the rest.
+  const Array average = over_tiles(left) / over_tiles(area);
   const Array weights =
-      stored(astype(spline(distances, full({}, false, {.device = device})), b_.dtype()));
-  const Array a = slice(features_, {0, 1}, 2);
-  const Array raw =
-      filtered(filtered(b_, slice(weights, {0, 1}, 2), width_), slice(weights, {1}, 2), 1);
-  const Array b = centred(raw, row_sums(raw * mask_));
-  const auto total = [](const Array& x) { return astype(row_sums(x)(ellipsis, 0, 0), float64); };
-  return {total(a * a), total(a * b), total(b * b), astype(area_(ellipsis, 0, 0), float64)};
+      stored(1 / ((left + too_few * average) / (area + too_few) + blank_variance));
+
+  const Array table = sum(tables * expand_dims(weights, -1), {.axis = 1});
+  Array fraction = start;
+  for (int step = 0; step < newton_steps; ++step) fraction = newton_step(table, fraction);
+  return fraction + 0 * average(ellipsis, 0, 0);
 }
 
 }  // namespace cisoid::signal
