@@ -26,8 +26,8 @@ add_custom_command(OUTPUT ${folder}/intrinsics.hpp.gch DEPENDS ${intrinsics}
   COMMAND ${CMAKE_COMMAND} -E copy ${intrinsics} ${folder}/intrinsics.hpp
   COMMAND ${host_compiler} ${flags} -w -x c++-header ${folder}/intrinsics.hpp -o ${folder}/intrinsics.hpp.gch)
 
-add_library(cisoid_emulator SHARED emulator/cufft.cpp emulator/driver.cpp emulator/launcher.cpp
-  emulator/nvrtc.cpp ${folder}/intrinsics.hpp.gch)
+add_library(cisoid_emulator SHARED emulator/capture.cpp emulator/cufft.cpp emulator/driver.cpp
+  emulator/launcher.cpp emulator/nvrtc.cpp ${folder}/intrinsics.hpp.gch)
 set_target_properties(cisoid_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
 target_include_directories(cisoid_emulator PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(cisoid_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -80,6 +80,11 @@ foreach(defect unwanted no_pools old behind_nvrtc old_card broken)
   set_tests_properties(driver_${defect} PROPERTIES ENVIRONMENT CISOID_EMULATOR_DRIVER=${defect}
     FIXTURES_REQUIRED emulator FAIL_REGULAR_EXPRESSION "Running 0 tests")
 endforeach()
+add_executable(capture_tests emulator/capture_test.cpp)
+target_include_directories(capture_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(capture_tests PRIVATE cisoid_test_support cisoid_emulator)
+add_test(NAME capture_emulated COMMAND ${folder}/emulate $<TARGET_FILE:capture_tests>)
+set_tests_properties(capture_emulated PROPERTIES FIXTURES_REQUIRED emulator)
 if(CISOID_IO)
   foreach(defect broken old_card)
     add_test(NAME info_with_driver_${defect} COMMAND ${folder}/emulate sh -c

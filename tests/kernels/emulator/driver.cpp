@@ -10,10 +10,14 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/emulator/capture.hpp"
 #include "kernels/emulator/launcher.hpp"
 
 // NOLINTBEGIN(performance-no-int-to-ptr): the driver's addresses are integers.
 namespace {
+
+using cisoid::emulator::conflicting_call;
+using cisoid::emulator::unsafe_call;
 
 constexpr std::size_t total_bytes = std::size_t{4} << 30;
 
@@ -89,7 +93,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) { return new_handle(context); }
 CUresult cuCtxPushCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuCtxPopCurrent(CUcontext*) { return CUDA_SUCCESS; }
-CUresult cuCtxSynchronize() { return CUDA_SUCCESS; }
+CUresult cuCtxSynchronize() { return conflicting_call(); }
 
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
   const std::lock_guard lock(allocations().mutex);
@@ -107,6 +111,7 @@ CUresult cuMemPoolTrimTo(CUmemoryPool, std::size_t) {
 
 // Of the exact size, for AddressSanitizer, and all NaN.
 CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
+  if (const CUresult refusal = unsafe_call()) return refusal;
   const std::lock_guard lock(allocations().mutex);
   void* memory = nullptr;
   if (bytes > total_bytes - allocations().bytes || posix_memalign(&memory, 256, bytes) != 0)
@@ -118,6 +123,7 @@ CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
+  if (const CUresult refusal = unsafe_call()) return refusal;
   const std::lock_guard lock(allocations().mutex);
   allocations().bytes -= allocations().sizes.extract(address).mapped();
   std::free(reinterpret_cast<void*>(address));
@@ -159,18 +165,13 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes,
 
 CUresult cuStreamCreate(CUstream* stream, unsigned) { return new_handle(stream); }
 CUresult cuStreamDestroy(CUstream stream) { return delete_handle(stream); }
-CUresult cuStreamSynchronize(CUstream) { return CUDA_SUCCESS; }
+CUresult cuStreamSynchronize(CUstream) { return unsafe_call(); }
 CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned) { return CUDA_SUCCESS; }
 CUresult cuEventCreate(CUevent* event, unsigned) { return new_handle(event); }
 CUresult cuEventDestroy(CUevent event) { return delete_handle(event); }
 CUresult cuEventRecord(CUevent, CUstream) { return CUDA_SUCCESS; }
-CUresult cuEventQuery(CUevent) { return CUDA_SUCCESS; }
+CUresult cuEventQuery(CUevent) { return unsafe_call(); }
 CUresult cuEventSynchronize(CUevent) { return CUDA_SUCCESS; }
-
-CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus* status) {
-  *status = CU_STREAM_CAPTURE_STATUS_NONE;
-  return CUDA_SUCCESS;
-}
 
 CUresult cuMemHostAlloc(void** address, std::size_t bytes, unsigned) {
   *address = std::malloc(bytes);
