@@ -162,6 +162,15 @@ TEST_F(TableAxis, AColumnThatDoesNotRiseEvenlyIsAChannel) {
   EXPECT_EQ(read("CH1,CH2\n" + rows(ramp(1))).samples.shape(), (Shape{8, 2}));
 }
 
+TEST_F(TableAxis, AFlowFieldsRowsAndARealPartAreChannels) {
+  Times tops;
+  for (int row = 0; row < 100; ++row) tops.insert(tops.end(), 3, 15.5 + 16 * row);
+  for (const char* header : {"", "y,x\n"}) {
+    EXPECT_EQ(read(header + rows(tops)).samples.shape(), (Shape{300, 2})) << header;
+  }
+  EXPECT_EQ(read("ch0_real,ch0_imag\n" + rows(ramp(1))).samples.shape(), (Shape{8, 2}));
+}
+
 TEST_F(TableAxis, RoundedTimesGiveTheRoundRateAndALostRowIsRefused) {
   struct Case {
     double rate;

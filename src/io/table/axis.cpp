@@ -108,7 +108,8 @@ std::optional<Grid> Axis::grid(const File& file, const Settings& settings, bool 
   const bool is_exact =
       width < grid.step / 100 && (count_ > 2 || (settings.step > 0 && is_index()));
   const bool is_axis = is_even && (is_long || is_stated || is_exact) && (repeats == 0 || is_coarse);
-  const bool is_flawed_axis = is_long && (4 * usual_steps >= 3 * count_ - 3 || width < span_ / 50);
+  const bool is_flawed_axis = is_long && 2 * repeats < count_ &&  // Not a grid's slow coordinate.
+                              (4 * usual_steps >= 3 * count_ - 3 || width < span_ / 50);
   if (!is_time && unit.seconds == 0 && !is_axis && !is_flawed_axis && !even) return std::nullopt;
 
   // Equal steps are more likely exact than rounded: 0, 0.3, 0.6 is not 3 Hz.

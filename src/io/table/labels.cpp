@@ -60,8 +60,8 @@ TimeUnit time_unit(std::string_view name) {
 bool names_channel(std::string_view first, std::string_view second) {
   const auto stem = [](std::string_view name) { return trim(name, "0123456789"); };
   return (!first.empty() && first != second && stem(first) == stem(second)) ||
-         first.find(" (real") != first.npos || first == "frequency_hz" ||
-         first == "cycles_per_sample";
+         first.find(" (real") != first.npos || first.ends_with("_real") ||
+         first == "frequency_hz" || first == "cycles_per_sample";
 }
 
 std::string part_name(std::string_view name, bool is_real, std::optional<double> frequency) {
