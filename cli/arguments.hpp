@@ -133,7 +133,7 @@ struct Arguments {
   std::optional<std::string> taps_file;
   std::optional<std::string> mode;
   DesignArguments design;
-  std::string weighting = "plain";
+  std::string weighting = "auto";
   std::optional<Duration> max_lag;
   SpectrumArguments spectrum;
   RegisterArguments registration;

@@ -10,7 +10,7 @@
 namespace cisoid::cli {
 namespace {
 
-constexpr double doubtful_confidence = 0.2;
+constexpr double doubtful_confidence = 0.5;
 
 std::optional<double> common_rate(const Job& job, const Input& a, const Input& b) {
   const std::optional<double> rate = a.info().rate ? a.info().rate : b.info().rate;
@@ -45,9 +45,11 @@ void warn_of_doubts(Job& job, const std::string& paths, const std::vector<double
         delays.size() > 1 ? fmt::format(" in {} of {} channels", count, delays.size()) : "";
     job.found.warn({fmt::format("{}: {}{}, so {}", paths, cause, where, effect)});
   };
-  const auto is_doubtful = [](double c) { return c > 0 && c < doubtful_confidence; };
-  warn_of(std::ranges::count_if(confidences, is_doubtful), "the confidence is low",
-          "the delay may be wrong");
+  std::int64_t doubtful = 0;
+  for (std::size_t k = 0; k < delays.size(); ++k) {
+    doubtful += !std::isnan(delays[k]) && confidences[k] < doubtful_confidence ? 1 : 0;
+  }
+  warn_of(doubtful, "the confidence is low", "the delay may be wrong");
   if (!limit) return;
   const auto is_at_limit = [&](double delay) {
     return std::abs(delay) >= static_cast<double>(*limit);

@@ -24,7 +24,10 @@ Array load(Job& job, const std::string& path, bool warns_of_nan = false) {
   Input input(path, {}, job.device, {warns_of_nan ? OnNan::warn : OnNan::ignore});
   const Shape shape = input.shape_with(*input.length());
   if (shape.size() != 2) {
-    fail("{}: an image has two axes, but the shape is ({})", path, fmt::join(shape, ", "));
+    fail("{}: an image has two axes, but the shape is ({}){}", path, fmt::join(shape, ", "),
+         shape.size() == 3 && has_image_extension(path)
+             ? "; take one page by cisoid convert FILE page.npy --page N"
+             : "");
   }
   if (is_complex(input.info().dtype)) fail("{}: an image is real, and this is complex", path);
   naming(path, [&] { check_image_size(shape[0], shape[1]); });

@@ -39,7 +39,7 @@ void add_delay(CLI::App& tool, Arguments& values) {
   add_input(app, "A", values.input);
   add_input(app, "B", values.second_input);
   app.add_option("--weighting", values.weighting,
-                 "plain (default), or phat to count every frequency alike")
+                 "auto (default), plain to follow the most power, or phat for close echoes")
       ->type_name("NAME")
       ->check(one_of<Weighting>());
   add_duration(app, "--max-lag", values.max_lag,

@@ -21,6 +21,7 @@ Device cuda::locate(const void* /*address*/, std::optional<Device> claimed) {
 }
 
 void cuda::trim_started_devices() {}
+bool cuda::is_captured(int device) { refuse(device); }
 void cuda::check_not_captured(int device, std::string_view /*work*/) { refuse(device); }
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real one keeps it.
 void cuda::end_loan(int device, std::shared_ptr<core::Buffer> /*buffer*/, bool /*is_on_default*/) {

@@ -96,6 +96,8 @@ void trim_started_devices() {
   }
 }
 
+bool is_captured(int device) { return start(device).memory.visit().is_captured(); }
+
 void check_not_captured(int device, std::string_view work) {
   start(device).memory.check_not_captured(work);
 }

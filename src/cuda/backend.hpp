@@ -21,7 +21,9 @@ Device locate(const void* address, std::optional<Device> claimed);
 
 void trim_started_devices();
 
-// Throws DeviceError if the current stream is being captured, since `work` would not run now.
+// Whether the current stream is being captured into a CUDA graph.
+bool is_captured(int device);
+// Throws DeviceError if it is, since `work` would not run now.
 void check_not_captured(int device, std::string_view work);
 
 // See detail::end_loan.

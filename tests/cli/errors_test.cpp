@@ -177,7 +177,7 @@ TEST_P(Errors, ABadCommandLineExitsWithTwo) {
        {"filter in.wav out.wav", "filter needs"},
        {"filter in.wav out.wav --taps in.npy --lowpass 100", "excludes"},
        {"filter in.wav out.wav --lowpass 100 --window hann", "--numtaps"},
-       {"delay in.npy in.npy --weighting roth", "plain,phat"},
+       {"delay in.npy in.npy --weighting roth", "plain,phat,auto"},
        {"piv a.png b.png out.npy --overlap 32", "--overlap must be less than the window, 32"},
        {"piv a.png b.png out.npy --window 4", "at least 8"},
        {"spectrum in.npy --nperseg 8 --noverlap 8", "--noverlap must be less"},

@@ -7,6 +7,7 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "graph/formula.hpp"
+#include "graph/reading.hpp"
 #include "graph/recipe.hpp"
 #include "ops/operands.hpp"
 #include "signal/measure/inputs.hpp"
@@ -101,10 +102,11 @@ Array isolated(const Array& image, const Array& pattern, const std::vector<int>&
   return where(kinds.energy < 0.5, tame, where(kinds.energy - kinds.sum < 0.5, wild, 0));
 }
 
-// Whether the image may have a wild pixel. Only on the CPU can one look without waiting.
+// Whether the image may have a wild pixel. Looking waits for the device, but spares most images
+// two thirds of the work.
 bool may_be_wild(const Array& image, const std::vector<int>& axes) {
   if (!is_inexact(image.dtype()) && itemsize(image.dtype()) <= 2) return false;
-  if (graph::is_tracing() || image.device() != Device::cpu() || image.size() == 0) return true;
+  if (!graph::can_read_now(image.device()) || image.size() == 0) return true;
   const Array is_tame = graph::formula_traced_once(core::Key(function, axes), image, [&] {
     const Array x = ops::as_type(image, image.dtype() == float32 ? float32 : float64);
     const auto [level, usual_reach] = bulk_of(x, axes);
