@@ -168,9 +168,10 @@ void measure_flow(Job& job) {
   const auto typical = [&](const Array& x) { return median(take(x, valid)).item<double>(); };
   const double down = typical(flow.down);
   const double right = typical(flow.right);
-  if (typical(flow.peak_ratio) < doubtful_peak_ratio) {
-    job.found.warn({both_paths(job) + ": most correlation peaks barely stand out, so the vectors "
-                                      "may be guesses; try a larger --window"});
+  if (4 * valid.size() < flow.valid.size() || typical(flow.peak_ratio) < doubtful_peak_ratio) {
+    job.found.warn(
+        {both_paths(job) +
+         ": few windows match clearly, so the vectors may be guesses; try a larger --window"});
   }
 
   Json& json = job.found.json;

@@ -88,6 +88,13 @@ TEST_P(Measurements, ALowConfidenceIsWarnedOf) {
     EXPECT_THAT(outcome.err, HasSubstr("the confidence is low"));
   }
   EXPECT_THAT(run("match a.npy b.npy").err, HasSubstr("the score is low"));
+  EXPECT_THAT(run("piv a.npy b.npy flow.npy").err, HasSubstr("no window gives a valid vector"));
+
+  const Array a = noise({160, 160}, float32, cpu);
+  const Array b = noise({160, 160}, float32, cpu, 2);
+  b(Slice{0, 48}, Slice{0, 48}).assign(a(Slice{0, 48}, Slice{0, 48}));
+  save("a.npy", a);
+  save("b.npy", b);
   EXPECT_THAT(run("piv a.npy b.npy flow.npy").err, HasSubstr("the vectors may be guesses"));
 }
 
