@@ -63,6 +63,20 @@ CASES = [
         scipy.signal.oaconvolve,
     ),
     Case(
+        "convolve, 101 taps",
+        [(1 << 20,), (101,)],
+        "float32",
+        cs.signal.convolve,
+        scipy.signal.convolve,
+    ),
+    Case(
+        "convolve2d, 5 × 5 taps",
+        [(1024, 1024), (5, 5)],
+        "float32",
+        cs.signal.convolve2d,
+        scipy.signal.convolve2d,
+    ),
+    Case(
         "2-D circular_correlate",
         [(2048, 64, 64)] * 2,
         "float32",
