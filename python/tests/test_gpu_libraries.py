@@ -83,12 +83,14 @@ def test_pytorch_shares_memory_both_ways(torch, gpu):
     assert_array(cs.sum(torch.ones(3).pin_memory()), 3, "cpu")
 
 
-def test_jax_shares_memory_both_ways(jnp, gpu):
+def test_jax_shares_memory_both_ways(jnp, cp, gpu):
     theirs = jnp.arange(12, dtype="float32").reshape(3, 4)
     ours = cs.asarray(theirs)
     assert_array(ours, np.asarray(theirs), gpu)
-    assert jnp.from_dlpack(ours).unsafe_buffer_pointer() == theirs.unsafe_buffer_pointer()
-    np.testing.assert_array_equal(jnp.from_dlpack(cs.square(theirs)), np.asarray(theirs) ** 2)
+    assert cp.from_dlpack(ours).data.ptr == theirs.unsafe_buffer_pointer()
+    squares = cs.square(theirs)
+    assert jnp.from_dlpack(squares).unsafe_buffer_pointer() == cp.from_dlpack(squares).data.ptr
+    np.testing.assert_array_equal(jnp.from_dlpack(squares), np.asarray(theirs) ** 2)
 
 
 def test_a_negative_stride_crosses_to_and_from_cupy(cp):

@@ -63,8 +63,7 @@ Array coefficients(const Array& image, const Array& pattern, const std::vector<i
 }
 
 // A level that most pixels are near, and how far from it one may be before its rounding errors
-// swamp the others. Both keep the axes, and are judged by some pixels that are spread over the
-// image.
+// swamp the others. Both keep the axes, and are judged by a grid of some of the pixels.
 std::pair<Array, Array> bulk_of(const Array& image, const std::vector<int>& axes) {
   constexpr double widest_ratio = 1e3;
   const int per_axis = 1 << (12 / axes.size());
@@ -84,8 +83,7 @@ std::pair<Array, Array> bulk_of(const Array& image, const std::vector<int>& axes
   return {ops::as_type(level, image.dtype()), ops::as_type(widest_ratio * usual, image.dtype())};
 }
 
-// coefficients, where each depends only on its own patch. The patches that hold no wild pixel are
-// matched in an image that has none.
+// coefficients, where the patches that hold no wild pixel are matched in an image that has none.
 Array isolated(const Array& image, const Array& pattern, const std::vector<int>& axes) {
   const auto [level, usual_reach] = bulk_of(image, axes);
   const Array is_finite = isfinite(image);
@@ -102,8 +100,7 @@ Array isolated(const Array& image, const Array& pattern, const std::vector<int>&
   return where(kinds.energy < 0.5, tame, where(kinds.energy - kinds.sum < 0.5, wild, 0));
 }
 
-// Whether the image may have a wild pixel. Looking waits for the device, but spares most images
-// two thirds of the work.
+// Whether the image may have a wild pixel. The wait spares most images two thirds of the work.
 bool may_be_wild(const Array& image, const std::vector<int>& axes) {
   if (!is_inexact(image.dtype()) && itemsize(image.dtype()) <= 2) return false;
   if (!graph::can_read_now(image.device()) || image.size() == 0) return true;

@@ -139,7 +139,7 @@ Array locate_peaks(const Array& planes) {
 
 // The correlation coefficient of the windows' grain: differences along both axes, on about eight of
 // their rows. Reflections and straight edges have little of that.
-Array grain_match(const Array& windows) {
+Array grain_match(const Array& windows, bool rescales) {
   const std::int64_t n = windows.shape().back();
   const Array rows = stored(slice(windows, {.step = n / 8}, -2));
   Shape shape(rows.shape().begin(), rows.shape().end() - 1);
@@ -149,7 +149,7 @@ Array grain_match(const Array& windows) {
   const Array in_a_row =
       stored(astype(ops::positions(both.shape().back(), rows.device()) % n < n - 4, rows.dtype()));
   const Array raw = stored(both * in_a_row);
-  const Array grain = raw * (1 / max(abs(raw), {.axis = -1, .keepdims = true}));
+  const Array grain = rescales ? raw * (1 / max(abs(raw), {.axis = -1, .keepdims = true})) : raw;
   const auto total = [&](int i, int j) { return sum(grain[i] * grain[j], {.axis = -1}); };
   return expand_dims(total(0, 1) / (sqrt(total(0, 0)) * sqrt(total(1, 1))), 0);
 }
@@ -228,7 +228,8 @@ Pass look(const Array& frames, const Grid& grid, const Array& guide, double thre
   const Array vectors = stored(slice(peaks, {0, 2}, 0) + offsets);
   // A circular correlation cannot tell a move from one a window longer, and a reflection makes a
   // peak at zero. Either way the particles do not match once the windows are set that far apart.
-  const Array match = in_bands(frames, grid, offsets_near(vectors, frames, grid), grain_match);
+  const auto grain = [&](const Array& windows) { return grain_match(windows, rescales); };
+  const Array match = in_bands(frames, grid, offsets_near(vectors, frames, grid), grain);
   const Array is_clear = peaks[2] > clear_ratio;
   const Array is_small = 4 * maximum(abs(peaks[0]), abs(peaks[1])) <= grid.window;
   const Array credible =
