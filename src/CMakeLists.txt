@@ -1,24 +1,38 @@
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(cisoid SHARED)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_subdirectory(platform)
+
+# Makes a versioned shared library that exports only the public names.
+function(cisoid_add_library name)
+  add_library(${name} SHARED ${ARGN})
+  set(exports ${PROJECT_SOURCE_DIR}/src/exports.map)
+  set_target_properties(${name} PROPERTIES
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    LINK_DEPENDS ${exports})
+  target_compile_options(${name} PRIVATE -fno-semantic-interposition)
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+  target_link_libraries(${name} PRIVATE cisoid_platform fmt::fmt)
+endfunction()
+
+cisoid_add_library(cisoid)
 add_library(cisoid::cisoid ALIAS cisoid)
-set_target_properties(cisoid PROPERTIES
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(cisoid PUBLIC cxx_std_20)
 target_compile_definitions(cisoid PRIVATE CISOID_VERSION="${PROJECT_VERSION}")
-target_compile_options(cisoid PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_include_directories(cisoid
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(cisoid PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp backend/*.cpp graph/*.cpp ops/*.cpp signal/*.cpp
-  signal/measure/*.cpp signal/streams/*.cpp matlab/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp backend/*.cpp graph/*.cpp ops/*.cpp
+  signal/*.cpp measure/*.cpp matlab/*.cpp)
 target_sources(cisoid PRIVATE ${sources})
 
 # These have dependencies of their own.
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(design)
+if(CISOID_IO OR CISOID_PYTHON)
+  add_subdirectory(io)
+endif()

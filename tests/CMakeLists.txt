@@ -8,9 +8,10 @@ target_link_libraries(cisoid_test_support PUBLIC cisoid::cisoid fmt::fmt GTest::
 # Tests spend their time in the library, so they are compiled for a quick build.
 target_compile_options(cisoid_test_support INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
-# Makes the program NAME_tests from the *_test.cpp files of the current folder.
+# Makes the program NAME_tests from the *_test.cpp files in and below the current folder.
 function(cisoid_add_tests name)
-  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+  list(FILTER sources EXCLUDE REGEX "/emulator/")
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE cisoid_test_support)
   add_test(NAME ${name} COMMAND ${name}_tests)

@@ -18,6 +18,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/view.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 using Shape = std::vector<std::int64_t>;
@@ -201,3 +202,4 @@ class Operand {
 std::ostream& operator<<(std::ostream& stream, const Array& x);
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -12,6 +12,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// Every overlap; the centre of that, as large as the first operand; or only complete overlaps.
@@ -116,3 +117,4 @@ struct CircularOptions {
                                        const CircularOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

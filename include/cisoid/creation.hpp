@@ -15,6 +15,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/stream.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct ArrayOptions {
@@ -137,3 +138,4 @@ struct LinspaceOptions {
                              const LinspaceOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct CztOptions {
@@ -40,3 +41,4 @@ struct ZoomFftOptions {
                              const ZoomFftOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

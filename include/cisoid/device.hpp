@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// Where an array lives and is computed: the CPU, or one CUDA GPU.
@@ -65,3 +66,4 @@ void clear_disk_cache();
 [[nodiscard]] std::string_view version();
 
 }  // namespace cisoid
+#pragma GCC visibility pop

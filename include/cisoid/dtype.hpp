@@ -7,6 +7,7 @@
 #include <string_view>
 #include <type_traits>
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// An array's element type.
@@ -123,3 +124,4 @@ class Scalar {
 };
 
 }  // namespace cisoid
+#pragma GCC visibility pop

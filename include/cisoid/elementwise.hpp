@@ -11,6 +11,7 @@
 
 #include "cisoid/array.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct OutOptions {
@@ -139,3 +140,4 @@ CISOID_OPERATOR(||, logical_or)
 [[nodiscard]] inline Array operator~(const Array& x) { return invert(x); }
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include "cisoid/array.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid::detail {
 
 // During long work on the CPU, the calling thread runs `check` about ten times a second. What that
@@ -15,3 +16,4 @@ void set_interrupt_check(void (*check)());
 void end_loan(const Array& x, bool is_on_default_stream);
 
 }  // namespace cisoid::detail
+#pragma GCC visibility pop

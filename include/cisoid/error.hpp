@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// The function does not take this element type.
@@ -44,3 +45,4 @@ class OutOfMemory : public std::bad_alloc {
 };
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// Which direction is divided by the length; `ortho` divides both by its square root.
@@ -91,3 +92,4 @@ struct FastLengthOptions {
 [[nodiscard]] std::int64_t next_fast_len(Count target, const FastLengthOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

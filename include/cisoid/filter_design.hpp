@@ -17,6 +17,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/windows.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 enum class BandType { lowpass, highpass, bandpass, bandstop };
@@ -130,3 +131,4 @@ struct FrequencyResponse {
 [[nodiscard]] FrequencyResponse freqz(const Array& b, const FreqzOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

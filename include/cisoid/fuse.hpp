@@ -11,6 +11,7 @@
 
 #include "cisoid/array.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// The arrays that a fused function writes its results into; see out().
@@ -181,3 +182,4 @@ template <typename Function, typename... Arguments>
 }
 
 }  // namespace cisoid
+#pragma GCC visibility pop

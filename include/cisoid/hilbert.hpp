@@ -8,6 +8,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct HilbertOptions {
@@ -67,3 +68,4 @@ struct EnvelopeOptions {
 [[nodiscard]] Array envelope(const Array& z, const EnvelopeOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include "cisoid/array.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct InstantaneousFrequencyOptions {
@@ -20,3 +21,4 @@ struct InstantaneousFrequencyOptions {
                                             const InstantaneousFrequencyOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

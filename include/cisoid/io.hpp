@@ -18,6 +18,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid::io {
 
 /// A file cannot be read or written. The message is the path, a colon and the cause.
@@ -303,3 +304,4 @@ class ByteWriter {
 };
 
 }  // namespace cisoid::io
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// A view where the strides allow one, otherwise a copy. One length may be -1.
@@ -104,3 +105,4 @@ struct TakeOptions {
 [[nodiscard]] Array take(const Array& x, const Array& indices, const TakeOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -15,6 +15,7 @@
 #include "cisoid/convolution.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid::matlab {
 
 /// The antisymmetric filters of firls. `h` and `d` are MATLAB's short spellings.
@@ -152,3 +153,4 @@ struct ConvOptions {
 [[nodiscard]] Array xcorr2(const Array& A);
 
 }  // namespace cisoid::matlab
+#pragma GCC visibility pop

@@ -14,6 +14,7 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// `automatic` levels the signals as far as they need, so that hum, drift, clicks and steps carry
@@ -143,3 +144,4 @@ struct FlowField {
 [[nodiscard]] FlowField piv(const Array& a, const Array& b, const PivOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// None, one number or several: `.axes = 0` and `.axes = {-2, -1}` both compile. Empty braces mean
@@ -123,3 +124,4 @@ class Choice {
 };
 
 }  // namespace cisoid
+#pragma GCC visibility pop

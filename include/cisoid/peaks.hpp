@@ -8,6 +8,7 @@
 
 #include "cisoid/array.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// The least and the most that a peak's property may be, both included. Each is a real number, or
@@ -55,3 +56,4 @@ struct FoundPeaks {
 [[nodiscard]] FoundPeaks find_peaks(const Array& x, const FindPeaksOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/reduction.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// The middle value, or the mean of the middle two: float32 for float32, and otherwise float64.
@@ -70,3 +71,4 @@ struct PercentileOptions {
                                const PercentileOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct SumOptions {
@@ -94,3 +95,4 @@ struct UnwrapOptions {
 [[nodiscard]] std::vector<Array> nonzero(const Array& x);
 
 }  // namespace cisoid
+#pragma GCC visibility pop

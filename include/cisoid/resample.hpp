@@ -14,6 +14,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/windows.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// What a signal is taken to be beyond its ends. Each comment shows how 1 2 5 goes on.
@@ -115,3 +116,4 @@ struct TimedSamples {
                                     const ResampleOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

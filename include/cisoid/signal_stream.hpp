@@ -12,6 +12,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/windows.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 namespace detail {
@@ -116,3 +117,4 @@ class FrequencyShifter : public SignalStream {
 };
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -18,6 +18,7 @@
 #include "cisoid/options.hpp"
 #include "cisoid/windows.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// What is subtracted from each segment: nothing, its mean or its least-squares line.
@@ -228,3 +229,4 @@ struct TimeSeries {
 [[nodiscard]] TimeSeries istft(const Array& Zxx, const IstftOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 
 struct CUstream_st;  // What cudaStream_t and CUstream point to.
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// A queue of work on a GPU. On the CPU, where calls finish before they return, it does nothing.
@@ -47,3 +48,4 @@ class StreamScope {
 [[nodiscard]] Stream current_stream(Device device = default_device());
 
 }  // namespace cisoid
+#pragma GCC visibility pop

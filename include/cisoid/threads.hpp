@@ -1,5 +1,6 @@
 #pragma once
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// The most threads that one call uses on the CPU, its caller among them. At first that is
@@ -11,3 +12,4 @@ namespace cisoid {
 void set_num_threads(int count);
 
 }  // namespace cisoid
+#pragma GCC visibility pop

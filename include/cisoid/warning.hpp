@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 struct Warning {
@@ -27,3 +28,4 @@ WarningHandler set_warning_handler(WarningHandler handler);
 void warn(const Warning& warning);
 
 }  // namespace cisoid
+#pragma GCC visibility pop

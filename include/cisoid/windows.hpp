@@ -15,6 +15,7 @@
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
 
+#pragma GCC visibility push(default)
 namespace cisoid {
 
 /// A window of no particular length: what SciPy writes as "hann" or ("kaiser", 5.0).
@@ -165,3 +166,4 @@ struct DpssWindows {
 [[nodiscard]] DpssWindows dpss(Count M, double NW, const DpssOptions& options = {});
 
 }  // namespace cisoid
+#pragma GCC visibility pop

@@ -1,8 +1,8 @@
 find_package(hwy 1.0.3 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp fft/*.cpp spectral/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
-target_sources(cisoid PRIVATE ${sources} ${kernels})
+target_sources(cisoid PRIVATE ${sources})
 target_link_libraries(cisoid PRIVATE hwy::hwy)
 
 # None of these flags changes a value; they let the compiler put plain loops on vectors.

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "core/resources.hpp"
+#include "platform/resources.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/parallel.hpp"
@@ -66,8 +66,8 @@ class CpuBackend final : public backend::Backend {
     const int threads = max_threads();
     return {.description =
                 fmt::format("{}, {} thread{}", vector_set(), threads, threads == 1 ? "" : "s"),
-            .total_bytes = core::total_memory_bytes(),
-            .free_bytes = core::free_memory_bytes()};
+            .total_bytes = platform::total_memory_bytes(),
+            .free_bytes = platform::free_memory_bytes()};
   }
 };
 

@@ -11,7 +11,7 @@
 
 #include "cisoid/error.hpp"
 #include "core/cache.hpp"
-#include "core/resources.hpp"
+#include "platform/resources.hpp"
 #include "cpu/backend.hpp"
 #include "cpu/planes.hpp"
 
@@ -88,7 +88,7 @@ class Pool {
   core::ForkSafeMutex mutex_;
   std::vector<Mapping> idle_;  // Oldest first.
   std::int64_t idle_bytes_ = 0;
-  std::int64_t limit_bytes_ = std::min(std::int64_t{1} << 30, core::total_memory_bytes() / 8);
+  std::int64_t limit_bytes_ = std::min(std::int64_t{1} << 30, platform::total_memory_bytes() / 8);
 };
 
 Pool& pool() {

@@ -9,7 +9,7 @@
 #include "cisoid/threads.hpp"
 #include "core/check.hpp"
 #include "core/interrupt.hpp"
-#include "core/resources.hpp"
+#include "platform/resources.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/thread_pool.hpp"
 
@@ -23,7 +23,7 @@ std::atomic<int> thread_count = 0;  // Until it is first asked for.
 int first_thread_count() {
   const char* const text = std::getenv("OMP_NUM_THREADS");
   const long count = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
-  return static_cast<int>(std::min<long>(count < 1 ? core::usable_cores() : count, most_threads));
+  return static_cast<int>(std::min<long>(count < 1 ? platform::usable_cores() : count, most_threads));
 }
 
 // On a helper's thread, whether the job that it is in has failed.

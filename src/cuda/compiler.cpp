@@ -8,7 +8,7 @@
 
 #include "core/cache.hpp"
 #include "core/check.hpp"
-#include "core/resources.hpp"
+#include "platform/resources.hpp"
 #include "cuda/disk_cache.hpp"
 
 namespace cisoid::cuda {
@@ -133,7 +133,7 @@ LoadedKernel::~LoadedKernel() {
 
 PendingKernel load_kernel(const Gpu& gpu, std::string source, std::string entry) {
   static auto* const cache = new core::Cache(kernel_cache_bytes);
-  static std::counting_semaphore<> free_cores(core::usable_cores());
+  static std::counting_semaphore<> free_cores(platform::usable_cores());
   check_not_forked();
   free_cores.acquire();
   const auto release = [](std::counting_semaphore<>* cores) { cores->release(); };

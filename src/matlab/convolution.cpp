@@ -8,10 +8,10 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "matlab/signals.hpp"
-#include "signal/convolve.hpp"
-#include "signal/operands.hpp"
+#include "signal/convolution/convolve.hpp"
+#include "signal/common/operands.hpp"
 
 namespace cisoid::matlab {
 namespace {

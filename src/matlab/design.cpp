@@ -3,7 +3,7 @@
 #include "cisoid/matlab.hpp"
 #include "design/firls.hpp"
 #include "design/windows.hpp"
-#include "signal/designed.hpp"
+#include "signal/common/designed.hpp"
 
 namespace cisoid::matlab {
 namespace {

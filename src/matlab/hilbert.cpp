@@ -3,7 +3,7 @@
 #include "cisoid/elementwise.hpp"
 #include "cisoid/matlab.hpp"
 #include "core/check.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "matlab/signals.hpp"
 
 namespace cisoid::matlab {

@@ -10,10 +10,10 @@
 #include "core/layout.hpp"
 #include "design/firwin.hpp"
 #include "design/windows.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "matlab/signals.hpp"
-#include "signal/operands.hpp"
-#include "signal/polyphase.hpp"
+#include "signal/common/operands.hpp"
+#include "signal/resampling/polyphase.hpp"
 
 namespace cisoid::matlab {
 namespace {

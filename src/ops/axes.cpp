@@ -2,7 +2,7 @@
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid::ops {

@@ -5,7 +5,7 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid {

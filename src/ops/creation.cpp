@@ -6,8 +6,8 @@
 
 #include "cisoid/elementwise.hpp"
 #include "core/check.hpp"
-#include "graph/formula.hpp"
-#include "graph/memory.hpp"
+#include "graph/trace/formula.hpp"
+#include "graph/run/memory.hpp"
 #include "ops/axes.hpp"
 #include "ops/operands.hpp"
 

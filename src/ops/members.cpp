@@ -4,7 +4,7 @@
 #include "cisoid/elementwise.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/memory.hpp"
+#include "graph/run/memory.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid {

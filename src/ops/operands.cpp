@@ -6,7 +6,7 @@
 #include "core/array_state.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 
 namespace cisoid::ops {
 

@@ -9,7 +9,7 @@
 
 #include "cisoid/array.hpp"
 #include "cisoid/elementwise.hpp"
-#include "graph/nodes.hpp"
+#include "graph/trace/nodes.hpp"
 
 namespace cisoid::ops {
 

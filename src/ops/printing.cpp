@@ -10,7 +10,7 @@
 #include "cisoid/reduction.hpp"
 #include "core/array_state.hpp"
 #include "core/dtypes.hpp"
-#include "graph/memory.hpp"
+#include "graph/run/memory.hpp"
 
 namespace cisoid {
 namespace {

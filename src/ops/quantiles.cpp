@@ -9,7 +9,7 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/recipe.hpp"
+#include "graph/run/recipe.hpp"
 #include "ops/operands.hpp"
 #include "ops/selection.hpp"
 

@@ -8,8 +8,8 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/formula.hpp"
-#include "graph/recipe.hpp"
+#include "graph/trace/formula.hpp"
+#include "graph/run/recipe.hpp"
 #include "ops/accumulation.hpp"
 #include "ops/operands.hpp"
 

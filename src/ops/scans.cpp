@@ -5,7 +5,7 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/accumulation.hpp"
 
 namespace cisoid {

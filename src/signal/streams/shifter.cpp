@@ -10,9 +10,9 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "design/windows.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
-#include "signal/operands.hpp"
+#include "signal/common/operands.hpp"
 #include "signal/streams/state.hpp"
 
 namespace cisoid {

@@ -5,7 +5,7 @@
 #include "cisoid/creation.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
-#include "graph/formula.hpp"
+#include "graph/trace/formula.hpp"
 #include "signal/streams/state.hpp"
 
 namespace cisoid {

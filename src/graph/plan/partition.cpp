@@ -1,0 +1,251 @@
+#include "graph/plan/partition.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cisoid::graph {
+namespace {
+
+// Keeps a kernel's compile time, arguments and registers in bounds.
+constexpr int max_program_nodes = 160;
+// Below these, one more launch costs more than computing a costly operand again.
+constexpr std::int64_t reads_worth_storing = 4;
+constexpr std::int64_t points_worth_storing = 1 << 16;
+
+class Partitioner {
+ public:
+  explicit Partitioner(const Graph& graph)
+      : graph_(graph),
+        users_(graph.size()),
+        is_output_(graph.size()),
+        program_nodes_(graph.size()),
+        newest_primitive_(graph.size(), no_node) {
+    result_.live = graph.live_nodes();
+    result_.stored.resize(graph.size());
+    result_.owner.resize(graph.size(), no_node);
+    for (const Output& output : graph.outputs) is_output_[output.node] = true;
+    for (NodeId id = 0; id < graph.size(); ++id) {
+      if (!result_.live[id]) continue;
+      live_.push_back(id);
+      for (const NodeId input : graph[id].inputs) users_[input].push_back(id);
+    }
+  }
+
+  Partition run() && {
+    choose_stored();
+    for (const NodeId id : live_) {
+      if (graph_[id].kind == Kind::transform) absorb_transforms(id);
+    }
+    for (const NodeId id : live_) {
+      const bool is_primitive = !is_pointwise(graph_[id].kind) && graph_[id].kind != Kind::second &&
+                                result_.owner[id] == no_node;
+      if (is_primitive) newest_primitive_[id] = id;
+      for (const NodeId input : graph_[id].inputs) {
+        newest_primitive_[id] = std::max(newest_primitive_[id], newest_primitive_[input]);
+      }
+    }
+    for (const NodeId id : live_) {
+      if (newest_primitive_[id] != id) continue;
+      if (has_epilogue(graph_[id].kind)) {
+        grow_epilogue(id);
+      } else {
+        result_.stored[id] = true;
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] bool is_inlined(NodeId id) const {
+    return is_pointwise(graph_[id].kind) && !result_.stored[id];
+  }
+
+  // How many nodes a program needs for one element. What lies under a view, a pad or a gather is
+  // counted anew for each of those, since each asks for a different element.
+  [[nodiscard]] int count_program_nodes(NodeId root) const {
+    if (graph_[root].kind >= Kind::view) {
+      int count = 1;
+      for (const NodeId input : graph_[root].inputs)
+        count += is_inlined(input) ? program_nodes_[input] : 1;
+      return count;
+    }
+    int count = 0;
+    for (std::set<NodeId> pending = {root}; !pending.empty();) {
+      const NodeId id = pending.extract(std::prev(pending.end())).value();
+      if (id != root && !is_inlined(id)) {
+        ++count;
+      } else if (graph_[id].kind >= Kind::view) {
+        count += program_nodes_[id];
+      } else {
+        ++count;
+        pending.insert(graph_[id].inputs.begin(), graph_[id].inputs.end());
+      }
+    }
+    return count;
+  }
+
+  void choose_stored() {
+    std::vector<bool> costly(graph_.size());
+    const auto store = [&](NodeId id) { result_.stored[id] = true; };
+    for (const NodeId id : live_) {
+      const Node& node = graph_[id];
+      if (node.kind == Kind::leaf) store(id);
+      if (node.kind == Kind::polyphase || node.kind == Kind::transfer) store(node.inputs.back());
+      if (!is_inlined(id)) continue;
+
+      if (node.kind == Kind::view || node.kind == Kind::gather) {
+        const NodeId base = node.inputs.front();
+        if (costly[base] && node.size() >= points_worth_storing &&
+            node.size() / graph_[base].size() >= reads_worth_storing) {
+          store(base);
+        }
+      }
+      costly[id] = (node.kind == Kind::apply && backend::is_costly(node.op)) ||
+                   std::ranges::any_of(node.inputs, [&](NodeId input) {
+                     return costly[input] && is_inlined(input);
+                   });
+      program_nodes_[id] = count_program_nodes(id);
+      if (program_nodes_[id] > max_program_nodes) store(id);
+    }
+  }
+
+  // The element of a node that a point of the region stands for, if the node takes the region's
+  // values one for one.
+  [[nodiscard]] std::optional<Place> follow(const Region& region, NodeId id) const {
+    const Node& node = graph_[id];
+    const Shape& shape = graph_[region.roots.front()].shape;
+    if (node.kind == Kind::view) {
+      const NodeId base = node.inputs.front();
+      return place_in_view(region.places.at(base), node.layout(), graph_[base].shape,
+                           domain_of(shape));
+    }
+    if (node.kind == Kind::pad) {
+      // Only a pad that undoes a crop has a point for each of its elements.
+      Place place{region.places.at(node.inputs.front()).coordinates};
+      for (std::size_t axis = 0; axis < node.shape.size(); ++axis) {
+        place.coordinates[axis].index.offset += node.before[axis];
+      }
+      if (node.shape != shape || place != identity_place(shape)) return std::nullopt;
+      return place;
+    }
+    if (node.kind != Kind::cast && node.kind != Kind::apply) return std::nullopt;
+    std::optional<Place> place;
+    for (const NodeId input : node.inputs) {
+      if (!region.contains(input)) continue;
+      if (place && *place != region.places.at(input)) return std::nullopt;
+      place = region.places.at(input);
+    }
+    return place;
+  }
+
+  // Adds each user of the region that it can follow and that `admits` allows, in the graph's order.
+  template <typename Admits>
+  [[nodiscard]] Region grow(std::vector<NodeId> roots, const Admits& admits) const {
+    Region region{std::move(roots), {}};
+    std::set<NodeId> pending;
+    int program_nodes = 0;
+    const auto join = [&](NodeId id, Place place) {
+      region.places.emplace(id, std::move(place));
+      pending.insert(users_[id].begin(), users_[id].end());
+    };
+    for (const NodeId root : region.roots) join(root, identity_place(graph_[root].shape));
+    while (!pending.empty() && program_nodes < max_program_nodes) {
+      const NodeId id = pending.extract(pending.begin()).value();
+      if (region.contains(id) || !admits(region, id)) continue;
+      std::optional<Place> place = follow(region, id);
+      if (!place) continue;
+      join(id, std::move(*place));
+      for (const NodeId input : graph_[id].inputs) {
+        program_nodes += is_inlined(input) && !region.contains(input) ? program_nodes_[input] : 1;
+      }
+    }
+    return region;
+  }
+
+  // The nodes between some transforms and `last`, if nothing else needs any of them.
+  [[nodiscard]] std::optional<Region> middle_between(std::vector<NodeId> firsts,
+                                                     NodeId last) const {
+    Region region = grow(std::move(firsts), [&](const Region&, NodeId id) { return id < last; });
+    for (const auto& [id, place] : region.places) {
+      if (is_output_[id] || result_.stored[id]) return std::nullopt;
+      for (const NodeId user : users_[id]) {
+        const bool inside = region.contains(user) && is_pointwise(graph_[user].kind);
+        if (user != last && !inside) return std::nullopt;
+      }
+    }
+    const auto end = region.places.find(graph_[last].inputs.front());
+    if (end == region.places.end() || end->second != identity_place(graph_[end->first].shape))
+      return std::nullopt;
+    return region;
+  }
+
+  void absorb_transforms(NodeId last) {
+    const Node& node = graph_[last];
+    const Node& spectrum = graph_[node.inputs.front()];
+    if (!is_complex(spectrum.dtype)) return;
+    std::optional<Region> middle;
+    for (std::set<NodeId> pending = {node.inputs.front()}; !pending.empty();) {
+      const NodeId id = pending.extract(std::prev(pending.end())).value();
+      const Node& first = graph_[id];
+      if (is_inlined(id)) pending.insert(first.inputs.begin(), first.inputs.end());
+      if (first.kind != Kind::transform || first.inverse == node.inverse ||
+          first.axes != node.axes || first.is_real != node.is_real ||
+          first.dtype != spectrum.dtype || first.shape != spectrum.shape ||
+          graph_[first.inputs.front()].shape != node.shape || result_.middles.contains(id)) {
+        continue;
+      }
+      std::vector<NodeId> firsts = middle ? middle->roots : std::vector<NodeId>();
+      if (firsts.size() == 2) break;
+      firsts.insert(firsts.begin(), id);
+      if (std::optional<Region> wider = middle_between(std::move(firsts), last))
+        middle = std::move(wider);
+    }
+    if (!middle) return;
+    for (const auto& [id, place] : middle->places) result_.owner[id] = last;
+    result_.middles.emplace(last, std::move(*middle));
+  }
+
+  void grow_epilogue(NodeId primitive) {
+    std::vector<NodeId> roots = {primitive};
+    for (const NodeId user : users_[primitive]) {
+      if (graph_[user].kind == Kind::second) roots.push_back(user);
+    }
+    // A user's other operands must be ready before the primitive runs.
+    Region region = grow(std::move(roots), [&](const Region& so_far, NodeId id) {
+      if (result_.owner[id] != no_node) return false;  // It is in a later transform's middle.
+      if (graph_[id].kind == Kind::pad) return false;  // Its zeros are not worth storing.
+      return std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
+        return so_far.contains(input) || newest_primitive_[input] < primitive;
+      });
+    });
+
+    // A value that is used outside is stored, unless it follows from values that are.
+    std::set<NodeId> in_memory;
+    for (const auto& [id, place] : region.places) {
+      result_.owner[id] = primitive;
+      const bool follows = is_pointwise(graph_[id].kind) &&
+                           std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
+                             return !region.contains(input) || in_memory.contains(input);
+                           });
+      const bool used_outside =
+          std::ranges::any_of(users_[id], [&](NodeId user) { return !region.contains(user); });
+      if (is_output_[id] || (used_outside && !follows)) result_.stored[id] = true;
+      if (follows || result_.stored[id]) in_memory.insert(id);
+    }
+    result_.epilogues.emplace(primitive, std::move(region));
+  }
+
+  const Graph& graph_;
+  std::vector<NodeId> live_;
+  std::vector<std::vector<NodeId>> users_;
+  std::vector<bool> is_output_;
+  std::vector<int> program_nodes_;
+  std::vector<NodeId> newest_primitive_;  // Among a node and all that it depends on.
+  Partition result_;
+};
+
+}  // namespace
+
+Partition partition(const Graph& graph) { return Partitioner(graph).run(); }
+
+}  // namespace cisoid::graph

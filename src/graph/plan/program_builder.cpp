@@ -1,0 +1,274 @@
+#include "graph/plan/program_builder.hpp"
+
+#include <algorithm>
+
+namespace cisoid::graph {
+
+using backend::Access;
+using backend::Instruction;
+using backend::Opcode;
+
+ProgramBuilder::ProgramBuilder(const Graph& graph, const Shape& shape, FindStorage find_storage)
+    : graph_(graph), find_storage_(std::move(find_storage)), program_{domain_of(shape)} {}
+
+Value ProgramBuilder::emit(const Instruction& instruction) {
+  const auto same = std::ranges::find(program_.code, instruction);
+  const auto value = static_cast<Value>(same - program_.code.begin());
+  if (same == program_.code.end()) program_.code.push_back(instruction);
+  return value;
+}
+
+Value ProgramBuilder::apply(Op op, DType dtype, Value a, Value b, Value c) {
+  return emit({Opcode::apply, dtype, op, {a, b, c}});
+}
+
+Value ProgramBuilder::cast(Value value, DType dtype) {
+  if (program_.code[value].dtype == dtype) return value;
+  return emit({.opcode = Opcode::cast, .dtype = dtype, .operands = {value, no_value, no_value}});
+}
+
+Value ProgramBuilder::integer(std::int64_t constant) {
+  return value_of({{constant, Strides(program_.shape.size())}});
+}
+
+Value ProgramBuilder::value_of(const Coordinate& coordinate, DType dtype) {
+  const auto index = [&](DType type) {
+    return emit({.opcode = Opcode::index, .dtype = type, .access = {.index = coordinate.index}});
+  };
+  if (coordinate.extra == no_value) return index(dtype);
+  return cast(apply(Op::add, int64, index(int64), coordinate.extra), dtype);
+}
+
+Value ProgramBuilder::both(Value a, Value b) {
+  if (a == no_value || b == no_value) return std::max(a, b);
+  return apply(Op::bitwise_and, bool_, a, b);
+}
+
+// A negative position is a large unsigned one.
+Value ProgramBuilder::is_below(Value position, std::int64_t length) {
+  const Value unsigned_position = cast(position, uint64);
+  return apply(Op::less, bool_, unsigned_position, cast(integer(length), uint64));
+}
+
+Coordinate ProgramBuilder::combine(const Place& place, const Strides& weights,
+                                   std::int64_t offset) {
+  Coordinate sum{weighted_sum(place.coordinates, weights, offset, program_.shape.size())};
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    Value term = place.coordinates[k].extra;
+    if (term == no_value || weights[k] == 0) continue;
+    if (weights[k] != 1) term = apply(Op::multiply, int64, term, integer(weights[k]));
+    sum.extra = sum.extra == no_value ? term : apply(Op::add, int64, sum.extra, term);
+  }
+  return sum;
+}
+
+// The same place with a coordinate for each axis. This takes divisions, so it is put off for as
+// long as a flat place will do.
+Place ProgramBuilder::with_axes(const Place& place, const Shape& shape) {
+  if (!place.flat) return place;
+  Place result{std::vector(shape.size(), Coordinate{{0, Strides(program_.shape.size())}}), false,
+               place.bounds, place.predicate};
+  Value rest = value_of(place.coordinates.front());
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    if (shape[axis] == 1) continue;
+    const Value length = integer(shape[axis]);
+    result.coordinates[axis].extra = apply(Op::remainder, int64, rest, length);
+    rest = apply(Op::floor_divide, int64, rest, length);
+  }
+  return result;
+}
+
+Access ProgramBuilder::access(const Storage& storage, const Place& place) {
+  const core::Layout& layout = storage.layout;
+  const Coordinate element =
+      place.flat && core::is_contiguous(layout)
+          ? combine(place, {1}, layout.offset)
+          : combine(with_axes(place, layout.shape), layout.strides, layout.offset);
+  return {storage.buffer, storage.alignment, element.index,
+          element.extra,  place.bounds,      place.predicate};
+}
+
+Place ProgramBuilder::at_position(Place place, int axis, Value position, std::int64_t length) {
+  place.coordinates[axis] = {{0, Strides(program_.shape.size())}, position};
+  place.predicate = both(place.predicate, is_below(position, length));
+  return place;
+}
+
+Value ProgramBuilder::zero_outside(Value value, const Place& place) {
+  // A load is zero already where its place fails.
+  Value source = value;
+  while (program_.code[source].opcode == Opcode::cast) source = program_.code[source].operands[0];
+  const Instruction& origin = program_.code[source];
+  if (origin.opcode == Opcode::load && origin.access.bounds == place.bounds &&
+      origin.access.predicate == place.predicate) {
+    return value;
+  }
+  Value inside = place.predicate;
+  if (!place.bounds.empty()) {
+    inside = both(inside, emit({.opcode = Opcode::inside, .access = {.bounds = place.bounds}}));
+  }
+  if (inside == no_value) return value;
+  const DType dtype = program_.code[value].dtype;
+  return apply(Op::where, dtype, inside, value, emit({Opcode::zero, dtype}));
+}
+
+// For a condition that asks which twin this is.
+std::optional<bool> ProgramBuilder::known_truth(Value condition) const {
+  const Instruction& test = program_.code[condition];
+  if (test.opcode != Opcode::cast) return std::nullopt;
+  const Instruction& number = program_.code[test.operands[0]];
+  const Affine& index = number.access.index;
+  if (number.opcode != Opcode::index || index.strides != Strides(index.strides.size()))
+    return std::nullopt;
+  return index.offset != 0;
+}
+
+Value ProgramBuilder::elementwise(const Node& node, const std::function<Value(NodeId)>& operand) {
+  std::array<Value, 3> operands = {no_value, no_value, no_value};
+  for (std::size_t k = 0; k < node.inputs.size(); ++k) operands[k] = operand(node.inputs[k]);
+  if (node.kind == Kind::cast) return cast(operands[0], node.dtype);
+  if (node.op == Op::where) {
+    if (const std::optional<bool> known = known_truth(operands[0])) return operands[*known ? 1 : 2];
+  }
+  return emit({Opcode::apply, node.dtype, node.op, operands});
+}
+
+Value ProgramBuilder::compute_view(const Node& node, const Place& place) {
+  const NodeId base = node.inputs.front();
+  Place inner{{}, false, place.bounds, place.predicate};
+  if (place.flat && core::is_contiguous(node.layout())) {
+    inner.coordinates = {combine(place, {1}, node.layout().offset)};
+    inner.flat = true;
+    return value_at(base, inner);
+  }
+  const Place outer = with_axes(place, node.shape);
+  if (const auto sums = base_coordinates(node.layout(), graph_[base].shape)) {
+    for (const Affine& sum : *sums)
+      inner.coordinates.push_back(combine(outer, sum.strides, sum.offset));
+  } else {
+    inner.coordinates = {combine(outer, node.layout().strides, node.layout().offset)};
+    inner.flat = true;
+  }
+  return value_at(base, inner);
+}
+
+Value ProgramBuilder::compute_pad(const Node& node, const Place& place) {
+  const Shape& shape = graph_[node.inputs.front()].shape;
+  Place inner = with_axes(place, node.shape);
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == node.shape[axis]) continue;
+    Coordinate& coordinate = inner.coordinates[axis];
+    coordinate.index.offset -= node.before[axis];
+    if (coordinate.extra == no_value) {
+      restrict_to(inner.bounds, {coordinate.index, shape[axis]}, program_.shape);
+    } else {
+      inner.predicate = both(inner.predicate, is_below(value_of(coordinate), shape[axis]));
+    }
+  }
+  return zero_outside(value_at(node.inputs.front(), inner), inner);
+}
+
+Value ProgramBuilder::compute(NodeId id, const Place& place) {
+  const Node& node = graph_[id];
+  switch (node.kind) {
+    case Kind::constant:
+      return emit({.opcode = Opcode::scalar, .dtype = node.dtype, .slot = node.slot});
+    case Kind::iota:
+      return value_of(with_axes(place, node.shape).coordinates[node.axis], node.dtype);
+    case Kind::view: return compute_view(node, place);
+    case Kind::pad: return compute_pad(node, place);
+    case Kind::gather: {
+      const NodeId source = node.inputs[0];
+      const Value position = value_at(node.inputs[1], place);
+      const Place inner = at_position(with_axes(place, node.shape), node.axis, position,
+                                      graph_[source].shape[node.axis]);
+      return zero_outside(value_at(source, inner), inner);
+    }
+    case Kind::cast:
+    case Kind::apply:
+      return elementwise(node, [&](NodeId input) { return value_at(input, place); });
+    default: throw std::logic_error("the planner left a primitive's result out of memory");
+  }
+}
+
+Value ProgramBuilder::value_at(NodeId id, const Place& place) {
+  for (auto [entry, end] = known_.equal_range(id); entry != end; ++entry) {
+    if (entry->second.first == place) return entry->second.second;
+  }
+  const std::optional<Storage> storage = find_storage_(id);
+  const Value value = storage ? emit({.opcode = Opcode::load,
+                                      .dtype = graph_[id].dtype,
+                                      .access = access(*storage, place)})
+                              : compute(id, place);
+  known_.emplace(id, std::pair(place, value));
+  return value;
+}
+
+std::map<NodeId, Value> ProgramBuilder::compute_region(const Region& region) {
+  std::map<NodeId, Value> values;
+  for (int slot = 0; slot < std::ssize(region.roots); ++slot) {
+    const NodeId root = region.roots[slot];
+    values[root] = emit({.opcode = Opcode::input, .dtype = graph_[root].dtype, .slot = slot});
+  }
+  for (const auto& member : region.places) {
+    const Node& node = graph_[member.first];
+    if (values.contains(member.first)) continue;
+    const NodeId first = node.inputs.front();
+    if (node.kind == Kind::view) {
+      values[member.first] = values.at(first);
+    } else if (node.kind == Kind::pad) {
+      values[member.first] = zero_outside(values.at(first), region.places.at(first));
+    } else {
+      values[member.first] = elementwise(node, [&](NodeId input) {
+        return region.contains(input) ? values.at(input) : value_at(input, member.second);
+      });
+    }
+  }
+  return values;
+}
+
+void ProgramBuilder::store(Value value, const Storage& storage, const Place& place) {
+  program_.stores.push_back({value, access(storage, place)});
+}
+
+backend::Program ProgramBuilder::finish(Value result) && {
+  const auto for_each_use = [](Instruction& instruction, const auto& visit) {
+    for (Value& operand : instruction.operands) visit(operand);
+    visit(instruction.access.extra);
+    visit(instruction.access.predicate);
+  };
+  const auto for_each_root = [&](const auto& visit) {
+    visit(program_.result);
+    for (backend::Store& store : program_.stores) {
+      visit(store.value);
+      visit(store.access.extra);
+      visit(store.access.predicate);
+    }
+  };
+  program_.result = result;
+
+  std::vector<bool> needed(program_.code.size());
+  const auto need = [&](Value value) {
+    if (value != no_value) needed[value] = true;
+  };
+  for_each_root(need);
+  for (std::size_t value = needed.size(); value-- > 0;) {
+    if (needed[value]) for_each_use(program_.code[value], need);
+  }
+
+  std::vector<Value> renumbered(needed.size());
+  const auto renumber = [&](Value& value) {
+    if (value != no_value) value = renumbered[value];
+  };
+  std::vector<Instruction> code;
+  for (std::size_t value = 0; value < needed.size(); ++value) {
+    if (!needed[value]) continue;
+    renumbered[value] = static_cast<Value>(code.size());
+    for_each_use(code.emplace_back(std::move(program_.code[value])), renumber);
+  }
+  for_each_root(renumber);
+  program_.code = std::move(code);
+  return std::move(program_);
+}
+
+}  // namespace cisoid::graph

@@ -1,1 +1,0 @@
-cisoid_add_tests(design)

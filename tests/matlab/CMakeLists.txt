@@ -1,0 +1,1 @@
+cisoid_add_tests(matlab)

@@ -1,0 +1,2 @@
+cisoid_add_tests(platform)
+target_link_libraries(platform_tests PRIVATE cisoid_platform)
