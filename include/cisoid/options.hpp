@@ -74,7 +74,7 @@ class OptionalCount {
  public:
   constexpr OptionalCount() = default;
   constexpr OptionalCount(std::nullopt_t /*none*/) {}
-  constexpr OptionalCount(std::convertible_to<Count> auto count) : count_(Count(count)) {}
+  constexpr OptionalCount(const std::convertible_to<Count> auto& count) : count_(Count(count)) {}
   template <std::convertible_to<Count> Whole>
   constexpr OptionalCount(std::optional<Whole> count) : count_(count) {}
 

@@ -96,6 +96,9 @@ class Backend {
   // Nothing if it may not.
   [[nodiscard]] virtual std::optional<std::int64_t> partial_sums(std::int64_t row_points) const = 0;
 
+  // A Polyphase shares out its outputs, and not the terms of one. So many keep the device busy.
+  [[nodiscard]] virtual std::int64_t fewest_filter_outputs() const = 0;
+
   virtual void synchronize() = 0;
   // Hands pooled memory that is not in use back to the system.
   virtual void trim() = 0;

@@ -1,4 +1,4 @@
-// The five things that a back end computes. None knows anything about signals.
+// The things that a back end computes. None knows anything about signals.
 //
 // Where programs have the shape (rows..., n), they share the row axes, of which there is at least
 // one. The planner has already merged the axes that can be merged.
@@ -40,7 +40,7 @@ struct Scan {
   Program load;   // (rows..., n)
   Program store;  // (rows..., n). Input 0 is the sum so far, as wide_type of load's result.
   // A sum of doubles need not make up for its rounding errors.
-  bool is_plain = false;
+  bool is_naive = false;
 };
 
 // Transforms each row of one or two operands. With `middle`, it combines the spectra and transforms
@@ -84,14 +84,33 @@ struct Polyphase {
   std::int64_t offset = 0;  // Not negative.
 };
 
-using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase>;
+// A cascade of recursive filters along each row. With b and a divided by a[0], a section turns its
+// input u into v, and moves its state z on, in SciPy's transposed direct form:
+//   v = b[0] u + z[0],    z[k] = b[k + 1] u - a[k + 1] v + z[k + 1],    z[order] = 0.
+struct Recurrence {
+  // (rows..., n). The result is floating-point, and complex if the coefficients are.
+  Program load;
+  // (rows..., n). Input 0 is the last section's output, of load's type. It may have no stores.
+  Program store;
+  // Both are (rows..., sections, order), and of the wide_type of load's result.
+  std::optional<Program> initial_state;  // Gives z before the first sample. Without it, z is zero.
+  std::optional<Program> final_state;    // Input 0 is z after the last.
+  // In the host's memory, whatever the device: for each section, b and then a, of order + 1 numbers
+  // each. They may differ from run to run.
+  int coefficients_buffer = -1;
+  DType coefficients_dtype = float64;  // Or complex128.
+  int sections = 1;
+  int order = 2;  // At least 1.
+};
+
+using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase, Recurrence>;
 
 // Up to this length, a kernel of a row's own compiles quickly.
-inline constexpr std::int64_t kQuicklyCompiledLength = 64;
+inline constexpr std::int64_t quickly_compiled_length = 64;
 
-// Whether a job is too brief to be worth compiling a kernel that serves only its own length.
+// Whether the work is too brief to be worth compiling a kernel that serves only its own length.
 constexpr bool prefers_shared_kernel(std::int64_t length, std::int64_t rows) {
-  return length > kQuicklyCompiledLength && length * rows < (1 << 16) &&
+  return length > quickly_compiled_length && length * rows < (1 << 16) &&
          (length & (length - 1)) != 0;
 }
 

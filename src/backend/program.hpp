@@ -130,7 +130,8 @@ struct Extent {
 };
 Extent extent(const Affine& index, const Shape& shape);
 
-// Whether the program's memory traffic is closer to contiguous along axis `a` than along axis `b`.
+// Whether the program's loads and stores are closer to contiguous along axis `a` than along axis
+// `b`.
 bool is_denser(const Program& program, int a, int b);
 
 // An upper estimate of the memory that the program itself takes, for bounding caches.

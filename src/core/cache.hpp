@@ -7,10 +7,9 @@
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <unordered_map>
 
-#include "cisoid/options.hpp"
+#include "core/key.hpp"
 
 namespace cisoid::core {
 
@@ -19,35 +18,6 @@ namespace cisoid::core {
 class ForkSafeMutex : public std::mutex {
  public:
   ForkSafeMutex();
-};
-
-// Builds a cache key from the bytes of numbers and enumerators.
-class Key {
- public:
-  template <typename... Parts>
-  explicit Key(const Parts&... parts) {
-    (add(parts), ...);
-  }
-
-  template <typename T>
-    requires std::is_arithmetic_v<T> || std::is_enum_v<T>
-  void add(T part) {
-    bytes_.append(reinterpret_cast<const char*>(&part), sizeof part);
-  }
-  void add(Count part) { add<std::int64_t>(part); }
-  void add(Flag part) { add<bool>(part); }
-
-  template <typename Range>
-    requires requires(const Range& range) { range.data(), range.size(); }
-  void add(const Range& range) {
-    add(range.size());
-    bytes_.append(reinterpret_cast<const char*>(range.data()), range.size() * sizeof *range.data());
-  }
-
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
 };
 
 template <typename T>
@@ -65,6 +35,7 @@ class Cache {
   // so two threads may both make a value. One larger than the limit is returned but not kept.
   template <typename T, typename Make>
   std::shared_ptr<const T> get(const Key& key, const Make& make) {
+    if (!key.is_whole()) return make().value;
     if (auto found = find(key.bytes())) return std::static_pointer_cast<const T>(found);
     const auto made = make();
     insert(key.bytes(), made.value, made.bytes);

@@ -70,6 +70,17 @@ void check_same_device(std::string_view function, const Array& a, const Array& b
   }
 }
 
+void check_can_join(std::string_view function, const Array& x, const Array& other) {
+  if (!other.device().is_cpu()) check_same_device(function, x, other);
+}
+
+Device common_device(std::string_view function, const Array& a, const Array& b) {
+  if (b.device().is_cpu() && b.size() <= a.size()) return a.device();
+  if (a.device().is_cpu() && a.size() <= b.size()) return b.device();
+  check_same_device(function, a, b);
+  return a.device();
+}
+
 void check_writable(std::string_view function, const Array& destination) {
   if (!destination.is_writable()) {
     fail(function,

@@ -46,6 +46,12 @@ void check_real(std::string_view function, const Array& x);
 
 void check_same_device(std::string_view function, const Array& a, const Array& b);
 
+// Taps, windows and the like may come from the CPU to meet x, but not from another GPU.
+void check_can_join(std::string_view function, const Array& x, const Array& other);
+
+// The device that both go to: an operand on the CPU may join one on a GPU if it is not the larger.
+Device common_device(std::string_view function, const Array& a, const Array& b);
+
 // Refuses a destination that is read-only.
 void check_writable(std::string_view function, const Array& destination);
 

@@ -5,11 +5,11 @@
 #include <cstring>
 #include <utility>
 
-#include "platform/resources.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
+#include "platform/resources.hpp"
 
 namespace cisoid::cpu {
 namespace {
@@ -55,6 +55,7 @@ class CpuBackend final : public backend::Backend {
   [[nodiscard]] bool takes_real_transform(DType dtype, int64_t n) const override {
     return cpu::takes_real_transform(dtype, n);
   }
+  [[nodiscard]] int64_t fewest_filter_outputs() const override { return 8; }
   [[nodiscard]] std::optional<int64_t> partial_sums(int64_t /*row_points*/) const override {
     return 1 << 19;
   }

@@ -11,6 +11,7 @@ std::unique_ptr<backend::Executable> prepare(const backend::Reduce& reduce);
 std::unique_ptr<backend::Executable> prepare(const backend::Scan& scan);
 std::unique_ptr<backend::Executable> prepare(const backend::Spectral& spectral);
 std::unique_ptr<backend::Executable> prepare(const backend::Polyphase& polyphase);
+std::unique_ptr<backend::Executable> prepare(const backend::Recurrence& recurrence);
 
 // As in backend::Backend.
 bool takes_real_transform(DType dtype, std::int64_t n);

@@ -45,7 +45,7 @@ Blocking choose_blocking(const backend::Program& load) {
 ScanKernel choose_kernel(const Blocking& blocking, const backend::Scan& scan) {
   const DType dtype = result_dtype(scan.load);
   const ScanKernel on_vectors =
-      blocking.is_across ? adjacent_scan_kernel(dtype, scan.is_plain) : nullptr;
+      blocking.is_across ? adjacent_scan_kernel(dtype, scan.is_naive) : nullptr;
   return on_vectors != nullptr ? on_vectors : scan_kernel(dtype);
 }
 

@@ -41,6 +41,8 @@ class GpuBackend final : public backend::Backend {
     return cuda::filter_cost(gpu, dtype, length, width);
   }
 
+  [[nodiscard]] std::int64_t fewest_filter_outputs() const override { return 1024; }
+
   // Longer rows pass through work arrays anyway, or through cuFFT.
   [[nodiscard]] std::optional<std::int64_t> partial_sums(std::int64_t row_points) const override {
     if (row_points > 1 << 16) return std::nullopt;

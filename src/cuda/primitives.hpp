@@ -15,6 +15,7 @@ Prepared prepare(Memory& memory, const backend::Reduce& reduce);
 Prepared prepare(Memory& memory, const backend::Scan& scan);
 Prepared prepare(Memory& memory, const backend::Spectral& spectral);
 Prepared prepare(Memory& memory, const backend::Polyphase& filter);
+Prepared prepare(Memory& memory, const backend::Recurrence& recurrence);
 
 // Backend::filter_cost.
 std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t length,

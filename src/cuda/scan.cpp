@@ -29,7 +29,7 @@ class ScanLaunches final : public backend::Executable {
 
     JobWriter job(fits_32_bits({&scan.load, &scan.store}, stretch));
     job.type("Sum", fmt::format("math::Sum<{}, {}>", type_name(backend::result_dtype(scan.load)),
-                                scan.is_plain));
+                                scan.is_naive));
     job.constant("rank", std::ssize(scan.load.shape));
     job.constant("lanes", lanes);
     job.index("rows", rows_);

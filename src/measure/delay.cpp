@@ -12,15 +12,16 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
+#include "graph/run/prepared.hpp"
+#include "graph/run/tables.hpp"
 #include "graph/trace/nodes.hpp"
-#include "graph/run/recipe.hpp"
-#include "ops/axes.hpp"
 #include "measure/delay_fit.hpp"
 #include "measure/inputs.hpp"
 #include "measure/overlaps.hpp"
 #include "measure/verdict.hpp"
+#include "ops/axes.hpp"
+#include "ops/operands.hpp"
 #include "signal/common/operands.hpp"
-#include "signal/common/tables.hpp"
 
 namespace cisoid {
 namespace {
@@ -35,7 +36,7 @@ constexpr double closest_match = 0.999;
 // The band-limited values at every half lag, from the first lag to the last.
 Array at_half_lags(const Array& x) {
   constexpr std::int64_t centre = 2 * interpolator_reach;
-  const Array taps = cached_table(
+  const Array taps = graph::cached_table(
       core::Key(std::string_view("estimate_delay")), core::real_type(x.dtype()), x.device(), [&] {
         const Array window = kaiser(2 * centre + 1, 9, {.device = x.device()});
         const Array t = arange(-centre, centre + 1, {float64, x.device()}) / 2;
@@ -59,14 +60,16 @@ Search search_lags(const Array& a, const Array& b, std::int64_t max_lag, double 
   const std::int64_t count = std::min(b.shape()[1], reach) - first - 1;
   const OverlapMatch match = match_overlaps(a, b, {{1, first, count + 2}}, doubt > 0);
   const Array halves = at_half_lags(match.coefficient);
-  const Array heights = is_complex(a.dtype()) ? stored(abs(halves)) : halves;
+  const Array heights = is_complex(a.dtype()) ? graph::stored(abs(halves)) : halves;
 
   // The candidates are (rows, 2, lags): each inner whole lag, and the half lag after it.
   const auto heights_at = [&](int by) {
     const Array run = slice(heights, {2 + by, 2 * count + 2 + by});
     return swapaxes(reshape(run, {a.shape()[0], count, 2}), 1, 2);
   };
-  const auto flat = [&](const Array& x) { return reshape(stored(x), {x.shape()[0], 2 * count}); };
+  const auto flat = [&](const Array& x) {
+    return reshape(graph::stored(x), {x.shape()[0], 2 * count});
+  };
   const auto of_lag = [&](const Array& x) { return expand_dims(slice(x, {1, -1}), 1); };
   const Array polarity = sign(heights_at(0));
   const Array before = polarity * heights_at(-1);
@@ -97,7 +100,7 @@ Search search_lags(const Array& a, const Array& b, std::int64_t max_lag, double 
     const Array lag = index % count + first + 1 + astype(floor_divide(index, count), float64) / 2;
     return lag + vertex(height_at(lag - 0.5), height_at(lag), height_at(lag + 0.5)) / 2;
   };
-  const Array lag = stored(lag_of(best));
+  const Array lag = graph::stored(lag_of(best));
   const Array peak = height_at(lag);
 
   const auto shortest = static_cast<double>(std::min(a.shape()[1], b.shape()[1]));
@@ -137,7 +140,8 @@ struct Version {
 
 Array phase_only(const Array& x) {
   const Array bins = flattened(fft(x, {next_fast_len(x.shape()[1], {.real = true})}));
-  return stored(slice(is_complex(x.dtype()) ? ifft(bins) : real(ifft(bins)), {0, x.shape()[1]}));
+  return graph::stored(
+      slice(is_complex(x.dtype()) ? ifft(bins) : real(ifft(bins)), {0, x.shape()[1]}));
 }
 
 // The signals as they are, and then ever more levelled.
@@ -177,11 +181,17 @@ DelayProblem problem_in(const std::vector<Version>& versions, const Array& chose
                where(is_chosen, problem.a.shape()[1] - versions[k].a.shape()[1], problem.unused),
                problem.max_lag};
   }
-  return {stored(problem.a), stored(problem.b), problem.unused, problem.max_lag};
+  return {graph::stored(problem.a), graph::stored(problem.b), problem.unused, problem.max_lag};
 }
 
-// The delays, stacked on the confidences.
-Array measure(const Array& a, const Array& b, std::int64_t max_lag, Weighting weighting) {
+struct Wanted {
+  std::int64_t max_lag;
+  Weighting weighting;
+};
+
+// The delays and the confidences.
+std::vector<Array> measure(const Array& a, const Array& b, std::int64_t max_lag,
+                           Weighting weighting) {
   const std::vector<Version> versions =
       weighting == Weighting::plain ? std::vector<Version>{{a, b}} : versions_of(a, b);
   const Search raw = search_lags(a, b, max_lag, 0);
@@ -201,21 +211,21 @@ Array measure(const Array& a, const Array& b, std::int64_t max_lag, Weighting we
   const Array repeats = raw.repeats && raw.verdict.coefficient_at(lag) > 0.98;
   if (verdicts.size() > 1) margin = where(repeats, minimum(margin, verdicts[1].margin), margin);
 
-  const DelayProblem plain = {a, b, zeros({a.shape()[0], 1}, {int64, a.device()}), max_lag};
-  const DelayProblem problem = problem_in(versions, version, plain);
+  const DelayProblem unweighted = {a, b, zeros({a.shape()[0], 1}, {int64, a.device()}), max_lag};
+  const DelayProblem problem = problem_in(versions, version, unweighted);
   const auto [crest, lead] =
       is_complex(a.dtype()) ? std::pair(lag, margin) : best_crest(problem, lag);
   DelayFit fit = refine_delay(problem, crest, false);
   if (weighting != Weighting::plain) {
     // Levelling costs a little exactness, which signals that did not need it get back.
     const bool is_phat = weighting == Weighting::phat;
-    const DelayFit last = refine_delay(plain, fit.delay, is_phat);
+    const DelayFit last = refine_delay(unweighted, fit.delay, is_phat);
     const Array is_same = last.coefficient >= fit.coefficient && abs(last.delay - fit.delay) < 0.02;
     fit.delay = is_phat ? last.delay : where(is_same, last.delay, fit.delay);
   }
   const Array is_known = fit.coefficient > 0;
-  return stack({where(is_known, fit.delay, not_a_number),
-                where(is_known, confidence_of(minimum(margin, lead)), 0)});
+  return {where(is_known, fit.delay, not_a_number),
+          where(is_known, confidence_of(minimum(margin, lead)), 0)};
 }
 
 }  // namespace
@@ -237,8 +247,7 @@ DelayEstimate estimate_delay(const Array& a, const Array& b, const EstimateDelay
   if (options.max_lag.value_or(0) < 0) {
     core::fail(function, "max_lag is {}, but must not be negative", options.max_lag.value());
   }
-  const std::int64_t a_length = a_rows.shape().back();
-  const std::int64_t length = a_length + b_rows.shape().back();
+  const std::int64_t length = a_rows.shape().back() + b_rows.shape().back();
   const std::int64_t max_lag = std::min(options.max_lag.value_or(length), length);
   const Shape batch =
       core::check_broadcast(function, {a_rows.shape().begin(), a_rows.shape().end() - 1},
@@ -249,17 +258,17 @@ DelayEstimate estimate_delay(const Array& a, const Array& b, const EstimateDelay
     return broadcast_to(x, shape);
   };
 
-  // As one array, the two can have their long formula traced only once.
-  const Array both = reshape(concatenate({broadcast(a_rows), broadcast(b_rows)}, {-1}),
-                             {core::element_count(batch), length});
-  const Weighting weighting = options.weighting;
-  const Array answers =
-      graph::formula_traced_once(core::Key(function, a_length, weighting, max_lag), both, [&] {
-        const auto part = [&](const Slice& range) {
-          return stored(standardised(slice(both, range), {1}, filter_type(both.dtype(), float32)));
-        };
-        return measure(part({0, a_length}), part({a_length}), max_lag, weighting);
-      });
+  const auto body = [](const Wanted& wanted, const Array& first, const Array& second) {
+    const DType common = ops::value_preserving_type(first.dtype(), second.dtype());
+    const auto ready = [&](const Array& x) {
+      const Array rows = reshape(x, {x.size() / x.shape().back(), x.shape().back()});
+      return graph::stored(
+          standardised(ops::as_type(rows, common), {1}, filter_type(common, float32)));
+    };
+    return measure(ready(first), ready(second), wanted.max_lag, wanted.weighting);
+  };
+  const std::vector<Array> answers = graph::prepared(body, Wanted{max_lag, options.weighting},
+                                                     broadcast(a_rows), broadcast(b_rows));
   return {reshape(answers[0], batch), reshape(answers[1], batch)};
 }
 

@@ -11,8 +11,8 @@
 #include "cisoid/reduction.hpp"
 #include "core/dtypes.hpp"
 #include "graph/trace/nodes.hpp"
-#include "ops/axes.hpp"
 #include "measure/inputs.hpp"
+#include "ops/axes.hpp"
 #include "signal/common/operands.hpp"
 
 namespace cisoid::signal {
@@ -51,7 +51,7 @@ Array ramp_length(const Array& samples, const Array& count) {
   // Near its foot, the ramp is 10 u^3.
   const Array u = minimum(cisoid::power(clearance * inner_share / 100, 1.0 / 6), most_of_ramp);
   const Array enough = real(sums) / imag(sums) / u;
-  return stored(where(enough < usual, enough, usual));
+  return graph::stored(where(enough < usual, enough, usual));
 }
 
 Overlap overlap_at(const DelayProblem& problem, const Array& lags) {
@@ -79,7 +79,7 @@ Array tapered_spectra(const Overlap& overlap, const Array& fraction, std::int64_
   const Array lateness = half * (2 * ops::along(ops::positions(2, x.device()), 0, 3) - 1);
   const Array from_an_end =
       minimum(astype(t + 1, dtype) - lateness, astype(count - t, dtype) + lateness) - abs(half);
-  const Array weights = stored(ramp(from_an_end / overlap.ramp_length));
+  const Array weights = graph::stored(ramp(from_an_end / overlap.ramp_length));
   const Array tapered = weights * (x - row_sums(weights * x) / row_sums(weights));
   return is_complex(x.dtype()) ? fft(tapered, {n}) : rfft(tapered, {n});
 }
@@ -109,7 +109,8 @@ Correlation correlation_at(const Overlap& overlap, const Array& fractions, bool 
   // Next to the Nyquist frequency, a taper folds bins over, and a delay has no one phase.
   spectra = spectra * ramp((std::numbers::pi - abs(omega)) / (0.2 * std::numbers::pi));
   const Array phase = omega * astype(fraction, dtype);
-  const Array cross = stored(spectra[1] * conj(spectra[0]) * make_complex(cos(phase), sin(phase)));
+  const Array cross =
+      graph::stored(spectra[1] * conj(spectra[0]) * make_complex(cos(phase), sin(phase)));
   const auto shaped = [&](const Array& x) {
     return reshape(at_precision(x, float64), fractions.shape());
   };
@@ -140,15 +141,15 @@ Array step_to_crest(const Correlation& at) {
 }
 
 Array allowed(const DelayProblem& problem, const Array& whole, const Array& fraction) {
-  return stored(clip(fraction, astype(-problem.max_lag - whole, float64),
-                     astype(problem.max_lag - whole, float64)));
+  return graph::stored(clip(fraction, astype(-problem.max_lag - whole, float64),
+                            astype(problem.max_lag - whole, float64)));
 }
 
 // The nearest whole lags that are allowed, in int64. NaN becomes 0.
 Array whole_lags(const DelayProblem& problem, const Array& delays) {
   const auto most = [&](const Array& x) { return std::min(problem.max_lag, x.shape()[1] - 1); };
   const Array known = where(isnan(delays), 0, delays);
-  return stored(astype(rint(clip(known, -most(problem.a), most(problem.b))), int64));
+  return graph::stored(astype(rint(clip(known, -most(problem.a), most(problem.b))), int64));
 }
 
 // One step from each of some delays, and what it should reach. Each is (rows, candidates).
@@ -192,7 +193,7 @@ std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& del
   // The log-likelihood of one crest over each other. A fuller overlap fits better at any crest, as
   // in a ring-down, so what that could explain is taken off.
   const Array height =
-      stored(where(isfinite(crests.coefficient), minimum(abs(crests.coefficient), 1), 0));
+      graph::stored(where(isfinite(crests.coefficient), minimum(abs(crests.coefficient), 1), 0));
   const auto lead_of = [&](const Array& k) {
     const auto its = [&](const Array& x) { return graph::gather(x, k, 1); };
     const Array misfit = log(1 + least_mismatch - square(height));

@@ -6,9 +6,9 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "graph/trace/formula.hpp"
+#include "measure/inputs.hpp"
 #include "ops/axes.hpp"
 #include "ops/operands.hpp"
-#include "measure/inputs.hpp"
 
 namespace cisoid {
 namespace {
@@ -32,7 +32,7 @@ Array fourier_shift(const Array& input, const Array& shift, const FourierShiftOp
   if (is_complex(shift.dtype())) {
     core::fail<DTypeError>(function, "the shift is {}, but must be real", name(shift.dtype()));
   }
-  if (!shift.device().is_cpu()) core::check_same_device(function, input, shift);
+  core::check_can_join(function, input, shift);
   const int halved_axis = core::check_axis(function, input, options.axis);
   const int ndim = input.ndim();
   const std::int64_t moved = shift.ndim() == 0 ? ndim : shift.shape().back();
@@ -68,7 +68,7 @@ Array fourier_shift(const Array& input, const Array& shift, const FourierShiftOp
       const Array ramp = phase_ramp(is_halved(axis) ? bin : where(2 * bin < n, bin, bin - n),
                                     reshape(own, each_shift), n);
       const Array factor = ops::as_type(ramp, dtype);
-      result = result * (factor.size() < input.size() ? signal::stored(factor) : factor);
+      result = result * (factor.size() < input.size() ? graph::stored(factor) : factor);
     }
     return result;
   });

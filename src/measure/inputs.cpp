@@ -13,8 +13,8 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "ops/axes.hpp"
-#include "signal/convolution/convolve.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/convolution/convolve.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -74,12 +74,6 @@ Array standardised(const Array& x, const std::vector<int>& axes, DType dtype) {
   return at_precision((values - levels.mean) / levels.unit, dtype);
 }
 
-Array stored(const Array& x) { return concatenate({x}); }
-
-Array squared_magnitude(const Array& x) {
-  return is_complex(x.dtype()) ? square(real(x)) + square(imag(x)) : square(x);
-}
-
 Array centred(const Array& x, const std::vector<int>& axes) {
   return x - mean(x, {.axis = axes, .keepdims = true});
 }
@@ -107,29 +101,30 @@ Array whitened(const Array& x, const Shape& taps, double headroom) {
     // An image has segments enough without overlap.
     segments = slice(segments, {.step = taps[k] * count / 2}, axes[k]);
     const Array t = ops::along(arange(taps[k], {sine.dtype(), x.device()}), k, count);
-    sine = sine * stored(sin(t * (std::numbers::pi / static_cast<double>(taps[k]))));
+    sine = sine * graph::stored(sin(t * (std::numbers::pi / static_cast<double>(taps[k]))));
     halves.push_back(taps[k] / 2);
     untouched.push_back({axes[k], taps[k] - 1, x.shape()[axes[k]] - taps[k] + 1});
   }
   // Welch's spectrum. The cubed sine leaks little enough for a tone that is 60 dB too strong.
-  const Array spectra = fftn(segments * stored(sine * square(sine)), {taps, within});
+  const Array spectra = fftn(segments * graph::stored(sine * square(sine)), {taps, within});
   const Array power = mean(squared_magnitude(spectra), {.axis = axes});
   const Array response = ifftn(1 / sqrt(power + headroom * typical(power, axes)), {taps, axes});
   const Array filter =
       roll(is_complex(x.dtype()) ? response : real(response), halves, {.axis = axes}) *
       square(sine);
-  return stored(convolve_spans("whitened", x, filter, untouched, Method::fft));
+  return graph::stored(convolve_spans("whitened", x, filter, untouched, Method::fft));
 }
 
 Array limited(const Array& x, int axes, std::int64_t span) {
   constexpr double headroom = 3;
   const std::int64_t length = x.shape().back() - span + 1;
-  const Array power = stored(squared_magnitude(x));
+  const Array power = graph::stored(squared_magnitude(x));
   Array loudness = slice(power, {0, length});
   for (std::int64_t k = 1; k < span; ++k) loudness = loudness + slice(power, {k, k + length});
   const std::vector<int> last = axes_from(x.ndim() - axes, axes);
   const Array knee = headroom * typical(loudness, last);
-  return stored(centred(slice(x, {span / 2, span / 2 + length}) / sqrt(loudness + knee), last));
+  return graph::stored(
+      centred(slice(x, {span / 2, span / 2 + length}) / sqrt(loudness + knee), last));
 }
 
 }  // namespace cisoid::signal

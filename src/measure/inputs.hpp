@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "cisoid/array.hpp"
+#include "graph/trace/nodes.hpp"
+#include "signal/common/operands.hpp"
 
 namespace cisoid::signal {
 
@@ -37,11 +39,6 @@ Levels levels_of(const Array& x, const std::vector<int>& axes);
 // x less its mean over some axes, and scaled so that no square overflows or underflows, in dtype's
 // precision. Where x is constant or not finite along those axes, nothing in the result is finite.
 Array standardised(const Array& x, const std::vector<int>& axes, DType dtype);
-
-// x, computed into memory instead of again in each load that reads it. It has an axis or more.
-Array stored(const Array& x);
-
-Array squared_magnitude(const Array& x);
 
 Array centred(const Array& x, const std::vector<int>& axes);  // Less its mean over those.
 

@@ -6,12 +6,12 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/run/memory.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
-#include "graph/trace/reading.hpp"
-#include "graph/run/recipe.hpp"
-#include "ops/operands.hpp"
 #include "measure/inputs.hpp"
 #include "measure/overlaps.hpp"
+#include "ops/operands.hpp"
 #include "signal/common/operands.hpp"
 
 namespace cisoid {
@@ -47,7 +47,7 @@ Array coefficients(const Array& image, const Array& pattern, const std::vector<i
     spans.push_back({axis, width - 1, count});
     area *= static_cast<double>(width);
   }
-  const Array x = stored(standardised(image, axes, dtype));
+  const Array x = graph::stored(standardised(image, axes, dtype));
   // Below this part of the whole image's variance, rounding errors would pass for a pattern.
   const double flat = dtype == float32 ? 1e-10 : 1e-14;
   const Array taps = flip(unit_pattern(pattern, axes, dtype), axes);
@@ -69,8 +69,8 @@ std::pair<Array, Array> bulk_of(const Array& image, const std::vector<int>& axes
   const int per_axis = 1 << (12 / axes.size());
   Array some = image;
   for (const int k : axes) some = slice(some, {.step = image.shape()[k] / per_axis + 1}, k);
-  some = stored(ops::as_type(some, float64));
-  const Array steps = stored(abs(some - roll(some, Shape(axes.size(), 1), {.axis = axes})));
+  some = graph::stored(ops::as_type(some, float64));
+  const Array steps = graph::stored(abs(some - roll(some, Shape(axes.size(), 1), {.axis = axes})));
   const Array is_step = steps > 0 && isfinite(steps);
   // With a negative power, the mean is of the ordinary steps however great the others are.
   const SumOptions over_axes = {.axis = axes, .keepdims = true};
@@ -93,8 +93,9 @@ Array isolated(const Array& image, const Array& pattern, const std::vector<int>&
       where(usual_reach > 0, usual_reach, 1e-3 * max(distance, {.axis = axes, .keepdims = true}));
   const Array is_wild = distance > reach;
   // A patch's energy then counts both kinds, and its sum is less if any is not finite.
-  const Moments kinds = window_moments(stored(where(is_finite, astype(is_wild, float64), -1)),
-                                       patches_of(image, pattern, axes));
+  const Moments kinds =
+      window_moments(graph::stored(where(is_finite, astype(is_wild, float64), -1)),
+                     patches_of(image, pattern, axes));
   const Array wild = coefficients(finite, pattern, axes);
   const Array tame = coefficients(where(is_wild, level, finite), pattern, axes);
   return where(kinds.energy < 0.5, tame, where(kinds.energy - kinds.sum < 0.5, wild, 0));
@@ -104,12 +105,29 @@ Array isolated(const Array& image, const Array& pattern, const std::vector<int>&
 bool may_be_wild(const Array& image, const std::vector<int>& axes) {
   if (!is_inexact(image.dtype()) && itemsize(image.dtype()) <= 2) return false;
   if (!graph::can_read_now(image.device()) || image.size() == 0) return true;
-  const Array is_tame = graph::formula_traced_once(core::Key(function, axes), image, [&] {
+  const auto is_tame = [](const std::vector<int>& axes, const Array& image) {
     const Array x = ops::as_type(image, image.dtype() == float32 ? float32 : float64);
     const auto [level, usual_reach] = bulk_of(x, axes);
     return all(max(abs(x - level), {.axis = axes, .keepdims = true}) <= usual_reach);
-  });
-  return !is_tame.item<bool>();
+  };
+  return !graph::prepared(is_tame, axes, image).item<bool>();
+}
+
+struct Matching {
+  MatchTemplateOptions options;
+  std::vector<int> axes;
+  std::vector<PadWidth> margins;
+  bool is_wild;
+};
+
+Array match(const Matching& matching, const Array& image, const Array& pattern) {
+  const auto& [options, axes, margins, is_wild] = matching;
+  const DType dtype = image.dtype() == float32 ? float32 : float64;
+  // A constant border can be far from the image's level, which single precision would not bear.
+  Array x =
+      ops::as_type(image, options.pad_input && options.mode == PadMode::constant ? float64 : dtype);
+  if (options.pad_input) x = pad(x, margins, {options.mode, options.constant_values});
+  return ops::as_type((is_wild ? isolated : coefficients)(x, pattern, axes), dtype);
 }
 
 }  // namespace
@@ -118,7 +136,7 @@ Array match_template(const Array& image, const Array& pattern,
                      const MatchTemplateOptions& options) {
   core::check_real(function, image);
   core::check_real(function, pattern);
-  const Device device = common_device(function, image, pattern);
+  const Device device = core::common_device(function, image, pattern);
   const int ndim = std::max(image.ndim(), pattern.ndim());
   std::vector<int> axes = core::check_axes(function, ndim, options.axes);
   if (!options.axes.has_value()) axes.erase(axes.begin(), axes.end() - pattern.ndim());
@@ -142,25 +160,15 @@ Array match_template(const Array& image, const Array& pattern,
     whole.push_back({axis, 0, images.shape()[axis]});
   }
   result_shape(function, images, patterns, whole);
-  const bool is_constant = options.mode == PadMode::constant;
-  if (!is_constant && options.constant_values != 0) {
+  if (options.mode != PadMode::constant && options.constant_values != 0) {
     core::fail(function, "constant_values is only for mode constant, not {}", options.mode.name());
   }
 
-  const DType result_dtype = image.dtype() == float32 ? float32 : float64;
-  // A constant border can be far from the image's level, which single precision would not bear.
-  const DType dtype = options.pad_input && is_constant ? float64 : result_dtype;
   const Array searched = images.to(device);
-  const Array sought = patterns.to(device);
   const bool is_wild = may_be_wild(searched, axes) ||
                        (options.pad_input && !(std::abs(options.constant_values) < 1e5));
-  const core::Key key(function, axes, options.pad_input, options.mode.name(),
-                      options.constant_values, is_wild);
-  return graph::formula_traced_once(key, searched, sought, [&] {
-    Array x = ops::as_type(searched, dtype);
-    if (options.pad_input) x = pad(x, margins, {options.mode, options.constant_values});
-    return ops::as_type((is_wild ? isolated : coefficients)(x, sought, axes), result_dtype);
-  });
+  return graph::prepared(match, Matching{options, axes, margins, is_wild}, searched,
+                         patterns.to(device));
 }
 
 }  // namespace cisoid

@@ -10,10 +10,11 @@
 #include "cisoid/reduction.hpp"
 #include "core/dtypes.hpp"
 #include "graph/trace/nodes.hpp"
-#include "ops/axes.hpp"
 #include "measure/inputs.hpp"
-#include "signal/convolution/methods.hpp"
+#include "ops/axes.hpp"
+#include "ops/fft/products.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/convolution/methods.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -46,7 +47,7 @@ Array change_by_parts(const Array& entering, const Array& leaving) {
 // The sum of b[t + lag] * conj(a[t]), at each lag. Zeros before b put the first lag at index 0.
 Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& lags) {
   std::vector<Span> padded;
-  std::vector<Period> periods;
+  std::vector<ops::Period> periods;
   std::vector<Span> kept;
   for (const auto& [axis, first, count] : lags) {
     const std::int64_t b_length = b.shape()[axis] - first;
@@ -56,7 +57,8 @@ Array lagged_products(const Array& a, const Array& b, const std::vector<Span>& l
                              {.real = true})});
     kept.push_back({axis, 0, count});
   }
-  return excerpt(multiply_spectra(excerpt(b, padded), a, periods, Second::conjugated), kept);
+  return excerpt(ops::multiply_spectra(excerpt(b, padded), a, periods, ops::Second::conjugated),
+                 kept);
 }
 
 }  // namespace
@@ -143,9 +145,9 @@ OverlapMatch match_overlaps(const Array& a, const Array& b, const std::vector<Sp
   // Chance passes a bound with odds of about exp(-surprise). Small overlaps must be more
   // surprising, or one of them would often outscore a weak match of the whole.
   const Array surprise = (5 + 2 * rarity) / freedom;
-  const Array weight = stored(minimum(2.5 * maximum(share, part), 1));
-  const Array chance = stored(sqrt(2 * surprise) + 0.3 * surprise);
-  return {stored(coefficient), part * most, stored(freedom), chance, weight, extent};
+  const Array weight = graph::stored(minimum(2.5 * maximum(share, part), 1));
+  const Array chance = graph::stored(sqrt(2 * surprise) + 0.3 * surprise);
+  return {graph::stored(coefficient), part * most, graph::stored(freedom), chance, weight, extent};
 }
 
 }  // namespace cisoid::signal

@@ -9,12 +9,13 @@
 #include "core/array_state.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/nodes.hpp"
-#include "graph/run/recipe.hpp"
-#include "ops/axes.hpp"
-#include "ops/operands.hpp"
 #include "measure/inputs.hpp"
+#include "ops/axes.hpp"
+#include "ops/fft/products.hpp"
+#include "ops/operands.hpp"
 
 namespace cisoid {
 namespace {
@@ -60,7 +61,7 @@ Array moved_corners(const Array& frames, const Grid& grid, const Array& offsets)
     return clip(home - floor_divide(offset, 2), -minimum(offset, 0), last - maximum(offset, 0)) +
            is_b * offset;
   };
-  return stored(starts(2) * frames.shape()[3] + starts(3));
+  return graph::stored(starts(2) * frames.shape()[3] + starts(3));
 }
 
 // Gathers whole windows from a view of every window that a flattened frame has.
@@ -81,29 +82,29 @@ Array correlations(const Array& windows, bool rescales) {
   const Device device = windows.device();
   const std::int64_t n = windows.shape().back();
   // Real columns lie side by side, so they are the ones to halve.
-  const bool is_halved = graph::transforms_real(device, windows.dtype(), n);
-  const FftnOptions plane = {{n, n}, {-1, -2}};
+  const ops::TransformPair transforms = ops::transforms_for_real(windows, n);
+  const FftnOptions square = {{n, n}, {-1, -2}};
   const auto spectrum = [&](int frame) {
     // Less one of its pixels, a flat window is exactly zero, and an offset costs no digits.
     Array x = windows[frame] - windows[frame](ellipsis, Slice{0, 1}, Slice{0, 1});
-    if (rescales) x = stored(x);
+    if (rescales) x = graph::stored(x);
     if (rescales) x = x / max(abs(x), {.axis = {-2, -1}, .keepdims = true});
-    return (is_halved ? rfftn : fftn)(x, plane);
+    return transforms.forward(x, square);
   };
   const Array product = spectrum(1) * conj(spectrum(0));
   const Array row = expand_dims(ops::positions(product.shape().end()[-2], device), -1);
   const Array less_mean =
-      product * stored(astype(row + ops::positions(n, device) > 0, windows.dtype()));
-  return real((is_halved ? irfftn : ifftn)(less_mean, {plane.s, plane.axes, Norm::forward}));
+      product * graph::stored(astype(row + ops::positions(n, device) > 0, windows.dtype()));
+  return real(transforms.inverse(less_mean, {square.s, square.axes, Norm::forward}));
 }
 
 // Down, right and the peak ratio, stacked.
-Array locate_peaks(const Array& planes) {
-  const Device device = planes.device();
-  const std::int64_t n = planes.shape().back();
-  Shape shape(planes.shape().begin(), planes.shape().end() - 1);
+Array locate_peaks(const Array& surfaces) {
+  const Device device = surfaces.device();
+  const std::int64_t n = surfaces.shape().back();
+  Shape shape(surfaces.shape().begin(), surfaces.shape().end() - 1);
   shape.back() = n * n;
-  const Array flat = reshape(planes, shape);
+  const Array flat = reshape(surfaces, shape);
   const Array best = argmax(flat, {-1, true});
   const Array row = floor_divide(best, n);
   const Array column = best % n;
@@ -128,10 +129,10 @@ Array locate_peaks(const Array& planes) {
 
   const auto is_far = [&](const Array& index) {
     const Array distance = abs(ops::positions(n, device) - astype(index, int32));
-    return stored(astype(minimum(distance, n - distance) > peak_radius, planes.dtype()));
+    return graph::stored(astype(minimum(distance, n - distance) > peak_radius, surfaces.dtype()));
   };
   const Array second =
-      max(planes * maximum(expand_dims(is_far(row), -1), expand_dims(is_far(column), -2)),
+      max(surfaces * maximum(expand_dims(is_far(row), -1), expand_dims(is_far(column), -2)),
           {.axis = {-2, -1}});
   const Array ratio = where(is_found, peak / abs(expand_dims(second, -1)), 0);
   return squeeze(stack({position(row, above, below), position(column, left, right), ratio}), -1);
@@ -141,14 +142,14 @@ Array locate_peaks(const Array& planes) {
 // their rows. Reflections and straight edges have little of that.
 Array grain_match(const Array& windows, bool rescales) {
   const std::int64_t n = windows.shape().back();
-  const Array rows = stored(slice(windows, {.step = n / 8}, -2));
+  const Array rows = graph::stored(slice(windows, {.step = n / 8}, -2));
   Shape shape(rows.shape().begin(), rows.shape().end() - 1);
   shape.back() *= n;
   const Array down = slice(reshape(rows, shape), {n}) - slice(reshape(rows, shape), {0, -n});
   const Array both = slice(down, {4}) - 2 * slice(down, {2, -2}) + slice(down, {0, -4});
-  const Array in_a_row =
-      stored(astype(ops::positions(both.shape().back(), rows.device()) % n < n - 4, rows.dtype()));
-  const Array raw = stored(both * in_a_row);
+  const Array in_a_row = graph::stored(
+      astype(ops::positions(both.shape().back(), rows.device()) % n < n - 4, rows.dtype()));
+  const Array raw = graph::stored(both * in_a_row);
   const Array grain = rescales ? raw * (1 / max(abs(raw), {.axis = -1, .keepdims = true})) : raw;
   const auto total = [&](int i, int j) { return sum(grain[i] * grain[j], {.axis = -1}); };
   return expand_dims(total(0, 1) / (sqrt(total(0, 0)) * sqrt(total(1, 1))), 0);
@@ -158,7 +159,7 @@ Array grain_match(const Array& windows, bool rescales) {
 Array offsets_near(const Array& vectors, const Array& frames, const Grid& grid) {
   const Array room = where(ops::along(ops::positions(2, frames.device()), 0, 4) == 0,
                            frames.shape()[2] - grid.window, frames.shape()[3] - grid.window);
-  return stored(clip(astype(rint(vectors), int64), -room, room));
+  return graph::stored(clip(astype(rint(vectors), int64), -room, room));
 }
 
 // What `of` makes of the windows that lie `offsets` apart, band by band.
@@ -188,14 +189,15 @@ Array median_of_present(std::vector<Array> values) {
   for (int last = 1; last < 8; ++last) {
     doubled = where(isinf(values[last]), doubled, values[last / 2] + values[(last + 1) / 2]);
   }
-  return stored(doubled / 2);
+  return graph::stored(doubled / 2);
 }
 
 // The normalised median test of vectors, each against those of its eight neighbours that are not
 // NaN. It gives their medians, or NaN if there are none, and whether it passed, as a lone one does.
 std::pair<Array, Array> median_test(const Array& vectors, double threshold) {
-  const Array padded = stored(pad(where(isnan(vectors), infinity, vectors),
-                                  {{0, 0}, {0, 0}, {1, 1}, {1, 1}}, {.constant_values = infinity}));
+  const Array padded =
+      graph::stored(pad(where(isnan(vectors), infinity, vectors), {{0, 0}, {0, 0}, {1, 1}, {1, 1}},
+                        {.constant_values = infinity}));
   std::vector<Array> neighbours;
   for (const int i : {0, 1, 2}) {
     for (const int j : {0, 1, 2}) {
@@ -225,7 +227,7 @@ Pass look(const Array& frames, const Grid& grid, const Array& guide, double thre
   const Array peaks = in_bands(frames, grid, offsets, [&](const Array& windows) {
     return locate_peaks(correlations(windows, rescales));
   });
-  const Array vectors = stored(slice(peaks, {0, 2}, 0) + offsets);
+  const Array vectors = graph::stored(slice(peaks, {0, 2}, 0) + offsets);
   // A circular correlation cannot tell a move from one a window longer, and a reflection makes a
   // peak at zero. Either way the particles do not match once the windows are set that far apart.
   const auto grain = [&](const Array& windows) { return grain_match(windows, rescales); };
@@ -233,15 +235,24 @@ Pass look(const Array& frames, const Grid& grid, const Array& guide, double thre
   const Array is_clear = peaks[2] > clear_ratio;
   const Array is_small = 4 * maximum(abs(peaks[0]), abs(peaks[1])) <= grid.window;
   const Array credible =
-      stored(where((is_clear && is_small) || match[0] > least_match, vectors, not_a_number));
+      graph::stored(where((is_clear && is_small) || match[0] > least_match, vectors, not_a_number));
   const auto [medians, passed] = median_test(credible, threshold);
   // Among wild neighbours the median test passes anything, so a weak peak must be close to theirs.
-  const Array valid = stored(passed && (is_clear || all(abs(vectors - medians) < 1, {.axis = 0})));
+  const Array valid =
+      graph::stored(passed && (is_clear || all(abs(vectors - medians) < 1, {.axis = 0})));
   return {vectors, peaks[2], valid, where(valid, vectors, medians)};
 }
 
-// Down, right, the peak ratio, and 1 where the vector is valid, stacked.
-Array measure(const Array& frames, const Grid& grid, int passes, double threshold, bool rescales) {
+struct Passes {
+  Grid grid;
+  std::int64_t passes;
+  double threshold;
+  bool rescales;
+};
+
+// The fields of a FlowField, in order.
+std::vector<Array> measure(const Passes& method, const Array& frames) {
+  const Grid& grid = method.grid;
   const auto still = [&](const Grid& on) {
     return zeros({2, frames.shape()[1], on.rows, on.columns}, {frames.dtype(), frames.device()});
   };
@@ -249,11 +260,11 @@ Array measure(const Array& frames, const Grid& grid, int passes, double threshol
   if (std::min(frames.shape()[2], frames.shape()[3]) >= 2 * grid.window) {
     // A first look at half the scale finds flows that are too fast for the windows.
     const auto halved = [](const Array& x, int axis) {
-      return stored(slice(x, {0, -1, 2}, axis) + slice(x, {1, {}, 2}, axis));
+      return graph::stored(slice(x, {0, -1, 2}, axis) + slice(x, {1, {}, 2}, axis));
     };
     const Array coarse = halved(halved(frames, 2), 3);
     const Grid wide = grid_on(coarse, grid.window, grid.window);
-    guide = 2 * look(coarse, wide, still(wide), threshold, rescales).guide;
+    guide = 2 * look(coarse, wide, still(wide), method.threshold, method.rescales).guide;
     for (const int axis : {2, 3}) {
       const Array k = ops::positions(axis == 2 ? grid.rows : grid.columns, frames.device());
       const Array nearest = floor_divide(k * grid.step + grid.window / 2, 2 * grid.window);
@@ -261,9 +272,16 @@ Array measure(const Array& frames, const Grid& grid, int passes, double threshol
     }
     guide = where(any(4 * abs(guide) > grid.window, {.axis = 0}), guide, 0);
   }
-  Pass pass = look(frames, grid, guide, threshold, rescales);
-  while (--passes > 0) pass = look(frames, grid, pass.guide, threshold, rescales);
-  return concatenate({pass.vectors, expand_dims(pass.ratio, 0), expand_dims(pass.valid, 0)});
+  Pass pass = look(frames, grid, guide, method.threshold, method.rescales);
+  for (std::int64_t done = 1; done < method.passes; ++done) {
+    pass = look(frames, grid, pass.guide, method.threshold, method.rescales);
+  }
+  const auto centres = [&](std::int64_t count) {
+    return arange(count, {frames.dtype(), frames.device()}) * grid.step +
+           static_cast<double>(grid.window - 1) / 2;
+  };
+  return {centres(grid.rows), centres(grid.columns), pass.vectors[0], pass.vectors[1], pass.ratio,
+          pass.valid};
 }
 
 }  // namespace
@@ -296,25 +314,12 @@ FlowField piv(const Array& a, const Array& b, const PivOptions& options) {
   // Integers are spared that pass, since their products always fit.
   const bool rescales = is_inexact(a.dtype()) || is_inexact(b.dtype());
 
+  std::vector<Array> fields = graph::prepared(
+      measure, Passes{grid, options.passes, options.outlier_threshold, rescales}, frames);
   Shape shape = pairs.batch;
-  shape.insert(shape.begin(), 4);
   shape.insert(shape.end(), {grid.rows, grid.columns});
-  const Array answers = reshape(
-      graph::formula_traced_once(
-          core::Key(function, window, step, options.passes, options.outlier_threshold, rescales),
-          frames,
-          [&] {
-            return measure(frames, grid, options.passes, options.outlier_threshold, rescales);
-          }),
-      shape);
-  const std::vector<Array> rest = graph::formulas([&] {
-    const auto centres = [&](std::int64_t count) {
-      return arange(count, {answers.dtype(), a.device()}) * step +
-             static_cast<double>(window - 1) / 2;
-    };
-    return std::vector{centres(grid.rows), centres(grid.columns), answers[3] != 0};
-  });
-  return {rest[0], rest[1], answers[0], answers[1], answers[2], rest[2]};
+  for (Array& field : std::span(fields).subspan(2)) field = reshape(field, shape);
+  return {fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]};
 }
 
 }  // namespace cisoid

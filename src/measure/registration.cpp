@@ -9,14 +9,14 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/nodes.hpp"
-#include "graph/run/recipe.hpp"
-#include "ops/axes.hpp"
-#include "ops/operands.hpp"
 #include "measure/inputs.hpp"
 #include "measure/overlaps.hpp"
 #include "measure/tiles.hpp"
 #include "measure/verdict.hpp"
+#include "ops/axes.hpp"
+#include "ops/operands.hpp"
 #include "signal/common/operands.hpp"
 
 namespace cisoid {
@@ -47,7 +47,7 @@ Array is_peak(const Array& surface) {
 Array distance_from(const Array& place, const Shape& shape) {
   const auto along = [&](int k) {
     const Array index = ops::along(ops::positions(shape[1 + k], place.device()), 1 + k, 3);
-    return stored(astype(abs(index - place(Slice{}, k, newaxis, newaxis)), float32));
+    return graph::stored(astype(abs(index - place(Slice{}, k, newaxis, newaxis)), float32));
   };
   return maximum(along(0), along(1));
 }
@@ -67,7 +67,7 @@ Verdict search_shifts(const Array& images, const Array& offset, std::int64_t mos
   const auto taps = [&](int axis) { return std::min(images.shape()[axis] / 12 * 4, most_taps); };
   Array frames = levels ? limited(whitened(images, {taps(2), taps(3)}, 3), 2, 1) : images;
   // Bars, and a sensor's rows and columns, are the same all along an axis.
-  if (levels) frames = stored(centred(centred(frames, {2}), {3}));
+  if (levels) frames = graph::stored(centred(centred(frames, {2}), {3}));
   const Device device = frames.device();
   std::vector<Span> lags;
   for (const int axis : {1, 2}) {
@@ -85,19 +85,20 @@ Verdict search_shifts(const Array& images, const Array& offset, std::int64_t mos
   const auto energy = [](const Array& x) { return mean_pixel(square(x)); };
   const Array a = frames[0];
   const Array doubt = (energy(steps_along(a, 1)) + energy(steps_along(a, 2))) / (16 * energy(a));
-  const Array z = stored(
+  const Array z = graph::stored(
       fisher_z(match.coefficient, match.count, levels ? Operand(levelled_doubt) : doubt + 1e-6));
 
   // What stays in place matches itself equally at opposite shifts, so their difference is free of
   // it. A little is left on, so that a pattern which repeats still has its peaks.
   const Array is_centred = expand_dims(farthest(offset) == 0, -1);
-  const Array moving = stored(z - 0.9 * astype(is_centred, float32) * flip(z, {1, 2}));
+  const Array moving = graph::stored(z - 0.9 * astype(is_centred, float32) * flip(z, {1, 2}));
   const Array zero = centre - offset;
-  const Array scores =
-      stored(where(distance_from(zero, z.shape()) == 0, share_of_zero * (z - match.chance),
-                   where(is_peak(moving), (moving - match.chance) * match.weight, last_place)));
+  const Array scores = graph::stored(
+      where(distance_from(zero, z.shape()) == 0, share_of_zero * (z - match.chance),
+            where(is_peak(moving), (moving - match.chance) * match.weight, last_place)));
   const Array index = expand_dims(argmax(scores, {.axis = {1, 2}}), -1);
-  const Array best = stored(down_and_right(floor_divide(index, width), index % width, device));
+  const Array best =
+      graph::stored(down_and_right(floor_divide(index, width), index % width, device));
   const Array peak = at(match.coefficient, best);
   const Array radius = clip(1.5 + sqrt(match.extent(ellipsis, 0)) / (2 * abs(peak)), 1,
                             static_cast<double>(std::min(lags[0].length, width)) / 16 + 1);
@@ -119,7 +120,8 @@ Verdict search_shifts(const Array& images, const Array& offset, std::int64_t mos
     const Array step = down_and_right(1 - k, k, device);
     return vertex(at(surface, best - step), top, at(surface, best + step));
   };
-  // A move is believed before none. And a frame alone can make plain images match where they are.
+  // A move is believed before none. And a frame alone can make unlevelled images match where they
+  // are.
   const Array claim =
       minimum(margin, where(is_zero, levels ? 1.3 : 0.7, levels ? 1e3 : swayable_margin));
   const Array is_suspect = is_zero && peak < (levels || !can_level(frames) ? -1 : 0.9999);
@@ -132,7 +134,7 @@ Verdict search_shifts(const Array& images, const Array& offset, std::int64_t mos
 
 // Once the offset is gone, single precision is finer than the fit.
 Array standardised(const Array& x, const Levels& levels) {
-  return stored(astype((x - levels.mean) / levels.unit, float32));
+  return graph::stored(astype((x - levels.mean) / levels.unit, float32));
 }
 
 // The coarsest scale's brightness. But binning erases detail that is all finer than a bin, and then
@@ -144,11 +146,12 @@ Array coarse_detail(const Pyramid& pyramid, const Array& brightness, const Array
   const Array steps = mean_pixel(abs(steps_along(brightness, -1)));
   const Array is_erased =
       steps * std::sqrt(bins[0].step * bins[1].step) < 0.3 * mean_pixel(texture);
-  return stored(where(is_erased[0] && is_erased[1], centred(texture, {2, 3}), brightness));
+  return graph::stored(where(is_erased[0] && is_erased[1], centred(texture, {2, 3}), brightness));
 }
 
 // Every pair's shift, followed by every pair's confidence. Shifts are (pairs, 2) in float64.
-Array measure(const Frames& frames, std::int64_t search_size, std::int64_t fit_pixels) {
+std::vector<Array> measure(const Frames& frames, std::int64_t search_size,
+                           std::int64_t fit_pixels) {
   const Pyramid pyramid = build_pyramid(frames, search_size);
   Levels levels = levels_of(pyramid.scales.back().stacked(), {2, 3});
   if (pyramid.texture) levels.unit = levels.unit + mean_pixel(*pyramid.texture);
@@ -158,18 +161,18 @@ Array measure(const Frames& frames, std::int64_t search_size, std::int64_t fit_p
   const std::int64_t longest = std::max(coarse.shape()[2], coarse.shape()[3]);
   const Device device = coarse.device();
   const Array zero = zeros({frames.shape()[1], 2}, {int64, device});
-  const Verdict plain = search_shifts(brightness, zero, longest * 9 / 10, false);
-  std::vector<Verdict> verdicts = {plain};
+  const Verdict unlevelled = search_shifts(brightness, zero, longest * 9 / 10, false);
+  std::vector<Verdict> verdicts = {unlevelled};
   if (can_level(coarse)) verdicts.push_back(search_shifts(coarse, zero, longest / 2, true));
   const Decision decision = decide(verdicts);
   // What stays in place can pull a fit if it outweighs the scene. A close match shows even light.
-  const Array fit = plain.coefficient_at(decision.lag);
-  const Array still = plain.coefficient_at(0 * plain.lag);
+  const Array fit = unlevelled.coefficient_at(decision.lag);
+  const Array still = unlevelled.coefficient_at(0 * unlevelled.lag);
   const Array is_swayed =
       farthest(decision.lag) > 2 && still > where(fit > 0.97, fit, maximum(0.85 * fit, 0.3));
   const Array is_even = !is_swayed && fit > 0.995;
 
-  const Array detail = stored(changing_detail(coarse));
+  const Array detail = graph::stored(changing_detail(coarse));
   const auto tiles_at = [&](std::size_t scale, const Array& lag, std::int64_t side,
                             std::int64_t count) {
     Tiles tiles =
@@ -181,12 +184,12 @@ Array measure(const Frames& frames, std::int64_t search_size, std::int64_t fit_p
   Array shift = decision.lag;
   Array is_rough = zeros_like(is_swayed);  // Whether a fit was refused.
   const auto fit_at = [&](std::size_t scale, std::int64_t side, std::int64_t count, double doubt) {
-    const Array whole = stored(astype(rint(shift), int64));
+    const Array whole = graph::stored(astype(rint(shift), int64));
     const Tiles tiles = tiles_at(scale, whole, side, count);
     const Array fitted = whole + fit_splines(tiles, shift - whole, is_even, doubt);
     const Array is_pulled = is_swayed && farthest(fitted - shift) > 0.5;
     is_rough = is_rough || is_pulled;
-    shift = stored(where(is_pulled, shift, fitted));
+    shift = graph::stored(where(is_pulled, shift, fitted));
   };
   const auto steps = [&](Binning by) { return down_and_right(by[0].step, by[1].step, device); };
 
@@ -202,7 +205,7 @@ Array measure(const Frames& frames, std::int64_t search_size, std::int64_t fit_p
     const Binning bins = pyramid.to_coarsest(0);
     const std::int64_t reach = 2 * std::max(bins[0].step, bins[1].step) + 2;
     const Array rough = astype(rint(decision.lag * steps(bins)), int64);
-    const Array lag = stored(where(farthest(rough) < reach - 2, 0, rough));
+    const Array lag = graph::stored(where(farthest(rough) < reach - 2, 0, rough));
     const Tiles tile = tiles_at(0, lag, std::max<std::int64_t>(96, 4 * reach), 1);
     const Verdict close = search_shifts(centred(squeeze(tile.pixels, 2), {2, 3}), lag, reach, true);
     is_located = close.claim > 2;
@@ -219,8 +222,7 @@ Array measure(const Frames& frames, std::int64_t search_size, std::int64_t fit_p
   // If only the binned images could place it, the shift may be pixels off.
   const Array margin =
       where(is_rough && !is_located, minimum(decision.margin, 1.5), decision.margin);
-  return concatenate(
-      {ravel(shift), ravel(where(isnan(farthest(shift)), 0, confidence_of(margin)))});
+  return {shift, where(isnan(farthest(shift)), 0, confidence_of(margin))};
 }
 
 }  // namespace
@@ -234,22 +236,20 @@ Translation register_translation(const Array& a, const Array& b,
   if (options.fit_pixels < 1) {
     core::fail(function, "fit_pixels is {}, but must be positive", options.fit_pixels);
   }
-  const std::int64_t search_size = std::min<std::int64_t>(options.search_size, core::max_elements);
-  const std::int64_t fit_pixels = std::min<std::int64_t>(options.fit_pixels, core::max_elements);
   const ImagePairs pairs = pair_images(function, a, b, least_side);
   const auto in_rows = [&](const Array& x) {
     return reshape(ascontiguousarray(ops::as_type(x, pairs.dtype)), pairs.flat);
   };
-  const Array first = in_rows(pairs.a);
-  const Array second = graph::apart_from(first, in_rows(pairs.b));
-  const Array answers =
-      graph::formula_traced_once(core::Key(function, search_size, fit_pixels), first, second,
-                                 [&] { return measure({first, second}, search_size, fit_pixels); });
-  const std::int64_t count = pairs.flat.front();
+  const auto body = [](const RegisterTranslationOptions& options, const Array& first,
+                       const Array& second) {
+    return measure({first, second}, std::min<std::int64_t>(options.search_size, core::max_elements),
+                   std::min<std::int64_t>(options.fit_pixels, core::max_elements));
+  };
+  const std::vector<Array> answers =
+      graph::prepared(body, options, in_rows(pairs.a), in_rows(pairs.b));
   Shape shift_shape = pairs.batch;
   shift_shape.push_back(2);
-  return {reshape(slice(answers, {0, 2 * count}), shift_shape),
-          reshape(slice(answers, {2 * count}), pairs.batch)};
+  return {reshape(answers[0], shift_shape), reshape(answers[1], pairs.batch)};
 }
 
 }  // namespace cisoid

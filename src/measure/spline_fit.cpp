@@ -7,10 +7,10 @@
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
-#include "ops/axes.hpp"
+#include "graph/run/tables.hpp"
 #include "measure/inputs.hpp"
 #include "measure/tiles.hpp"
-#include "signal/common/tables.hpp"
+#include "ops/axes.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -30,7 +30,7 @@ Array filtered(const Array& x, const Array& weights, std::int64_t spacing) {
   };
   Array total = term(0);
   for (std::int64_t k = 1; k < taps; ++k) total = total + term(k);
-  return stored(total);
+  return graph::stored(total);
 }
 
 // The spline's weight for the pixel `distance` ahead, or its derivative as the shift grows.
@@ -67,7 +67,7 @@ Array newton_step(const Array& table, const Array& fraction) {
   const Array step = down_and_right(entry(0, 2) * entry(1, 0) - right * entry(0, 0),
                                     entry(1, 1) * entry(0, 0) - down * entry(1, 0), device) /
                      determinant;
-  return stored(start + where(determinant > 0 && trace > 0, clip(step, -2, 2), 0));
+  return graph::stored(start + where(determinant > 0 && trace > 0, clip(step, -2, 2), 0));
 }
 
 // The places in a group of n pixels whose surroundings lie within it.
@@ -81,7 +81,7 @@ std::int64_t places_among(std::int64_t n, std::int64_t width) {
 // The taps down and then across, as (2, 3, 5), that give the spline and its two gradients. Those
 // are blurred further, since the spline is poor near the Nyquist frequency.
 Array feature_filters(Device device) {
-  return signal::cached_table(core::Key(std::string_view("spline fit")), float32, device, [&] {
+  return graph::cached_table(core::Key(std::string_view("spline fit")), float32, device, [&] {
     const std::initializer_list<double> value = {0, 1.0 / 6, 4.0 / 6, 1.0 / 6, 0};
     const std::initializer_list<double> slope = {-1, -2, 0, 2, 1};
     const std::initializer_list<double> blur = {1, 4, 6, 4, 1};
@@ -108,7 +108,7 @@ Array fit_splines(const Tiles& tiles, const Array& start, const Array& is_pooled
   const Array is_one = is_pooled(ellipsis, newaxis, newaxis);
   const auto pooled_sums = [&](const Array& x) {
     const Array sums = row_sums(x);
-    return stored(where(is_one, over_tiles(sums), sums));
+    return graph::stored(where(is_one, over_tiles(sums), sums));
   };
   const Array mask = flat(tiles.mask, places);
   const Array area = pooled_sums(mask);
@@ -121,8 +121,8 @@ Array fit_splines(const Tiles& tiles, const Array& start, const Array& is_pooled
   const Array a = slice(features, {0, 1}, 2);
   const Array covariances = pooled_sums(features * a);
   const Array aa = slice(covariances, {0, 1}, 2);
-  const Array probes =
-      stored(slice(features, {1}, 2) - where(aa > 0, slice(covariances, {1}, 2) / aa, 0) * a);
+  const Array probes = graph::stored(slice(features, {1}, 2) -
+                                     where(aa > 0, slice(covariances, {1}, 2) / aa, 0) * a);
   const Array pixels = flat(tiles.pixels[1], places + (taps - 1) * (width + 1));
   const Array rows =
       slice(sliding_window_view(pixels, {places + taps - 1}, {-1}), {.step = width}, 3);
@@ -132,7 +132,7 @@ Array fit_splines(const Tiles& tiles, const Array& start, const Array& is_pooled
 
   const Array distances = tap_offsets(3, 4, device) - start(Slice{}, newaxis, Slice{}, newaxis);
   const Array at_start =
-      stored(astype(spline(distances, full({}, false, {.device = device})), float32));
+      graph::stored(astype(spline(distances, full({}, false, {.device = device})), float32));
   const Array b =
       less_mean(blurred(tiles.pixels[1], slice(at_start, {0, 1}, 2), slice(at_start, {1}, 2)));
   const Array ab = astype(pooled_sums(a * b), float64);
@@ -145,7 +145,7 @@ Array fit_splines(const Tiles& tiles, const Array& start, const Array& is_pooled
   // A few average pixels are added, lest a small tile that fits by chance outweigh the rest.
   const Array average = over_tiles(left) / over_tiles(area);
   const Array weights =
-      stored(1 / ((left + too_few * average) / (area + too_few) + blank_variance));
+      graph::stored(1 / ((left + too_few * average) / (area + too_few) + blank_variance));
 
   const Array table = sum(tables * expand_dims(weights, -1), {.axis = 1});
   Array fraction = start;

@@ -8,8 +8,8 @@
 #include "cisoid/reduction.hpp"
 #include "core/layout.hpp"
 #include "graph/trace/nodes.hpp"
-#include "ops/axes.hpp"
 #include "measure/inputs.hpp"
+#include "ops/axes.hpp"
 #include "signal/common/operands.hpp"
 
 namespace cisoid::signal {
@@ -72,15 +72,15 @@ std::array<Array, 2> most_detailed(const Array& detail, const Array& lags, const
   const Shape& shape = detail.shape();
   const Pair size = {core::ceil_div(shape[1], regions[0]), core::ceil_div(shape[2], regions[1])};
   // These are (pair, region down, row, region across, column).
-  Array shared =
-      reshape(stored(excerpt(detail, {{1, 0, regions[0] * size[0]}, {2, 0, regions[1] * size[1]}})),
-              {shape[0], regions[0], size[0], regions[1], size[1]});
+  Array shared = reshape(
+      graph::stored(excerpt(detail, {{1, 0, regions[0] * size[0]}, {2, 0, regions[1] * size[1]}})),
+      {shape[0], regions[0], size[0], regions[1], size[1]});
   for (const int k : {0, 1}) {
     const Array in_b = ops::along(ops::positions(regions[k], device), 1 + 2 * k, 5) * size[k] +
                        ops::along(ops::positions(size[k], device), 2 + 2 * k, 5) +
                        lags(Slice{}, k, newaxis, newaxis, newaxis, newaxis);
     // A lag may be a pixel out.
-    shared = shared * stored(astype(in_b >= -1 && in_b <= shape[1 + k], detail.dtype()));
+    shared = shared * graph::stored(astype(in_b >= -1 && in_b <= shape[1 + k], detail.dtype()));
   }
   const Array best = argmax(shared, {.axis = {2, 4}});
   const auto pixel = [&](int k, const Array& within) {
@@ -197,14 +197,14 @@ Tiles cut_tiles(const Frames& frames, const Array& lags, std::int64_t side, std:
                             : maximum(minimum(around, end - length[k]), first);
     const Array within = counted(length[k] + margins, 4 + k);
     const Array is_fitted = within < length[k] && start + within >= first && start + within < end;
-    mask = mask * stored(astype(is_fitted, float32));
+    mask = mask * graph::stored(astype(is_fitted, float32));
     corners = corners * shape[3] + start + counted(2, 0) * by;
     offsets = offsets * shape[3] + within;
   }
   // What wraps into another row lies outside the overlap.
   const Shape tiles = {2, shape[1], count[0] * count[1], length[0] + margins, length[1] + margins};
-  return {reshape(frames.pixels_at(stored(corners) + stored(offsets)), tiles),
-          reshape(stored(mask), {tiles.begin() + 1, tiles.end()})};
+  return {reshape(frames.pixels_at(graph::stored(corners) + graph::stored(offsets)), tiles),
+          reshape(graph::stored(mask), {tiles.begin() + 1, tiles.end()})};
 }
 
 }  // namespace cisoid::signal

@@ -58,7 +58,7 @@ Decision decide(const std::vector<Verdict>& verdicts) {
   const Array dissent = max(where(agrees, 0, claims), in_rows) / graph::gather(claims, first, 1);
   const Array margin = max(where(agrees, column(&Verdict::margin), 0), in_rows);
   const Array version = argmax(where(agrees, column(&Verdict::evidence), -1), {1, true});
-  return {version, stored(of_version(version, &Verdict::lag)),
+  return {version, graph::stored(of_version(version, &Verdict::lag)),
           where(margin > 0, margin * (1 - square(square(dissent))), 0)};
 }
 

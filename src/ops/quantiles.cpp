@@ -9,7 +9,7 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
-#include "graph/run/recipe.hpp"
+#include "graph/run/prepared.hpp"
 #include "ops/operands.hpp"
 #include "ops/selection.hpp"
 
@@ -66,14 +66,18 @@ Array interpolate(const ops::Neighbours& values, const Array& weight) {
   return where(weight == 0, lower, clip(lower * (1 - weight) + upper * weight, lower, upper));
 }
 
-// `shape` is that of q: no axis, or one.
-Array quantiles(std::string_view function, const Array& x, const std::vector<double>& q,
-                Shape shape, const PercentileOptions& options) {
+struct Quantiles {
+  std::string_view function;
+  std::vector<double> q;
+  Shape shape;  // That of q: no axis, or one.
+  PercentileOptions options;
+};
+
+Array quantiles(const Quantiles& wanted, const Array& x) {
+  auto [function, q, shape, options] = wanted;
   core::check_real(function, x);
   std::vector<int> reduced = core::check_axes(function, x.ndim(), options.axis);
   std::ranges::sort(reduced);
-  core::Key key(std::string_view("quantiles"), q, shape, reduced, options.method.name(),
-                options.keepdims);
   std::int64_t count = 1;
   for (int axis = 0; axis < x.ndim(); ++axis) {
     const bool is_reduced = std::ranges::binary_search(reduced, axis);
@@ -92,38 +96,38 @@ Array quantiles(std::string_view function, const Array& x, const std::vector<dou
     return full(shape, std::numeric_limits<double>::quiet_NaN(), {dtype, x.device()});
   }
 
-  return graph::formula_traced_once(std::move(key), x, [&] {
-    const Array rows = as_rows(x, reduced, count);
-    const auto n = static_cast<double>(count);
-    std::vector<double> places;
-    places.reserve(q.size());
-    for (const double percent : q) {
-      places.push_back(std::clamp(position_of(percent / 100, n, options.method), 0.0, n - 1));
-    }
-    Shape column(rows.ndim() + 1, 1);
-    column.front() = std::ssize(q);
-    const Array positions = q.size() == 1 ? full(column, places.front(), {.device = x.device()})
-                                          : reshape(array(places, {.device = x.device()}), column);
+  const Array rows = as_rows(x, reduced, count);
+  const auto n = static_cast<double>(count);
+  std::vector<double> places;
+  places.reserve(q.size());
+  for (const double percent : q) {
+    places.push_back(std::clamp(position_of(percent / 100, n, options.method), 0.0, n - 1));
+  }
+  Shape column(rows.ndim() + 1, 1);
+  column.front() = std::ssize(q);
+  const Array positions = q.size() == 1 ? full(column, places.front(), {.device = x.device()})
+                                        : reshape(array(places, {.device = x.device()}), column);
 
-    const ops::Neighbours values = ops::select_ranks(rows, astype(positions, int64));
-    Array result = picks ? values.lower : interpolate(values, positions - floor(positions));
-    if (is_inexact(x.dtype())) result = where(isnan(values.upper), values.upper, result);
-    return reshape(ops::as_type(result, dtype), shape);
-  });
+  const ops::Neighbours values = ops::select_ranks(rows, astype(positions, int64));
+  Array result = picks ? values.lower : interpolate(values, positions - floor(positions));
+  if (is_inexact(x.dtype())) result = where(isnan(values.upper), values.upper, result);
+  return reshape(ops::as_type(result, dtype), shape);
 }
 
 }  // namespace
 
 Array median(const Array& x, const ReduceOptions& options) {
-  return quantiles("median", x, {50}, {}, {.axis = options.axis, .keepdims = options.keepdims});
+  return graph::prepared(
+      quantiles,
+      Quantiles{"median", {50}, {}, {.axis = options.axis, .keepdims = options.keepdims}}, x);
 }
 
 Array percentile(const Array& x, double q, const PercentileOptions& options) {
-  return quantiles("percentile", x, {q}, {}, options);
+  return graph::prepared(quantiles, Quantiles{"percentile", {q}, {}, options}, x);
 }
 
 Array percentile(const Array& x, const std::vector<double>& q, const PercentileOptions& options) {
-  return quantiles("percentile", x, q, {std::ssize(q)}, options);
+  return graph::prepared(quantiles, Quantiles{"percentile", q, {std::ssize(q)}, options}, x);
 }
 
 }  // namespace cisoid

@@ -8,8 +8,8 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
-#include "graph/run/recipe.hpp"
 #include "ops/accumulation.hpp"
 #include "ops/operands.hpp"
 
@@ -66,16 +66,22 @@ class Reducer {
 
 enum class Spread { variance, deviation };
 
+struct SpreadOptions {
+  std::string_view function;
+  Spread kind;
+  VarianceOptions options;
+};
+
 Array spread(std::string_view function, Spread kind, const Array& x,
              const VarianceOptions& options) {
-  const Reducer reducer(function, x, options.axis, options.keepdims);
-  const DType dtype = core::real_type(options.dtype.value_or(core::inexact_type(x.dtype())));
-  if (!is_inexact(dtype)) {
-    core::fail<DTypeError>(function, "dtype is {}, but must be floating-point", name(dtype));
-  }
-  const double divisor = std::max(static_cast<double>(reducer.count()) - options.ddof, 0.0);
-  core::Key key(std::string_view("spread"), kind, reducer.axes(), options.keepdims, dtype, divisor);
-  return graph::formula_traced_once(std::move(key), x, [&] {
+  const auto body = [](const SpreadOptions& all, const Array& x) {
+    const auto& [function, kind, options] = all;
+    const Reducer reducer(function, x, options.axis, options.keepdims);
+    const DType dtype = core::real_type(options.dtype.value_or(core::inexact_type(x.dtype())));
+    if (!is_inexact(dtype)) {
+      core::fail<DTypeError>(function, "dtype is {}, but must be floating-point", name(dtype));
+    }
+    const double divisor = std::max(static_cast<double>(reducer.count()) - options.ddof, 0.0);
     // Two passes, since the sum of squares alone loses a small spread around a large mean.
     const Array values = ops::as_type(x, core::inexact_type(x.dtype()));
     const Array deviation = values - reducer.total(values) / reducer.count();
@@ -83,7 +89,8 @@ Array spread(std::string_view function, Spread kind, const Array& x,
                                                 : square(deviation);
     const Array variance = reducer.total(squares) / divisor;
     return reducer.finish(kind == Spread::deviation ? sqrt(variance) : variance, dtype);
-  });
+  };
+  return graph::prepared(body, SpreadOptions{function, kind, options}, x);
 }
 
 enum class Wanted { value, position };

@@ -49,7 +49,7 @@ inline ComputeKernel apply_loop(backend::Op op, DType first, DType second) {
   const DType dtype = op == backend::Op::where ? second : first;
   return visit_number(dtype, [&]<typename T>(std::type_identity<T>) -> ComputeKernel {
     switch (op) {
-#define CISOID_CASE(name, operands, types) \
+#define CISOID_CASE(name, operands, types, cost) \
   case backend::Op::name: return loop_for<backend::Op::name, T>(!is_complex(second));
       CISOID_FOR_EACH_OP(CISOID_CASE)
 #undef CISOID_CASE

@@ -73,7 +73,7 @@ CISOID_INLINE void put(const Accumulators& accumulators, int64_t i, const Reduce
 template <backend::Op>
 struct Function;
 
-#define CISOID_FUNCTION(name, operands, types)           \
+#define CISOID_FUNCTION(name, operands, types, cost)     \
   template <>                                            \
   struct Function<backend::Op::name> {                   \
     template <typename... Operands>                      \

@@ -63,7 +63,7 @@ void scan_adjacent(Accumulators accumulators, Planes values, Planes sums, const 
 
 // Stores cost most, and here each step's sums serve as the next one's accumulators.
 template <typename T>
-void scan_plainly(Accumulators accumulators, Planes values, Planes sums, const Walk& walk) {
+void scan_naively(Accumulators accumulators, Planes values, Planes sums, const Walk& walk) {
   const auto [rows, count, pitch, row_stride, stride] = walk;
   Planes before = accumulators.leading;
   for (int64_t first = 0; first < count * stride; first += stride) {
@@ -83,9 +83,9 @@ PushKernel find_extreme_push(bool greatest, DType dtype) {
   return greatest ? push_extremes<double, true> : push_extremes<double, false>;
 }
 
-ScanKernel find_adjacent_scan(DType dtype, bool is_plain) {
-  if (is_plain && dtype == float64) return scan_plainly<double>;
-  if (is_plain && dtype == complex128) return scan_plainly<math::Complex<double>>;
+ScanKernel find_adjacent_scan(DType dtype, bool is_naive) {
+  if (is_naive && dtype == float64) return scan_naively<double>;
+  if (is_naive && dtype == complex128) return scan_naively<math::Complex<double>>;
   return visit_number(dtype, []<typename T>(std::type_identity<T>) -> ScanKernel {
     if constexpr (math::Float<T> || math::ComplexFloat<T>) return scan_adjacent<T>;
     return nullptr;
@@ -108,8 +108,8 @@ PushKernel extreme_push_kernel(backend::Reduction reduction, DType dtype) {
   return HWY_DYNAMIC_DISPATCH(find_extreme_push)(reduction == maximum, dtype);
 }
 
-ScanKernel adjacent_scan_kernel(DType dtype, bool is_plain) {
-  return HWY_DYNAMIC_DISPATCH(find_adjacent_scan)(dtype, is_plain);
+ScanKernel adjacent_scan_kernel(DType dtype, bool is_naive) {
+  return HWY_DYNAMIC_DISPATCH(find_adjacent_scan)(dtype, is_naive);
 }
 
 }  // namespace cisoid::cpu

@@ -11,6 +11,6 @@ namespace cisoid::cpu {
 PushKernel extreme_push_kernel(backend::Reduction reduction, DType dtype);
 
 // For sums that lie side by side, so that the walk's row_stride is 1.
-ScanKernel adjacent_scan_kernel(DType dtype, bool is_plain);
+ScanKernel adjacent_scan_kernel(DType dtype, bool is_naive);
 
 }  // namespace cisoid::cpu

@@ -109,7 +109,7 @@ Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& 
   // A length with a large factor needs a chirp however short it is, so it counts as a long one.
   const std::int64_t judged = is_smooth(problem.length, problem.dtype)
                                   ? problem.length
-                                  : std::max(problem.length, backend::kQuicklyCompiledLength + 1);
+                                  : std::max(problem.length, backend::quickly_compiled_length + 1);
   if (backend::prefers_shared_kernel(judged, circumstances.rows)) {
     return router.chirp(problem, power_of_two(2 * problem.length - 1));
   }

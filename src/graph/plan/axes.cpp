@@ -65,10 +65,16 @@ void arrange_map(Program& program) {
   regroup(program, merged({&program}, axes));
 }
 
-void arrange_rows(const std::vector<Program*>& programs, const std::vector<int>& axes) {
-  Groups groups = merged(programs, axes_except(*programs.front(), axes));
+void arrange_rows(const std::vector<Program*>& programs, const std::vector<int>& axes,
+                  const std::vector<Program*>& states) {
+  std::vector<Program*> all = programs;
+  all.insert(all.end(), states.begin(), states.end());
+  Groups groups = merged(all, axes_except(*programs.front(), axes));
   for (const int axis : axes) groups.push_back({axis});
+  const int extra_axis = static_cast<int>(programs.front()->shape.size()) - 1;
   for (Program* program : programs) regroup(*program, groups);
+  groups.push_back({extra_axis});
+  for (Program* state : states) regroup(*state, groups);
 }
 
 void arrange_summed_rows(const std::vector<Program*>& programs, std::vector<int> axes) {

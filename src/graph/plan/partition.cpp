@@ -34,20 +34,20 @@ class Partitioner {
   Partition run() && {
     choose_stored();
     for (const NodeId id : live_) {
-      if (graph_[id].kind == Kind::transform) absorb_transforms(id);
+      if (graph_[id].is<kind::Transform>()) absorb_transforms(id);
     }
     for (const NodeId id : live_) {
-      const bool is_primitive = !is_pointwise(graph_[id].kind) && graph_[id].kind != Kind::second &&
-                                result_.owner[id] == no_node;
-      if (is_primitive) newest_primitive_[id] = id;
+      const Node& node = graph_[id];
+      const bool is_ready = node.is_pointwise() || node.is<kind::Result>();
+      if (!is_ready && result_.owner[id] == no_node) newest_primitive_[id] = id;
       for (const NodeId input : graph_[id].inputs) {
         newest_primitive_[id] = std::max(newest_primitive_[id], newest_primitive_[input]);
       }
     }
     for (const NodeId id : live_) {
       if (newest_primitive_[id] != id) continue;
-      if (has_epilogue(graph_[id].kind)) {
-        grow_epilogue(id);
+      if (graph_[id].role() == Role::primitive) {
+        grow_epilogues(id);
       } else {
         result_.stored[id] = true;
       }
@@ -57,13 +57,13 @@ class Partitioner {
 
  private:
   [[nodiscard]] bool is_inlined(NodeId id) const {
-    return is_pointwise(graph_[id].kind) && !result_.stored[id];
+    return graph_[id].is_pointwise() && !result_.stored[id];
   }
 
   // How many nodes a program needs for one element. What lies under a view, a pad or a gather is
   // counted anew for each of those, since each asks for a different element.
   [[nodiscard]] int count_program_nodes(NodeId root) const {
-    if (graph_[root].kind >= Kind::view) {
+    if (graph_[root].role() == Role::indexing) {
       int count = 1;
       for (const NodeId input : graph_[root].inputs)
         count += is_inlined(input) ? program_nodes_[input] : 1;
@@ -74,7 +74,7 @@ class Partitioner {
       const NodeId id = pending.extract(std::prev(pending.end())).value();
       if (id != root && !is_inlined(id)) {
         ++count;
-      } else if (graph_[id].kind >= Kind::view) {
+      } else if (graph_[id].role() == Role::indexing) {
         count += program_nodes_[id];
       } else {
         ++count;
@@ -89,18 +89,20 @@ class Partitioner {
     const auto store = [&](NodeId id) { result_.stored[id] = true; };
     for (const NodeId id : live_) {
       const Node& node = graph_[id];
-      if (node.kind == Kind::leaf) store(id);
-      if (node.kind == Kind::polyphase || node.kind == Kind::transfer) store(node.inputs.back());
+      if (node.is<kind::Leaf>() || node.is<kind::Stored>()) store(id);
+      if (node.is<kind::Polyphase>() || node.is<kind::Recurrence>()) store(node.inputs[1]);
+      if (node.is<kind::Transfer>()) store(node.inputs[0]);
       if (!is_inlined(id)) continue;
 
-      if (node.kind == Kind::view || node.kind == Kind::gather) {
+      if (node.is<kind::View>() || node.is<kind::Gather>()) {
         const NodeId base = node.inputs.front();
         if (costly[base] && node.size() >= points_worth_storing &&
             node.size() / graph_[base].size() >= reads_worth_storing) {
           store(base);
         }
       }
-      costly[id] = (node.kind == Kind::apply && backend::is_costly(node.op)) ||
+      const auto* apply = node.as<kind::Apply>();
+      costly[id] = (apply != nullptr && backend::is_costly(apply->op)) ||
                    std::ranges::any_of(node.inputs, [&](NodeId input) {
                      return costly[input] && is_inlined(input);
                    });
@@ -114,21 +116,21 @@ class Partitioner {
   [[nodiscard]] std::optional<Place> follow(const Region& region, NodeId id) const {
     const Node& node = graph_[id];
     const Shape& shape = graph_[region.roots.front()].shape;
-    if (node.kind == Kind::view) {
+    if (const auto* view = node.as<kind::View>()) {
       const NodeId base = node.inputs.front();
-      return place_in_view(region.places.at(base), node.layout(), graph_[base].shape,
+      return place_in_view(region.places.at(base), view->layout, graph_[base].shape,
                            domain_of(shape));
     }
-    if (node.kind == Kind::pad) {
+    if (const auto* pad = node.as<kind::Pad>()) {
       // Only a pad that undoes a crop has a point for each of its elements.
       Place place{region.places.at(node.inputs.front()).coordinates};
       for (std::size_t axis = 0; axis < node.shape.size(); ++axis) {
-        place.coordinates[axis].index.offset += node.before[axis];
+        place.coordinates[axis].index.offset += pad->before[axis];
       }
       if (node.shape != shape || place != identity_place(shape)) return std::nullopt;
       return place;
     }
-    if (node.kind != Kind::cast && node.kind != Kind::apply) return std::nullopt;
+    if (node.role() != Role::elementwise) return std::nullopt;
     std::optional<Place> place;
     for (const NodeId input : node.inputs) {
       if (!region.contains(input)) continue;
@@ -169,7 +171,7 @@ class Partitioner {
     for (const auto& [id, place] : region.places) {
       if (is_output_[id] || result_.stored[id]) return std::nullopt;
       for (const NodeId user : users_[id]) {
-        const bool inside = region.contains(user) && is_pointwise(graph_[user].kind);
+        const bool inside = region.contains(user) && graph_[user].is_pointwise();
         if (user != last && !inside) return std::nullopt;
       }
     }
@@ -181,6 +183,7 @@ class Partitioner {
 
   void absorb_transforms(NodeId last) {
     const Node& node = graph_[last];
+    const auto& back = std::get<kind::Transform>(node.kind);
     const Node& spectrum = graph_[node.inputs.front()];
     if (!is_complex(spectrum.dtype)) return;
     std::optional<Region> middle;
@@ -188,8 +191,8 @@ class Partitioner {
       const NodeId id = pending.extract(std::prev(pending.end())).value();
       const Node& first = graph_[id];
       if (is_inlined(id)) pending.insert(first.inputs.begin(), first.inputs.end());
-      if (first.kind != Kind::transform || first.inverse == node.inverse ||
-          first.axes != node.axes || first.is_real != node.is_real ||
+      const auto* out = first.as<kind::Transform>();
+      if (out == nullptr || *out != kind::Transform{back.axes, !back.inverse, back.is_real} ||
           first.dtype != spectrum.dtype || first.shape != spectrum.shape ||
           graph_[first.inputs.front()].shape != node.shape || result_.middles.contains(id)) {
         continue;
@@ -205,15 +208,22 @@ class Partitioner {
     result_.middles.emplace(last, std::move(*middle));
   }
 
-  void grow_epilogue(NodeId primitive) {
-    std::vector<NodeId> roots = {primitive};
+  void grow_epilogues(NodeId primitive) {
+    std::map<Shape, std::vector<NodeId>> results = {{graph_[primitive].shape, {primitive}}};
     for (const NodeId user : users_[primitive]) {
-      if (graph_[user].kind == Kind::second) roots.push_back(user);
+      if (graph_[user].is<kind::Result>()) results[graph_[user].shape].push_back(user);
     }
+    // The further results come from the primitive, not from its first.
+    std::erase_if(users_[primitive], [&](NodeId user) { return graph_[user].is<kind::Result>(); });
+    for (auto& [shape, roots] : results) grow_epilogue(primitive, std::move(roots));
+  }
+
+  void grow_epilogue(NodeId primitive, std::vector<NodeId> roots) {
+    const NodeId first = roots.front();
     // A user's other operands must be ready before the primitive runs.
     Region region = grow(std::move(roots), [&](const Region& so_far, NodeId id) {
       if (result_.owner[id] != no_node) return false;  // It is in a later transform's middle.
-      if (graph_[id].kind == Kind::pad) return false;  // Its zeros are not worth storing.
+      if (graph_[id].is<kind::Pad>()) return false;    // Its zeros are not worth storing.
       return std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
         return so_far.contains(input) || newest_primitive_[input] < primitive;
       });
@@ -223,16 +233,16 @@ class Partitioner {
     std::set<NodeId> in_memory;
     for (const auto& [id, place] : region.places) {
       result_.owner[id] = primitive;
-      const bool follows = is_pointwise(graph_[id].kind) &&
-                           std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
-                             return !region.contains(input) || in_memory.contains(input);
-                           });
+      const bool follows =
+          graph_[id].is_pointwise() && std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
+            return !region.contains(input) || in_memory.contains(input);
+          });
       const bool used_outside =
           std::ranges::any_of(users_[id], [&](NodeId user) { return !region.contains(user); });
       if (is_output_[id] || (used_outside && !follows)) result_.stored[id] = true;
       if (follows || result_.stored[id]) in_memory.insert(id);
     }
-    result_.epilogues.emplace(primitive, std::move(region));
+    result_.epilogues.emplace(first, std::move(region));
   }
 
   const Graph& graph_;

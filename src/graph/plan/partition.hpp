@@ -2,7 +2,9 @@
 //
 // A pointwise node is by default computed inside the loads of whatever uses it. Three rules change
 // that:
-// 1. A pointwise node is stored if it is too large for one program, or costly and read many times.
+// 1. A pointwise node is stored if the formula asks, if it is too large for one program, or if it
+// is
+//    costly and read many times.
 // 2. A transform absorbs up to two opposite transforms whose spectra reach only it, bin for bin.
 // 3. A primitive goes on to compute every user that takes its results one for one, or one
 //    for two.
@@ -11,8 +13,8 @@
 #include <map>
 #include <vector>
 
-#include "graph/trace/graph.hpp"
 #include "graph/plan/place.hpp"
+#include "graph/trace/graph.hpp"
 
 namespace cisoid::graph {
 
@@ -32,7 +34,7 @@ struct Partition {
   // The primitive whose middle or epilogue has it, or no_node.
   std::vector<NodeId> owner;
   std::map<NodeId, Region> middles;    // By the transform that ends each.
-  std::map<NodeId, Region> epilogues;  // By the primitive that starts each.
+  std::map<NodeId, Region> epilogues;  // By the first of their roots.
 };
 
 Partition partition(const Graph& graph);

@@ -12,15 +12,15 @@ Shape domain_of(const Shape& shape) {
   return domain;
 }
 
-bool is_twinned(const Place& place) {
+bool is_paired(const Place& place) {
   const auto uses_it = [](const Affine& index) { return index.strides.back() != 0; };
   return std::ranges::any_of(place.coordinates, uses_it, &Coordinate::index) ||
          std::ranges::any_of(place.bounds, uses_it, &Bound::index);
 }
 
-void choose_twin(Place& place, int twin) {
+void choose_element(Place& place, int element) {
   const auto fix = [&](Affine& index) {
-    index.offset += twin * std::exchange(index.strides.back(), 0);
+    index.offset += element * std::exchange(index.strides.back(), 0);
   };
   for (Coordinate& coordinate : place.coordinates) fix(coordinate.index);
   for (Bound& bound : place.bounds) fix(bound.index);
@@ -111,7 +111,7 @@ std::optional<Place> place_in_view(const Place& in_base, const core::Layout& vie
   };
 
   if (!axes.empty() && view.strides[axes.back()] == 0 && view.shape[axes.back()] == 2 &&
-      !is_twinned(in_base)) {
+      !is_paired(in_base)) {
     place.coordinates[axes.back()].index.strides.back() = 1;
     axes.pop_back();
   }

@@ -37,11 +37,11 @@ struct Place {
 // array has one.
 Shape domain_of(const Shape& shape);
 
-// A place may use that extra axis, as if its length were 2, to stand for twin elements at each
+// A place may use that extra axis, as if its length were 2, to stand for a pair of elements at each
 // point.
-bool is_twinned(const Place& place);
+bool is_paired(const Place& place);
 // Makes it stand for the first or the second of them.
-void choose_twin(Place& place, int twin);
+void choose_element(Place& place, int element);
 
 // Each point of domain_of(shape) stands for the element with its own coordinates.
 Place identity_place(const Shape& shape);
@@ -61,7 +61,7 @@ std::optional<std::vector<backend::Affine>> base_coordinates(const core::Layout&
 
 // Given the place in a view's input, the place in the view. Nothing unless each element of the view
 // is a different one of the input, found by cropping, flipping, permuting and merging axes. One
-// axis may also repeat each element twice, which makes twins.
+// axis may also repeat each element twice, which makes pairs.
 std::optional<Place> place_in_view(const Place& in_base, const core::Layout& view,
                                    const Shape& base, Shape domain);
 

@@ -8,10 +8,10 @@
 #include "backend/rewrite.hpp"
 #include "core/dtypes.hpp"
 #include "graph/plan/axes.hpp"
-#include "graph/run/memory.hpp"
-#include "graph/run/plan.hpp"
 #include "graph/plan/program_builder.hpp"
 #include "graph/plan/row_sums.hpp"
+#include "graph/run/memory.hpp"
+#include "graph/run/plan.hpp"
 
 namespace cisoid::graph {
 namespace {
@@ -25,6 +25,16 @@ std::string describe(const Node& node) {
   return fmt::format("{} {}", core::format_shape(node.shape), name(node.dtype));
 }
 
+std::string_view name_of(Reduction reduction) {
+  switch (reduction) {
+    case Reduction::sum: return "sum";
+    case Reduction::product: return "product";
+    case Reduction::minimum: return "minimum";
+    case Reduction::maximum: break;
+  }
+  return "maximum";
+}
+
 class Planner {
  public:
   explicit Planner(const Graph& graph)
@@ -35,10 +45,10 @@ class Planner {
     plan_.buffers.resize(graph.leaf_count, {Device::cpu()});
     for (NodeId id = 0; id < graph.size(); ++id) {
       const Node& node = graph[id];
-      if (node.kind != Kind::leaf) continue;
-      plan_.buffers[node.slot].device = node.device;
-      storage_[id] = {node.slot, node.alignment, node.layout()};
-      planned_[id] = true;
+      const auto* leaf = node.as<kind::Leaf>();
+      if (leaf == nullptr) continue;
+      plan_.buffers[leaf->slot].device = node.device;
+      storage_[id] = {leaf->slot, leaf->alignment, {node.shape, leaf->strides}};
     }
     for (const Output& output : graph.outputs) {
       if (output.destination != no_node) storage_[output.node] = storage_[output.destination];
@@ -91,17 +101,17 @@ class Planner {
     return std::move(builder).finish(value);
   }
 
-  Program store_program(NodeId primitive) {
-    const Region& region = partition_.epilogues.at(primitive);
-    ProgramBuilder builder = builder_over(graph_[primitive].shape);
-    const bool has_twins = std::ranges::any_of(
-        region.places, [](const auto& member) { return is_twinned(member.second); });
-    for (int twin = 0; twin < (has_twins ? 2 : 1); ++twin) {
+  Program store_program(NodeId result) {
+    const Region& region = partition_.epilogues.at(result);
+    ProgramBuilder builder = builder_over(graph_[result].shape);
+    const bool has_pairs = std::ranges::any_of(
+        region.places, [](const auto& member) { return is_paired(member.second); });
+    for (int element = 0; element < (has_pairs ? 2 : 1); ++element) {
       Region one = region;
-      for (auto& [id, place] : one.places) choose_twin(place, twin);
+      for (auto& [id, place] : one.places) choose_element(place, element);
       const std::map<NodeId, Value> values = builder.compute_region(one);
       for (const auto& [id, place] : one.places) {
-        if (partition_.stored[id] && (twin == 0 || is_twinned(region.places.at(id))))
+        if (partition_.stored[id] && (element == 0 || is_paired(region.places.at(id))))
           builder.store(values.at(id), storage_for(id), place);
       }
     }
@@ -167,7 +177,11 @@ class Planner {
     add_map(first, std::move(builder).finish());
   }
 
-  void plan_scatter(NodeId id) {
+  void plan(NodeId /*id*/, const kind::Leaf& /*leaf*/) {}
+  void plan(NodeId /*id*/, const kind::Result& /*result*/) {}  // Its primitive stores it.
+  void plan(NodeId id, const kind::Pointwise auto& /*kind*/) { plan_map({id}); }
+
+  void plan(NodeId id, const kind::Scatter& /*scatter*/) {
     const Node& values = graph_[graph_[id].inputs[0]];
     const Place place = identity_place(values.shape);
     ProgramBuilder builder = builder_over(values.shape);
@@ -179,19 +193,20 @@ class Planner {
     add_map(values, std::move(builder).finish());
   }
 
-  void plan_assembly(NodeId id) {
+  void plan(NodeId id, const kind::Assemble& assemble) {
     const Node& node = graph_[id];
     for (std::size_t k = 0; k < node.inputs.size(); ++k) {
       const Node& piece = graph_[node.inputs[k]];
       const Place place = identity_place(piece.shape);
       ProgramBuilder builder = builder_over(piece.shape);
       const Value value = builder.value_at(node.inputs[k], place);
-      builder.store(value, {storage_for(id).buffer, allocation_alignment, node.layouts[k]}, place);
+      builder.store(value, {storage_for(id).buffer, allocation_alignment, assemble.places[k]},
+                    place);
       add_map(piece, std::move(builder).finish());
     }
   }
 
-  void plan_transfer(NodeId id) {
+  void plan(NodeId id, const kind::Transfer& /*transfer*/) {
     const Node& node = graph_[id];
     const int source = filled_storage(node.inputs.front()).buffer;
     plan_.steps.push_back(
@@ -202,40 +217,39 @@ class Planner {
          {storage_for(id).buffer}});
   }
 
-  void plan_reduction(NodeId id) {
-    constexpr std::string_view names[] = {"sum", "product", "minimum", "maximum"};
+  void plan(NodeId id, const kind::Reduce& kind) {
     const Node& node = graph_[id];
-    backend::Reduce reduce{node.reduction, terms_program(node.inputs.front()), store_program(id)};
+    backend::Reduce reduce{kind.reduction, terms_program(node.inputs.front()), store_program(id)};
     if (partly_summed_.contains(node.inputs.front()) && reduce.load.shape == reduce.finish.shape) {
       // The transform has left nothing to add up.
       return add_map(node, backend::chained(reduce.load, reduce.finish));
     }
-    arrange_reduction(reduce, node.axes);
-    add_step(fmt::format("reduce: {} of {} to {}", names[static_cast<int>(node.reduction)],
+    arrange_reduction(reduce, kind.axes);
+    add_step(fmt::format("reduce: {} of {} to {}", name_of(kind.reduction),
                          describe(graph_[node.inputs.front()]), core::format_shape(node.shape)),
              node.device, reduce, {&reduce.load, &reduce.finish});
   }
 
-  void plan_scan(NodeId id) {
+  void plan(NodeId id, const kind::Scan& kind) {
     const Node& node = graph_[id];
-    backend::Scan scan{load_program(node.inputs.front()), store_program(id), node.is_plain};
-    arrange_rows({&scan.load, &scan.store}, {node.axis});
-    add_step(fmt::format("scan: sum along axis {} of {}", node.axis,
+    backend::Scan scan{load_program(node.inputs.front()), store_program(id), kind.is_naive};
+    arrange_rows({&scan.load, &scan.store}, {kind.axis});
+    add_step(fmt::format("scan: sum along axis {} of {}", kind.axis,
                          describe(graph_[node.inputs.front()])),
              node.device, scan, {&scan.load, &scan.store});
   }
 
-  void plan_spectral(NodeId id) {
+  void plan(NodeId id, const kind::Transform& kind) {
     const Node& node = graph_[id];
     const auto direction = [&](bool inverse) {
-      return fmt::format("{}{}fft", inverse ? "i" : "", node.is_real ? "r" : "");
+      return fmt::format("{}{}fft", inverse ? "i" : "", kind.is_real ? "r" : "");
     };
-    backend::Spectral spectral{core::complex_type(node.dtype), node.inverse, {}, std::nullopt, {}};
-    spectral.is_real = node.is_real;
-    std::string title = fmt::format("spectral: {}", direction(node.inverse));
+    backend::Spectral spectral{core::complex_type(node.dtype), kind.inverse, {}, std::nullopt, {}};
+    spectral.is_real = kind.is_real;
+    std::string title = fmt::format("spectral: {}", direction(kind.inverse));
     if (const auto middle = partition_.middles.find(id); middle != partition_.middles.end()) {
       const Region& region = middle->second;
-      spectral.inverse = !node.inverse;
+      spectral.inverse = !kind.inverse;
       for (const NodeId first : region.roots)
         spectral.loads.push_back(load_program(graph_[first].inputs.front()));
       ProgramBuilder builder = builder_over(graph_[node.inputs.front()].shape);
@@ -243,7 +257,7 @@ class Planner {
       spectral.middle = std::move(builder).finish(spectrum);
       title =
           fmt::format("fused spectral: {}{} -> map -> {}", region.roots.size() == 2 ? "2 x " : "",
-                      direction(spectral.inverse), direction(node.inverse));
+                      direction(spectral.inverse), direction(kind.inverse));
     } else {
       spectral.loads.push_back(load_program(node.inputs.front()));
     }
@@ -255,20 +269,20 @@ class Planner {
     std::vector<Program*> programs = {&spectral.store};
     for (Program& load : spectral.loads) programs.push_back(&load);
     if (spectral.middle) programs.push_back(&*spectral.middle);
-    spectral.axes = static_cast<int>(node.axes.size());
+    spectral.axes = static_cast<int>(kind.axes.size());
     title += fmt::format(" along {} {} of {}", spectral.axes == 1 ? "axis" : "axes",
-                         fmt::join(node.axes, " and "), describe(node));
+                         fmt::join(kind.axes, " and "), describe(node));
     if (sum) {
       fold_rows(programs, *sum);
-      arrange_summed_rows(programs, node.axes);
+      arrange_summed_rows(programs, kind.axes);
       title += fmt::format(", summing {} rows at a time", sum->steps);
     } else {
-      arrange_rows(programs, node.axes);
+      arrange_rows(programs, kind.axes);
     }
     add_step(std::move(title), node.device, spectral, programs);
   }
 
-  void plan_polyphase(NodeId id) {
+  void plan(NodeId id, const kind::Polyphase& kind) {
     const Node& node = graph_[id];
     const Node& taps = graph_[node.inputs[1]];
     backend::Polyphase filter{load_program(node.inputs[0]),
@@ -276,28 +290,43 @@ class Planner {
                               filled_storage(node.inputs[1]).buffer,
                               taps.dtype,
                               taps.size(),
-                              node.rates.up,
-                              node.rates.down,
-                              node.rates.offset};
-    arrange_rows({&filter.load, &filter.store}, {node.axis});
+                              kind.rates.up,
+                              kind.rates.down,
+                              kind.rates.offset};
+    arrange_rows({&filter.load, &filter.store}, {kind.axis});
     add_step(fmt::format("polyphase: up {}, {} taps, down {} along axis {} of {}", filter.up,
-                         filter.taps, filter.down, node.axis, describe(graph_[node.inputs[0]])),
+                         filter.taps, filter.down, kind.axis, describe(graph_[node.inputs[0]])),
              node.device, filter, {&filter.load, &filter.store}, {filter.taps_buffer});
+  }
+
+  void plan(NodeId id, const kind::Recurrence& kind) {
+    const Node& node = graph_[id];
+    const Node& coefficients = graph_[node.inputs[1]];
+    backend::Recurrence filter{.load = load_program(node.inputs[0]),
+                               .store = store_program(id),
+                               .initial_state = {},
+                               .final_state = {},
+                               .coefficients_buffer = filled_storage(node.inputs[1]).buffer,
+                               .coefficients_dtype = coefficients.dtype,
+                               .sections = static_cast<int>(coefficients.shape[0]),
+                               .order = static_cast<int>(coefficients.shape[2]) - 1};
+    std::vector<Program*> programs;
+    if (node.inputs.size() == 3)
+      programs.push_back(&filter.initial_state.emplace(load_program(node.inputs[2])));
+    // The final state's node was recorded next.
+    if (partition_.live[id + 1])
+      programs.push_back(&filter.final_state.emplace(store_program(id + 1)));
+    arrange_rows({&filter.load, &filter.store}, {kind.axis}, programs);
+    programs.insert(programs.end(), {&filter.load, &filter.store});
+    add_step(fmt::format("recurrence: {} x order {} along axis {} of {}", filter.sections,
+                         filter.order, kind.axis, describe(node)),
+             node.device, filter, programs, {filter.coefficients_buffer});
   }
 
   void plan_node(NodeId id) {
     if (planned_[id]) return;
     planned_[id] = true;
-    switch (graph_[id].kind) {
-      case Kind::reduce: return plan_reduction(id);
-      case Kind::scan: return plan_scan(id);
-      case Kind::transform: return plan_spectral(id);
-      case Kind::polyphase: return plan_polyphase(id);
-      case Kind::scatter: return plan_scatter(id);
-      case Kind::assemble: return plan_assembly(id);
-      case Kind::transfer: return plan_transfer(id);
-      default: return plan_map({id});
-    }
+    std::visit([&](const auto& kind) { plan(id, kind); }, graph_[id].kind);
   }
 
   // The outputs that no step has stored yet share a pass wherever they share a shape.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backend/rewrite.hpp"
+
 namespace cisoid::graph {
 
 using backend::Access;
@@ -112,7 +114,7 @@ Value ProgramBuilder::zero_outside(Value value, const Place& place) {
   return apply(Op::where, dtype, inside, value, emit({Opcode::zero, dtype}));
 }
 
-// For a condition that asks which twin this is.
+// For a condition that asks which element of a pair this is.
 std::optional<bool> ProgramBuilder::known_truth(Value condition) const {
   const Instruction& test = program_.code[condition];
   if (test.opcode != Opcode::cast) return std::nullopt;
@@ -126,39 +128,49 @@ std::optional<bool> ProgramBuilder::known_truth(Value condition) const {
 Value ProgramBuilder::elementwise(const Node& node, const std::function<Value(NodeId)>& operand) {
   std::array<Value, 3> operands = {no_value, no_value, no_value};
   for (std::size_t k = 0; k < node.inputs.size(); ++k) operands[k] = operand(node.inputs[k]);
-  if (node.kind == Kind::cast) return cast(operands[0], node.dtype);
-  if (node.op == Op::where) {
+  if (!node.is<kind::Apply>()) return cast(operands[0], node.dtype);
+  const Op op = node.as<kind::Apply>()->op;
+  if (op == Op::where) {
     if (const std::optional<bool> known = known_truth(operands[0])) return operands[*known ? 1 : 2];
   }
-  return emit({Opcode::apply, node.dtype, node.op, operands});
+  return emit({Opcode::apply, node.dtype, op, operands});
 }
 
-Value ProgramBuilder::compute_view(const Node& node, const Place& place) {
+Value ProgramBuilder::compute(const kind::Constant& constant, const Node& node,
+                              const Place& /*place*/) {
+  return emit({.opcode = Opcode::scalar, .dtype = node.dtype, .slot = constant.slot});
+}
+
+Value ProgramBuilder::compute(const kind::Iota& iota, const Node& node, const Place& place) {
+  return value_of(with_axes(place, node.shape).coordinates[iota.axis], node.dtype);
+}
+
+Value ProgramBuilder::compute(const kind::View& view, const Node& node, const Place& place) {
   const NodeId base = node.inputs.front();
   Place inner{{}, false, place.bounds, place.predicate};
-  if (place.flat && core::is_contiguous(node.layout())) {
-    inner.coordinates = {combine(place, {1}, node.layout().offset)};
+  if (place.flat && core::is_contiguous(view.layout)) {
+    inner.coordinates = {combine(place, {1}, view.layout.offset)};
     inner.flat = true;
     return value_at(base, inner);
   }
   const Place outer = with_axes(place, node.shape);
-  if (const auto sums = base_coordinates(node.layout(), graph_[base].shape)) {
+  if (const auto sums = base_coordinates(view.layout, graph_[base].shape)) {
     for (const Affine& sum : *sums)
       inner.coordinates.push_back(combine(outer, sum.strides, sum.offset));
   } else {
-    inner.coordinates = {combine(outer, node.layout().strides, node.layout().offset)};
+    inner.coordinates = {combine(outer, view.layout.strides, view.layout.offset)};
     inner.flat = true;
   }
   return value_at(base, inner);
 }
 
-Value ProgramBuilder::compute_pad(const Node& node, const Place& place) {
+Value ProgramBuilder::compute(const kind::Pad& pad, const Node& node, const Place& place) {
   const Shape& shape = graph_[node.inputs.front()].shape;
   Place inner = with_axes(place, node.shape);
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     if (shape[axis] == node.shape[axis]) continue;
     Coordinate& coordinate = inner.coordinates[axis];
-    coordinate.index.offset -= node.before[axis];
+    coordinate.index.offset -= pad.before[axis];
     if (coordinate.extra == no_value) {
       restrict_to(inner.bounds, {coordinate.index, shape[axis]}, program_.shape);
     } else {
@@ -168,27 +180,27 @@ Value ProgramBuilder::compute_pad(const Node& node, const Place& place) {
   return zero_outside(value_at(node.inputs.front(), inner), inner);
 }
 
+Value ProgramBuilder::compute(const kind::Gather& gather, const Node& node, const Place& place) {
+  const NodeId source = node.inputs[0];
+  const Value position = value_at(node.inputs[1], place);
+  const Place inner = at_position(with_axes(place, node.shape), gather.axis, position,
+                                  graph_[source].shape[gather.axis]);
+  return zero_outside(value_at(source, inner), inner);
+}
+
 Value ProgramBuilder::compute(NodeId id, const Place& place) {
   const Node& node = graph_[id];
-  switch (node.kind) {
-    case Kind::constant:
-      return emit({.opcode = Opcode::scalar, .dtype = node.dtype, .slot = node.slot});
-    case Kind::iota:
-      return value_of(with_axes(place, node.shape).coordinates[node.axis], node.dtype);
-    case Kind::view: return compute_view(node, place);
-    case Kind::pad: return compute_pad(node, place);
-    case Kind::gather: {
-      const NodeId source = node.inputs[0];
-      const Value position = value_at(node.inputs[1], place);
-      const Place inner = at_position(with_axes(place, node.shape), node.axis, position,
-                                      graph_[source].shape[node.axis]);
-      return zero_outside(value_at(source, inner), inner);
-    }
-    case Kind::cast:
-    case Kind::apply:
+  const auto by_kind = [&]<typename Kind>(const Kind& kind) -> Value {
+    if constexpr (std::same_as<Kind, kind::Cast> || std::same_as<Kind, kind::Stored> ||
+                  std::same_as<Kind, kind::Apply>) {
       return elementwise(node, [&](NodeId input) { return value_at(input, place); });
-    default: throw std::logic_error("the planner left a primitive's result out of memory");
-  }
+    } else if constexpr (kind::Pointwise<Kind>) {
+      return compute(kind, node, place);
+    } else {
+      throw std::logic_error("the planner left a primitive's result out of memory");
+    }
+  };
+  return std::visit(by_kind, node.kind);
 }
 
 Value ProgramBuilder::value_at(NodeId id, const Place& place) {
@@ -214,9 +226,9 @@ std::map<NodeId, Value> ProgramBuilder::compute_region(const Region& region) {
     const Node& node = graph_[member.first];
     if (values.contains(member.first)) continue;
     const NodeId first = node.inputs.front();
-    if (node.kind == Kind::view) {
+    if (node.is<kind::View>()) {
       values[member.first] = values.at(first);
-    } else if (node.kind == Kind::pad) {
+    } else if (node.is<kind::Pad>()) {
       values[member.first] = zero_outside(values.at(first), region.places.at(first));
     } else {
       values[member.first] = elementwise(node, [&](NodeId input) {
@@ -232,43 +244,8 @@ void ProgramBuilder::store(Value value, const Storage& storage, const Place& pla
 }
 
 backend::Program ProgramBuilder::finish(Value result) && {
-  const auto for_each_use = [](Instruction& instruction, const auto& visit) {
-    for (Value& operand : instruction.operands) visit(operand);
-    visit(instruction.access.extra);
-    visit(instruction.access.predicate);
-  };
-  const auto for_each_root = [&](const auto& visit) {
-    visit(program_.result);
-    for (backend::Store& store : program_.stores) {
-      visit(store.value);
-      visit(store.access.extra);
-      visit(store.access.predicate);
-    }
-  };
   program_.result = result;
-
-  std::vector<bool> needed(program_.code.size());
-  const auto need = [&](Value value) {
-    if (value != no_value) needed[value] = true;
-  };
-  for_each_root(need);
-  for (std::size_t value = needed.size(); value-- > 0;) {
-    if (needed[value]) for_each_use(program_.code[value], need);
-  }
-
-  std::vector<Value> renumbered(needed.size());
-  const auto renumber = [&](Value& value) {
-    if (value != no_value) value = renumbered[value];
-  };
-  std::vector<Instruction> code;
-  for (std::size_t value = 0; value < needed.size(); ++value) {
-    if (!needed[value]) continue;
-    renumbered[value] = static_cast<Value>(code.size());
-    for_each_use(code.emplace_back(std::move(program_.code[value])), renumber);
-  }
-  for_each_root(renumber);
-  program_.code = std::move(code);
-  return std::move(program_);
+  return backend::without_dead_code(std::move(program_));
 }
 
 }  // namespace cisoid::graph

@@ -55,8 +55,11 @@ class ProgramBuilder {
   Place with_axes(const Place& place, const Shape& shape);
   backend::Access access(const Storage& storage, const Place& place);
 
-  Value compute_view(const Node& node, const Place& place);
-  Value compute_pad(const Node& node, const Place& place);
+  Value compute(const kind::Constant& constant, const Node& node, const Place& place);
+  Value compute(const kind::Iota& iota, const Node& node, const Place& place);
+  Value compute(const kind::View& view, const Node& node, const Place& place);
+  Value compute(const kind::Pad& pad, const Node& node, const Place& place);
+  Value compute(const kind::Gather& gather, const Node& node, const Place& place);
   [[nodiscard]] std::optional<bool> known_truth(Value condition) const;
   Value elementwise(const Node& node, const std::function<Value(NodeId)>& operand);
   Value zero_outside(Value value, const Place& place);

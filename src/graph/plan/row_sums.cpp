@@ -26,15 +26,15 @@ NodeId only_stored(const Partition& partition, const Region& region) {
 }
 
 // The sum that is a node's only use, or null.
-const Node* only_sum(const Graph& graph, const Partition& partition, NodeId terms) {
+const kind::Reduce* only_sum(const Graph& graph, const Partition& partition, NodeId terms) {
   if (std::ranges::count(graph.outputs, terms, &Output::node) > 0) return nullptr;
-  const Node* found = nullptr;
+  const kind::Reduce* found = nullptr;
   for (NodeId id = terms + 1; id < graph.size(); ++id) {
     const Node& user = graph[id];
     if (!partition.live[id] || std::ranges::count(user.inputs, terms) == 0) continue;
-    if (found != nullptr || user.kind != Kind::reduce || user.reduction != Reduction::sum)
-      return nullptr;
-    found = &user;
+    if (found != nullptr) return nullptr;
+    found = user.as<kind::Reduce>();
+    if (found == nullptr || found->reduction != Reduction::sum) return nullptr;
   }
   return found;
 }
@@ -64,13 +64,14 @@ std::optional<RowSum> find_row_sum(const Graph& graph, const Partition& partitio
   const Node& node = graph[transform];
   const Region& region = partition.epilogues.at(transform);
   const NodeId terms = only_stored(partition, region);
-  const Node* sum = terms == no_node ? nullptr : only_sum(graph, partition, terms);
+  const std::vector<int>& axes = std::get<kind::Transform>(node.kind).axes;
+  const kind::Reduce* sum = terms == no_node ? nullptr : only_sum(graph, partition, terms);
   if (sum == nullptr) return std::nullopt;
   const Place& place = region.places.at(terms);
-  if (place.flat || is_twinned(place)) return std::nullopt;
+  if (place.flat || is_paired(place)) return std::nullopt;
 
   std::int64_t row_points = 1;
-  for (const int axis : node.axes) row_points *= node.shape[axis];
+  for (const int axis : axes) row_points *= node.shape[axis];
   const std::optional<std::int64_t> room = backend_for(node.device).partial_sums(row_points);
   if (!room) return std::nullopt;
 
@@ -79,7 +80,7 @@ std::optional<RowSum> find_row_sum(const Graph& graph, const Partition& partitio
     const std::int64_t rows = graph[terms].shape[coordinate];
     if (rows < fewest_rows || (best && rows <= node.shape[best->axis])) continue;
     for (int axis = 0; axis < std::ssize(node.shape); ++axis) {
-      if (std::ranges::count(node.axes, axis) > 0 || node.shape[axis] != rows ||
+      if (std::ranges::count(axes, axis) > 0 || node.shape[axis] != rows ||
           !follows_alone(place, coordinate, axis)) {
         continue;
       }

@@ -53,11 +53,7 @@ Array upload(const void* values, DType dtype, const Shape& shape, Device device)
   if (x.size() == 0) return x;
   backend_for(device).upload(core::address_of(x), values, x.size() * itemsize(dtype));
   Trace* trace = Trace::current();
-  if (trace == nullptr) return x;
-  ArrayState state = ArrayState::of(trace->mark(x));
-  state.buffer = nullptr;
-  state.value = std::make_shared<detail::TracedValue>(detail::TracedValue{trace->node_of(x)});
-  return ArrayState::make(std::move(state));
+  return trace == nullptr ? x : trace->array_of(trace->node_of(x));
 }
 
 void download(std::string_view function, const Array& x, void* destination, DType dtype) {
@@ -89,6 +85,10 @@ Array adopt(void* data, DType dtype, const Shape& shape, const WrapOptions& opti
   writable = writable && has_distinct_elements(layout);
   return ArrayState::make({dtype, device, std::move(layout), writable,
                            backend_for(device).adopt(data, producer, options.owner)});
+}
+
+bool can_read_now(Device device) {
+  return !is_tracing() && (device.is_cpu() || !cuda::is_captured(device.index()));
 }
 
 void* expose(std::string_view function, const Array& x, core::Use use) {

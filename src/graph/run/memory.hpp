@@ -23,6 +23,10 @@ void download(std::string_view function, const Array& x, void* destination, DTyp
 // An array over the user's memory. The shape, and the strides if there are any, are checked.
 Array adopt(void* data, DType dtype, const Shape& shape, const WrapOptions& options, bool writable);
 
+// Whether a function may look at values to choose its method. In a formula or a CUDA graph, the
+// values that count are those of some later time.
+bool can_read_now(Device device);
+
 // x's address, ordered for use on the current stream. Throws TraceError if x is traced.
 void* expose(std::string_view function, const Array& x, core::Use use);
 

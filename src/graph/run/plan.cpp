@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/array_state.hpp"
+#include "core/cache.hpp"
 #include "core/interrupt.hpp"
 #include "graph/run/memory.hpp"
 #include "graph/trace/trace.hpp"
@@ -107,7 +108,7 @@ std::int64_t Plan::footprint_bytes() const {
 
 std::shared_ptr<const Plan> plan_for(const Graph& graph) {
   static auto* const cache = new core::Cache(plan_cache_bytes);
-  return cache->get<Plan>(graph.key(), [&] {
+  return cache->get<Plan>(core::Key(graph), [&] {
     auto plan = std::make_shared<Plan>(make_plan(graph));
     const std::int64_t bytes = plan->footprint_bytes();
     return core::Sized<Plan>{std::move(plan), bytes};

@@ -1,33 +1,47 @@
+// For a library function whose tracing would take longer than its kernels.
 #pragma once
 
-#include <memory>
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <tuple>
 #include <vector>
 
-#include "graph/run/plan.hpp"
-#include "graph/trace/trace.hpp"
+#include "cisoid/array.hpp"
+#include "core/key.hpp"
 
-namespace cisoid::detail {
+namespace cisoid::graph {
 
-// A trace's plan with memory for all its arrays, so that running it again traces and allocates
-// nothing.
-class PreparedPlan {
- public:
-  explicit PreparedPlan(const graph::Trace& trace);
+using Inputs = std::span<const Array>;
+using BodyOfInputs = std::function<std::vector<Array>(Inputs)>;
 
-  [[nodiscard]] std::vector<std::shared_ptr<core::Buffer>> outputs() const;
-  void run() const;
+// What `prepared` does, given a key for everything but the inputs.
+std::vector<Array> run_prepared(core::Key key, Inputs inputs, const BodyOfInputs& body);
 
-  // Over `outputs`, and checked after each run.
-  std::vector<graph::Trace::Requirement> requirements;
+// The formula body(parameters, inputs...), which gives an Array or a std::vector of them.
+//
+// It is traced once for each value of the parameters and each layout of the inputs, so it must not
+// warn. It has no captures, so nothing else can change its result. Parameters that hold an array or
+// a function have it traced on every call.
+template <typename Body, typename Parameters, std::same_as<Array>... Arrays>
+auto prepared(const Body& body, const Parameters& parameters, const Arrays&... inputs) {
+  using Result = decltype(body(parameters, inputs...));
+  Result (*const function)(const Parameters&, const Arrays&...) = body;
+  std::vector<Array> results =
+      run_prepared(core::Key(reinterpret_cast<std::uintptr_t>(function), parameters),
+                   std::array<Array, sizeof...(inputs)>{inputs...}, [&](Inputs traced) {
+                     auto next = traced.begin();
+                     return std::vector<Array>{
+                         std::apply(function, std::tuple<const Parameters&, const Arrays&...>{
+                                                  parameters, (void(inputs), *next++)...})};
+                   });
+  if constexpr (std::same_as<Result, Array>) {
+    return std::move(results.front());
+  } else {
+    return results;
+  }
+}
 
- private:
-  std::shared_ptr<const graph::Plan> plan_;
-  std::vector<std::shared_ptr<core::Buffer>> buffers_;
-  std::vector<void*> addresses_;
-  std::vector<backend::ScalarBytes> scalars_;
-  backend::Bindings bindings_;
-  // Set if one step on the CPU is all there is to do. A short transform takes only nanoseconds.
-  const backend::Executable* only_step_ = nullptr;
-};
-
-}  // namespace cisoid::detail
+}  // namespace cisoid::graph

@@ -8,7 +8,7 @@
 #include "core/interrupt.hpp"
 #include "graph/run/memory.hpp"
 #include "graph/run/plan.hpp"
-#include "graph/run/prepared.hpp"
+#include "graph/run/results.hpp"
 #include "graph/trace/trace.hpp"
 
 namespace cisoid::graph {
@@ -16,56 +16,12 @@ namespace {
 
 using core::ArrayState;
 
-// Whether x is all of its node's elements, in their order.
-bool is_whole(const Trace& trace, const Array& x) {
-  return x.is_contiguous() && x.size() == trace.graph[ArrayState::of(x).value->node].size();
-}
-
-bool is_computed(const Array& x) { return ArrayState::of(x).value != nullptr && x.size() != 0; }
-
-// Makes each computed result an output, and then each requirement.
-void add_outputs(Trace& trace, const std::vector<Array>& results) {
-  const auto add = [&](const Array& x) {
-    trace.check_member(x);
-    if (!is_computed(x)) return;
-    const NodeId base = ArrayState::of(x).value->node;
-    const bool as_it_is = is_whole(trace, x) && trace.graph[base].kind != Kind::leaf;
-    const NodeId node = as_it_is ? base : trace.node_of(cast(x, x.dtype()));
-    trace.graph.outputs.push_back({node});
-  };
-  for (const Array& result : results) add(result);
-  for (const Trace::Requirement& requirement : trace.requirements) add(requirement.holds);
-}
-
-// Makes ordinary arrays of the results and the requirements, given the buffers of the outputs.
-void untrace(Trace& trace, std::vector<Array>& results,
-             const std::vector<std::shared_ptr<core::Buffer>>& buffers) {
-  auto next = buffers.begin();
-  const auto untraced = [&](const Array& x) {
-    if (!core::is_traced(x)) return x;
-    if (is_computed(x)) {
-      return ArrayState::make(
-          {x.dtype(), x.device(), core::contiguous_layout(x.shape()), true, *next++});
-    }
-    ArrayState state = ArrayState::of(x);
-    state.trace = 0;
-    state.value = nullptr;
-    return ArrayState::make(std::move(state));
-  };
-  for (Array& result : results) result = untraced(result);
-  for (Trace::Requirement& requirement : trace.requirements) {
-    requirement.holds = untraced(requirement.holds);
-  }
-}
-
 // Runs the trace for its results, which come back as ordinary arrays.
-std::vector<Array> evaluate(Trace& trace, std::vector<Array> results) {
-  add_outputs(trace, results);
-  std::vector<std::shared_ptr<core::Buffer>> buffers;
-  if (!trace.graph.outputs.empty()) buffers = plan_for(trace.graph)->run(trace);
-  untrace(trace, results, buffers);
-  for (const Trace::Requirement& requirement : trace.requirements) requirement.check();
-  return results;
+std::vector<Array> evaluate(Trace& trace, std::vector<Array> arrays) {
+  Results results(trace, std::move(arrays));
+  results.bind(trace.graph.outputs.empty() ? Buffers() : plan_for(trace.graph)->run(trace));
+  results.check();
+  return std::move(results.arrays);
 }
 
 // Compares address ranges, since two wrapped arrays may share memory without sharing a buffer.
@@ -86,7 +42,7 @@ bool can_write_directly(const Trace& trace, const std::vector<Array>& destinatio
   if (!trace.requirements.empty()) return false;
   const bool elementwise =
       destinations.size() == 1 && std::ranges::all_of(trace.graph.nodes, [](const Node& node) {
-        return node.kind <= Kind::apply;
+        return node.is<kind::Leaf>() || node.role() == Role::elementwise;
       });
   for (const Array& destination : destinations) {
     for (const Array& leaf : trace.leaves) {
@@ -129,7 +85,7 @@ void write_traced(std::string_view function, Trace& trace, const Array& destinat
                            "return the result, or call it with out(...)");
   }
   Array updated = values;
-  if (!is_whole(trace, destination)) {
+  if (!trace.is_whole(destination)) {
     const Shape shape = trace.graph[state.value->node].shape;
     const core::Layout all = core::contiguous_layout(shape);
     updated = assemble(shape, {{core::with_layout(destination, all), all}, {values, state.layout}});
@@ -147,7 +103,7 @@ std::vector<Array> formulas(const Body& body) {
     std::vector<Array> results = body();
     for (Array& x : results) {
       // Laid out as it would be if this were the outermost formula.
-      if (is_computed(x) && ArrayState::of(x).value->node >= first_new && !is_whole(*outer, x)) {
+      if (is_computed(x) && ArrayState::of(x).value->node >= first_new && !outer->is_whole(x)) {
         x = cast(x, x.dtype());
       }
     }
@@ -193,20 +149,8 @@ std::string explain(const Body& body) {
   if (is_tracing())
     core::fail<TraceError>("explain", "it cannot be called inside a fused function");
   Trace trace;
-  add_outputs(trace, body());
+  const Results results(trace, body());
   return plan_for(trace.graph)->describe();
-}
-
-PreparedFormula prepare(const Body& body) {
-  if (is_tracing())
-    core::fail<TraceError>("prepare", "it cannot be called inside a fused function");
-  Trace trace;
-  std::vector<Array> results = body();
-  add_outputs(trace, results);
-  const auto plan = std::make_shared<detail::PreparedPlan>(trace);
-  untrace(trace, results, plan->outputs());
-  plan->requirements = std::move(trace.requirements);
-  return {plan, std::move(results)};
 }
 
 void require(const Array& holds, std::exception_ptr error) {

@@ -7,16 +7,11 @@
 
 #include <exception>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cisoid/array.hpp"
-
-namespace cisoid::detail {
-class PreparedPlan;
-}
 
 namespace cisoid::graph {
 
@@ -36,13 +31,6 @@ void formulas_into(std::string_view function, const std::vector<Array>& destinat
 
 // The plan of a formula, which is not run.
 std::string explain(const Body& body);
-
-// A formula that is planned and not yet run, and the arrays that each run will fill.
-struct PreparedFormula {
-  std::shared_ptr<const detail::PreparedPlan> plan;
-  std::vector<Array> results;
-};
-PreparedFormula prepare(const Body& body);
 
 // Inside a formula: when the outermost one ends, it waits for `holds`, a bool array of one element,
 // and throws `error` if that is false. No destination is written then.

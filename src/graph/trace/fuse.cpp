@@ -1,5 +1,7 @@
 #include "cisoid/fuse.hpp"
 
+#include "core/check.hpp"
+#include "graph/run/prepared_plan.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/trace.hpp"
 
@@ -28,11 +30,18 @@ std::string explain_fused(const FusedBody& body) {
 }
 
 std::shared_ptr<const PreparedPlan> prepare_fused(const FusedBody& body) {
+  if (graph::is_tracing()) {
+    core::fail<TraceError>("prepare", "it cannot be called inside a fused function");
+  }
   std::vector<Array*> handles;
-  const auto [plan, results] = graph::prepare([&] { return values_at(handles = body()); });
+  const auto plan = std::make_shared<PreparedPlan>(
+      graph::Inputs(), [&](graph::Inputs) { return values_at(handles = body()); });
+  const std::vector<Array>& results = plan->allocate();
   for (std::size_t k = 0; k < handles.size(); ++k) *handles[k] = results[k];
   return plan;
 }
+
+void run_prepared(const PreparedPlan& plan) { plan.run_in_place(); }
 
 void run_untraced(const std::function<void()>& calls) {
   const graph::Untraced eager;

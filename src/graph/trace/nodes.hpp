@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -26,6 +27,10 @@ Array iota(const Shape& shape, int axis, DType dtype, Device device);
 
 // A copy, converted as math::cast does. Never from complex to real, except to bool.
 Array cast(const Array& x, DType dtype);
+
+// x, computed once into memory. Otherwise each load that reads an element-wise value computes it
+// again.
+Array stored(const Array& x);
 
 // Operands of one shape, with the types that backend/op.hpp allows; dtype is the result's.
 Array apply(Op op, DType dtype, const std::vector<Array>& operands);
@@ -54,22 +59,16 @@ Array assemble(const Shape& shape, const std::vector<Piece>& pieces);
 // with length 1. `axes` ascends, may be empty, and names no axis of length 0.
 std::pair<Array, Array> reduce(Reduction reduction, const Array& x, const std::vector<int>& axes);
 
-// The running sum, as backend::wide_type. A plain one of doubles is quicker, but its rounding
+// The running sum, as backend::wide_type. A naive one of doubles is quicker, but its rounding
 // errors add up, so it is for terms that come from single precision.
-Array scan(const Array& x, int axis, bool is_plain = false);
+Array scan(const Array& x, int axis, bool is_naive = false);
 
-// The unscaled Fourier transform along an axis of length 1 or more. x is floating-point, and is
-// best left real if it is real. The result is complex, of x's precision.
-Array transform(const Array& x, int axis, bool inverse);
+// The unscaled Fourier transform along one axis, or two if backend::Spectral allows it. x is
+// floating-point, and is best left real if it is real. The result is complex, of x's precision.
+Array transform(const Array& x, std::vector<int> axes, bool inverse);
 
-// Whether a device transforms an array of this shape along two axes at once, and that transform.
-bool transforms_plane(Device device, DType dtype, const Shape& shape, int first_axis,
-                      int second_axis);
-Array transform_plane(const Array& x, int first_axis, int second_axis, bool inverse);
-
-// Whether a device has a transform of its own for n real samples, that transform and its inverse.
-// `axes` are one, or two that it transforms at once. The bins run up to n / 2 on the last of them.
-bool transforms_real(Device device, DType dtype, std::int64_t n);
+// The same for real samples, if backend::Spectral allows it, and its inverse. The bins run up to
+// n / 2 on the last of the axes.
 Array transform_real(const Array& x, const std::vector<int>& axes);
 Array transform_to_real(const Array& bins, const std::vector<int>& axes, std::int64_t n);
 
@@ -83,6 +82,13 @@ struct PolyphaseRates {
 // backend::Polyphase along an axis of length 1 or more. x is floating-point. `taps` is 1-D, not
 // empty, and of x's type or its real type.
 Array polyphase(const Array& x, const Array& taps, int axis, const PolyphaseRates& rates);
+
+// backend::Recurrence along an axis of length 1 or more: the output, and the final state. x is
+// floating-point. `coefficients` is (sections, 2, order + 1), on the CPU, and float64, or
+// complex128 if x is complex too. A state is of x's wide_type. It has x's shape with the sections
+// on that axis, and one more axis of `order`.
+std::pair<Array, Array> recurrence(const Array& x, const Array& coefficients, int axis,
+                                   const std::optional<Array>& initial_state);
 
 // A copy on another device.
 Array transfer(const Array& x, Device device);

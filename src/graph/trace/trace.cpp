@@ -6,7 +6,6 @@
 
 #include "core/array_state.hpp"
 #include "core/check.hpp"
-#include "graph/run/memory.hpp"
 
 namespace cisoid::graph {
 
@@ -20,22 +19,27 @@ Trace::Trace() : outer_(std::exchange(current(), this)) {
 
 Trace::~Trace() { current() = outer_; }
 
-void Trace::Requirement::check() const {
-  bool value = false;
-  download("fuse", holds, &value, bool_);
-  if (!value) std::rethrow_exception(error);
+Array Trace::add(Node node) {
+  if (node.size() == 0) {
+    return ArrayState::make({.dtype = node.dtype,
+                             .device = node.device,
+                             .layout = core::contiguous_layout(node.shape),
+                             .trace = id_});
+  }
+  graph.nodes.push_back(std::move(node));
+  return array_of(graph.size() - 1);
 }
 
-Array Trace::add(Node node) {
-  ArrayState state{.dtype = node.dtype,
-                   .device = node.device,
-                   .layout = core::contiguous_layout(node.shape),
-                   .trace = id_};
-  if (node.size() != 0) {
-    state.value = std::make_shared<detail::TracedValue>(detail::TracedValue{graph.size()});
-    graph.nodes.push_back(std::move(node));
-  }
-  return ArrayState::make(std::move(state));
+Array Trace::array_of(NodeId id) const {
+  return ArrayState::make({.dtype = graph[id].dtype,
+                           .device = graph[id].device,
+                           .layout = core::contiguous_layout(graph[id].shape),
+                           .value = std::make_shared<detail::TracedValue>(detail::TracedValue{id}),
+                           .trace = id_});
+}
+
+bool Trace::is_whole(const Array& x) const {
+  return x.is_contiguous() && x.size() == graph[ArrayState::of(x).value->node].size();
 }
 
 void Trace::check_member(const Array& x) const {
@@ -60,12 +64,7 @@ NodeId Trace::node_of(const Array& x) {
   if (!state.value) return leaf_of(x);
   const NodeId base = state.value->node;
   if (x.shape() == graph[base].shape && x.is_contiguous()) return base;
-  graph.nodes.push_back({.kind = Kind::view,
-                         .dtype = x.dtype(),
-                         .device = x.device(),
-                         .shape = x.shape(),
-                         .inputs = {base},
-                         .layouts = {state.layout}});
+  graph.nodes.push_back({kind::View{state.layout}, x.dtype(), x.device(), x.shape(), {base}});
   return graph.size() - 1;
 }
 
@@ -83,15 +82,12 @@ NodeId Trace::leaf_of(const Array& x) {
   }
   leaves.push_back(x);
   leaf_nodes_.push_back(graph.size());
-  graph.nodes.push_back({.kind = Kind::leaf,
-                         .dtype = x.dtype(),
-                         .device = x.device(),
-                         .shape = x.shape(),
-                         .slot = graph.leaf_count++,
-                         .alignment = alignment_of(x),
-                         .layouts = {{x.shape(), x.strides(), 0}}});
+  graph.nodes.push_back({kind::Leaf{graph.leaf_count++, alignment_of(x), x.strides()}, x.dtype(),
+                         x.device(), x.shape()});
   return leaf_nodes_.back();
 }
+
+bool is_computed(const Array& x) { return ArrayState::of(x).value != nullptr && x.size() != 0; }
 
 int alignment_of(const Array& x) {
   return 1 << std::countr_zero(reinterpret_cast<std::uintptr_t>(core::address_of(x)) | 16U);

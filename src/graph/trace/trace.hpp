@@ -27,6 +27,10 @@ class Trace {
   // Records a node, and returns the traced array of its value.
   Array add(Node node);
 
+  [[nodiscard]] Array array_of(NodeId id) const;
+  // Whether x, which is computed, is all of its node's elements, in their order.
+  [[nodiscard]] bool is_whole(const Array& x) const;
+
   // The node of x's elements as they are now. x is not empty.
   NodeId node_of(const Array& x);
 
@@ -39,9 +43,6 @@ class Trace {
   struct Requirement {
     Array holds;
     std::exception_ptr error;
-
-    // Once `holds` has its value: waits for it, and throws unless it is true.
-    void check() const;
   };
 
   Graph graph;
@@ -56,6 +57,9 @@ class Trace {
   Trace* outer_;
   std::vector<NodeId> leaf_nodes_;
 };
+
+// Whether x has a node, and no memory.
+bool is_computed(const Array& x);
 
 // The largest power of two, up to 16, that divides x's address.
 int alignment_of(const Array& x);

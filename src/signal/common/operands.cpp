@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
@@ -26,11 +27,8 @@ Array at_precision(const Array& x, DType dtype) {
   return x.dtype() == wanted ? x : graph::cast(x, wanted);
 }
 
-Device common_device(std::string_view function, const Array& a, const Array& b) {
-  if (b.device().is_cpu() && b.size() <= a.size()) return a.device();
-  if (a.device().is_cpu() && a.size() <= b.size()) return b.device();
-  core::check_same_device(function, a, b);
-  return a.device();
+Array squared_magnitude(const Array& x) {
+  return is_complex(x.dtype()) ? square(real(x)) + square(imag(x)) : square(x);
 }
 
 Shape result_shape(std::string_view function, const Array& a, const Array& b,

@@ -19,8 +19,7 @@ DType convolution_type(DType a, DType b);
 // x in a floating-point type's precision. It stays real if it is real, which halves later work.
 Array at_precision(const Array& x, DType dtype);
 
-// The device that both go to: an operand on the CPU may join one on a GPU if it is not the larger.
-Device common_device(std::string_view function, const Array& a, const Array& b);
+Array squared_magnitude(const Array& x);
 
 // The shape of a result with these spans, which is the operands' broadcast one on other axes.
 Shape result_shape(std::string_view function, const Array& a, const Array& b,

@@ -10,24 +10,25 @@
 #include "core/layout.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/nodes.hpp"
+#include "ops/fft/products.hpp"
+#include "signal/common/operands.hpp"
 #include "signal/convolution/convolve.hpp"
 #include "signal/convolution/methods.hpp"
 #include "signal/convolution/modes.hpp"
-#include "signal/common/operands.hpp"
 
 namespace cisoid {
 namespace {
 
-using signal::Second;
+using ops::Second;
 using signal::Span;
 
 // Integers go through the exact linear convolution, with a period of `a` repeated to wrap round.
 Array circular_integers(std::string_view function, const Array& a, const Array& b,
-                        const std::vector<Span>& spans, Second second) {
+                        const std::vector<Span>& spans, ops::Second second) {
   std::vector<PadWidth> widths(a.ndim(), {0, 0});
   Array taps = b;
   for (const Span& span : spans) {
-    if (second == Second::conjugated) {
+    if (second == ops::Second::conjugated) {
       widths[span.axis].after = span.length - 1;
       taps = flip(taps, span.axis);
     } else {
@@ -38,8 +39,9 @@ Array circular_integers(std::string_view function, const Array& a, const Array& 
   return signal::convolve_spans(function, repeated, taps, spans);
 }
 
-Array circular(std::string_view function, Array a, Array b, const Axes& given_axes, Second second) {
-  const Device device = signal::common_device(function, a, b);
+Array circular(std::string_view function, Array a, Array b, const Axes& given_axes,
+               ops::Second second) {
+  const Device device = core::common_device(function, a, b);
   const int ndim = std::max(a.ndim(), b.ndim());
   std::vector<int> axes = core::check_axes(function, ndim, given_axes);
   std::ranges::sort(axes);
@@ -47,7 +49,7 @@ Array circular(std::string_view function, Array a, Array b, const Axes& given_ax
   while (b.ndim() < ndim) b = expand_dims(b, 0);
 
   std::vector<Span> spans;
-  std::vector<signal::Period> periods;
+  std::vector<ops::Period> periods;
   for (const int axis : axes) {
     const std::int64_t n = a.shape()[axis];
     if (b.shape()[axis] != n) {
@@ -66,8 +68,8 @@ Array circular(std::string_view function, Array a, Array b, const Axes& given_ax
     const Array x = a.to(device);
     const Array y = b.to(device);
     if (dtype == int64) return circular_integers(function, x, y, spans, second);
-    return signal::multiply_spectra(signal::at_precision(x, dtype), signal::at_precision(y, dtype),
-                                    periods, second);
+    return ops::multiply_spectra(signal::at_precision(x, dtype), signal::at_precision(y, dtype),
+                                 periods, second);
   });
 }
 
@@ -80,7 +82,7 @@ Array convolve_axes(std::string_view function, const Array& in1, const Array& in
   }
   const DType dtype = result_type(core::inexact_type(in1.dtype()), core::inexact_type(in2.dtype()));
   if (in1.size() == 0 || in2.size() == 0) {
-    return empty({0}, {dtype, signal::common_device(function, in1, in2)});
+    return empty({0}, {dtype, core::common_device(function, in1, in2)});
   }
 
   std::ranges::sort(axes);
@@ -111,7 +113,7 @@ Array correlate(const Array& in1, const Array& in2, const ConvolveOptions& optio
   const Method method = signal::resolve_auto(options.method, in1, in2, spans);
   if (!is_complex(in2.dtype()))
     return signal::convolve_spans("correlate", in1, flip(in2), spans, method);
-  const Device device = signal::common_device("correlate", in1, in2);
+  const Device device = core::common_device("correlate", in1, in2);
   return graph::formula([&] {
     return signal::convolve_spans("correlate", in1, conj(flip(in2.to(device))), spans, method);
   });
@@ -135,11 +137,11 @@ Array correlation_lags(Count in1_len, Count in2_len, const LagsOptions& options)
 }
 
 Array circular_convolve(const Array& in1, const Array& in2, const CircularOptions& options) {
-  return circular("circular_convolve", in1, in2, options.axes, Second::as_is);
+  return circular("circular_convolve", in1, in2, options.axes, ops::Second::as_is);
 }
 
 Array circular_correlate(const Array& in1, const Array& in2, const CircularOptions& options) {
-  return circular("circular_correlate", in1, in2, options.axes, Second::conjugated);
+  return circular("circular_correlate", in1, in2, options.axes, ops::Second::conjugated);
 }
 
 }  // namespace cisoid

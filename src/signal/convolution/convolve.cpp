@@ -6,10 +6,11 @@
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
+#include "core/check.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/nodes.hpp"
-#include "signal/convolution/methods.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/convolution/methods.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -111,7 +112,7 @@ Method resolve_auto(Method method, const Array& a, const Array& b, const std::ve
 
 Array convolve_spans(std::string_view function, const Array& a, const Array& b,
                      const std::vector<Span>& spans, Method method) {
-  const Device device = common_device(function, a, b);
+  const Device device = core::common_device(function, a, b);
   const Shape shape = result_shape(function, a, b, spans);
 
   bool all_zero = a.size() == 0 || b.size() == 0;

@@ -7,16 +7,17 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "ops/fft/products.hpp"
 #include "ops/operands.hpp"
+#include "signal/common/operands.hpp"
 #include "signal/convolution/convolve.hpp"
 #include "signal/convolution/methods.hpp"
 #include "signal/convolution/modes.hpp"
-#include "signal/common/operands.hpp"
 
 namespace cisoid {
 namespace {
 
-using signal::Second;
+using ops::Second;
 using signal::Span;
 
 // The fill value, as a number that the result's type holds.
@@ -67,7 +68,7 @@ Array filter_image(std::string_view function, const Array& in1, const Array& in2
   if (second == Second::conjugated && options.mode == Mode::same) {
     for (Span& span : spans) span.start = in2.shape()[span.axis] / 2;
   }
-  const Device device = signal::common_device(function, in1, in2);
+  const Device device = core::common_device(function, in1, in2);
   const DType dtype = signal::convolution_type(in1.dtype(), in2.dtype());
   const Scalar fill =
       options.boundary == Boundary::fill ? check_fill(function, options.fillvalue, dtype) : 0;

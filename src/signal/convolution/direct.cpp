@@ -8,10 +8,11 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/run/memory.hpp"
 #include "graph/trace/nodes.hpp"
 #include "ops/axes.hpp"
-#include "signal/convolution/methods.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/convolution/methods.hpp"
 #include "signal/resampling/polyphase.hpp"
 
 namespace cisoid::signal {
@@ -32,9 +33,9 @@ bool suits_row_filters(const Array& taps, const Extents& extents, std::int64_t o
   constexpr std::int64_t shortest_row = 16;
   const std::int64_t row_taps = extents.back().taps();
   if (static_cast<double>(taps.size()) != term_count(extents)) return false;  // Several filters.
-  // The kernel shares out outputs, and not the terms of one, so a GPU needs many.
   if (extents.size() == 1) {
-    return row_taps < fewest_outputs || outputs >= (taps.device().is_cpu() ? 8 : fewest_outputs);
+    return row_taps < fewest_outputs ||
+           outputs >= graph::backend_for(taps.device()).fewest_filter_outputs();
   }
   return outputs >= 4 * fewest_outputs && extents.back().length >= shortest_row &&
          taps.size() / row_taps <= most_passes;

@@ -62,17 +62,4 @@ double fft_work(const Extents& extents, DType dtype, Device device);
 // The most by which convolve_fft can miss in double precision, if no sample's magnitude passes 1.
 double fft_error_bound(const Extents& extents, Device device);
 
-struct Period {
-  int axis;
-  std::int64_t length;  // Operands are padded with zeros to this.
-};
-
-enum class Second { as_is, conjugated };
-
-// The inverse transform of the product of two spectra: a circular convolution, or a correlation if
-// the second is conjugated. The operands are floating-point, of one precision; the result is real
-// if both are.
-Array multiply_spectra(const Array& a, const Array& b, const std::vector<Period>& periods,
-                       Second second);
-
 }  // namespace cisoid::signal

@@ -6,9 +6,9 @@
 #include "cisoid/creation.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
+#include "graph/run/tables.hpp"
 #include "graph/trace/formula.hpp"
 #include "signal/common/operands.hpp"
-#include "signal/common/tables.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -31,7 +31,7 @@ void check_taps(std::string_view function, const Array& x, const Array& taps) {
     core::fail(function, "the taps must be 1-D and not empty, but have shape {}",
                core::format_shape(taps.shape()));
   }
-  if (!taps.device().is_cpu()) core::check_same_device(function, x, taps);
+  core::check_can_join(function, x, taps);
 }
 
 Array polyphase_filter(std::string_view function, const Array& x, const Array& taps, int axis,
@@ -63,8 +63,8 @@ std::int64_t upfirdn_length(std::string_view function, std::int64_t samples, std
 
 Array cached_taps(core::Key key, DType dtype, Device device,
                   const std::function<std::vector<double>()>& design) {
-  return cached_table(std::move(key), dtype, device,
-                      [&] { return array(design(), {.dtype = dtype, .device = device}); });
+  return graph::cached_table(std::move(key), dtype, device,
+                             [&] { return array(design(), {.dtype = dtype, .device = device}); });
 }
 
 }  // namespace cisoid::signal

@@ -11,10 +11,10 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "design/windows.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
-#include "graph/run/recipe.hpp"
-#include "signal/resampling/extension.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/resampling/extension.hpp"
 #include "signal/resampling/polyphase.hpp"
 #include "signal/resampling/resampling_filter.hpp"
 
@@ -26,7 +26,7 @@ void check_weights(const Array& x, std::int64_t n, const Array& weights) {
     core::fail("resample", "the window must have one weight for each of {} bins, but has shape {}",
                n, core::format_shape(weights.shape()));
   }
-  if (!weights.device().is_cpu()) core::check_same_device("resample", x, weights);
+  core::check_can_join("resample", x, weights);
 }
 
 // resample's weight for each of n bins, in fft's order and x's precision.
@@ -74,6 +74,46 @@ Array resample_spectrum(Array spectrum, std::int64_t num, const std::optional<Ar
   return ifft((positive + negative) * (1.0 / static_cast<double>(n)), {.norm = Norm::forward});
 }
 
+struct FourierResampling {
+  std::int64_t num;
+  ResampleOptions options;
+};
+
+Array resample_by_transforms(const FourierResampling& resampling, const Array& x) {
+  const auto& [num, options] = resampling;
+  const Array rows = moveaxis(x, options.axis, -1);
+  std::optional<Array> weights;
+  if (options.window) weights = bin_weights(x, rows.shape().back(), *options.window);
+  const Array y = options.domain == Domain::freq
+                      ? resample_spectrum(astype(rows, core::complex_type(x.dtype())), num, weights)
+                  : is_complex(x.dtype()) ? resample_spectrum(fft(rows), num, weights)
+                                          : resample_real(rows, num, weights);
+  return moveaxis(y, -1, options.axis);
+}
+
+struct Resampling {
+  std::int64_t up;  // In lowest terms.
+  std::int64_t down;
+  ResamplePolyOptions options;
+};
+
+Array resample_by_filter(const Resampling& resampling, const Array& x) {
+  constexpr std::string_view function = "resample_poly";
+  const auto& [up, down, options] = resampling;
+  const int axis = core::check_axis(function, x, options.axis);
+  const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
+  const DType precision = core::real_type(core::inexact_type(x.dtype()));
+  const Array* given = std::get_if<Array>(&options.window);
+  const Array taps = given != nullptr
+                         ? *given
+                         : signal::resampling_taps(function, precision, x.device(), up, down,
+                                                   std::get<Window>(options.window));
+  const std::int64_t delay = (taps.size() - 1) / 2;
+  return signal::filter_extended(function, x, taps, axis, {up, down, delay, outputs},
+                                 {options.padtype, options.cval.value_or(0)},
+                                 given != nullptr ? up : 1);
+}
+
 }  // namespace
 
 Array upfirdn(const Array& h, const Array& x, Count up, Count down, const UpfirdnOptions& options) {
@@ -93,7 +133,7 @@ Array resample_poly(const Array& x, Count up_factor, Count down_factor,
                     const ResamplePolyOptions& options) {
   constexpr std::string_view function = "resample_poly";
   signal::check_rates(function, up_factor, down_factor);
-  const int axis = core::check_axis(function, x, options.axis);
+  core::check_axis(function, x, options.axis);
   const Array* given = std::get_if<Array>(&options.window);
   if (given != nullptr) signal::check_taps(function, x, *given);
   if (options.cval && options.padtype != Extension::constant) {
@@ -102,24 +142,8 @@ Array resample_poly(const Array& x, Count up_factor, Count down_factor,
   if (up_factor == down_factor) return copy(x);
 
   const std::int64_t divisor = std::gcd<std::int64_t, std::int64_t>(up_factor, down_factor);
-  const std::int64_t up = up_factor / divisor;
-  const std::int64_t down = down_factor / divisor;
-  const std::int64_t outputs = signal::resampled_length(function, x.shape()[axis], up, down);
-  const DType precision = core::real_type(core::inexact_type(x.dtype()));
-  const auto body = [&] {
-    const Array taps = given != nullptr
-                           ? *given
-                           : signal::resampling_taps(function, precision, x.device(), up, down,
-                                                     std::get<Window>(options.window));
-    const std::int64_t delay = (taps.size() - 1) / 2;
-    return signal::filter_extended(function, x, taps, axis, {up, down, delay, outputs},
-                                   {options.padtype, options.cval.value_or(0)},
-                                   given != nullptr ? up : 1);
-  };
-  if (given != nullptr || options.padtype != Extension::constant || options.cval) return body();
-  const auto& window = std::get<Window>(options.window);
-  return graph::formula_traced_once(
-      core::Key(function, axis, up, down, window.name(), window.parameters()), x, body);
+  return graph::prepared(resample_by_filter,
+                         Resampling{up_factor / divisor, down_factor / divisor, options}, x);
 }
 
 Array resample(const Array& x, Count num, const ResampleOptions& options) {
@@ -132,21 +156,7 @@ Array resample(const Array& x, Count num, const ResampleOptions& options) {
     check_weights(x, n, std::get<Array>(*options.window));
   }
 
-  const auto body = [&] {
-    std::optional<Array> weights;
-    if (options.window) weights = bin_weights(x, n, *options.window);
-    const Array rows = moveaxis(x, axis, -1);
-    const Array y =
-        options.domain == Domain::freq
-            ? resample_spectrum(astype(rows, core::complex_type(x.dtype())), num, weights)
-        : is_complex(x.dtype()) ? resample_spectrum(fft(rows), num, weights)
-                                : resample_real(rows, num, weights);
-    return moveaxis(y, -1, axis);
-  };
-  // A window's weights are a second input, which the key cannot stand for.
-  if (options.window) return graph::formula(body);
-  return graph::formula_traced_once(
-      core::Key(std::string_view("resample"), axis, num, options.domain == Domain::freq), x, body);
+  return graph::prepared(resample_by_transforms, FourierResampling{num, options}, x);
 }
 
 TimedSamples resample(const Array& x, Count num, const Array& t, const ResampleOptions& options) {
@@ -155,7 +165,7 @@ TimedSamples resample(const Array& x, Count num, const Array& t, const ResampleO
     core::fail("resample", "t has shape {}, but must be 1-D with two times or more",
                core::format_shape(t.shape()));
   }
-  if (!t.device().is_cpu()) core::check_same_device("resample", x, t);
+  core::check_can_join("resample", x, t);
   const std::int64_t n = x.shape()[core::check_axis("resample", x, options.axis)];
   const std::vector<Array> results = graph::formulas([&] {
     const Array y = resample(x, num, options);

@@ -12,10 +12,10 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "design/windows.hpp"
+#include "graph/run/tables.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
 #include "signal/common/operands.hpp"
-#include "signal/common/tables.hpp"
 
 namespace cisoid {
 namespace {
@@ -72,7 +72,7 @@ Array by_convolution(const Array& rows, const Contour& contour) {
   const std::int64_t length = next_fast_len(n + m - 1, {.real = true});
   const auto table = [&](std::string_view name, std::int64_t size, const auto& formula) {
     const core::Key key(name, n, m, contour.start.key(), contour.root.key());
-    return signal::cached_table(key, complex128, rows.device(), [&] {
+    return graph::cached_table(key, complex128, rows.device(), [&] {
       return graph::formula([&] { return formula(arange(size, {int64, rows.device()})); });
     });
   };

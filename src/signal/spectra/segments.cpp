@@ -12,12 +12,11 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "design/windows.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
-#include "graph/run/recipe.hpp"
 #include "ops/axes.hpp"
-#include "measure/inputs.hpp"
+#include "ops/fft/pairs.hpp"
 #include "signal/common/operands.hpp"
-#include "signal/common/pairs.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -100,26 +99,27 @@ std::int64_t check_nfft(std::string_view function, std::int64_t nperseg, std::in
   return core::check_length(function, "nfft", nfft);
 }
 
-Segments::Segments(std::string_view function, const WelchOptions& options, const Array& x,
-                   std::int64_t length, DType dtype, std::int64_t overlap_divisor)
-    : function_(function),
-      options_(options),
-      dtype_(dtype),
-      sample_type_(sample_type(options, dtype)),
+Segments::Segments(Segmenting how, const Array& x)
+    : how_(std::move(how)),
+      sample_type_(sample_type(options(), dtype())),
       device_(x.device()),
-      nperseg_(segment_length(function, options, length)),
-      taper_(function, options.window, nperseg_, x),
-      nfft_(check_nfft(function, nperseg_, options.nfft.value_or(nperseg_))),
-      hop_(check_hop(function, nperseg_, options.noverlap.value_or(nperseg_ / overlap_divisor))),
-      onesided_(options.return_onesided && !is_complex(dtype)) {
-  design::check_positive(function, "fs", options.fs);
-  if (options.detrend.index() == 1 && !std::get<1>(options.detrend)) {
-    core::fail(function, "detrend is an empty function; use Trend::none");
+      nperseg_(segment_length(how_.function, options(), how_.length)),
+      taper_(how_.function, options().window, nperseg_, x),
+      nfft_(check_nfft(how_.function, nperseg_, options().nfft.value_or(nperseg_))),
+      hop_(check_hop(how_.function, nperseg_,
+                     options().noverlap.value_or(nperseg_ / how_.overlap_divisor))),
+      onesided_(options().return_onesided && !is_complex(dtype())) {
+  design::check_positive(how_.function, "fs", options().fs);
+  if (options().detrend.index() == 1 && !std::get<1>(options().detrend)) {
+    core::fail(how_.function, "detrend is an empty function; use Trend::none");
   }
-  if (taper_.named() != nullptr && options.nperseg.value_or(default_nperseg) > length) {
-    warn({fmt::format("{0}: nperseg={1} is greater than signal length {2}, using nperseg={2}",
-                      function, options.nperseg.value_or(default_nperseg), length)});
-  }
+}
+
+void Segments::warn_if_shortened() const {
+  const std::int64_t asked = options().nperseg.value_or(default_nperseg);
+  if (taper_.named() == nullptr || asked <= how_.length) return;
+  warn({fmt::format("{0}: nperseg={1} is greater than signal length {2}, using nperseg={2}",
+                    how_.function, asked, how_.length)});
 }
 
 std::int64_t Segments::count(std::int64_t length) const {
@@ -127,7 +127,7 @@ std::int64_t Segments::count(std::int64_t length) const {
 }
 
 Array Segments::frequencies() const {
-  return (onesided_ ? rfftfreq : fftfreq)(nfft_, {.d = 1 / options_.fs, .device = device_});
+  return (onesided_ ? rfftfreq : fftfreq)(nfft_, {.d = 1 / options().fs, .device = device_});
 }
 
 Array Segments::samples(const Array& rows) const { return at_precision(rows, sample_type_); }
@@ -135,26 +135,27 @@ Array Segments::samples(const Array& rows) const { return at_precision(rows, sam
 Array Segments::detrended(const Array& rows) const {
   const Array signals = samples(rows);
   Array segments = windows_of(signals, nperseg_, hop_);
-  if (const auto* trend = std::get_if<Choice<Trend>>(&options_.detrend)) {
+  if (const auto* trend = std::get_if<Choice<Trend>>(&options().detrend)) {
     if (*trend == Trend::none) return segments;
     return at_precision(without_trend(segments, segment_means(signals, nperseg_, hop_), *trend),
-                        dtype_);
+                        dtype());
   }
-  const Array result = std::get<1>(options_.detrend)(segments);
-  core::check_same_device(function_, segments, result);
+  const Array result = std::get<1>(options().detrend)(segments);
+  core::check_same_device(how_.function, segments, result);
   if (result.shape() != segments.shape()) {
-    core::fail(function_, "detrend returned shape {} for segments of shape {}; keep their shape",
+    core::fail(how_.function,
+               "detrend returned shape {} for segments of shape {}; keep their shape",
                core::format_shape(result.shape()), core::format_shape(segments.shape()));
   }
-  if (is_complex(result.dtype()) && !is_complex(dtype_)) {
-    core::fail<DTypeError>(function_, "detrend returned {} for real segments; keep them real",
+  if (is_complex(result.dtype()) && !is_complex(dtype())) {
+    core::fail<DTypeError>(how_.function, "detrend returned {} for real segments; keep them real",
                            name(result.dtype()));
   }
-  return at_precision(result, dtype_);
+  return at_precision(result, dtype());
 }
 
 Array Segments::weights() const {
-  return taper_.scaled_weights(core::real_type(dtype_), options_.scaling, options_.fs);
+  return taper_.scaled_weights(core::real_type(dtype()), options().scaling, options().fs);
 }
 
 Array Segments::spectra(const Array& rows) const {
@@ -166,15 +167,12 @@ Array Segments::mean_powers(const Array& rows) const {
   const auto total = [](const Array& spectra) {
     return sum(squared_magnitude(spectra), {.axis = -2, .dtype = float64});
   };
-  if (is_complex(dtype_) || segments == 1) return total(spectra(rows)) / segments;
+  if (is_complex(dtype()) || segments == 1) return total(spectra(rows)) / segments;
 
   // Two real segments a and b share a transform: for z = a + ib,
   // |A[k]|^2 + |B[k]|^2 = (|Z[k]|^2 + |Z[-k]|^2) / 2.
-  const Array each = detrended(rows);
-  const int axis = each.ndim() - 2;
-  const Array evens = alternate(each, axis, 0);
-  const Array odds = ops::extend(alternate(each, axis, 1), axis, evens.shape()[axis]);
-  const Array powers = total(fft(make_complex(evens, odds) * weights(), {.n = nfft_}));
+  const Array pairs = ops::in_pairs(detrended(rows), rows.ndim() - 1);
+  const Array powers = total(fft(pairs * weights(), {.n = nfft_}));
   const Array both = powers + roll(flip(powers, -1), 1, {.axis = -1});
   return slice(both, {0, onesided_ ? nfft_ / 2 + 1 : nfft_}, -1) / (2 * segments);
 }
@@ -186,21 +184,6 @@ Array Segments::is_doubled() const {
 
 Array Segments::folded(const Array& products) const {
   return onesided_ ? where(is_doubled(), products + products, products) : products;
-}
-
-Array Segments::compute(const std::function<Array()>& body) const {
-  return options_.detrend.index() == 0 ? graph::formula(body) : body();
-}
-
-Array Segments::compute(core::Key key, const Array& x, const std::function<Array()>& body) const {
-  const Window* window = taper_.named();
-  const auto* trend = std::get_if<Choice<Trend>>(&options_.detrend);
-  if (window == nullptr || trend == nullptr) return compute(body);
-  key.add(core::Key(window->name(), window->parameters(), options_.fs, nperseg_, hop_, nfft_,
-                    trend->name(), onesided_, options_.scaling.name(), options_.axis,
-                    options_.average.name())
-              .bytes());
-  return graph::formula_traced_once(std::move(key), x, body);
 }
 
 }  // namespace cisoid::signal

@@ -2,12 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <string_view>
 
 #include "cisoid/spectra.hpp"
-#include "core/cache.hpp"
+#include "graph/run/prepared.hpp"
 #include "signal/spectra/taper.hpp"
 
 namespace cisoid::signal {
@@ -18,13 +16,23 @@ std::int64_t check_hop(std::string_view function, std::int64_t nperseg, std::int
 // Refuses a transform that is shorter than a segment.
 std::int64_t check_nfft(std::string_view function, std::int64_t nperseg, std::int64_t nfft);
 
+// All that the segments of a signal depend on.
+struct Segmenting {
+  std::string_view function;
+  WelchOptions options;
+  std::int64_t length;               // Of the signal.
+  DType dtype;                       // That it is computed in.
+  std::int64_t overlap_divisor = 2;  // By default, segments overlap by their length over this.
+};
+
 class Segments {
  public:
-  // Checks the options for signals on x's device that are `length` long and computed as `dtype`. By
-  // default, segments overlap by their length over `overlap_divisor`. `options` must outlive this.
-  Segments(std::string_view function, const WelchOptions& options, const Array& x,
-           std::int64_t length, DType dtype, std::int64_t overlap_divisor = 2);
+  // Checks the options for signals on x's device.
+  Segments(Segmenting how, const Array& x);
 
+  [[nodiscard]] const WelchOptions& options() const { return how_.options; }
+  [[nodiscard]] DType dtype() const { return how_.dtype; }
+  [[nodiscard]] bool is_onesided() const { return onesided_; }
   [[nodiscard]] std::int64_t nperseg() const { return nperseg_; }
   [[nodiscard]] std::int64_t hop() const { return hop_; }
   // The whole segments in a signal of this length.
@@ -43,19 +51,29 @@ class Segments {
   // The samples in floating point, as the trend is found and removed.
   [[nodiscard]] Array samples(const Array& rows) const;
 
-  // Runs `body` as a formula, unless a user's function detrends, since that may read values.
-  [[nodiscard]] Array compute(const std::function<Array()>& body) const;
-  // The same, for a body that depends only on x, the options and the key.
-  [[nodiscard]] Array compute(core::Key key, const Array& x,
-                              const std::function<Array()>& body) const;
+  // body(*this, extra, x, others...) as graph::prepared does it, so it can have no captures. A
+  // user's function that detrends may read values, and then there is no formula.
+  template <typename Body, typename Extra, typename... Arrays>
+  [[nodiscard]] Array compute(Body body, const Extra& extra, const Array& x,
+                              const Arrays&... others) const {
+    warn_if_shortened();
+    if (options().detrend.index() != 0) return body(*this, extra, x, others...);
+    struct Parameters {
+      Segmenting how;
+      Extra extra;
+    };
+    const auto formula = [](const Parameters& all, const Array& x, const Arrays&... others) {
+      return Body()(Segments(all.how, x), all.extra, x, others...);
+    };
+    return graph::prepared(formula, Parameters{how_, extra}, x, others...);
+  }
 
  private:
+  void warn_if_shortened() const;
   [[nodiscard]] Array detrended(const Array& rows) const;
   [[nodiscard]] Array weights() const;
 
-  std::string_view function_;
-  const WelchOptions& options_;
-  DType dtype_;
+  Segmenting how_;
   DType sample_type_;
   Device device_;
   std::int64_t nperseg_;

@@ -10,7 +10,6 @@
 #include "core/check.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
-#include "measure/inputs.hpp"
 #include "signal/common/operands.hpp"
 #include "signal/spectra/segments.hpp"
 
@@ -63,23 +62,24 @@ TimeFrequency spectrogram(const Array& x, const SpectrogramOptions& options) {
       options.fs,   options.window,  options.nperseg,         options.noverlap,
       options.nfft, options.detrend, options.return_onesided, options.scaling,
       axis};
-  const Segments segments(function, common, x, x.shape()[axis],
-                          signal::filter_type(x.dtype(), float32), 8);
-  warn_of_two_sides(function, x, options.return_onesided);
+  const Segments segments(
+      {function, common, x.shape()[axis], signal::filter_type(x.dtype(), float32), 8}, x);
 
-  const Array values = segments.compute(core::Key(function, options.mode.name()), x, [&] {
-    const Array Z = segments.spectra(moveaxis(x, axis, -1));
-    switch (options.mode) {
+  const auto body = [](const Segments& segments, SpectrogramMode mode, const Array& rows) {
+    const Array Z = segments.spectra(rows);
+    switch (mode) {
       case SpectrogramMode::psd: return segments.folded(signal::squared_magnitude(Z));
       case SpectrogramMode::complex: return Z;
       case SpectrogramMode::magnitude: return abs(Z);
       default: break;
     }
     // At DC and Nyquist, rounding would otherwise choose between pi and -pi.
-    const bool onesided = options.return_onesided && !is_complex(x.dtype());
-    const Array phase = angle(onesided ? where(segments.is_doubled(), Z, real(Z)) : Z);
-    return options.mode == SpectrogramMode::phase ? unwrap(phase) : phase;
-  });
+    const Array phase =
+        angle(segments.is_onesided() ? where(segments.is_doubled(), Z, real(Z)) : Z);
+    return mode == SpectrogramMode::phase ? unwrap(phase) : phase;
+  };
+  const Array values = segments.compute(body, options.mode, moveaxis(x, axis, -1));
+  warn_of_two_sides(function, x, options.return_onesided);
   return arranged(segments, values, axis, options.fs, static_cast<double>(segments.nperseg()) / 2);
 }
 
@@ -93,25 +93,30 @@ TimeFrequency stft(const Array& x, const StftOptions& options) {
       options.fs,   options.window,  options.nperseg,         options.noverlap,
       options.nfft, options.detrend, options.return_onesided, scaling,
       axis};
-  const DType dtype = signal::filter_type(x.dtype(), float32);
-  const Segments segments(function, common, x, x.shape()[axis], dtype);
-  warn_of_two_sides(function, x, options.return_onesided);
-  const std::int64_t nperseg = segments.nperseg();
+  const Segments segments(
+      {function, common, x.shape()[axis], signal::filter_type(x.dtype(), float32)}, x);
 
-  core::Key key(function, options.boundary ? options.boundary->name() : "", options.padded);
-  const Array values = segments.compute(std::move(key), x, [&] {
-    Array rows = segments.samples(moveaxis(x, axis, -1));
-    if (options.boundary) rows = extended(rows, *options.boundary, nperseg / 2);
-    if (options.padded) {
+  struct Ends {
+    std::optional<Choice<StftBoundary>> boundary;
+    bool padded;
+  };
+  const auto body = [](const Segments& segments, const Ends& ends, const Array& signals) {
+    const std::int64_t nperseg = segments.nperseg();
+    Array rows = segments.samples(signals);
+    if (ends.boundary) rows = extended(rows, *ends.boundary, nperseg / 2);
+    if (ends.padded) {
       const std::int64_t length = rows.shape().back();
       const std::int64_t hop = segments.hop();
       const std::int64_t missing = (hop - (length - nperseg) % hop) % hop;
       rows = ops::extend(rows, rows.ndim() - 1, length + missing % nperseg);
     }
     return segments.spectra(rows);
-  });
+  };
+  const Array values =
+      segments.compute(body, Ends{options.boundary, options.padded}, moveaxis(x, axis, -1));
+  warn_of_two_sides(function, x, options.return_onesided);
   return arranged(segments, values, axis, options.fs,
-                  options.boundary ? 0 : static_cast<double>(nperseg) / 2);
+                  options.boundary ? 0 : static_cast<double>(segments.nperseg()) / 2);
 }
 
 }  // namespace cisoid

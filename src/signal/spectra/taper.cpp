@@ -6,9 +6,9 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "design/windows.hpp"
+#include "graph/run/tables.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
-#include "signal/common/tables.hpp"
 
 namespace cisoid::signal {
 namespace {
@@ -31,12 +31,12 @@ Taper::Taper(std::string_view function, std::variant<Window, Array> window, std:
   if (is_complex(given->dtype())) {
     core::fail<DTypeError>(function, "the window is {}, but must be real", name(given->dtype()));
   }
-  if (!given->device().is_cpu()) core::check_same_device(function, x, *given);
+  core::check_can_join(function, x, *given);
 }
 
 Array Taper::values() const {
   if (named() == nullptr) return ops::as_type(std::get<Array>(window_), float64);
-  return cached_table(key("values"), float64, Device::cpu(), [&] {
+  return graph::cached_table(key("values"), float64, Device::cpu(), [&] {
     return array(design::window_values(function_, *named(), length_, false),
                  {.device = Device::cpu()});
   });
@@ -65,7 +65,7 @@ core::Key Taper::key(std::string_view table, Scaling scaling, double fs) const {
 
 Array Taper::on_device(core::Key key, DType dtype, const std::function<Array()>& derive) const {
   const auto make = [&] { return graph::formula(derive).to(device_); };
-  return named() == nullptr ? make() : cached_table(std::move(key), dtype, device_, make);
+  return named() == nullptr ? make() : graph::cached_table(std::move(key), dtype, device_, make);
 }
 
 }  // namespace cisoid::signal

@@ -11,7 +11,6 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "ops/axes.hpp"
-#include "measure/inputs.hpp"
 #include "signal/common/operands.hpp"
 #include "signal/spectra/segments.hpp"
 
@@ -50,25 +49,40 @@ Spectrum empty_spectrum(const Shape& shape, Device device) {
 Spectrum power_spectrum(std::string_view function, const Array& x, const WelchOptions& options) {
   const int axis = core::check_axis(function, x, options.axis);
   if (x.size() == 0) return empty_spectrum(x.shape(), x.device());
-  const DType dtype = signal::filter_type(x.dtype(), float32);
-  const Segments segments(function, options, x, x.shape()[axis], dtype);
+  const Segments segments(
+      {function, options, x.shape()[axis], signal::filter_type(x.dtype(), float32)}, x);
 
-  const Array values = segments.compute(core::Key(std::string_view("welch")), x, [&] {
+  const auto body = [](const Segments& segments, int axis, const Array& x) {
     const Array rows = moveaxis(x, axis, -1);
-    const Array powers =
-        segments.folded(options.average == Average::mean
-                            ? segments.mean_powers(rows)
-                            : averaged(squared_magnitude(segments.spectra(rows)), options.average));
-    return astype(moveaxis(powers, -1, axis), core::real_type(dtype));
-  });
-  return {segments.frequencies(), values};
+    const Average average = segments.options().average;
+    const Array powers = segments.folded(
+        average == Average::mean ? segments.mean_powers(rows)
+                                 : averaged(squared_magnitude(segments.spectra(rows)), average));
+    return astype(moveaxis(powers, -1, axis), core::real_type(segments.dtype()));
+  };
+  return {segments.frequencies(), segments.compute(body, axis, x)};
 }
 
-using Combine = std::function<Array(const Segments&, const Array& X, const Array& Y)>;
+enum class Joint { cross_spectrum, coherence };
 
-// A spectrum from those of two signals' segments. `combine` gives it in double precision.
-Spectrum joint_spectrum(std::string_view function, const Array& x, const Array& y,
-                        const WelchOptions& options, const Combine& combine) {
+// From two signals' rows, in double precision.
+Array joined(const Segments& segments, Joint joint, const Array& x, const Array& y) {
+  const std::int64_t length = std::max(x.shape().back(), y.shape().back());
+  const Array X = segments.spectra(ops::extend(x, x.ndim() - 1, length));
+  const Array Y = segments.spectra(ops::extend(y, y.ndim() - 1, length));
+  const Array cross = averaged(conj(X) * Y, segments.options().average);
+  if (joint == Joint::cross_spectrum) return segments.folded(cross);
+  // A signal's own power leaves out the padding that matches it to a longer one.
+  const auto power = [&](const Array& spectra, const Array& own) {
+    const Slice whole{0, std::max<std::int64_t>(segments.count(own.shape().back()), 1)};
+    return averaged(squared_magnitude(slice(spectra, whole, -2)));
+  };
+  const Array magnitude = abs(cross);
+  return magnitude / power(X, x) * (magnitude / power(Y, y));
+}
+
+Spectrum joint_spectrum(std::string_view function, Joint joint, const Array& x, const Array& y,
+                        const WelchOptions& options) {
   core::check_same_device(function, x, y);
   const Array x_rows = moveaxis(x, core::check_axis(function, x, options.axis), -1);
   const Array y_rows = moveaxis(y, core::check_axis(function, y, options.axis), -1);
@@ -82,19 +96,14 @@ Spectrum joint_spectrum(std::string_view function, const Array& x, const Array& 
     shape.insert(shape.begin() + axis, shorter);
     return empty_spectrum(shape, x.device());
   }
-  const DType dtype = signal::filter_type(x.dtype(), y.dtype());
-  const Segments segments(function, options, x, longer, dtype);
+  const Segments segments({function, options, longer, signal::filter_type(x.dtype(), y.dtype())},
+                          x);
 
-  const Array values = segments.compute([&, length = longer] {
-    const auto spectra = [&](const Array& rows) {
-      return segments.spectra(ops::extend(rows, rows.ndim() - 1, length));
-    };
-    const Array X = spectra(x_rows);
-    const Array joint = combine(segments, X, spectra(y_rows));
-    return astype(moveaxis(joint, -1, options.axis),
-                  is_complex(joint.dtype()) ? core::complex_type(dtype) : core::real_type(dtype));
-  });
-  return {segments.frequencies(), values};
+  const auto body = [](const Segments& segments, Joint joint, const Array& x, const Array& y) {
+    const Array values = moveaxis(joined(segments, joint, x, y), -1, segments.options().axis);
+    return copy(signal::at_precision(values, segments.dtype()));
+  };
+  return {segments.frequencies(), segments.compute(body, joint, x_rows, y_rows)};
 }
 
 }  // namespace
@@ -113,33 +122,18 @@ Spectrum periodogram(const Array& x, const PeriodogramOptions& options) {
 }
 
 Spectrum csd(const Array& x, const Array& y, const WelchOptions& options) {
-  const auto combine = [&](const Segments& segments, const Array& X, const Array& Y) {
-    return segments.folded(averaged(conj(X) * Y, options.average));
-  };
-  return joint_spectrum("csd", x, y, options, combine);
+  return joint_spectrum("csd", Joint::cross_spectrum, x, y, options);
 }
 
 Spectrum coherence(const Array& x, const Array& y, const CoherenceOptions& options) {
-  const auto combine = [&](const Segments& segments, const Array& X, const Array& Y) {
-    // A signal's own power leaves out the padding that matches it to a longer one.
-    const auto power = [&](const Array& spectra, const Array& own) {
-      const std::int64_t count =
-          segments.count(own.shape()[core::check_axis("coherence", own, options.axis)]);
-      const Slice whole{0, std::max<std::int64_t>(count, 1)};
-      return averaged(squared_magnitude(slice(spectra, whole, -2)));
-    };
-    const Array cross = abs(averaged(conj(X) * Y));
-    return cross / power(X, x) * (cross / power(Y, y));
-  };
-  return joint_spectrum("coherence", x, y,
+  return joint_spectrum("coherence", Joint::coherence, x, y,
                         {.fs = options.fs,
                          .window = options.window,
                          .nperseg = options.nperseg,
                          .noverlap = options.noverlap,
                          .nfft = options.nfft,
                          .detrend = options.detrend,
-                         .axis = options.axis},
-                        combine);
+                         .axis = options.axis});
 }
 
 }  // namespace cisoid

@@ -5,10 +5,10 @@
 #include "cisoid/array.hpp"
 #include "core/cache.hpp"
 
-namespace cisoid::signal {
+namespace cisoid::graph {
 
 // The array that `make` gives for this dtype and device, from a bounded cache. `make` runs outside
 // any formula. Never write to the result, or hand it to the user.
 Array cached_table(core::Key key, DType dtype, Device device, const std::function<Array()>& make);
 
-}  // namespace cisoid::signal
+}  // namespace cisoid::graph

@@ -1,7 +1,6 @@
 #include "cisoid/fft.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -10,9 +9,10 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
-#include "graph/run/recipe.hpp"
 #include "ops/axes.hpp"
+#include "ops/fft/real.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid {
@@ -22,11 +22,7 @@ enum class Kind { forward, inverse, real_forward, real_inverse };
 
 bool is_real(Kind kind) { return kind == Kind::real_forward || kind == Kind::real_inverse; }
 
-// One axis of a transform, and its length there.
-struct Stage {
-  int axis;
-  std::int64_t n;
-};
+using ops::Period;
 
 // `halved` says that x holds only the bins of non-negative frequency on this axis.
 std::int64_t default_length(std::string_view function, const Array& x, int axis, bool halved) {
@@ -40,118 +36,67 @@ std::int64_t default_length(std::string_view function, const Array& x, int axis,
   return n;
 }
 
-double scale_of(const std::vector<Stage>& stages, Norm norm, bool inverse) {
+double scale_of(const std::vector<Period>& periods, Norm norm, bool inverse) {
   double points = 1;
-  for (const Stage& stage : stages) points *= static_cast<double>(stage.n);
+  for (const Period& period : periods) points *= static_cast<double>(period.length);
   if (norm == Norm::ortho) return 1 / std::sqrt(points);
   return inverse == (norm == Norm::backward) ? 1 / points : 1;
 }
 
-// The stages that one primitive does: one, or the last two where the device takes a plane at once.
-using Stages = std::span<const Stage>;
-
-Stages last_stages(const Array& x, const std::vector<Stage>& stages) {
-  if (stages.size() == 1) return stages;
-  Shape shape = x.shape();
-  for (const Stage& stage : stages) shape[stage.axis] = stage.n;
-  const Stages two = Stages(stages).last(2);
-  return graph::transforms_plane(x.device(), x.dtype(), shape, two[0].axis, two[1].axis)
-             ? two
-             : two.last(1);
-}
-
-Array transform_stages(Array x, Stages stages, bool inverse) {
-  for (const Stage& stage : stages) x = ops::extend(x, stage.axis, stage.n);
-  return stages.size() == 1 ? graph::transform(x, stages[0].axis, inverse)
-                            : graph::transform_plane(x, stages[0].axis, stages[1].axis, inverse);
-}
-
-std::vector<int> axes_of(Stages stages) {
-  std::vector<int> axes;
-  for (const Stage& stage : stages) axes.push_back(stage.axis);
-  return axes;
-}
-
-Array bins_from_real(Array x, Stages stages) {
-  const Stage last = stages.back();
-  if (!graph::transforms_real(x.device(), x.dtype(), last.n)) {
-    return copy(slice(transform_stages(x, stages, false), {0, last.n / 2 + 1}, last.axis));
-  }
-  for (const Stage& stage : stages) x = ops::extend(x, stage.axis, stage.n);
-  return graph::transform_real(x, axes_of(stages));
-}
-
-// A bin and its mirror image add up to twice the real part of either. So the missing half of the
-// spectrum stays zero, and every bin that has a mirror image counts double.
-Array real_through_complex(const Array& bins, Stages stages, double scale) {
-  const Stage stage = stages.back();
-  const Array k =
-      ops::along(ops::positions(bins.shape()[stage.axis], bins.device()), stage.axis, bins.ndim());
-  const Array unpaired = stage.n % 2 == 0 ? k == 0 || k == stage.n / 2 : k == 0;
-  const Array once = graph::constant(scale, core::real_type(bins.dtype()), k.shape(), k.device());
-  // In a row, the imaginary parts of DC and Nyquist must not add even their rounding errors.
-  const Array used = stages.size() == 1 ? where(unpaired, real(bins), bins) : bins;
-  return real(transform_stages(used * where(unpaired, once, 2 * scale), stages, true));
-}
-
-Array real_from_bins(Array bins, Stages stages, double scale) {
-  const Stage last = stages.back();
-  if (!graph::transforms_real(bins.device(), bins.dtype(), last.n)) {
-    return real_through_complex(bins, stages, scale);
-  }
-  for (const Stage& stage : stages) {
-    bins = ops::extend(bins, stage.axis, stage.axis == last.axis ? stage.n / 2 + 1 : stage.n);
-  }
-  const Array x = graph::transform_to_real(bins, axes_of(stages), last.n);
-  return scale == 1 ? x : x * scale;
+// The periods that one primitive does: the last, or the last two.
+ops::Periods last_periods(const Array& x, ops::Periods periods) {
+  return periods.last(periods.size() > 1 && ops::transforms_together(x, periods) ? 2 : 1);
 }
 
 // An inverse takes the axes in the opposite order, so that its first transform can fuse with the
 // last of a forward one.
-Array forward_stages(Array x, const std::vector<Stage>& stages, bool halve, double scale) {
-  const Stages last = last_stages(x, stages);
-  x = halve ? bins_from_real(x, last) : transform_stages(x, last, false);
-  for (std::size_t k = stages.size() - last.size(); k-- > 0;)
-    x = transform_stages(x, {&stages[k], 1}, false);
+Array forward_stages(Array x, const std::vector<Period>& periods, bool halve, double scale) {
+  const ops::Periods last = last_periods(x, periods);
+  x = halve ? ops::bins_from_real(x, last) : ops::transform_complex(x, last, false);
+  for (std::size_t k = periods.size() - last.size(); k-- > 0;)
+    x = ops::transform_complex(x, {&periods[k], 1}, false);
   return scale == 1 ? x : x * scale;
 }
 
-Array inverse_stages(Array x, const std::vector<Stage>& stages, bool halved, double scale) {
-  const Stages last = last_stages(x, stages);
-  for (std::size_t k = 0; k < stages.size() - last.size(); ++k)
-    x = transform_stages(x, {&stages[k], 1}, true);
-  if (halved) return real_from_bins(x, last, scale);
-  x = transform_stages(x, last, true);
+Array inverse_stages(Array x, const std::vector<Period>& periods, bool halved, double scale) {
+  const ops::Periods last = last_periods(x, periods);
+  for (std::size_t k = 0; k < periods.size() - last.size(); ++k)
+    x = ops::transform_complex(x, {&periods[k], 1}, true);
+  if (halved) return ops::real_from_bins(x, last, scale);
+  x = ops::transform_complex(x, last, true);
   return scale == 1 ? x : x * scale;
 }
 
-Array transform(std::string_view function, Kind kind, const Array& x, std::vector<Stage> stages,
+Array transform(std::string_view function, Kind kind, const Array& x, std::vector<Period> periods,
                 Norm norm) {
   if (kind == Kind::real_forward) core::check_real(function, x);
-  if (stages.empty()) {
+  if (periods.empty()) {
     if (is_real(kind)) core::fail(function, "there must be at least one axis to transform");
     return astype(x, core::complex_type(x.dtype()));
   }
   Shape shape = x.shape();
-  for (const Stage& stage : stages) shape[stage.axis] = stage.n;
+  for (const Period& period : periods) shape[period.axis] = period.length;
   core::check_shape(function, shape);
-  std::ranges::sort(stages.begin(), stages.end() - (is_real(kind) ? 1 : 0), {}, &Stage::axis);
+  std::ranges::sort(periods.begin(), periods.end() - (is_real(kind) ? 1 : 0), {}, &Period::axis);
 
   Array used = x;
-  for (const Stage& stage : stages) {
-    const bool halved = kind == Kind::real_inverse && &stage == &stages.back();
-    const std::int64_t length = halved ? stage.n / 2 + 1 : stage.n;
-    if (length < used.shape()[stage.axis]) used = slice(used, {0, length}, stage.axis);
+  for (const Period& period : periods) {
+    const bool halved = kind == Kind::real_inverse && &period == &periods.back();
+    const std::int64_t length = halved ? period.length / 2 + 1 : period.length;
+    if (length < used.shape()[period.axis]) used = slice(used, {0, length}, period.axis);
   }
-  const bool inverse = kind == Kind::inverse || kind == Kind::real_inverse;
-  const auto body = [&] {
-    return (inverse ? inverse_stages : forward_stages)(
-        ops::as_type(used, core::inexact_type(x.dtype())), stages, is_real(kind),
-        scale_of(stages, norm, inverse));
+  struct Parameters {
+    Kind kind;
+    std::vector<Period> periods;
+    Norm norm;
   };
-  core::Key key(std::string_view("fft"), kind, norm);
-  for (const Stage& stage : stages) key.add(std::array<std::int64_t, 2>{stage.axis, stage.n});
-  return graph::formula_traced_once(std::move(key), used, body);
+  const auto body = [](const Parameters& p, const Array& samples) {
+    const bool inverse = p.kind == Kind::inverse || p.kind == Kind::real_inverse;
+    return (inverse ? inverse_stages : forward_stages)(
+        ops::as_type(samples, core::inexact_type(samples.dtype())), p.periods, is_real(p.kind),
+        scale_of(p.periods, p.norm, inverse));
+  };
+  return graph::prepared(body, Parameters{kind, std::move(periods), norm}, used);
 }
 
 Array transform_1d(std::string_view function, Kind kind, const Array& x,
@@ -175,17 +120,17 @@ Array transform_nd(std::string_view function, Kind kind, const Array& x, const F
     axes.erase(axes.begin(), axes.begin() + spare);
   }
 
-  std::vector<Stage> stages;
+  std::vector<Period> periods;
   for (std::size_t k = 0; k < axes.size(); ++k) {
     const bool has_length = options.s.has_value() && options.s.value()[k] != -1;
     // In SciPy's N-D forms a single bin stands for one sample, though its irfft refuses that.
     const bool halved = kind == Kind::real_inverse && k + 1 == axes.size() &&
                         !options.s.has_value() && x.shape()[axes[k]] != 1;
-    stages.push_back(
+    periods.push_back(
         {axes[k], has_length ? core::check_length(function, "a length in s", options.s.value()[k])
                              : default_length(function, x, axes[k], halved)});
   }
-  return transform(function, kind, x, std::move(stages), options.norm);
+  return transform(function, kind, x, std::move(periods), options.norm);
 }
 
 // A Hermitian transform is the real one of the other direction, with the complex side conjugated.

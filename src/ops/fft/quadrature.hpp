@@ -1,0 +1,14 @@
+// Turning every frequency of a real signal by one angle, with transforms of half its length.
+#pragma once
+
+#include <optional>
+
+#include "ops/fft/real.hpp"
+
+namespace cisoid::ops {
+
+// real_from_bins(bins, period, scale), if the formula made the bins as those of an even number of
+// real samples times one number. With -i, that is the Hilbert transform.
+std::optional<Array> turn_by_pairs(const Array& bins, Period period, double scale);
+
+}  // namespace cisoid::ops
