@@ -1,8 +1,8 @@
 #include "core/cache.hpp"
 
-#include <pthread.h>
-
 #include <vector>
+
+#include "platform/process.hpp"
 
 namespace cisoid::core {
 namespace {
@@ -24,7 +24,7 @@ Registry& registry() {
       for (std::mutex* mutex : registry().mutexes) mutex->unlock();
       registry().mutex.unlock();
     };
-    pthread_atfork(lock_all, unlock_all, unlock_all);
+    platform::on_fork(lock_all, unlock_all, unlock_all);
     return new Registry;
   }();
   return *instance;

@@ -1,10 +1,9 @@
-#include "cpu/backend.hpp"
-
 #include <fmt/core.h>
 
 #include <cstring>
 #include <utility>
 
+#include "backend/host.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/parallel.hpp"
@@ -73,11 +72,10 @@ class CpuBackend final : public backend::Backend {
 };
 
 }  // namespace
+}  // namespace cisoid::cpu
 
-backend::Backend& backend() {
+cisoid::backend::Backend& cisoid::backend::host() {
   // Never destroyed, since arrays may outlive the library's static objects.
-  static CpuBackend* const instance = new CpuBackend;
+  static auto* const instance = new cpu::CpuBackend;
   return *instance;
 }
-
-}  // namespace cisoid::cpu

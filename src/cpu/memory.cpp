@@ -1,25 +1,23 @@
 #include "cpu/memory.hpp"
 
 #include <fmt/core.h>
-#include <malloc.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 #include <vector>
 
+#include "backend/host.hpp"
 #include "cisoid/error.hpp"
 #include "core/cache.hpp"
-#include "platform/resources.hpp"
-#include "cpu/backend.hpp"
 #include "cpu/planes.hpp"
+#include "platform/process.hpp"
+#include "platform/resources.hpp"
 
 namespace cisoid::cpu {
 namespace {
 
 constexpr std::int64_t smallest_pooled_bytes = 128 << 10;
-constexpr std::int64_t huge_page_bytes = 2 << 20;
 constexpr std::int64_t largest_bytes = std::int64_t{1} << 62;
 
 // Eight sizes to an octave, so that blocks of nearly the same size serve each other.
@@ -44,16 +42,13 @@ class Pool {
         return data;
       }
     }
-    if (void* data = map(bytes)) return data;
+    if (void* data = platform::map_pages(bytes)) return data;
     trim();
-    return map(bytes);
+    return platform::map_pages(bytes);
   }
 
   void give(void* data, std::int64_t bytes) {
-    if (bytes > limit_bytes_) {
-      munmap(data, bytes);
-      return;
-    }
+    if (bytes > limit_bytes_) return platform::unmap_pages(data, bytes);
     const std::lock_guard lock(mutex_);
     while (idle_bytes_ + bytes > limit_bytes_ || idle_.size() == most_blocks) drop_oldest();
     idle_.push_back({data, bytes});
@@ -72,15 +67,8 @@ class Pool {
   };
   static constexpr std::size_t most_blocks = 256;
 
-  static void* map(std::int64_t bytes) {
-    void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (data == MAP_FAILED) return nullptr;
-    if (bytes >= 2 * huge_page_bytes) madvise(data, bytes, MADV_HUGEPAGE);
-    return data;
-  }
-
   void drop_oldest() {
-    munmap(idle_.front().data, idle_.front().bytes);
+    platform::unmap_pages(idle_.front().data, idle_.front().bytes);
     idle_bytes_ -= idle_.front().bytes;
     idle_.erase(idle_.begin());
   }
@@ -99,9 +87,8 @@ Pool& pool() {
 void* acquire(std::int64_t bytes) {
   if (bytes > largest_bytes) return nullptr;
   if (bytes >= smallest_pooled_bytes) return pool().take(pooled_size(bytes));
-  void* data = nullptr;
-  return posix_memalign(&data, cache_line_bytes, std::max<std::int64_t>(bytes, 1)) == 0 ? data
-                                                                                        : nullptr;
+  return std::aligned_alloc(cache_line_bytes,
+                            round_up(std::max<std::int64_t>(bytes, 1), cache_line_bytes));
 }
 
 }  // namespace
@@ -124,13 +111,11 @@ void Block::Release::operator()(void* data) const {
   }
 }
 
-Block counted_block(std::int64_t bytes) { return Block(bytes, &backend().memory_use); }
+Block counted_block(std::int64_t bytes) { return Block(bytes, &backend::host().memory_use); }
 
 void trim_pool() {
   pool().trim();
-#ifdef __GLIBC__
-  malloc_trim(0);  // Otherwise glibc keeps the pages of small blocks that were freed.
-#endif
+  platform::trim_heap();
 }
 
 }  // namespace cisoid::cpu

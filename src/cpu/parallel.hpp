@@ -1,25 +1,26 @@
-// Threads. Work is cut into tasks by its shape alone, so their number never changes a result.
+// How the CPU's primitives use threads.
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include "cisoid/threads.hpp"
+#include "core/parallel.hpp"
+
 namespace cisoid::cpu {
 
-int max_threads();
+using core::parallel_ranges;
+using core::stop_if_asked;
 
-// How many threads pay for a job that costs about as much as copying `work` numbers.
-int threads_for(double work);
+inline int max_threads() { return get_num_threads(); }
 
-// Calls body(thread, first, last) on ranges that cover [0, count). Rethrows the first exception.
-void parallel_ranges(int threads, std::int64_t count,
-                     const std::function<void(int, std::int64_t, std::int64_t)>& body);
-
-// For long loops in such a body. Throws if the job has failed elsewhere or is interrupted.
-void stop_if_asked();
+// How many threads pay for a loop that costs about as much as copying `work` numbers.
+inline int threads_for(double work) {
+  constexpr double work_per_thread = 1 << 17;  // Some 30 microseconds, the time to wake a thread.
+  return static_cast<int>(std::clamp<double>(work / work_per_thread, 1, get_num_threads()));
+}
 
 // Threads that each make a Worker, their private state, when they get their first task.
 template <typename Worker>

@@ -1,7 +1,5 @@
 #include "cuda/gpu.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -11,6 +9,7 @@
 
 #include "core/check.hpp"
 #include "cuda/backend.hpp"
+#include "platform/process.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -56,7 +55,7 @@ int device_count() {
     const CUresult started = driver().cuInit(0);
     if (started == CUDA_ERROR_NO_DEVICE || started == CUDA_ERROR_STUB_LIBRARY) return 0;
     check(started, "starting the GPU driver (CISOID_DEVICE=cpu does without it)");
-    pthread_atfork(nullptr, nullptr, [] { forked = true; });
+    platform::on_fork(nullptr, nullptr, [] { forked = true; });
     int devices = 0;
     check(driver().cuDeviceGetCount(&devices), "counting GPUs");
     has_gpus = devices > 0;

@@ -1,13 +1,8 @@
 #include "cuda/libraries.hpp"
 
-#include <dlfcn.h>
-#include <link.h>
-
-#include <filesystem>
-#include <string>
-
 #include "core/cache.hpp"
 #include "core/check.hpp"
+#include "platform/shared_library.hpp"
 
 // In two steps, so that a name which cuda.h redefines to a later version is looked up as that.
 #define CISOID_QUOTE(text) #text
@@ -20,21 +15,15 @@
 namespace cisoid::cuda {
 namespace {
 
+using platform::open_library;
+
 constexpr const char* driver_file = "libcuda.so.1";
 constexpr int cuda_major = CUDA_VERSION / 1000;
 
-void* open_library(const std::string& file) { return dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL); }
-
-// Where NVIDIA's wheels put their libraries, if this library is in a Python package beside them.
-std::filesystem::path wheel_folder() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&open_library), &self);
-  return std::filesystem::path(self.dli_fname).parent_path().parent_path() /
-         fmt::format("nvidia/cu{}/lib", cuda_major);
-}
-
+// NVIDIA's wheels put their libraries beside the Python package that holds this one.
 void* open_wheel_library(const std::string& file) {
-  const std::filesystem::path folder = wheel_folder();
+  const std::filesystem::path folder =
+      platform::own_file().parent_path().parent_path() / fmt::format("nvidia/cu{}/lib", cuda_major);
   // NVRTC asks for its builtins by name alone, and some releases do not look in their own folder.
   const std::string builtins = file.substr(0, file.find('.')) + "-builtins.so";
   std::error_code absent;
@@ -60,7 +49,7 @@ void* open_toolkit_library(const std::string& file) {
 }
 
 void* find_function(void* library, const char* name) {
-  void* function = dlsym(library, name);
+  void* function = platform::find_symbol(library, name);
   if (function == nullptr) {
     core::fail<DeviceError>(
         "cuda", "the installed CUDA has no {}; update it, or set CISOID_DEVICE=cpu", name);
@@ -71,7 +60,8 @@ void* find_function(void* library, const char* name) {
 // An old driver must start far enough to say how old it is, and whether it has a GPU.
 template <typename... Arguments>
 auto find_driver_function(void* library, const char* name, CUresult (*type)(Arguments...)) {
-  if (void* function = dlsym(library, name)) return reinterpret_cast<decltype(type)>(function);
+  if (void* function = platform::find_symbol(library, name))
+    return reinterpret_cast<decltype(type)>(function);
   return +[](Arguments...) { return CUDA_ERROR_NOT_SUPPORTED; };
 }
 
@@ -92,18 +82,6 @@ const char* remedy_for(CUresult result) {
   }
 }
 
-// How many shared objects this process has ever loaded.
-unsigned long long count_of_loads() {
-  unsigned long long count = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info* first, std::size_t /*size*/, void* result) {
-        *static_cast<unsigned long long*>(result) = first->dlpi_adds;
-        return 1;
-      },
-      &count);
-  return count;
-}
-
 void* driver_library() {
   static void* const library = open_library(driver_file);
   return library;
@@ -119,8 +97,8 @@ bool is_driver_in_use() {
   static unsigned long long loads_seen = 0;
   const std::lock_guard lock(*mutex);
   // A miss searches the disk, so it is repeated only after the process has loaded something.
-  if (const auto loads = count_of_loads(); !is_loaded && loads != loads_seen) {
-    is_loaded = dlopen(driver_file, RTLD_NOW | RTLD_NOLOAD) != nullptr;
+  if (const auto loads = platform::count_of_loads(); !is_loaded && loads != loads_seen) {
+    is_loaded = platform::is_library_loaded(driver_file);
     loads_seen = loads;
   }
   return is_loaded;

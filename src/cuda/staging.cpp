@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "cisoid/threads.hpp"
 #include "core/layout.hpp"
-#include "cpu/parallel.hpp"
+#include "core/parallel.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -68,13 +69,13 @@ bool Staging::share_out(std::int64_t bytes, const Copy& copy) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock) return false;
   const int threads =
-      static_cast<int>(std::min<std::int64_t>({cpu::max_threads(), most_threads, count / 2}));
+      static_cast<int>(std::min<std::int64_t>({get_num_threads(), most_threads, count / 2}));
   while (std::ssize(chunks_) < 2 * threads) {
     auto chunk = std::make_unique<Chunk>(gpu_);
     if (!chunk->exists()) return false;
     chunks_.push_back(std::move(chunk));
   }
-  cpu::parallel_ranges(threads, threads, [&](int, std::int64_t first, std::int64_t last) {
+  core::parallel_ranges(threads, threads, [&](int, std::int64_t first, std::int64_t last) {
     const ContextScope scope(gpu_);
     const auto start = [&](std::int64_t share) {
       return std::min(bytes, count * share / threads * chunk_bytes);

@@ -3,32 +3,22 @@
 
 #include <fmt/core.h>
 
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
 #include <optional>
-#include <string>
-#include <string_view>
 #include <utility>
 
 #include "cisoid/io.hpp"
+#include "platform/file.hpp"
 
 namespace cisoid::io {
 
-inline constexpr std::string_view standard_stream = "-";
+using platform::standard_stream;
 
 // Whether a path may name a pipe or a device.
 enum class Pipes { refused, allowed };
 
-class File {
+class File : public platform::File {
  public:
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] int descriptor() const { return descriptor_; }
-  // A pipe or a device, which is taken in order and has no size.
-  [[nodiscard]] bool is_pipe() const { return is_pipe_; }
 
   // "path: text", the form of every error and warning.
   template <typename... Values>
@@ -43,22 +33,17 @@ class File {
 
  protected:
   explicit File(std::string name);
-  ~File();
 
-  // Fails with the action and the cause in errno.
-  [[noreturn]] void fail_to(std::string_view action) const;
-  // Notes a pipe or a device, and fails if the file is of a kind that is not wanted.
-  void check_kind(unsigned mode, Pipes pipes);
-  // After a call that failed: returns if it should be tried again, once the file is ready.
-  void recover(std::string_view action, short event) const;
-  void widen_pipe() const;
+  // For what is not a regular file.
+  void check_pipe(bool is_directory, Pipes pipes) const;
+
+ private:
+  void fail_to(std::string_view action, std::error_code cause) const override;
 
   std::string name_;
-  int descriptor_ = -1;
-  bool is_pipe_ = false;
 };
 
-class InputFile : public File {
+class InputFile final : public File {
  public:
   explicit InputFile(const std::string& path, Pipes pipes = Pipes::refused);
   ~InputFile();
@@ -81,39 +66,30 @@ class InputFile : public File {
   [[nodiscard]] bool skip_to(std::int64_t offset) const;
   // Straight from the file. A pipe ignores the offset.
   std::int64_t fetch(std::int64_t offset, char* destination, std::int64_t count) const;
-  // Returns 0 at the end, and -1 with errno if it should be tried again or has failed.
+  // Returns 0 at the end.
   std::int64_t read_pipe(void* destination, std::int64_t count) const;
 
   mutable std::int64_t fetched_ = 0;  // From a pipe, in all.
   mutable std::string peeked_;        // The last of those bytes.
   int earlier_endings_ = 0;           // The calls of end_pipe_input before this pipe was opened.
   mutable std::optional<std::int64_t> bytes_left_;  // In a pipe that has been ended.
-  std::int64_t origin_ = 0;  // Standard input may be a file that has been read in part.
+  std::int64_t origin_ = 0;
   std::int64_t size_ = 0;
 };
 
-// A file in the destination's folder, which takes its name on commit and otherwise vanishes. Where
-// the file system allows, it has no name till then, so even a killed process leaves nothing.
-class OutputFile : public File {
+// Unless it is a pipe, it appears only on commit.
+class OutputFile final : public File {
  public:
   explicit OutputFile(const std::string& path, Pipes pipes = Pipes::refused);
-  ~OutputFile();
 
   // Fails as the constructor would. It opens no pipe, whose reader would take that for the end.
   static void check(const std::string& path, Pipes pipes = Pipes::refused);
 
-  void write(const void* source, std::size_t count) const;
-  void write(std::string_view text) const { write(text.data(), text.size()); }
-  void write_at(std::int64_t offset, std::string_view bytes) const;
-
-  // Does all that is slow or may fill the disk, for every file, before it replaces any.
-  static void commit(std::initializer_list<OutputFile*> files);
-
- private:
-  void create();
-
-  std::string destination_;
-  std::string temporary_;
+  using File::write;
+  using File::write_at;
+  void write(const void* source, std::size_t count) const {
+    write({static_cast<const char*>(source), count});
+  }
 };
 
 // "-", a named pipe or a socket.

@@ -8,8 +8,6 @@
 #include <string>
 #include <thread>
 
-#include "core/layout.hpp"
-
 namespace cisoid::platform {
 namespace {
 
@@ -34,7 +32,7 @@ void add_group(GroupLimits& limits, const fs::path& folder, bool is_version_2) {
       is_version_2 ? number_in(folder / "cpu.max", 1) : number_in(folder / "cpu.cfs_period_us");
   if (quota && period) {
     tighten(limits.cores,
-            static_cast<int>(std::min<std::int64_t>(ceil_div(*quota, *period), CPU_SETSIZE)));
+            static_cast<int>(std::min<std::int64_t>((*quota - 1) / *period + 1, CPU_SETSIZE)));
   }
   const auto most = number_in(folder / (is_version_2 ? "memory.max" : "memory.limit_in_bytes"));
   if (!most) return;

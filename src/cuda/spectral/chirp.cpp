@@ -4,9 +4,9 @@
 #include <complex>
 #include <numbers>
 
+#include "backend/host.hpp"
 #include "backend/rewrite.hpp"
 #include "core/cache.hpp"
-#include "cpu/backend.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -26,7 +26,7 @@ Values spectrum_of(Values values) {
       .store = backend::storing(shape, complex128, backend::dense_access(1, shape, order))};
   Values spectrum(values.size());
   const std::array<void*, 2> buffers = {values.data(), spectrum.data()};
-  cpu::backend().prepare(transform)->run({buffers, {}});
+  backend::host().prepare(transform)->run({buffers, {}});
   return spectrum;
 }
 

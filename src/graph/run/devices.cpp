@@ -1,17 +1,17 @@
 // Choosing a device, and what can be asked of one.
 #include <cstdlib>
 
+#include "backend/host.hpp"
 #include "cisoid/device.hpp"
 #include "core/cache.hpp"
 #include "core/check.hpp"
-#include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
 #include "graph/run/memory.hpp"
 
 namespace cisoid {
 
 backend::Backend& graph::backend_for(Device device) {
-  return device.is_cpu() ? cpu::backend() : cuda::backend(device.index());
+  return device.is_cpu() ? backend::host() : cuda::backend(device.index());
 }
 
 Device default_device() {
@@ -51,7 +51,7 @@ void synchronize(Device device) { graph::backend_for(device).synchronize(); }
 void clear_caches() {
   core::Cache::clear_all();
   cuda::trim_started_devices();
-  cpu::backend().trim();
+  backend::host().trim();
 }
 
 }  // namespace cisoid

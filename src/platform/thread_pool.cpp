@@ -1,4 +1,4 @@
-#include "cpu/thread_pool.hpp"
+#include "platform/thread_pool.hpp"
 
 #include <pthread.h>
 #include <sched.h>
@@ -13,10 +13,10 @@
 #include <thread>
 #include <vector>
 
-namespace cisoid::cpu {
+namespace cisoid::platform {
 namespace {
 
-struct Job {
+struct Region {
   const std::function<void(int)>& work;
   int threads;
   int caller_core = sched_getcpu();
@@ -26,7 +26,7 @@ struct Job {
   std::fenv_t arithmetic{};
 };
 
-// Jobs often follow each other closely, and waking a thread takes tens of microseconds.
+// Regions often follow each other closely, and waking a thread takes tens of microseconds.
 template <typename Condition>
 bool spin_until(const Condition& holds) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
@@ -48,75 +48,69 @@ void leave_core(int core) {
 
 class Pool {
  public:
-  void run(Job& job) {
-    open(job);
-    job.work(0);
-    close(job);
-  }
-
- private:
-  void open(Job& job) {
+  void open(Region& region) {
     std::unique_lock lock(mutex_);
     try {
-      for (; helpers_ < job.threads - 1; ++helpers_) std::thread(&Pool::help, this).detach();
+      for (; workers_ < region.threads - 1; ++workers_) std::thread(&Pool::serve, this).detach();
     } catch (const std::system_error&) {
-      job.threads = helpers_ + 1;  // The system has no more to give.
+      region.threads = workers_ + 1;  // The system has no more to give.
     }
-    if (job.threads == 1) return;
-    open_.push_back(&job);
-    const int wanted = seats_ += job.threads - 1;
+    if (region.threads == 1) return;
+    open_.push_back(&region);
+    const int wanted = vacancies_ += region.threads - 1;
     const int to_wake = std::min(sleepers_, wanted - spinners_);
     lock.unlock();
     for (int k = 0; k < to_wake; ++k) opened_.notify_one();
-    // A helper that woke on this core can now leave it.
+    // A worker that woke on this core can now leave it.
     if (to_wake > 0) sched_yield();
   }
 
-  void close(Job& job) {
+  void close(Region& region) {
     std::unique_lock lock(mutex_);
-    if (std::erase(open_, &job) > 0) seats_ -= job.threads - job.joined;
+    if (std::erase(open_, &region) > 0) vacancies_ -= region.threads - region.joined;
     lock.unlock();
-    const auto is_done = [&] { return job.working == 0; };
+    const auto is_done = [&] { return region.working == 0; };
     if (spin_until(is_done)) return;
     lock.lock();
     finished_.wait(lock, is_done);
   }
 
-  [[noreturn]] void help() {
+ private:
+  [[noreturn]] void serve() {
     std::unique_lock lock(mutex_);
-    const auto has_seat = [&] { return seats_ > 0; };
+    const auto has_vacancy = [&] { return vacancies_ > 0; };
     while (true) {
-      while (!has_seat()) {
+      while (!has_vacancy()) {
         ++spinners_;
         lock.unlock();
-        const bool was_opened = spin_until([&] { return has_seat() && lock.try_lock(); });
+        const bool was_opened = spin_until([&] { return has_vacancy() && lock.try_lock(); });
         if (!was_opened) lock.lock();
         --spinners_;
-        if (was_opened || has_seat()) continue;
+        if (was_opened || has_vacancy()) continue;
         ++sleepers_;
         opened_.wait(lock);
         --sleepers_;
       }
-      Job& job = *open_.front();
-      const int thread = job.joined++;
-      --seats_;
-      ++job.working;
-      if (job.joined == job.threads) open_.erase(open_.begin());
+      Region& region = *open_.front();
+      const int thread = region.joined++;
+      --vacancies_;
+      ++region.working;
+      if (region.joined == region.threads) open_.erase(open_.begin());
       lock.unlock();
-      leave_core(job.caller_core);
-      std::fesetenv(&job.arithmetic);
-      job.work(thread);
+      leave_core(region.caller_core);
+      std::fesetenv(&region.arithmetic);
+      region.work(thread);
       lock.lock();
-      if (--job.working == 0) finished_.notify_all();
+      if (--region.working == 0) finished_.notify_all();
     }
   }
 
   std::mutex mutex_;
   std::condition_variable opened_;
   std::condition_variable finished_;
-  std::vector<Job*> open_;      // Those with seats left, oldest first.
-  std::atomic<int> seats_ = 0;  // In all of them.
-  int helpers_ = 0;
+  std::vector<Region*> open_;       // Those that want more threads, oldest first.
+  std::atomic<int> vacancies_ = 0;  // In all of them.
+  int workers_ = 0;
   int spinners_ = 0;
   int sleepers_ = 0;
 };
@@ -136,10 +130,12 @@ Pool& pool() {
 
 }  // namespace
 
-void run_with_helpers(int threads, const std::function<void(int)>& work) {
-  Job job{work, threads};
-  std::fegetenv(&job.arithmetic);
-  pool().run(job);
+void run_with_workers(int threads, const std::function<void(int)>& work) {
+  Region region{work, threads};
+  std::fegetenv(&region.arithmetic);
+  pool().open(region);
+  work(0);
+  pool().close(region);
 }
 
-}  // namespace cisoid::cpu
+}  // namespace cisoid::platform

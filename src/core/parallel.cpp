@@ -1,17 +1,17 @@
-#include "cpu/parallel.hpp"
+#include "core/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <exception>
 #include <utility>
+#include <vector>
 
 #include "cisoid/threads.hpp"
 #include "core/check.hpp"
 #include "core/interrupt.hpp"
 #include "platform/resources.hpp"
-#include "cpu/memory.hpp"
-#include "cpu/thread_pool.hpp"
+#include "platform/thread_pool.hpp"
 
 namespace cisoid {
 namespace {
@@ -23,14 +23,15 @@ std::atomic<int> thread_count = 0;  // Until it is first asked for.
 int first_thread_count() {
   const char* const text = std::getenv("OMP_NUM_THREADS");
   const long count = text != nullptr ? std::strtol(text, nullptr, 10) : 0;
-  return static_cast<int>(std::min<long>(count < 1 ? platform::usable_cores() : count, most_threads));
+  return static_cast<int>(
+      std::min<long>(count < 1 ? platform::usable_cores() : count, most_threads));
 }
 
-// On a helper's thread, whether the job that it is in has failed.
-thread_local const std::atomic_flag* helped_job_failed = nullptr;
+// On a worker thread, whether the loop that it is running has failed.
+thread_local const std::atomic_flag* loop_failed = nullptr;
 
-// A run of tasks that any thread may take from.
-struct alignas(cpu::cache_line_bytes) Part {
+// A run of tasks that any thread may take from, on a cache line of its own.
+struct alignas(64) Part {
   std::atomic<std::int64_t> next;
   std::int64_t end = 0;
 
@@ -59,22 +60,13 @@ void set_num_threads(int count) {
   thread_count = count;
 }
 
-namespace cpu {
-
-int max_threads() { return get_num_threads(); }
-
-int threads_for(double work) {
-  constexpr double work_per_thread = 1 << 17;  // Some 30 microseconds, the time to wake a thread.
-  return static_cast<int>(std::clamp<double>(work / work_per_thread, 1, max_threads()));
+void core::stop_if_asked() {
+  if (loop_failed == nullptr) return poll_interrupt();
+  if (loop_failed->test()) throw std::exception();  // Only the first failure is reported.
 }
 
-void stop_if_asked() {
-  if (helped_job_failed == nullptr) return core::poll_interrupt();
-  if (helped_job_failed->test()) throw std::exception();  // Only the first failure is reported.
-}
-
-void parallel_ranges(int threads, std::int64_t count,
-                     const std::function<void(int, std::int64_t, std::int64_t)>& body) {
+void core::parallel_ranges(int threads, std::int64_t count,
+                           const std::function<void(int, std::int64_t, std::int64_t)>& body) {
   if (threads == 1 || count == 1) {
     body(0, 0, count);
     return;
@@ -87,10 +79,10 @@ void parallel_ranges(int threads, std::int64_t count,
   }
   std::atomic_flag failed;
   std::exception_ptr failure;
-  run_with_helpers(threads, [&](int thread) {
-    if (thread != 0) helped_job_failed = &failed;
+  platform::run_with_workers(threads, [&](int thread) {
+    if (thread != 0) loop_failed = &failed;
     try {
-      // A thread starts on its own part, whose data the last job probably left in its cache.
+      // A thread starts on its own part, whose data the last loop probably left in its cache.
       for (int k = 0; k < threads; ++k) {
         Part& part = parts[(thread + k) % threads];
         while (!failed.test()) {
@@ -106,5 +98,4 @@ void parallel_ranges(int threads, std::int64_t count,
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace cpu
 }  // namespace cisoid

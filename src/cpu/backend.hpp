@@ -1,9 +1,0 @@
-#pragma once
-
-#include "backend/backend.hpp"
-
-namespace cisoid::cpu {
-
-backend::Backend& backend();
-
-}  // namespace cisoid::cpu
