@@ -5,7 +5,7 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
 target_sources(cisoid PRIVATE ${sources})
 target_link_libraries(cisoid PRIVATE hwy::hwy)
 
-# None of these flags changes a value; they let the compiler put plain loops on vectors.
+# None of these flags changes a value; they let the compiler put scalar loops on vectors.
 set(vectorize -fno-math-errno -fno-trapping-math -ftree-vectorize
   $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 # Element-wise arithmetic rounds every step, so that z * conj(z) is real on every machine.

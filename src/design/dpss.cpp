@@ -1,6 +1,6 @@
 // The sequences are the eigenvectors of a tridiagonal matrix, in falling order of eigenvalue. Each
 // eigenvalue is found by bisection, and its vector by a twisted factorisation. The matrix's norm
-// grows as the length squared while the gaps between eigenvalues do not, hence long double.
+// grows as the length squared while the gaps between eigenvalues do not, hence Extended.
 #include "design/dpss.hpp"
 
 #include <algorithm>
@@ -13,11 +13,12 @@
 #include "core/interrupt.hpp"
 #include "design/special.hpp"
 #include "design/windows.hpp"
+#include "platform/wide.hpp"
 
 namespace cisoid::design {
 namespace {
 
-using Real = long double;
+using Real = platform::Extended;
 using Vector = std::vector<Real>;
 
 constexpr Real pi = std::numbers::pi_v<Real>;

@@ -15,11 +15,12 @@
 #include "design/special.hpp"
 #include "design/toeplitz.hpp"
 #include "design/windows.hpp"
+#include "platform/wide.hpp"
 
 namespace cisoid::design {
 namespace {
 
-using Real = long double;
+using Real = platform::Extended;
 constexpr Real pi = std::numbers::pi_v<Real>;
 
 // (sin(z) / z - cos(z)) / z, which cancels near 0 if it is taken as written.

@@ -8,6 +8,7 @@
 #include "core/interrupt.hpp"
 #include "design/special.hpp"
 #include "design/windows.hpp"
+#include "platform/wide.hpp"
 
 namespace cisoid {
 namespace {
@@ -22,7 +23,7 @@ double ideal_lowpass(double cutoff, double t) {
 }
 
 double amplitude(const std::vector<double>& taps, double frequency) {
-  long double sum = 0;
+  platform::Extended sum = 0;
   double t = (static_cast<double>(taps.size()) - 1) / 2;
   for (const double tap : taps) sum += frequency == 0 ? tap : tap * design::cos_pi(frequency * t--);
   return static_cast<double>(sum);

@@ -46,7 +46,8 @@ bool factor_shifted(const MatrixEntry& q, double shift_per_norm, Eigen::MatrixXd
 
 }  // namespace
 
-std::vector<double> solve_semidefinite(const MatrixEntry& q, const std::vector<long double>& b) {
+std::vector<double> solve_semidefinite(const MatrixEntry& q,
+                                       const std::vector<platform::Extended>& b) {
   const Eigen::Index n = std::ssize(b);
   if (n == 0) return {};
   Eigen::MatrixXd factor(n, n);
@@ -59,7 +60,7 @@ std::vector<double> solve_semidefinite(const MatrixEntry& q, const std::vector<l
   for (int round = 0; round < rounds; ++round) {
     for (Eigen::Index i = 0; i < n; ++i) {
       core::poll_interrupt();
-      long double residual = b[i];
+      platform::Extended residual = b[i];
       for (Eigen::Index j = 0; j < n; ++j) residual -= q(i, j) * x[j];
       step[i] = static_cast<double>(residual);
     }

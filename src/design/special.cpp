@@ -8,6 +8,8 @@
 namespace cisoid::design {
 namespace {
 
+using platform::Extended;
+
 // From here on, the asymptotic series of I0 converges to double precision before it diverges.
 constexpr double large_bessel_argument = 25;
 constexpr double negligible = 1e-17;
@@ -60,26 +62,25 @@ double KaiserShape::operator()(double t) const {
 }
 
 // Both come from the exponential integral: E1(ix) = -Ci(x) + i (Si(x) - pi / 2).
-TrigonometricIntegrals trigonometric_integrals(long double x) {
-  using Complex = std::complex<long double>;
+TrigonometricIntegrals trigonometric_integrals(Extended x) {
+  using Complex = std::complex<Extended>;
   const Complex z(0, x);
   if (x < 4) {
     Complex sum = 0;
     Complex power = 1;
-    for (long double k = 1; std::abs(power) > std::numeric_limits<long double>::epsilon() * x;
-         ++k) {
+    for (Extended k = 1; std::abs(power) > std::numeric_limits<Extended>::epsilon() * x; ++k) {
       power *= z / k;
       sum += power / k;
     }
-    return {sum.imag(), std::numbers::egamma_v<long double> + std::log(x) + sum.real()};
+    return {sum.imag(), std::numbers::egamma_v<Extended> + std::log(x) + sum.real()};
   }
   // exp(-z) / E1(z) = z + 1 - 1 / (z + 3 - 4 / (z + 5 - 9 / ...)). Cut at a depth d, its error is
   // about exp(-sqrt(8 d x)).
   const int depth = 8 + static_cast<int>(320 / x);
-  Complex fraction = z + (2.0L * depth + 1);
-  for (int k = depth; k > 0; --k) fraction = z + (2.0L * k - 1) - 1.0L * k * k / fraction;
-  const Complex e1 = std::polar(1.0L, -x) / fraction;
-  return {std::numbers::pi_v<long double> / 2 + e1.imag(), -e1.real()};
+  Complex fraction = z + Extended(2 * depth + 1);
+  for (int k = depth; k > 0; --k) fraction = z + Extended(2 * k - 1) - Extended(k * k) / fraction;
+  const Complex e1 = std::polar(Extended{1}, -x) / fraction;
+  return {std::numbers::pi_v<Extended> / 2 + e1.imag(), -e1.real()};
 }
 
 }  // namespace cisoid::design

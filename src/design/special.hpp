@@ -1,6 +1,8 @@
 // The special functions of filter design.
 #pragma once
 
+#include "platform/wide.hpp"
+
 namespace cisoid::design {
 
 // sin(pi x) and cos(pi x), exact at every multiple of 1/2.
@@ -19,11 +21,11 @@ class KaiserShape {
 };
 
 struct TrigonometricIntegrals {
-  long double si;  // Of sin(u) / u from 0 to x.
-  long double ci;  // Of -cos(u) / u from x to infinity.
+  platform::Extended si;  // Of sin(u) / u from 0 to x.
+  platform::Extended ci;  // Of -cos(u) / u from x to infinity.
 };
 
 // For x > 0.
-TrigonometricIntegrals trigonometric_integrals(long double x);
+TrigonometricIntegrals trigonometric_integrals(platform::Extended x);
 
 }  // namespace cisoid::design

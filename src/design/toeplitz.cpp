@@ -11,6 +11,7 @@ namespace {
 
 using Eigen::Index;
 using Eigen::VectorXd;
+using platform::Extended;
 
 constexpr double largest_correction = 1e-8;
 
@@ -42,11 +43,11 @@ std::optional<VectorXd> levinson(const VectorXd& column, const VectorXd& b) {
 
 }  // namespace
 
-std::optional<std::vector<double>> solve_toeplitz(const std::vector<long double>& column,
-                                                  const std::vector<long double>& b, int parity) {
+std::optional<std::vector<double>> solve_toeplitz(const std::vector<Extended>& column,
+                                                  const std::vector<Extended>& b, int parity) {
   const Index n = std::ssize(b);
-  const auto rounded = [n](const std::vector<long double>& values) -> VectorXd {
-    return Eigen::Matrix<long double, Eigen::Dynamic, 1>::Map(values.data(), n).cast<double>();
+  const auto rounded = [n](const std::vector<Extended>& values) -> VectorXd {
+    return Eigen::Matrix<Extended, Eigen::Dynamic, 1>::Map(values.data(), n).cast<double>();
   };
   const std::optional<VectorXd> first = levinson(rounded(column), rounded(b));
   if (!first) return std::nullopt;
@@ -55,10 +56,10 @@ std::optional<std::vector<double>> solve_toeplitz(const std::vector<long double>
   VectorXd residual(n);
   for (Index i = n / 2; i < n; ++i) {
     core::poll_interrupt();
-    long double sum = n % 2 == 1 ? column[i - n / 2] * x[n / 2] : 0;
+    Extended sum = n % 2 == 1 ? column[i - n / 2] * x[n / 2] : 0;
     for (Index j = 0; j < n / 2; ++j) {
-      const long double far = column[i - j];
-      const long double near = column[std::abs(n - 1 - j - i)];
+      const Extended far = column[i - j];
+      const Extended near = column[std::abs(n - 1 - j - i)];
       sum += (parity > 0 ? far + near : far - near) * x[j];
     }
     residual[i] = static_cast<double>(b[i] - sum);

@@ -11,6 +11,7 @@
 #include "core/interrupt.hpp"
 #include "design/dpss.hpp"
 #include "design/special.hpp"
+#include "platform/wide.hpp"
 
 namespace cisoid::design::shapes {
 namespace {
@@ -34,7 +35,7 @@ void cosine_sum(Samples w, std::initializer_list<double> weights) { general_cosi
 // formula overflow apart, so their factors are taken in pairs.
 double taylor_weight(double m, double nbar, double a) {
   const double stretch = nbar * nbar / (a * a + (nbar - 0.5) * (nbar - 0.5));
-  long double weight = std::fmod(m, 2) == 0 ? -1 : 1;
+  platform::Extended weight = std::fmod(m, 2) == 0 ? -1 : 1;
   for (int k = 1; k < nbar; ++k) {
     weight *= 1 - m * m / (stretch * (a * a + (k - 0.5) * (k - 0.5)));
     if (k != m) weight /= 1 - m * m / (k * k);
@@ -182,8 +183,8 @@ void taylor(Samples w, Parameters nbar_sll_and_norm) {
 void kaiser_bessel_derived(Samples w, Parameters beta) {
   std::vector<double> parent(w.size() / 2 + 1);
   kaiser(parent, beta);
-  const long double total = std::accumulate(parent.begin(), parent.end(), 0.0L);
-  long double sum = 0;
+  const auto total = std::accumulate(parent.begin(), parent.end(), platform::Extended{0});
+  platform::Extended sum = 0;
   mirror(w, [&](double k) {
     sum += parent[static_cast<std::size_t>(k)];
     return static_cast<double>(std::sqrt(sum / total));

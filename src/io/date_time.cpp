@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <ctime>
-#include <tuple>
+
+#include "platform/calendar.hpp"
 
 namespace cisoid::io {
 
@@ -63,30 +63,22 @@ std::optional<std::string> later_date_time(const std::string& text, double secon
 
 std::string clock_seconds(std::string_view first_part, std::string_view second_part) {
   const std::string text = fmt::format("{} {}", first_part, second_part);
-  const std::time_t epoch = 0;
-  std::tm fields{};
-  gmtime_r(&epoch, &fields);
-  const char* rest = text.c_str();
-  const auto take = [&](const char* format) {
-    std::tm taken = fields;
-    const char* end = strptime(rest, format, &taken);
-    if (end != nullptr) std::tie(fields, rest) = std::pair(taken, end);
-    return end != nullptr;
-  };
-  const bool has_date = text.find_first_of("-/") == 4 && (take("%Y-%m-%d") || take("%Y/%m/%d"));
-  if (has_date) take("T");
-  const bool has_seconds = take("%T") || (!has_date && take("%M:%S."));
+  platform::TimeParser parser(text.c_str());
+  const bool has_date =
+      text.find_first_of("-/") == 4 && (parser.take("%Y-%m-%d") || parser.take("%Y/%m/%d"));
+  if (has_date) parser.take("T");
+  const bool has_seconds = parser.take("%T") || (!has_date && parser.take("%M:%S."));
   if (!has_date && !has_seconds) return "";
-  if (!has_seconds) take("%R");
-  const bool has_point = has_seconds && (rest[-1] == '.' || take(".") || take(","));
-  const std::string fraction(rest, has_point ? std::strspn(rest, "0123456789") : 0);
-  rest += fraction.size();
-  if (!take("%z")) take(" UTC");
-  take(" ");
-  if (*rest != '\0') return "";
-  const auto zone = fields.tm_gmtoff;
+  if (!has_seconds) parser.take("%R");
+  const bool has_point =
+      has_seconds && (parser.rest[-1] == '.' || parser.take(".") || parser.take(","));
+  const std::string fraction(parser.rest, has_point ? std::strspn(parser.rest, "0123456789") : 0);
+  parser.rest += fraction.size();
+  if (!parser.take("%z")) parser.take(" UTC");
+  parser.take(" ");
+  if (*parser.rest != '\0') return "";
   const double seconds =
-      timegm(&fields) - zone +
+      parser.seconds() +
       std::strtod(fmt::format("0{}e-{}", fraction, fraction.size()).c_str(), nullptr);
   return fmt::format("{:.{}f}", seconds, std::min<int>(fraction.size(), 9));
 }

@@ -6,15 +6,16 @@
 
 #include "cisoid/elementwise.hpp"
 #include "core/check.hpp"
-#include "graph/trace/formula.hpp"
 #include "graph/run/memory.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
 #include "ops/operands.hpp"
+#include "platform/wide.hpp"
 
 namespace cisoid {
 namespace {
 
-__extension__ using Int128 = __int128;
+using platform::Int128;
 
 // Not value_or, which would start the default device even when another is named.
 Device chosen(const std::optional<Device>& device) { return device ? *device : default_device(); }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/wide.hpp"
+
 namespace cisoid::cpu {
 
 using math::Complex;
@@ -22,7 +24,7 @@ Complex<double> root_of_unity(int64_t k, int64_t n) {
 }
 
 Complex<double> chirp(int64_t k, int64_t n) {
-  return root_of_unity(static_cast<int64_t>(static_cast<__int128_t>(k) * k % (2 * n)), 2 * n);
+  return root_of_unity(static_cast<int64_t>(platform::Int128{k} * k % (2 * n)), 2 * n);
 }
 
 int64_t bluestein_length(int64_t n, int64_t multiple) {

@@ -10,9 +10,12 @@
 
 #include "core/cache.hpp"
 #include "cuda/kernels/twiddle_rows.hpp"
+#include "platform/wide.hpp"
 
 namespace cisoid::cuda {
 namespace {
+
+using platform::Extended;
 
 using Radices = std::vector<Radix>;
 
@@ -152,8 +155,8 @@ class TwiddleTable {
     for (const auto& [radix, span] : parts_) {
       for (int row = 0; row < kernels::twiddle_rows(radix); ++row) {
         for (int k = 0; k < span; ++k) {
-          const long double turns = 1.0L * kernels::twiddle_power(row) * k / (span * radix);
-          table.emplace_back(std::polar(1.0L, -2 * std::numbers::pi_v<long double> * turns));
+          const Extended turns = Extended{1} * kernels::twiddle_power(row) * k / (span * radix);
+          table.emplace_back(std::polar(Extended{1}, -2 * std::numbers::pi_v<Extended> * turns));
         }
       }
     }

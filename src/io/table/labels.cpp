@@ -6,7 +6,7 @@ namespace cisoid::io::table {
 namespace {
 
 // In lower case, with ASCII's brackets. It is cut short, as std::regex recurses on each character.
-std::string plain(std::string_view text) {
+std::string normalised(std::string_view text) {
   static const std::regex open("\uff08"), close("\uff09");
   return regex_replace(regex_replace(lower_case(text.substr(0, 300)), open, "("), close, ")");
 }
@@ -44,7 +44,7 @@ TimeUnit time_unit(std::string_view name) {
   static const std::regex sure("(?:elapsed.?)?" + time +
                                R"((?:in.)?(?:[mun]?s|[(\[].*)?|seconds?)");
   static const std::regex bare("^t$|(?:^|[ _])" + time + "$");
-  const std::string text = plain(name);
+  const std::string text = normalised(name);
   const bool is_bare = std::regex_search(text, bare);
   TimeUnit found{is_bare ? 1.0 : 0.0, is_bare, std::regex_match(text, sure)};
   for (const std::regex* pattern : {&bracketed, &last}) {
@@ -93,7 +93,7 @@ void Settings::read(std::string_view line, char separator) {
   static const std::regex axis_unit(R"(\b(?:horizontal|x) ?units?\W+(\w+))");
   static const std::regex frequency(R"(([\d.]+) ?(k?hz))");
   if (line.find("mHz") != line.npos) return;  // In lower case it would be taken for MHz.
-  std::string text = plain(line);
+  std::string text = normalised(line);
   std::smatch match;
   if (std::regex_search(text, match, axis_unit)) unit = seconds_in(match[1]);
   if (std::regex_search(text, match, frequency)) {

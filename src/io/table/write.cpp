@@ -11,9 +11,9 @@ class TableSink : public Sink {
  public:
   TableSink(const std::string& path, FileType type, const WriteOptions& options)
       : file_(path),
-        is_plain_(type == FileType::text),
-        separator_(is_plain_ ? ' ' : (type == FileType::csv ? ',' : '\t')),
-        rate_(is_plain_ ? std::nullopt : options.rate),
+        is_txt_(type == FileType::text),
+        separator_(is_txt_ ? ' ' : (type == FileType::csv ? ',' : '\t')),
+        rate_(is_txt_ ? std::nullopt : options.rate),
         start_time_(options.start_time.value_or(0)),
         frequency_(options.frequency),
         names_(options.channel_names) {
@@ -27,8 +27,8 @@ class TableSink : public Sink {
     if (layout.ndim > 2) file_.fail("text holds up to 2 axes, not {}; use .npy", layout.ndim);
     channels_ = layout.channels();
     const int parts = is_complex(layout.dtype) ? 2 : 1;
-    if (is_plain_) names_.clear();
-    if (!is_plain_ && (channels_ < 1 || channels_ * parts > max_channels)) {
+    if (is_txt_) names_.clear();
+    if (!is_txt_ && (channels_ < 1 || channels_ * parts > max_channels)) {
       file_.fail("a table holds 1 to {} columns, not {}; time runs along the first axis",
                  max_channels, channels_ * parts);
     }
@@ -64,12 +64,12 @@ class TableSink : public Sink {
   // A first channel that has only risen would be read as the axis, unless the header says not.
   void flush() {
     const bool looks_like_axis = !rate_ && channels_ > 1 && rises_ > 2;
-    if (looks_like_axis && !is_plain_ && !table::names_channel(header_[0], header_[1])) {
+    if (looks_like_axis && !is_txt_ && !table::names_channel(header_[0], header_[1])) {
       if (!header_[0].starts_with('"')) header_[0] = '"' + header_[0] + '"';
     }
-    if (!header_.empty() && (looks_like_axis || !is_plain_)) {
+    if (!header_.empty() && (looks_like_axis || !is_txt_)) {
       const std::string_view between(&separator_, 1);
-      file_.write(fmt::format("{}{}\n", is_plain_ ? "# " : "", fmt::join(header_, between)));
+      file_.write(fmt::format("{}{}\n", is_txt_ ? "# " : "", fmt::join(header_, between)));
     }
     header_.clear();
     rises_ = -1;
@@ -89,7 +89,7 @@ class TableSink : public Sink {
         fmt::format_to(end, "{}", value);
         if (column == 0 && rises_ >= 0) rises_ = value < last_ ? -1 : rises_ + 1;
         if (column == 0) last_ = value;
-      } else if (is_plain_) {
+      } else if (is_txt_) {
         fmt::format_to(end, "{}{:+}j", value.real(), value.imag());
       } else {
         fmt::format_to(end, "{}{}{}", value.real(), separator_, value.imag());
@@ -100,7 +100,7 @@ class TableSink : public Sink {
   }
 
   OutputFile file_;
-  bool is_plain_;
+  bool is_txt_;
   char separator_;
   std::optional<double> rate_;
   double start_time_;

@@ -15,10 +15,13 @@
 #include "graph/run/tables.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
+#include "platform/wide.hpp"
 #include "signal/common/operands.hpp"
 
 namespace cisoid {
 namespace {
+
+using platform::Extended;
 
 // Off the unit circle, Bluestein's chirp grows or decays, and its rounding errors grow by as much.
 // Past this logarithm of that factor, the sums are taken term by term.
@@ -28,16 +31,16 @@ constexpr double most_chirp_growth = 3;
 // turns, so the wrap of an integer product takes off whole turns exactly.
 class Rotor {
  public:
-  Rotor(long double log_radius, long double turns) : log_radius_(static_cast<double>(log_radius)) {
-    const long double units = std::ldexp(turns - std::floor(turns + 0.5L), 64);
+  Rotor(Extended log_radius, Extended turns) : log_radius_(static_cast<double>(log_radius)) {
+    const Extended units = std::ldexp(turns - std::floor(turns + 0.5), 64);
     whole_ = static_cast<std::int64_t>(units);
     part_ = static_cast<double>(units - std::trunc(units));
   }
 
   // z^exponent.
-  static Rotor power_of(std::complex<double> z, long double exponent) {
-    const std::complex<long double> logarithm = exponent * std::log(std::complex<long double>(z));
-    return {logarithm.real(), logarithm.imag() / (2 * std::numbers::pi_v<long double>)};
+  static Rotor power_of(std::complex<double> z, Extended exponent) {
+    const std::complex<Extended> logarithm = exponent * std::log(std::complex<Extended>(z));
+    return {logarithm.real(), logarithm.imag() / (2 * std::numbers::pi_v<Extended>)};
   }
 
   [[nodiscard]] double log_radius() const { return log_radius_; }
@@ -149,7 +152,7 @@ Array czt(const Array& x, const CztOptions& options) {
   return transform_rows("czt", x, options.m, options.axis, [&](const Array& rows, std::int64_t m) {
     if (!options.w) return round_a_circle(rows, m, options.a);
     return along_contour(rows,
-                         {m, Rotor::power_of(options.a, -1), Rotor::power_of(*options.w, 0.5L)});
+                         {m, Rotor::power_of(options.a, -1), Rotor::power_of(*options.w, 0.5)});
   });
 }
 
@@ -164,8 +167,8 @@ Array zoom_fft(const Array& x, const OptionalList<double>& fn, const ZoomFftOpti
   for (const double edge : fn.value()) {
     if (!std::isfinite(edge)) core::fail(function, "fn holds {}, but must be finite", edge);
   }
-  const long double first = edges == 2 ? fn.value().front() : 0;
-  const long double width = fn.value().back() - first;
+  const Extended first = edges == 2 ? fn.value().front() : 0;
+  const Extended width = fn.value().back() - first;
   const auto transform = [&](const Array& rows, std::int64_t m) {
     const std::int64_t steps = options.endpoint && m > 1 ? m - 1 : m;
     return along_contour(rows, {m, {0, -first / options.fs}, {0, -width / options.fs / 2 / steps}});

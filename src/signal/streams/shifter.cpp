@@ -12,13 +12,14 @@
 #include "design/windows.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
+#include "platform/wide.hpp"
 #include "signal/common/operands.hpp"
 #include "signal/streams/state.hpp"
 
 namespace cisoid {
 namespace {
 
-using Turns = unsigned __int128;
+using Turns = platform::UInt128;
 
 // The fraction of shift / fs by long division, in which no step rounds.
 Turns turns_per_sample(double shift, std::optional<double> rate) {
