@@ -6,12 +6,36 @@
 #include "core/check.hpp"
 
 namespace cisoid::cuda {
+namespace {
+
+struct Launches final : backend::Executable {
+  Launches(Kernel kernel, backend::Description method, Launch launch, std::int64_t kept_bytes)
+      : kernel(std::move(kernel)),
+        method(std::move(method)),
+        launch(std::move(launch)),
+        kept_bytes(kept_bytes) {}
+
+  void run(const backend::Bindings& bindings) const override { launch(kernel, bindings); }
+  [[nodiscard]] backend::Description describe() const override {
+    return {method.text + "; " + kernel.describe(), method.kernels, method.temporary_bytes};
+  }
+  [[nodiscard]] std::int64_t footprint_bytes() const override {
+    return kernel.footprint_bytes() + kept_bytes;
+  }
+
+  Kernel kernel;
+  backend::Description method;
+  Launch launch;
+  std::int64_t kept_bytes;
+};
+
+}  // namespace
 
 void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
                     std::initializer_list<Setting> settings) const {
   check_not_forked();
   if (blocks > std::numeric_limits<std::int32_t>::max()) {
-    core::fail("cuda", "the job needs {} blocks, more than one launch allows; split it", blocks);
+    core::fail("cuda", "the call needs {} blocks, more than one launch allows; split it", blocks);
   }
   std::vector<std::int64_t> words = arguments_.words;
   for (const auto& [word, slot] : arguments_.buffers)
@@ -37,6 +61,19 @@ std::string Kernel::describe() const {
 
 std::int64_t Kernel::footprint_bytes() const {
   return loaded_.get()->bytes + 32 * std::ssize(arguments_.words);
+}
+
+Prepared executable(Kernel kernel, backend::Description method, Launch launch,
+                    std::int64_t kept_bytes) {
+  return std::make_unique<Launches>(std::move(kernel), std::move(method), std::move(launch),
+                                    kept_bytes);
+}
+
+Prepared executable(Kernel kernel, std::int64_t blocks, std::string method) {
+  return executable(std::move(kernel), {std::move(method)},
+                    [blocks](const Kernel& one, const backend::Bindings& bindings) {
+                      one.launch(bindings, blocks);
+                    });
 }
 
 }  // namespace cisoid::cuda

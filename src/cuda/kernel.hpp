@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <string>
@@ -12,6 +13,8 @@
 #include "cuda/memory.hpp"
 
 namespace cisoid::cuda {
+
+using Prepared = std::unique_ptr<backend::Executable>;
 
 // A place among the 8-byte words of a kernel's one argument.
 using Word = int;
@@ -56,7 +59,6 @@ class Kernel {
   void launch(const backend::Bindings& bindings, std::int64_t blocks,
               std::initializer_list<Setting> settings = {}) const;
 
-  [[nodiscard]] Memory& memory() const { return *memory_; }
   [[nodiscard]] std::string describe() const;
   [[nodiscard]] std::int64_t footprint_bytes() const;
 
@@ -67,22 +69,12 @@ class Kernel {
   BlockShape block_;
 };
 
-// A primitive that is one launch.
-class SingleLaunch final : public backend::Executable {
- public:
-  SingleLaunch(Kernel kernel, std::int64_t blocks, std::string method)
-      : kernel_(std::move(kernel)), blocks_(blocks), method_(std::move(method)) {}
-
-  void run(const backend::Bindings& bindings) const override { kernel_.launch(bindings, blocks_); }
-  [[nodiscard]] backend::Description describe() const override {
-    return {method_ + "; " + kernel_.describe()};
-  }
-  [[nodiscard]] std::int64_t footprint_bytes() const override { return kernel_.footprint_bytes(); }
-
- private:
-  Kernel kernel_;
-  std::int64_t blocks_;
-  std::string method_;
-};
+// A primitive that one kernel runs, in the launches that `launch` queues. They need `kept_bytes` of
+// tables. `method` goes before the kernel's own description.
+using Launch = std::function<void(const Kernel&, const backend::Bindings&)>;
+Prepared executable(Kernel kernel, backend::Description method, Launch launch,
+                    std::int64_t kept_bytes = 0);
+// The same for one launch with no settings.
+Prepared executable(Kernel kernel, std::int64_t blocks, std::string method);
 
 }  // namespace cisoid::cuda

@@ -5,7 +5,7 @@
 namespace cisoid::cuda {
 namespace {
 
-// A plain pointer, so that it outlives the thread's other objects, whose arrays may need it.
+// A raw pointer, so that it outlives the thread's other objects, whose arrays may need it.
 thread_local StreamVisit* innermost = nullptr;
 
 }  // namespace

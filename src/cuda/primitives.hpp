@@ -1,14 +1,9 @@
 // Each chooses a kernel and its geometry for a primitive, and compiles it.
 #pragma once
 
-#include <memory>
-
-#include "backend/backend.hpp"
-#include "cuda/memory.hpp"
+#include "cuda/kernel.hpp"
 
 namespace cisoid::cuda {
-
-using Prepared = std::unique_ptr<backend::Executable>;
 
 Prepared prepare(Memory& memory, const backend::Map& map);
 Prepared prepare(Memory& memory, const backend::Reduce& reduce);

@@ -68,23 +68,31 @@ Tiling choose_tiling(const Program& program, int first_axis, int widest, int byt
   return tiling;
 }
 
-void write_tiling(JobWriter& job, const Tiling& tiling, const Program& program, int first_axis) {
-  job.constant("rank", std::ssize(program.shape));
-  job.constant("run", tiling.run);
-  job.constant("lanes", tiling.lanes);
-  job.constant("width", tiling.width);
-  job.index("tiles", tiling.tiles);
-  job.index("length", program.shape.back());
+void write_tiling(KernelWriter& writer, const Tiling& tiling, const Program& program,
+                  int first_axis) {
+  writer.constant("rank", std::ssize(program.shape));
+  writer.constant("run", tiling.run);
+  writer.constant("lanes", tiling.lanes);
+  writer.constant("width", tiling.width);
+  writer.index("tiles", tiling.tiles);
+  writer.index("length", program.shape.back());
   Shape tiles(program.shape.begin() + first_axis, program.shape.end());
   tiles.back() = tiling.tiles_per_row;
-  job.locator("locate_tile", tiles, first_axis);
+  writer.locator("locate_tile", tiles, first_axis);
 }
 
-int choose_team_size(const Gpu& gpu, std::int64_t jobs, std::int64_t useful, bool interleaved) {
+void write_rows(KernelWriter& writer, const Program& load, const Program& store, int run) {
+  writer.constant("rank", std::ssize(load.shape));
+  writer.locator("locate_row", row_axes(load));
+  writer.program("load", load, 0, run);
+  writer.program("store", store, 1, run);
+}
+
+int choose_team_size(const Gpu& gpu, std::int64_t teams, std::int64_t useful, bool interleaved) {
   // No larger than it takes to give each multiprocessor a full load of threads.
   const std::int64_t to_fill_the_card =
-      core::ceil_div(std::int64_t{2048} * gpu.multiprocessors, jobs);
-  const int widest = interleaved ? block_threads / power_of_two_up_to(jobs, 32) : block_threads;
+      core::ceil_div(std::int64_t{2048} * gpu.multiprocessors, teams);
+  const int widest = interleaved ? block_threads / power_of_two_up_to(teams, 32) : block_threads;
   return power_of_two_up_to(std::min(useful, to_fill_the_card), widest);
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "backend/program.hpp"
-#include "cuda/job_writer.hpp"
+#include "cuda/kernel_writer.hpp"
 
 namespace cisoid::cuda {
 
@@ -35,12 +35,16 @@ Tiling choose_tiling(const backend::Program& program, int first_axis, int widest
                      int bytes_in_flight);
 
 // Adds the constants, fields and locate_tile method that map.cuh and reduce.cuh read.
-void write_tiling(JobWriter& job, const Tiling& tiling, const backend::Program& program,
+void write_tiling(KernelWriter& writer, const Tiling& tiling, const backend::Program& program,
                   int first_axis);
 
-// The size of the teams of kernels/team.cuh, for `jobs` outputs or rows that could each keep
+// Adds rank, locate_row, load and store, for a kernel that walks along rows.
+void write_rows(KernelWriter& writer, const backend::Program& load, const backend::Program& store,
+                int run = 1);
+
+// The size of the teams of kernels/team.cuh, for `teams` outputs or rows that could each keep
 // `useful` threads busy.
-int choose_team_size(const Gpu& gpu, std::int64_t jobs, std::int64_t useful, bool interleaved);
+int choose_team_size(const Gpu& gpu, std::int64_t teams, std::int64_t useful, bool interleaved);
 
 // Into how many shares to cut each of `blocks` blocks' work of `steps` steps, to fill the card.
 std::int64_t choose_splits(const Gpu& gpu, std::int64_t blocks, std::int64_t steps);

@@ -84,7 +84,7 @@ CISOID_INLINE void odd_prime_dft(Lanes<Point, Length>& x) {
 enum class Product {
   twiddled,  // Cooley and Tukey's method.
   coprime,   // Good and Thomas's, whose index maps leave no twiddles.
-  plane,     // A 2-D transform of the matrix. Like the first, it leaves the result transposed.
+  matrix,    // A 2-D transform of the matrix. Like the first, it leaves the result transposed.
 };
 
 template <bool Inverse, int Rows, int Columns, Product Method, typename Point>

@@ -5,11 +5,11 @@
 
 #ifdef __CUDACC_RTC__
 
-#define CISOID_KERNEL(name, Job, threads, blocks_per_multiprocessor)                 \
+#define CISOID_KERNEL(name, Params, threads, blocks_per_multiprocessor)              \
   extern "C" __global__ void __launch_bounds__(                                      \
       threads, cisoid::kernels::blocks_that_fit(threads, blocks_per_multiprocessor)) \
-      name(const __grid_constant__ Job job) {                                        \
-    cisoid::kernels::name(job);                                                      \
+      name(const __grid_constant__ Params params) {                                  \
+    cisoid::kernels::name(params);                                                   \
   }
 
 namespace cisoid::kernels {

@@ -8,24 +8,25 @@
 
 namespace cisoid::kernels {
 
-template <typename Job>
-CISOID_INLINE void map(const Job& job) {
-  using Index = typename Job::Index;
-  using L = Spread<Job::lanes, Job::run, Job::width * Job::run>;
-  constexpr int last = Job::rank - 1;
+template <typename Params>
+CISOID_INLINE void map(const Params& params) {
+  using Index = typename Params::Index;
+  using L = Spread<Params::lanes, Params::run, Params::width * Params::run>;
+  constexpr int last = Params::rank - 1;
 
-  const Index tile =
-      static_cast<Index>(block_index()) * (Job::threads / Job::width) + thread_index() / Job::width;
-  if (tile >= job.tiles) return;
-  Lanes<Index, Job::rank> point;
-  job.locate_tile(tile, point);
-  point[last] = point[last] * (Job::width * Job::lanes) + thread_index() % Job::width * Job::run;
+  const Index tile = static_cast<Index>(block_index()) * (Params::threads / Params::width) +
+                     thread_index() / Params::width;
+  if (tile >= params.tiles) return;
+  Lanes<Index, Params::rank> point;
+  params.locate_tile(tile, point);
+  point[last] =
+      point[last] * (Params::width * Params::lanes) + thread_index() % Params::width * Params::run;
 
-  const Index remaining = job.length - point[last];
-  if (remaining > L::distance(Job::lanes - 1)) {
-    job.program(L(), point, AllLanes());
+  const Index remaining = params.length - point[last];
+  if (remaining > L::distance(Params::lanes - 1)) {
+    params.program(L(), point, AllLanes());
   } else if (remaining > 0) {
-    job.program(L(), point, LanesWithin<Index>{0, remaining});
+    params.program(L(), point, LanesWithin<Index>{0, remaining});
   }
 }
 

@@ -9,39 +9,40 @@
 
 namespace cisoid::kernels {
 
-template <typename Job>
-CISOID_INLINE void polyphase_direct(const Job& job) {
-  using Index = typename Job::Index;
-  using T = typename Job::Sample;
-  using L = Spread<4, 1, Job::team_size>;
-  constexpr int last = Job::rank - 1;
+template <typename Params>
+CISOID_INLINE void polyphase_direct(const Params& params) {
+  using Index = typename Params::Index;
+  using T = typename Params::Sample;
+  using L = Spread<4, 1, Params::team_size>;
+  constexpr int last = Params::rank - 1;
 
-  const Team team(Job::threads, Job::team_size, false);
+  const Team team(Params::threads, Params::team_size, false);
   Index row = static_cast<Index>(block_index()) * team.per_block + team.number;
-  const bool has_output = row < job.total_outputs;
-  const Index output = take_remainder(row, job.outputs);
-  Lanes<Index, Job::rank> point;
+  const bool has_output = row < params.total_outputs;
+  const Index output = take_remainder(row, params.outputs);
+  Lanes<Index, Params::rank> point;
 
   auto sum = math::Sum<T>::identity();
   if (has_output) {
-    job.locate_row(row, point);
-    const Index position = output * job.down + job.offset;
-    const Index first = position < job.tap_count ? 0 : (position - job.tap_count) / job.up + 1;
-    const Index end = math::minimum(position / job.up + 1, job.samples);
-    for (Index sample = first + team.member; sample < end; sample += L::count * Job::team_size) {
+    params.locate_row(row, point);
+    const Index position = output * params.down + params.offset;
+    const Index first =
+        position < params.tap_count ? 0 : (position - params.tap_count) / params.up + 1;
+    const Index end = math::minimum(position / params.up + 1, params.samples);
+    for (Index sample = first + team.member; sample < end; sample += L::count * Params::team_size) {
       const LanesWithin<Index> mask{0, end - sample};
       point[last] = sample;
-      const auto values = job.load(L(), point, mask);
+      const auto values = params.load(L(), point, mask);
       T part = {};
       CISOID_EACH_LANE(if (mask(d)) part =
-                           part + values[l] * job.taps[position - (sample + d) * job.up]);
+                           part + values[l] * params.taps[position - (sample + d) * params.up]);
       sum.push(part, 0);
     }
   }
   merge_team(team, sum);
   if (!has_output || team.member != 0) return;
   point[last] = output;
-  job.store(Spread<1, 1, 1>(), point, AllLanes(), Lanes<T, 1>{{math::cast<T>(sum.first())}});
+  params.store(Spread<1, 1, 1>(), point, AllLanes(), Lanes<T, 1>{{math::cast<T>(sum.first())}});
 }
 
 }  // namespace cisoid::kernels

@@ -1,5 +1,5 @@
 // The tiled filters pad both taps and samples with zeros, and zero times NaN or infinity is NaN. So
-// in a plain convolution, each output that is not finite is summed again from its own terms alone.
+// where up and down are 1, each output that is not finite is summed again from its own terms alone.
 #pragma once
 
 #include "cuda/kernels/lanes.cuh"
@@ -16,18 +16,19 @@ CISOID_INLINE bool all_finite(const T* values) {
 }
 
 // `sums` are those of `count` neighbouring outputs, from `first` on.
-template <typename Job, typename Point, typename T>
-CISOID_INLINE void mend(const Job& job, Point point, Int64 first, T* sums, int count) {
-  using Index = typename Job::Index;
-  for (Int64 output = first; output < first + count && output < job.outputs; ++output, ++sums) {
+template <typename Params, typename Point, typename T>
+CISOID_INLINE void mend(const Params& params, Point point, Int64 first, T* sums, int count) {
+  using Index = typename Params::Index;
+  for (Int64 output = first; output < first + count && output < params.outputs; ++output, ++sums) {
     if (all_finite<1>(sums)) continue;
-    const Int64 newest = output + job.offset;
-    const Int64 end = math::minimum<Int64>(newest + 1, job.samples);
+    const Int64 newest = output + params.offset;
+    const Int64 end = math::minimum<Int64>(newest + 1, params.samples);
     T sum = {};
-    for (Int64 sample = math::maximum<Int64>(newest - job.tap_count + 1, 0); sample < end;
+    for (Int64 sample = math::maximum<Int64>(newest - params.tap_count + 1, 0); sample < end;
          ++sample) {
-      point[Job::rank - 1] = static_cast<Index>(sample);
-      sum = sum + job.load(Spread<1, 1, 1>(), point, AllLanes())[0] * job.taps[newest - sample];
+      point[Params::rank - 1] = static_cast<Index>(sample);
+      sum =
+          sum + params.load(Spread<1, 1, 1>(), point, AllLanes())[0] * params.taps[newest - sample];
     }
     *sums = sum;
   }

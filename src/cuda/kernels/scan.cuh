@@ -26,45 +26,45 @@ CISOID_INLINE void scan_team(const Team& team, Sum own, Sum& before, Sum& total)
   if (team.size > 1) barrier();
 }
 
-template <typename Job>
-CISOID_INLINE void scan(const Job& job) {
-  using Index = typename Job::Index;
-  using Sum = typename Job::Sum;
-  using L = Spread<Job::lanes, Job::lanes, Job::lanes>;
-  constexpr int last = Job::rank - 1;
+template <typename Params>
+CISOID_INLINE void scan(const Params& params) {
+  using Index = typename Params::Index;
+  using Sum = typename Params::Sum;
+  using L = Spread<Params::lanes, Params::lanes, Params::lanes>;
+  constexpr int last = Params::rank - 1;
 
-  const Team team(Job::threads, job.team_size, job.interleaved != 0);
+  const Team team(Params::threads, params.team_size, params.interleaved != 0);
   auto group = static_cast<Index>(block_index());
-  const Index split = take_remainder(group, job.splits);
+  const Index split = take_remainder(group, params.splits);
   const Index row = group * team.per_block + team.number;
-  const bool has_row = row < job.rows;
-  Lanes<Index, Job::rank> point;
-  job.locate_row(has_row ? row : 0, point);
+  const bool has_row = row < params.rows;
+  Lanes<Index, Params::rank> point;
+  params.locate_row(has_row ? row : 0, point);
 
   Sum total = Sum::identity();
-  if (has_row && job.totals_only == 0) {
+  if (has_row && params.totals_only == 0) {
     for (Index earlier = 0; earlier < split; ++earlier)
-      total.merge(job.partials[row * job.splits + earlier]);
+      total.merge(params.partials[row * params.splits + earlier]);
   }
 
-  const Index end = math::minimum((split + 1) * job.stretch, job.length);
-  for (Index tile = split * job.stretch; tile < end; tile += team.size * Job::lanes) {
-    const Index first = tile + team.member * Job::lanes;
+  const Index end = math::minimum((split + 1) * params.stretch, params.length);
+  for (Index tile = split * params.stretch; tile < end; tile += team.size * Params::lanes) {
+    const Index first = tile + team.member * Params::lanes;
     const LanesWithin<Index> mask{0, has_row ? end - first : 0};
     point[last] = first < end ? first : 0;
-    const auto values = job.load(L(), point, mask);
+    const auto values = params.load(L(), point, mask);
     Sum own = Sum::identity();
     CISOID_EACH_LANE(if (mask(d)) own.push(values[l], 0));
 
     Sum running = total;
     scan_team(team, own, running, total);
-    if (job.totals_only != 0) continue;
-    Lanes<decltype(total.first()), Job::lanes> sums;
+    if (params.totals_only != 0) continue;
+    Lanes<decltype(total.first()), Params::lanes> sums;
     CISOID_EACH_LANE(running.push(values[l], 0); sums[l] = running.first());
-    job.store(L(), point, mask, sums);
+    params.store(L(), point, mask, sums);
   }
-  if (job.totals_only != 0 && has_row && team.member == 0)
-    job.partials[row * job.splits + split] = total;
+  if (params.totals_only != 0 && has_row && team.member == 0)
+    params.partials[row * params.splits + split] = total;
 }
 
 }  // namespace cisoid::kernels

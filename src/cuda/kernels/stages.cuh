@@ -1,9 +1,10 @@
 // The transform of a row that a block holds, by Stockham's stages.
 //
-// A stage of radix R has length / R butterflies, which are dealt round the row's threads. Butterfly
-// j takes points j, j + length / R, ... into registers, and the last stage leaves the spectrum
-// arranged in the same way. So it is in natural order where a program meets it, every global access
-// is coalesced, and an inverse with the radices in reverse order starts with no exchange.
+// A stage of radix R has length / R butterflies, which are shared among the row's threads.
+// Butterfly j takes points j, j + length / R, ... into registers, and the last stage leaves the
+// spectrum arranged in the same way. So it is in natural order where a program meets it, every
+// global access is coalesced, and an inverse with the radices in reverse order starts with no
+// exchange.
 //
 // Each stage moves the slowest digit of the index to the fast end. So a matrix is transformed along
 // both axes by the same stages, with twiddles that start again at the second axis, and comes out
@@ -18,7 +19,7 @@
 
 namespace cisoid::kernels {
 
-// Radix is Outer on the axis in hand, times Inner on the next axis. Done is the product of the
+// Radix is Outer on the current axis, times Inner on the next axis. Done is the product of the
 // earlier radices, and Span that of those on this axis. In the exchange that follows, a row takes
 // Pitch slots, and each Done * radix points are followed by Gap.
 template <int Outer, int Inner, int Done, int Span, int Table, int Gap, int Pitch>
@@ -53,39 +54,39 @@ CISOID_INLINE void multiply_by_powers(Lanes<Point, Count>& x, const Point* w) {
 }
 
 // One thread's butterflies in a stage.
-template <typename Job, int Radix>
-struct Hand {
+template <typename Params, int Radix>
+struct Fragment {
   static constexpr int radix = Radix;
-  static constexpr int in_row = Job::length / Radix;
-  static constexpr int count = (in_row + Job::row_threads - 1) / Job::row_threads;
+  static constexpr int in_row = Params::length / Radix;
+  static constexpr int count = (in_row + Params::row_threads - 1) / Params::row_threads;
 
   static CISOID_INLINE bool has(unsigned thread, int b) {
-    return (b + 1) * Job::row_threads <= in_row || thread + b * Job::row_threads < in_row;
+    return (b + 1) * Params::row_threads <= in_row || thread + b * Params::row_threads < in_row;
   }
   // One past the row's end repeats the last, and is never written.
   static CISOID_INLINE unsigned number(unsigned thread, int b) {
-    return has(thread, b) ? thread + b * Job::row_threads : in_row - 1;
+    return has(thread, b) ? thread + b * Params::row_threads : in_row - 1;
   }
 
-  Lanes<Complex<typename Job::Real>, Radix> butterflies[count];
+  Lanes<Complex<typename Params::Real>, Radix> butterflies[count];
 };
 
-template <typename Job>
+template <typename Params>
 class RowTransform {
  public:
-  using Point = Complex<typename Job::Real>;
+  using Point = Complex<typename Params::Real>;
 
   CISOID_INLINE RowTransform(const Point* twiddles, unsigned row_in_block, unsigned thread)
       : twiddles_(twiddles), row_in_block_(row_in_block), thread_(thread) {}
 
   // Reused says that an earlier exchange may still be being read.
   template <bool Inverse, bool Reused, typename S, typename... Rest>
-  CISOID_INLINE auto run(Hand<Job, S::radix> x, Stages<S, Rest...> /*stages*/) const {
+  CISOID_INLINE auto run(Fragment<Params, S::radix> x, Stages<S, Rest...> /*stages*/) const {
     CISOID_UNROLL
     for (int b = 0; b < x.count; ++b) {
       if constexpr (S::span > 1) twiddle<Inverse, S>(x.butterflies[b], x.number(thread_, b));
       if constexpr (S::inner > 1) {
-        product_dft<Inverse, S::outer, S::inner, Product::plane>(x.butterflies[b]);
+        product_dft<Inverse, S::outer, S::inner, Product::matrix>(x.butterflies[b]);
       } else {
         dft<Inverse>(x.butterflies[b]);
       }
@@ -93,7 +94,7 @@ class RowTransform {
     if constexpr (sizeof...(Rest) == 0) {
       return x;
     } else {
-      using Next = Hand<Job, Stages<Rest...>::Front::radix>;
+      using Next = Fragment<Params, Stages<Rest...>::Front::radix>;
       if constexpr (Reused) barrier();
       write<S::pitch, S::done>(
           x, [](unsigned j) { return j / S::done * S::slot(S::done * S::radix) + j % S::done; });
@@ -107,7 +108,7 @@ class RowTransform {
   // From a matrix of Width columns to its transpose.
   template <typename To, int Width, typename From>
   CISOID_INLINE To transposed(const From& x) const {
-    constexpr int height = Job::length / Width;
+    constexpr int height = Params::length / Width;
     constexpr int line = Width | 1;
     barrier();
     write<height * line, From::in_row / Width * line>(
@@ -118,11 +119,11 @@ class RowTransform {
   }
 
  private:
-  static constexpr int spacing = Job::interleaved ? Job::rows_per_block : 1;
+  static constexpr int spacing = Params::interleaved ? Params::rows_per_block : 1;
 
   template <int Pitch>
   CISOID_INLINE Point* slots() const {
-    return shared_memory<Point>() + row_in_block_ * (Job::interleaved ? 1 : Pitch);
+    return shared_memory<Point>() + row_in_block_ * (Params::interleaved ? 1 : Pitch);
   }
 
   // Butterfly j's points lie Step slots apart, from first_slot(j) on.
@@ -131,7 +132,7 @@ class RowTransform {
     CISOID_UNROLL
     for (int b = 0; b < From::count; ++b) {
       if (!From::has(thread_, b)) continue;
-      Point* out = slots<Pitch>() + first_slot(thread_ + b * Job::row_threads) * spacing;
+      Point* out = slots<Pitch>() + first_slot(thread_ + b * Params::row_threads) * spacing;
       CISOID_UNROLL
       for (int r = 0; r < From::radix; ++r) out[r * Step * spacing] = x.butterflies[b][r];
     }

@@ -13,19 +13,17 @@ Prepared prepare_direct(Memory& memory, const backend::Polyphase& filter) {
   const std::int64_t total_outputs = core::element_count(filter.store.shape);
   const std::int64_t last_position = filter.store.shape.back() * filter.down + filter.offset;
 
-  JobWriter job(fits_32_bits({&filter.load, &filter.store}, block_threads) &&
-                std::max({last_position, filter.taps, filter.up}) < (1 << 30));
-  job.constant("team_size", team_size);
-  job.index("total_outputs", total_outputs);
-  job.index("up", filter.up);
-  job.index("down", filter.down);
-  write_taps(job, filter);
-  write_rows(job, filter);
+  KernelWriter writer(fits_32_bits({&filter.load, &filter.store}, block_threads) &&
+                      std::max({last_position, filter.taps, filter.up}) < (1 << 30));
+  writer.constant("team_size", team_size);
+  writer.index("total_outputs", total_outputs);
+  writer.index("up", filter.up);
+  writer.index("down", filter.down);
+  write_signals(writer, filter);
   const BlockShape block{block_threads, team_size == 1 ? 0 : block_threads * accumulator_bytes};
-  return std::make_unique<SingleLaunch>(
-      std::move(job).build(memory, "polyphase_direct", "polyphase_direct", block),
-      core::ceil_div(total_outputs, block_threads / team_size),
-      team_size == 1 ? "a thread for each output" : "a warp for each output");
+  return executable(std::move(writer).build(memory, "polyphase_direct", block),
+                    core::ceil_div(total_outputs, block_threads / team_size),
+                    team_size == 1 ? "a thread for each output" : "a warp for each output");
 }
 
 }  // namespace cisoid::cuda

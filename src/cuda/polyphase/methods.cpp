@@ -8,21 +8,19 @@ namespace cisoid::cuda {
 
 using backend::Polyphase;
 
-void write_rows(JobWriter& job, const Polyphase& filter) {
-  job.type("Sample", type_name(backend::result_dtype(filter.load)));
-  job.constant("rank", std::ssize(filter.load.shape));
-  job.index("samples", filter.load.shape.back());
-  job.index("outputs", filter.store.shape.back());
-  job.locator("locate_row", row_axes(filter.load));
-  job.program("load", filter.load, 0);
-  job.program("store", filter.store, 1);
+void write_signals(KernelWriter& writer, const Polyphase& filter) {
+  writer.type("Sample", type_name(backend::result_dtype(filter.load)));
+  writer.index("samples", filter.load.shape.back());
+  writer.index("outputs", filter.store.shape.back());
+  write_taps(writer, filter);
+  write_rows(writer, filter.load, filter.store);
 }
 
-void write_taps(JobWriter& job, const Polyphase& filter) {
-  job.constant("is_convolution", filter.up == 1 && filter.down == 1 ? 1 : 0);
-  job.index("offset", filter.offset);
-  job.index("tap_count", filter.taps);
-  job.buffer("taps", fmt::format("const {}", type_name(filter.taps_dtype)), filter.taps_buffer);
+void write_taps(KernelWriter& writer, const Polyphase& filter) {
+  writer.constant("is_convolution", filter.up == 1 && filter.down == 1 ? 1 : 0);
+  writer.index("offset", filter.offset);
+  writer.index("tap_count", filter.taps);
+  writer.buffer("taps", fmt::format("const {}", type_name(filter.taps_dtype)), filter.taps_buffer);
 }
 
 std::int64_t start_sample(const Polyphase& filter) {

@@ -1,7 +1,8 @@
-// The polyphase kernels, fastest first. The first two give null for a job that does not suit them.
+// The polyphase kernels, fastest first. The first two give null for a filter that does not suit
+// them.
 #pragma once
 
-#include "cuda/job_writer.hpp"
+#include "cuda/kernel_writer.hpp"
 #include "cuda/primitives.hpp"
 
 namespace cisoid::cuda {
@@ -10,10 +11,10 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter);
 Prepared prepare_tiled(Memory& memory, const backend::Polyphase& filter);
 Prepared prepare_direct(Memory& memory, const backend::Polyphase& filter);
 
-// The parts of the job that all of them have.
-void write_rows(JobWriter& job, const backend::Polyphase& filter);
+// The parts of the Params that all of them have.
+void write_signals(KernelWriter& writer, const backend::Polyphase& filter);
 // The parts that say which tap meets which sample, apart from the rates.
-void write_taps(JobWriter& job, const backend::Polyphase& filter);
+void write_taps(KernelWriter& writer, const backend::Polyphase& filter);
 
 // The first sample that output 0 uses, which may be negative.
 std::int64_t start_sample(const backend::Polyphase& filter);

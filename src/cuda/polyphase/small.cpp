@@ -76,28 +76,27 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   const std::int64_t overhang =
       std::max({last_sample - filter.load.shape.back(), -start, tile->periods() * outputs}) +
       2 * block_threads;
-  JobWriter job(fits_32_bits({&filter.load, &filter.store}, overhang));
-  job.type("Tap", type_name(filter.taps_dtype));
-  job.constant("outputs_in_period", outputs);
-  job.constant("phases", phases);
-  job.constant("chunks", chunks);
-  job.constant("chunk", chunk);
-  job.constant("chunk_entries", chunk_bytes / tap_bytes);
-  job.constant("depth", tile->depth);
-  job.constant("slices", tile->slices);
-  job.constant("pitch", tile->pitch);
-  job.index("up", filter.up);
-  job.index("down", filter.down);
-  job.index("start_sample", start);
-  job.index("first_tap", first_tap);
-  job.index("tiles_per_row", tiles_per_row);
-  write_taps(job, filter);
-  write_rows(job, filter);
+  KernelWriter writer(fits_32_bits({&filter.load, &filter.store}, overhang));
+  writer.type("Tap", type_name(filter.taps_dtype));
+  writer.constant("outputs_in_period", outputs);
+  writer.constant("phases", phases);
+  writer.constant("chunks", chunks);
+  writer.constant("chunk", chunk);
+  writer.constant("chunk_entries", chunk_bytes / tap_bytes);
+  writer.constant("depth", tile->depth);
+  writer.constant("slices", tile->slices);
+  writer.constant("pitch", tile->pitch);
+  writer.index("up", filter.up);
+  writer.index("down", filter.down);
+  writer.index("start_sample", start);
+  writer.index("first_tap", first_tap);
+  writer.index("tiles_per_row", tiles_per_row);
+  write_signals(writer, filter);
   const std::int64_t slots =
       std::max(phases * tile->pitch, block_threads * (tile->depth * outputs | 1));
-  return std::make_unique<SingleLaunch>(
-      std::move(job).build(memory, "polyphase_small", "polyphase_small",
-                           {block_threads, bank_bytes + slots * sample_bytes, resident_blocks}),
+  return executable(
+      std::move(writer).build(memory, "polyphase_small",
+                              {block_threads, bank_bytes + slots * sample_bytes, resident_blocks}),
       core::element_count(row_axes(filter.load)) * tiles_per_row,
       fmt::format("{} x {} outputs a thread, {} slices", tile->depth, outputs, tile->slices));
 }

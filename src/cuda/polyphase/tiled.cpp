@@ -16,6 +16,8 @@ using core::ceil_div;
 constexpr int window_step = 4;
 constexpr int usual_warps = 8;
 constexpr int bytes_in_flight = 96;
+// An upper bound. Asking the kernel would wait for it to compile.
+constexpr int bank_kernel_bytes = 16 << 10;
 // Keeps the tiles' index arithmetic far inside 64 bits. Larger rates would not fill a tile anyway.
 constexpr std::int64_t largest_tiled_rate = 1 << 20;
 
@@ -79,109 +81,91 @@ std::optional<Tiles> choose_tiles(const Gpu& gpu, const Polyphase& filter) {
 }
 
 // The parts that say where each group's window lies. Returns the word of the bank's address.
-Word write_windows(JobWriter& job, const Polyphase& filter, const Tiles& tiles) {
-  job.type("Tap", type_name(filter.taps_dtype));
-  job.constant("group", tiles.group);
-  job.index("up", filter.up);
-  job.index("down", filter.down);
-  job.index("window", tiles.window);
-  job.index("start_phase",
-            filter.offset - filter.taps + filter.up - start_sample(filter) * filter.up);
-  job.index("start_sample", start_sample(filter));
-  return job.pointer("bank", "Tap");
+Word write_windows(KernelWriter& writer, const Polyphase& filter, const Tiles& tiles) {
+  writer.type("Tap", type_name(filter.taps_dtype));
+  writer.constant("group", tiles.group);
+  writer.index("up", filter.up);
+  writer.index("down", filter.down);
+  writer.index("window", tiles.window);
+  writer.index("start_phase",
+               filter.offset - filter.taps + filter.up - start_sample(filter) * filter.up);
+  writer.index("start_sample", start_sample(filter));
+  return writer.pointer("bank", "Tap");
 }
 
-class TiledPolyphase final : public backend::Executable {
- public:
-  TiledPolyphase(Memory& memory, const Polyphase& filter, const Tiles& tiles) : tiles_(tiles) {
-    const std::int64_t period_batches =
-        ceil_div(filter.store.shape.back(), tiles.periods() * tiles.period_outputs);
-    const std::int64_t padded_outputs = tiles.blocks_per_period * tiles.warps * tiles.group;
-    blocks_ = core::element_count(row_axes(filter.load)) * period_batches * tiles.blocks_per_period;
-    bank_entries_ = padded_outputs * tiles.window;
-    bank_bytes_ = bank_entries_ * itemsize(filter.taps_dtype);
+Prepared prepare_tiles(Memory& memory, const Polyphase& filter, const Tiles& tiles) {
+  const std::int64_t period_batches =
+      ceil_div(filter.store.shape.back(), tiles.periods() * tiles.period_outputs);
+  const std::int64_t padded_outputs = tiles.blocks_per_period * tiles.warps * tiles.group;
+  const std::int64_t blocks =
+      core::element_count(row_axes(filter.load)) * period_batches * tiles.blocks_per_period;
+  const std::int64_t bank_entries = padded_outputs * tiles.window;
+  const std::int64_t bank_bytes = bank_entries * itemsize(filter.taps_dtype);
 
-    JobWriter bank(false);
-    bank_in_bank_job_ = write_windows(bank, filter, tiles);
-    bank.index("entries", bank_entries_);
-    write_taps(bank, filter);
-    bank_kernel_ = std::move(bank).build(memory, "polyphase", "polyphase_bank", {block_threads});
+  KernelWriter bank(false);
+  const Word bank_output_word = write_windows(bank, filter, tiles);
+  bank.index("entries", bank_entries);
+  write_taps(bank, filter);
+  const Kernel bank_kernel =
+      std::move(bank).build(memory, "polyphase_bank", {block_threads}, "polyphase");
 
-    // Tiles hang over both ends of a row.
-    const std::int64_t last_sample =
-        (period_batches * tiles.periods() + 2) * tiles.period_samples + filter.offset / filter.up;
-    const std::int64_t overhang =
-        std::max({last_sample - filter.load.shape.back(), filter.taps / filter.up,
-                  (tiles.periods() + 2) * tiles.period_outputs}) +
-        2 * tiles.segment + 512;
-    JobWriter job(fits_32_bits({&filter.load, &filter.store}, overhang) &&
-                  padded_outputs * filter.down < (1 << 30) && bank_entries_ < (1 << 30));
-    bank_in_job_ = write_windows(job, filter, tiles);
-    const std::int64_t values_in_flight =
-        bytes_in_flight / itemsize(backend::result_dtype(filter.load));
-    const std::int64_t load_lanes =
-        ceil_div(ceil_div(tiles.segment, warp_size), ceil_div(tiles.segment, 6 * warp_size));
-    const std::int64_t rows_per_warp = ceil_div(tiles.periods(), tiles.warps);
-    job.constant("depth", tiles.depth);
-    job.constant("warps", tiles.warps);
-    job.constant("window_step", window_step);
-    job.constant("load_lanes", load_lanes);
-    job.constant("rows_in_flight",
-                 ceil_div(rows_per_warp, ceil_div(rows_per_warp * load_lanes, values_in_flight)));
-    job.constant("stages_taps", tiles.bank_bytes > 0 ? 1 : 0);
-    job.index("row_bytes", tiles.row_bytes);
-    job.index("period_outputs", tiles.period_outputs);
-    job.index("period_samples", tiles.period_samples);
-    job.index("blocks_per_period", tiles.blocks_per_period);
-    job.index("period_batches", period_batches);
-    job.index("segment", tiles.segment);
-    job.index("pitch", tiles.segment | 1);
-    write_taps(job, filter);
-    write_rows(job, filter);
-    // As many blocks as shared memory allows, if each thread keeps room for its sums.
-    const int registers =
-        32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
-    const auto resident = static_cast<int>(std::max<std::int64_t>(
-        1, std::min<std::int64_t>(
-               memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),
-               registers_per_multiprocessor / (registers * tiles.warps * warp_size))));
-    kernel_ = std::move(job).build(memory, "polyphase", "polyphase",
-                                   {tiles.warps * warp_size, tiles.shared_bytes(), resident});
-  }
+  // Tiles hang over both ends of a row.
+  const std::int64_t last_sample =
+      (period_batches * tiles.periods() + 2) * tiles.period_samples + filter.offset / filter.up;
+  const std::int64_t overhang =
+      std::max({last_sample - filter.load.shape.back(), filter.taps / filter.up,
+                (tiles.periods() + 2) * tiles.period_outputs}) +
+      2 * tiles.segment + 512;
+  KernelWriter writer(fits_32_bits({&filter.load, &filter.store}, overhang) &&
+                      padded_outputs * filter.down < (1 << 30) && bank_entries < (1 << 30));
+  const Word bank_input_word = write_windows(writer, filter, tiles);
+  const std::int64_t values_in_flight =
+      bytes_in_flight / itemsize(backend::result_dtype(filter.load));
+  const std::int64_t load_lanes =
+      ceil_div(ceil_div(tiles.segment, warp_size), ceil_div(tiles.segment, 6 * warp_size));
+  const std::int64_t rows_per_warp = ceil_div(tiles.periods(), tiles.warps);
+  writer.constant("depth", tiles.depth);
+  writer.constant("warps", tiles.warps);
+  writer.constant("window_step", window_step);
+  writer.constant("load_lanes", load_lanes);
+  writer.constant("rows_in_flight",
+                  ceil_div(rows_per_warp, ceil_div(rows_per_warp * load_lanes, values_in_flight)));
+  writer.constant("stages_taps", tiles.bank_bytes > 0 ? 1 : 0);
+  writer.index("row_bytes", tiles.row_bytes);
+  writer.index("period_outputs", tiles.period_outputs);
+  writer.index("period_samples", tiles.period_samples);
+  writer.index("blocks_per_period", tiles.blocks_per_period);
+  writer.index("period_batches", period_batches);
+  writer.index("segment", tiles.segment);
+  writer.index("pitch", tiles.segment | 1);
+  write_signals(writer, filter);
+  // As many blocks as shared memory allows, if each thread keeps room for its sums.
+  const int registers =
+      32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
+  const auto resident = static_cast<int>(std::max<std::int64_t>(
+      1, std::min<std::int64_t>(
+             memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),
+             registers_per_multiprocessor / (registers * tiles.warps * warp_size))));
 
-  void run(const backend::Bindings& bindings) const override {
-    const auto bank = kernel_->memory().allocate(bank_bytes_);
-    bank_kernel_->launch(bindings, ceil_div(bank_entries_, block_threads),
-                         {{bank_in_bank_job_, bank.get()}});
-    kernel_->launch(bindings, blocks_, {{bank_in_job_, bank.get()}});
-  }
-
-  [[nodiscard]] backend::Description describe() const override {
-    return {fmt::format("{} x {} outputs a thread, from a table of {} bytes; {}", tiles_.depth,
-                        tiles_.group, bank_bytes_, kernel_->describe())};
-  }
-
-  [[nodiscard]] std::int64_t footprint_bytes() const override {
-    return kernel_->footprint_bytes() + bank_kernel_->footprint_bytes();
-  }
-
- private:
-  std::optional<Kernel> kernel_;
-  std::optional<Kernel> bank_kernel_;
-  Tiles tiles_;
-  std::int64_t blocks_;
-  std::int64_t bank_entries_;
-  std::int64_t bank_bytes_;
-  Word bank_in_job_;
-  Word bank_in_bank_job_;
-};
+  return executable(
+      std::move(writer).build(memory, "polyphase",
+                              {tiles.warps * warp_size, tiles.shared_bytes(), resident}),
+      {fmt::format("{} x {} outputs a thread, from a table of {} bytes", tiles.depth, tiles.group,
+                   bank_bytes)},
+      [=, &memory](const Kernel& kernel, const backend::Bindings& bindings) {
+        const auto table = memory.allocate(bank_bytes);
+        bank_kernel.launch(bindings, ceil_div(bank_entries, block_threads),
+                           {{bank_output_word, table.get()}});
+        kernel.launch(bindings, blocks, {{bank_input_word, table.get()}});
+      },
+      bank_kernel_bytes);
+}
 
 }  // namespace
 
 Prepared prepare_tiled(Memory& memory, const Polyphase& filter) {
   const std::optional<Tiles> tiles = choose_tiles(memory.gpu(), filter);
-  if (!tiles) return nullptr;
-  return std::make_unique<TiledPolyphase>(memory, filter, *tiles);
+  return tiles ? prepare_tiles(memory, filter, *tiles) : nullptr;
 }
 
 }  // namespace cisoid::cuda

@@ -8,12 +8,12 @@ namespace cisoid::cuda {
 
 // Makes the rows the columns of a longer transform: a kernel multiplies them by its twiddles, after
 // its own transform or before it.
-struct Turn {
+struct ColumnTwiddles {
   int column_axis;
   bool after;
 };
 
 Prepared prepare_block(Memory& memory, backend::Spectral spectral, const Geometry& geometry,
-                       std::optional<Turn> turn = std::nullopt);
+                       std::optional<ColumnTwiddles> twiddles = std::nullopt);
 
 }  // namespace cisoid::cuda

@@ -12,11 +12,12 @@ constexpr std::int64_t plan_cache_bytes = std::int64_t{2} << 30;
 
 void check_cufft(cufftResult result, const RowBatch& batch) {
   if (result == CUFFT_SUCCESS) return;
-  const std::string job =
+  const std::string work =
       fmt::format("{} {} rows of {} points", batch.rows, name(batch.dtype), batch.length);
   if (result == CUFFT_ALLOC_FAILED)
-    core::fail<OutOfMemory>("fft", "cuFFT ran out of memory for {}", job);
-  core::fail<DeviceError>("fft", "cuFFT failed with error {} on {}", static_cast<int>(result), job);
+    core::fail<OutOfMemory>("fft", "cuFFT ran out of memory for {}", work);
+  core::fail<DeviceError>("fft", "cuFFT failed with error {} on {}", static_cast<int>(result),
+                          work);
 }
 
 // cuFFT does not report what a plan holds, so this is a guess: a chirp and its spectrum.

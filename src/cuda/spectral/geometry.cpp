@@ -75,16 +75,16 @@ double instructions_of(int radix) {
 }
 
 // How a row's threads share its butterflies.
-struct Deal {
+struct Workload {
   int threads;
   int points = 0;  // The most that a thread holds, of all operands.
   int butterflies = 0;
   double instructions = 0;  // For each point of one transform.
 };
 
-Deal deal(const Problem& problem, const Radices& radices, int threads) {
+Workload workload_of(const Problem& problem, const Radices& radices, int threads) {
   const int length = static_cast<int>(problem.length * problem.width);
-  Deal result{threads};
+  Workload result{threads};
   for (const Radix& radix : radices) {
     const int each = static_cast<int>(core::ceil_div(length / radix.points(), threads));
     result.points = std::max(result.points, each * radix.points() * problem.operands);
@@ -121,17 +121,17 @@ double line_waste(int wanted, int got) {
 
 // Nothing if the block does not fit. The radices are left for the caller to fill in.
 std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radices& radices,
-                              const Deal& deal, int rows) {
+                              const Workload& workload, int rows) {
   const int length = static_cast<int>(problem.length * problem.width);
   const std::int64_t bytes = radices.size() > 1 ? rows * length * itemsize(problem.dtype) : 0;
-  const int threads = rows * deal.threads;
-  if (threads > most_threads || deal.points > most_points) return std::nullopt;
+  const int threads = rows * workload.threads;
+  if (threads > most_threads || workload.points > most_points) return std::nullopt;
   const int warps = static_cast<int>(core::ceil_div(threads, warp_size));
-  const int resident = resident_blocks(gpu, problem, deal.points, warps, bytes);
+  const int resident = resident_blocks(gpu, problem, workload.points, warps, bytes);
   if (resident == 0) return std::nullopt;
 
   const bool interleaved = problem.adjacent_rows > 1 && rows > 1;
-  const int neighbours = std::min({interleaved ? warp_size / rows : warp_size, deal.threads,
+  const int neighbours = std::min({interleaved ? warp_size / rows : warp_size, workload.threads,
                                    length / radices.front().points()});
   // Rows that are summed are not written, and often overlap or repeat, and so come from the cache.
   const double passes =
@@ -139,20 +139,20 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const double memory = passes * (1 + line_waste(problem.adjacent_rows, rows) +
                                   line_waste(problem.adjacent_points, neighbours));
   // Few warps hide latency poorly.
-  const double arithmetic = problem.transforms() * deal.instructions * warps * warp_size / threads /
-                            instructions_per_pass * (1 + 3.0 / (resident * warps));
+  const double arithmetic = problem.transforms() * workload.instructions * warps * warp_size /
+                            threads / instructions_per_pass * (1 + 3.0 / (resident * warps));
   double cost = std::max(memory, arithmetic) + 0.1 * arithmetic;
   // Blocks that sum live long, so small ones share out the card more evenly.
   cost += problem.sum_words > 0 ? 0.015 * warps : (threads < 96 ? 0.05 : 0);
   // With few blocks, one seldom loads while another computes.
   cost += 0.55 * std::min(memory, arithmetic) / (resident * resident);
   // Code that is unrolled over many points overflows the instruction cache.
-  cost += problem.is_heavy ? 0.1 * std::max(0, deal.points - 16) : 0.002 * deal.points;
+  cost += problem.is_heavy ? 0.1 * std::max(0, workload.points - 16) : 0.002 * workload.points;
   // A program runs on one butterfly after another, and waits for its loads each time.
-  cost += (problem.side_words > 2 ? 0.12 : 0.06) * (deal.butterflies - 1);
+  cost += (problem.side_words > 2 ? 0.12 : 0.06) * (workload.butterflies - 1);
   if (problem.is_brief)
-    cost += 0.15 * (deal.points / 16.0 + static_cast<double>(bytes) / (32 << 10));
-  return Geometry{{}, length, deal.threads, rows, interleaved, resident, cost};
+    cost += 0.15 * (workload.points / 16.0 + static_cast<double>(bytes) / (32 << 10));
+  return Geometry{{}, length, workload.threads, rows, interleaved, resident, cost};
 }
 
 }  // namespace
@@ -182,11 +182,11 @@ std::optional<Geometry> choose_geometry(const Gpu& gpu, const Problem& problem) 
     std::ranges::sort(thread_counts);
     thread_counts.erase(std::ranges::unique(thread_counts).begin(), thread_counts.end());
     for (const std::int64_t threads : thread_counts) {
-      const Deal dealt = deal(problem, radices, static_cast<int>(threads));
+      const Workload workload = workload_of(problem, radices, static_cast<int>(threads));
       for (const int rows : {1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 128}) {
         // Interleaved rows must not straddle sectors.
         if (problem.adjacent_rows > 1 && (rows & (rows - 1)) != 0) continue;
-        std::optional<Geometry> candidate = weigh(gpu, problem, radices, dealt, rows);
+        std::optional<Geometry> candidate = weigh(gpu, problem, radices, workload, rows);
         if (!candidate || (best && best->cost <= candidate->cost)) continue;
         candidate->radices = radices;
         best = std::move(candidate);

@@ -174,7 +174,8 @@ class Lowering {
       const std::vector<int> order = sort_row_axes(pass);
       const auto column_axis = static_cast<int>(std::ranges::find(order, position) - order.begin());
       const Geometry geometry = choose_geometry(memory_.gpu(), problem_of(pass)).value();
-      passes_.add(prepare_block(memory_, std::move(pass), geometry, Turn{column_axis, first}));
+      passes_.add(
+          prepare_block(memory_, std::move(pass), geometry, ColumnTwiddles{column_axis, first}));
     };
 
     std::vector<Access> works;

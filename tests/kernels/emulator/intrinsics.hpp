@@ -18,9 +18,9 @@ T* shared_memory() {
 
 }  // namespace cisoid::kernels
 
-#define CISOID_KERNEL(name, Job, threads, blocks_per_multiprocessor) \
-  extern "C" void name(const void* argument) {                       \
-    Job job;                                                         \
-    std::memcpy(&job, argument, sizeof job);                         \
-    cisoid::kernels::name(job);                                      \
+#define CISOID_KERNEL(name, Params, threads, blocks_per_multiprocessor) \
+  extern "C" void name(const void* argument) {                          \
+    Params params;                                                      \
+    std::memcpy(&params, argument, sizeof params);                      \
+    cisoid::kernels::name(params);                                      \
   }

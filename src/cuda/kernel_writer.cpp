@@ -1,4 +1,4 @@
-#include "cuda/job_writer.hpp"
+#include "cuda/kernel_writer.hpp"
 
 #include <fmt/ranges.h>
 
@@ -64,10 +64,10 @@ bool is_vector_access(const Access& access, DType dtype, int run) {
 
 // In the text, `p` is the first lane's point, `l` a lane, `d` its distance, and `vN` instruction
 // N's lanes.
-class JobWriter::ProgramWriter {
+class KernelWriter::ProgramWriter {
  public:
-  ProgramWriter(JobWriter& job, const Program& program, int run)
-      : job_(job), program_(program), run_(run) {}
+  ProgramWriter(KernelWriter& writer, const Program& program, int run)
+      : writer_(writer), program_(program), run_(run) {}
 
   std::string body() && {
     const std::vector<Instruction>& code = program_.code;
@@ -125,11 +125,11 @@ class JobWriter::ProgramWriter {
   Line line_of(const Affine& index) {
     const auto known = std::ranges::find(lines_, index, &std::pair<Affine, Line>::first);
     if (known != lines_.end()) return known->second;
-    std::string sum = job_.unnamed_index(index.offset);
+    std::string sum = writer_.unnamed_index(index.offset);
     std::string stride;
     for (std::size_t axis = 0; axis < index.strides.size(); ++axis) {
       const std::int64_t step = index.strides[axis];
-      stride = std::abs(step) <= 1 ? std::to_string(step) : job_.unnamed_index(step);
+      stride = std::abs(step) <= 1 ? std::to_string(step) : writer_.unnamed_index(step);
       sum += term(stride, fmt::format("p[{}]", axis));
     }
     const Line result{fmt::format("i{}", lines_.size()), term(stride, "d")};
@@ -150,11 +150,12 @@ class JobWriter::ProgramWriter {
     std::string text;
     const std::int64_t half = core::ceil_div(program_.shape.back(), 2);
     for (const backend::Bound& bound : access.bounds) {
-      if (job_.is_last_axis_fixed_ && ends_within(bound, half))
+      if (writer_.is_last_axis_fixed_ && ends_within(bound, half))
         text += fmt::format(" && d < {}", half);
       // One field for equal bounds lets the compiler test them once.
       auto size = std::ranges::find(sizes_, bound, &std::pair<backend::Bound, std::string>::first);
-      if (size == sizes_.end()) size = sizes_.emplace(size, bound, job_.unnamed_index(bound.size));
+      if (size == sizes_.end())
+        size = sizes_.emplace(size, bound, writer_.unnamed_index(bound.size));
       const Line index = line_of(bound.index);
       text += fmt::format(" && inside<Index>({}{}, {})", index.first, index.further, size->second);
     }
@@ -165,8 +166,8 @@ class JobWriter::ProgramWriter {
   // Declares the first lane's address, and returns it as a Line.
   Line address(const Access& access, DType dtype) {
     const Line index = line_of(access.index);
-    const std::string buffer = fmt::format("buffer{}", job_.arguments_.words.size());
-    job_.buffer(buffer, type_name(dtype), access.buffer);
+    const std::string buffer = fmt::format("buffer{}", writer_.arguments_.words.size());
+    writer_.buffer(buffer, type_name(dtype), access.buffer);
     line("auto* const {0}_first = {0} + {1};", buffer, index.first);
     return {
         buffer + "_first",
@@ -178,7 +179,7 @@ class JobWriter::ProgramWriter {
     const Access& access = instruction.access;
     switch (instruction.opcode) {
       case Opcode::input: return fmt::format("in{}[l]", instruction.slot);
-      case Opcode::scalar: return job_.unnamed_scalar(instruction.dtype, instruction.slot);
+      case Opcode::scalar: return writer_.unnamed_scalar(instruction.dtype, instruction.slot);
       case Opcode::zero: return "{}";
       case Opcode::index: {
         const Line index = line_of(access.index);
@@ -225,7 +226,7 @@ class JobWriter::ProgramWriter {
     }
   }
 
-  // Whether two accesses lie side by side at every point, as those of twins often do.
+  // Whether two accesses lie side by side at every point, as those of paired samples often do.
   static bool are_a_vector(const Access& first, const Access& second, DType dtype) {
     Access beside = first;
     ++beside.index.offset;
@@ -261,7 +262,7 @@ class JobWriter::ProgramWriter {
     }
   }
 
-  JobWriter& job_;
+  KernelWriter& writer_;
   const Program& program_;
   int run_;
   std::vector<std::pair<Affine, Line>> lines_;
@@ -269,46 +270,46 @@ class JobWriter::ProgramWriter {
   std::string text_;
 };
 
-JobWriter::JobWriter(bool narrow) { type("Index", narrow ? "int" : "Int64"); }
+KernelWriter::KernelWriter(bool narrow) { type("Index", narrow ? "int" : "Int64"); }
 
-void JobWriter::constant(std::string_view name, std::int64_t value) {
+void KernelWriter::constant(std::string_view name, std::int64_t value) {
   declarations_ += fmt::format("  static constexpr int {} = {};\n", name, value);
 }
 
-void JobWriter::type(std::string_view name, std::string_view definition) {
+void KernelWriter::type(std::string_view name, std::string_view definition) {
   declarations_ += fmt::format("  using {} = {};\n", name, definition);
 }
 
 // Every field starts a word. One that is narrower takes the word's low bytes.
-Word JobWriter::field(std::string_view type, std::string_view name, std::int64_t value) {
+Word KernelWriter::field(std::string_view type, std::string_view name, std::int64_t value) {
   declarations_ += fmt::format("  alignas(8) {} {};\n", type, name);
   arguments_.words.push_back(value);
   return static_cast<Word>(arguments_.words.size()) - 1;
 }
 
-Word JobWriter::index(std::string_view name, std::int64_t value) {
+Word KernelWriter::index(std::string_view name, std::int64_t value) {
   return field("Index", name, value);
 }
 
-void JobWriter::number(std::string_view name, double value) {
+void KernelWriter::number(std::string_view name, double value) {
   field("double", name, std::bit_cast<std::int64_t>(value));
 }
 
-Word JobWriter::pointer(std::string_view name, std::string_view element) {
+Word KernelWriter::pointer(std::string_view name, std::string_view element) {
   return field(fmt::format("{}*", element), name, 0);
 }
 
-void JobWriter::buffer(std::string_view name, std::string_view element, int slot) {
+void KernelWriter::buffer(std::string_view name, std::string_view element, int slot) {
   arguments_.buffers.push_back({pointer(name, element), slot});
 }
 
-std::string JobWriter::unnamed_index(std::int64_t value) {
+std::string KernelWriter::unnamed_index(std::int64_t value) {
   std::string name = fmt::format("n{}", arguments_.words.size());
   index(name, value);
   return name;
 }
 
-std::string JobWriter::unnamed_scalar(DType dtype, int slot) {
+std::string KernelWriter::unnamed_scalar(DType dtype, int slot) {
   if (arguments_.words.size() % 2 != 0) unnamed_index(0);
   const std::string name = fmt::format("scalar{}", arguments_.words.size());
   arguments_.scalars.push_back({static_cast<Word>(arguments_.words.size()), slot});
@@ -317,8 +318,8 @@ std::string JobWriter::unnamed_scalar(DType dtype, int slot) {
   return name + ".value";
 }
 
-void JobWriter::locator(std::string_view name, std::span<const std::int64_t> lengths,
-                        int first_axis) {
+void KernelWriter::locator(std::string_view name, std::span<const std::int64_t> lengths,
+                           int first_axis) {
   methods_ += fmt::format(
       "\n  template <typename Point>\n  CISOID_INLINE void {}(Index flat, Point& p) const {{\n",
       name);
@@ -329,7 +330,7 @@ void JobWriter::locator(std::string_view name, std::span<const std::int64_t> len
   methods_ += fmt::format("    p[{}] = flat;\n  }}\n", first_axis);
 }
 
-void JobWriter::program(std::string_view name, const Program& program, int inputs, int run) {
+void KernelWriter::program(std::string_view name, const Program& program, int inputs, int run) {
   std::string parameters = "L, const auto& p, auto mask";
   for (int slot = 0; slot < inputs; ++slot) parameters += fmt::format(", const auto& in{}", slot);
   methods_ +=
@@ -337,25 +338,25 @@ void JobWriter::program(std::string_view name, const Program& program, int input
                   parameters, ProgramWriter(*this, program, run).body());
 }
 
-Kernel JobWriter::build(Memory& memory, std::string_view header, std::string_view entry,
-                        const BlockShape& block) && {
+Kernel KernelWriter::build(Memory& memory, std::string_view entry, const BlockShape& block,
+                           std::string_view header) && {
   constant("threads", block.threads);
   if (arguments_.words.size() % 2 != 0) unnamed_index(0);
-  const std::string source =
-      fmt::format(R"(#include "cuda/kernels/{0}.cuh"
+  const std::string source = fmt::format(R"(#include "cuda/kernels/{0}.cuh"
 
 namespace cisoid::kernels {{
 
-struct Job {{
+struct Params {{
 {1}{2}}};
-static_assert(sizeof(Job) == {3});
+static_assert(sizeof(Params) == {3});
 
 }}  // namespace cisoid::kernels
 
-CISOID_KERNEL({4}, cisoid::kernels::Job, {5}, {6})
+CISOID_KERNEL({4}, cisoid::kernels::Params, {5}, {6})
 )",
-                  header, declarations_, methods_, arguments_.words.size() * sizeof(std::int64_t),
-                  entry, block.threads, block.per_multiprocessor);
+                                         header.empty() ? entry : header, declarations_, methods_,
+                                         arguments_.words.size() * sizeof(std::int64_t), entry,
+                                         block.threads, block.per_multiprocessor);
   return {memory, load_kernel(memory.gpu(), source, std::string(entry)), std::move(arguments_),
           block};
 }

@@ -1,6 +1,6 @@
-// Writes the one piece of a kernel that is generated: the struct `Job`.
+// Writes the one piece of a kernel that is generated: the struct `Params`.
 //
-// A template in kernels/ takes a Job as its argument. The Job's constants specialise the template,
+// A template in kernels/ takes it as its argument. Its constants specialise the template,
 // its fields carry the lengths, strides, addresses and scalars, and its methods are the programs.
 // Only strides of 0, 1 and -1 are written into the text, so a kernel serves arrays of any length.
 #pragma once
@@ -25,10 +25,10 @@ bool fits_32_bits(const std::vector<const backend::Program*>& programs, std::int
 // Whether an access can move `run` neighbours on the last axis as one aligned vector.
 bool is_vector_access(const backend::Access& access, DType dtype, int run);
 
-class JobWriter {
+class KernelWriter {
  public:
   // The kernel's type Index is int if `narrow`, and otherwise 64 bits wide.
-  explicit JobWriter(bool narrow);
+  explicit KernelWriter(bool narrow);
 
   // Says that the kernel serves one length of the last axis, and that no lane lies before its
   // start. Programs then leave out the code for its second half, where that is all padding.
@@ -51,9 +51,9 @@ class JobWriter {
   // its result. With a run above 1, every first lane lies at a multiple of it.
   void program(std::string_view name, const backend::Program& program, int inputs, int run = 1);
 
-  // Compiles kernels/`header`.cuh, whose template `entry` is the kernel.
-  Kernel build(Memory& memory, std::string_view header, std::string_view entry,
-               const BlockShape& block) &&;
+  // Compiles the template `entry`, from the file of that name in kernels/ or else from `header`.
+  Kernel build(Memory& memory, std::string_view entry, const BlockShape& block,
+               std::string_view header = {}) &&;
 
  private:
   class ProgramWriter;
