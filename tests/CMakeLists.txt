@@ -5,8 +5,19 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(cisoid_test_support STATIC ${support_sources})
 target_include_directories(cisoid_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cisoid_test_support PUBLIC cisoid::cisoid fmt::fmt GTest::gmock GTest::gtest_main)
-# Tests spend their time in the library, so they are compiled for a quick build.
-target_compile_options(cisoid_test_support INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+# Tests spend their time in the library, so they are compiled for a quick build: not optimised, with
+# g++'s garbage collector held back, and with the system's headers precompiled once for all suites.
+set(quick $<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>)
+target_compile_options(cisoid_test_support INTERFACE ${quick})
+if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES ccache)
+  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
+endif()
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(cisoid_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_compile_options(cisoid_test_headers PRIVATE ${quick})
+target_link_libraries(cisoid_test_headers PRIVATE GTest::gmock)
+target_precompile_headers(cisoid_test_headers PRIVATE
+  <gmock/gmock.h> <algorithm> <complex> <filesystem> <fstream> <numeric> <random>)
 
 # Makes the program NAME_tests from the *_test.cpp files in and below the current folder.
 function(cisoid_add_tests name)
@@ -14,6 +25,7 @@ function(cisoid_add_tests name)
   list(FILTER sources EXCLUDE REGEX "/emulator/")
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE cisoid_test_support)
+  target_precompile_headers(${name}_tests REUSE_FROM cisoid_test_headers)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 

@@ -103,4 +103,13 @@ std::optional<std::filesystem::path> data_file(const std::string& relative_path)
   return path;
 }
 
+testing::AssertionResult is_expected(const std::exception& error, bool has_type,
+                                     std::string_view text) {
+  if (has_type && std::string_view(error.what()).find(text) != std::string_view::npos) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << (has_type ? "" : "another type of ")
+                                     << "exception said: " << error.what() << "\nwanted: " << text;
+}
+
 }  // namespace cisoid::test

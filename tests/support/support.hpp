@@ -65,9 +65,22 @@ double relative_l2_error(const Array& got, const Array& expected);
 // A file under $CISOID_DATA, if it is there. A test without its file calls GTEST_SKIP.
 std::optional<std::filesystem::path> data_file(const std::string& relative_path);
 
+testing::AssertionResult is_expected(const std::exception& error, bool has_type,
+                                     std::string_view text);
+
+// gmock's ThrowsMessage does the same, but adds half a second to each file's compilation.
+template <typename Error, typename Statement>
+testing::AssertionResult throws(const Statement& statement, std::string_view text) {
+  try {
+    statement();
+  } catch (const std::exception& error) {
+    return is_expected(error, dynamic_cast<const Error*>(&error) != nullptr, text);
+  }
+  return testing::AssertionFailure() << "nothing was thrown";
+}
+
 }  // namespace cisoid::test
 
 // Expects a statement to throw an Error whose message contains a text.
-#define EXPECT_ERROR(statement, Error, text)         \
-  EXPECT_THAT([&] { static_cast<void>(statement); }, \
-              testing::ThrowsMessage<Error>(testing::HasSubstr(text)))
+#define EXPECT_ERROR(statement, Error, text) \
+  EXPECT_TRUE(cisoid::test::throws<Error>([&] { static_cast<void>(statement); }, text))
