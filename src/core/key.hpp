@@ -73,7 +73,7 @@ class Key {
   void add(Device part) { add(part.is_cuda() ? part.index() : -1); }
   template <typename Enum>
   void add(const Choice<Enum>& part) {
-    add<Enum>(part);
+    add(static_cast<Enum>(part));
   }
   template <typename... Types>
   void add(const std::variant<Types...>& part) {
