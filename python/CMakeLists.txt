@@ -13,11 +13,12 @@ ask_python(nanobind_DIR "import nanobind; print(nanobind.cmake_dir())")
 ask_python(numpy_headers "import numpy; print(numpy.get_include())")
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(cisoid_python NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sources})
-target_include_directories(cisoid_python SYSTEM PRIVATE ${numpy_headers})
-target_link_libraries(cisoid_python PRIVATE cisoid cisoid_io fmt::fmt)
-set_target_properties(cisoid_python PROPERTIES
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(cisoid_extension NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sources})
+target_include_directories(cisoid_extension SYSTEM PRIVATE ${numpy_headers})
+target_include_directories(cisoid_extension PRIVATE src)
+target_link_libraries(cisoid_extension PRIVATE cisoid cisoid_io fmt::fmt)
+set_target_properties(cisoid_extension PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid
   INSTALL_RPATH $ORIGIN)
@@ -26,14 +27,24 @@ find_package(fmt REQUIRED)
 # With links to the sources beside the module, PYTHONPATH=build/python imports the package.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cisoid/*)
 list(FILTER entries EXCLUDE REGEX __pycache__)
+file(GLOB old_links ${CMAKE_CURRENT_BINARY_DIR}/cisoid/*.py)
+file(REMOVE ${old_links} ${CMAKE_CURRENT_BINARY_DIR}/cisoid/py.typed)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid)
 foreach(entry ${entries})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${entry} ${CMAKE_CURRENT_BINARY_DIR}/${entry} SYMBOLIC)
 endforeach()
 
+# The stub of the compiled module is written from the package as it imports.
+set(stub ${CMAKE_CURRENT_BINARY_DIR}/cisoid/_core.pyi)
+file(GLOB modules CONFIGURE_DEPENDS cisoid/*.py)
+add_custom_command(OUTPUT ${stub} DEPENDS cisoid_extension write_stub.py ${modules}
+  COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_target(cisoid_python ALL DEPENDS ${stub})
+
 if(SKBUILD)
+  install(FILES ${stub} DESTINATION cisoid COMPONENT python)
   # A wheel holds no links, so each library goes in once, under the name that the module asks for.
-  install(TARGETS cisoid_python LIBRARY DESTINATION cisoid COMPONENT python)
+  install(TARGETS cisoid_extension LIBRARY DESTINATION cisoid COMPONENT python)
   # These copies are not relinked, and the files' library must find the other beside it.
   set_target_properties(cisoid_io PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
   foreach(library cisoid cisoid_io)

@@ -5,6 +5,7 @@ from typing import SupportsIndex
 import numpy as np
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._core import Array
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, ShapeLike, SupportsDLPack
 
@@ -20,7 +21,7 @@ def asarray(
     >>> cs.asarray([1, 2, 3], "float32", device="cpu")
     Array([1., 2., 3.], dtype=float32, device='cpu')
     """
-    return _core.asarray(_typed(a, dtype), dtype, device, copy)
+    return _core.asarray(_typed(a, dtype), copy, dtype=dtype, device=device)
 
 
 def _typed(a: ArrayLike, dtype: DTypeLike) -> ArrayLike:
@@ -62,31 +63,31 @@ def from_dlpack(
     return asarray(x, device=device, copy=copy)
 
 
+@compiled
 def empty(shape: ShapeLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """An array whose elements are not yet set; float64 by default.
 
     >>> cs.empty((2, 3)).shape
     (2, 3)
     """
-    return _core.empty(shape, dtype, device)
 
 
+@compiled
 def zeros(shape: ShapeLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """An array of zeros; float64 by default.
 
     >>> print(cs.zeros(3))
     [0. 0. 0.]
     """
-    return _core.zeros(shape, dtype, device)
 
 
+@compiled
 def ones(shape: ShapeLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """An array of ones; float64 by default.
 
     >>> print(cs.ones(3, "int16"))
     [1 1 1]
     """
-    return _core.ones(shape, dtype, device)
 
 
 def full(
@@ -99,16 +100,16 @@ def full(
     """
     if dtype is None and isinstance(fill_value, np.generic):
         dtype = fill_value.dtype
-    return _core.full(shape, fill_value, dtype, device)
+    return _core.full(shape, fill_value, dtype=dtype, device=device)
 
 
+@compiled
 def empty_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """An array of `a`'s shape, type and device, whose elements are not yet set.
 
     >>> cs.empty_like([1, 2]).dtype
     dtype('int64')
     """
-    return _core.empty_like(a, dtype, device)
 
 
 def zeros_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
@@ -117,7 +118,7 @@ def zeros_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = No
     >>> print(cs.zeros_like([1, 2]))
     [0 0]
     """
-    return _core.full_like(a, 0, dtype, device)
+    return _core.full_like(a, 0, dtype=dtype, device=device)
 
 
 def ones_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
@@ -126,9 +127,10 @@ def ones_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = Non
     >>> print(cs.ones_like([0.5, 2]))
     [1. 1.]
     """
-    return _core.full_like(a, 1, dtype, device)
+    return _core.full_like(a, 1, dtype=dtype, device=device)
 
 
+@compiled
 def full_like(
     a: ArrayLike, fill_value: complex, dtype: DTypeLike = None, *, device: DeviceLike = None
 ) -> Array:
@@ -137,7 +139,6 @@ def full_like(
     >>> print(cs.full_like([1, 2], 7))
     [7 7]
     """
-    return _core.full_like(a, fill_value, dtype, device)
 
 
 def arange(
@@ -157,9 +158,10 @@ def arange(
     """
     if stop is None:
         start, stop = 0, start
-    return _core.arange(start, stop, step, dtype, device)
+    return _core.arange(start, stop, step, dtype=dtype, device=device)
 
 
+@compiled
 def linspace(
     start: float,
     stop: float,
@@ -174,4 +176,6 @@ def linspace(
     >>> print(cs.linspace(0, 1, 4, endpoint=False))
     [0.   0.25 0.5  0.75]
     """
-    return _core.linspace(start, stop, num, endpoint, dtype, device)
+
+
+publish(globals())

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._core import Device, Stream
 from cisoid._typing import DeviceLike
 
@@ -23,13 +24,13 @@ class DeviceInfo(NamedTuple):
 DeviceInfo.__module__ = "cisoid"
 
 
+@compiled
 def default_device() -> Device:
     """The device that CISOID_DEVICE names; without that, the first GPU, or else the CPU.
 
     >>> cs.zeros(1).device == cs.default_device()
     True
     """
-    return _core.default_device()
 
 
 def available_devices() -> list[Device]:
@@ -50,47 +51,48 @@ def device_info(device: DeviceLike = None) -> DeviceInfo:
     return DeviceInfo(*_core.device_info(device))
 
 
+@compiled
 def reset_peak_bytes(device: DeviceLike = None) -> None:
     """Starts a new measurement of `device_info(device).peak_bytes`.
 
     >>> cs.reset_peak_bytes()
     """
-    _core.reset_peak_bytes(device)
 
 
+@compiled
 def synchronize(device: DeviceLike = None) -> None:
     """Waits for all work on a device, and raises DeviceError if any of it faulted.
 
     >>> cs.synchronize()
     """
-    _core.synchronize(device)
 
 
+@compiled
 def current_stream(device: DeviceLike = None) -> Stream:
     """The stream that this thread's calls go to: CUDA's default, outside any `with stream:`.
 
     >>> cs.current_stream().handle
     0
     """
-    return _core.current_stream(device)
 
 
+@compiled
 def clear_caches() -> None:
     """Drops the cached plans, kernels and tables, and hands pooled memory back to the system.
 
     >>> cs.clear_caches()
     """
-    _core.clear_caches()
 
 
+@compiled
 def clear_disk_cache() -> None:
     """Deletes the compiled kernels on disk.
 
     >>> cs.clear_disk_cache()  # doctest: +SKIP
     """
-    _core.clear_disk_cache()
 
 
+@compiled
 def get_num_threads() -> int:
     """The most threads that one call uses on the CPU.
 
@@ -100,12 +102,14 @@ def get_num_threads() -> int:
     >>> cs.get_num_threads() >= 1
     True
     """
-    return _core.get_num_threads()
 
 
+@compiled
 def set_num_threads(count: int) -> None:
     """Sets that number, from 1 to 1024, for the whole process. No result depends on it.
 
     >>> cs.set_num_threads(cs.get_num_threads())
     """
-    _core.set_num_threads(count)
+
+
+publish(globals())

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cisoid import _core
+from cisoid._binding import publish
 from cisoid._core import Array
 from cisoid._errors import TraceError
 
@@ -177,3 +178,6 @@ def explain(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> str:
     """
     call = _Call(function, args, kwargs)
     return _core.explain_fused(call.trace, call.inputs)
+
+
+publish(globals())

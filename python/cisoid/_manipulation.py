@@ -7,9 +7,11 @@ from typing import Literal, SupportsIndex
 import numpy as np
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, AxesLike, DTypeLike, Result, ShapeLike
 
 
+@compiled
 def reshape(a: ArrayLike, /, shape: ShapeLike) -> Result:
     """A view if the strides allow one, otherwise a copy. One length may be -1.
 
@@ -17,7 +19,6 @@ def reshape(a: ArrayLike, /, shape: ShapeLike) -> Result:
     array([[1, 2],
            [3, 4]])
     """
-    return _core.reshape(a, shape)
 
 
 def ravel(a: ArrayLike) -> Result:
@@ -29,60 +30,61 @@ def ravel(a: ArrayLike) -> Result:
     return _core.reshape(_core.ascontiguousarray(a), -1)
 
 
+@compiled
 def transpose(a: ArrayLike, axes: AxesLike = None) -> Result:
     """A view with the axes permuted; by default, reversed.
 
     >>> cs.transpose(cs.zeros((2, 3, 4)), (1, 0, 2)).shape
     (3, 2, 4)
     """
-    return _core.transpose(a, axes)
 
 
+@compiled
 def swapaxes(a: ArrayLike, axis1: SupportsIndex, axis2: SupportsIndex) -> Result:
     """A view with two axes exchanged.
 
     >>> cs.swapaxes(cs.zeros((2, 3, 4)), 0, -1).shape
     (4, 3, 2)
     """
-    return _core.swapaxes(a, axis1, axis2)
 
 
+@compiled
 def moveaxis(a: ArrayLike, source: SupportsIndex, destination: SupportsIndex) -> Result:
     """A view with one axis moved.
 
     >>> cs.moveaxis(cs.zeros((2, 3, 4)), 0, -1).shape
     (3, 4, 2)
     """
-    return _core.moveaxis(a, source, destination)
 
 
+@compiled
 def expand_dims(a: ArrayLike, axis: SupportsIndex) -> Result:
     """A view with a new axis of length 1.
 
     >>> cs.expand_dims([1, 2], 0)
     array([[1, 2]])
     """
-    return _core.expand_dims(a, axis)
 
 
+@compiled
 def squeeze(a: ArrayLike, axis: AxesLike = None) -> Result:
     """A view without axes of length 1; by default, without all of them.
 
     >>> cs.squeeze([[1, 2]])
     array([1, 2])
     """
-    return _core.squeeze(a, axis)
 
 
+@compiled
 def flip(m: ArrayLike, axis: AxesLike = None) -> Result:
     """A view reversed along axes; by default, along all.
 
     >>> cs.flip([1, 2, 3])
     array([3, 2, 1])
     """
-    return _core.flip(m, axis)
 
 
+@compiled
 def broadcast_to(array: ArrayLike, shape: ShapeLike) -> Result:
     """A read-only view, repeated to a shape.
 
@@ -90,7 +92,6 @@ def broadcast_to(array: ArrayLike, shape: ShapeLike) -> Result:
     array([[1, 2],
            [1, 2]])
     """
-    return _core.broadcast_to(array, shape)
 
 
 def broadcast_shapes(*shapes: ShapeLike) -> tuple[int, ...]:
@@ -102,6 +103,7 @@ def broadcast_shapes(*shapes: ShapeLike) -> tuple[int, ...]:
     return functools.reduce(_core.broadcast_shapes, shapes, ())
 
 
+@compiled
 def sliding_window_view(x: ArrayLike, window_shape: ShapeLike, axis: AxesLike = None) -> Result:
     """A read-only view of every window of a shape, on new trailing axes.
 
@@ -109,16 +111,15 @@ def sliding_window_view(x: ArrayLike, window_shape: ShapeLike, axis: AxesLike = 
     array([[1, 2],
            [2, 3]])
     """
-    return _core.sliding_window_view(x, window_shape, axis)
 
 
+@compiled
 def copy(a: ArrayLike) -> Result:
     """A new row-major array of the same values.
 
     >>> cs.copy(cs.zeros((2, 3)).T).is_contiguous
     True
     """
-    return _core.copy(a)
 
 
 def ascontiguousarray(a: ArrayLike, dtype: DTypeLike = None) -> Result:
@@ -153,9 +154,10 @@ def concatenate(arrays: Sequence[ArrayLike], /, axis: SupportsIndex | None = 0) 
     """
     if axis is None:
         arrays, axis = [ravel(x) for x in arrays], 0
-    return _core.concatenate(arrays, axis)
+    return _core.concatenate(arrays, axis=axis)
 
 
+@compiled
 def stack(arrays: Sequence[ArrayLike], axis: SupportsIndex = 0) -> Result:
     """Arrays of one shape joined along a new axis.
 
@@ -163,7 +165,6 @@ def stack(arrays: Sequence[ArrayLike], axis: SupportsIndex = 0) -> Result:
     array([[1, 3],
            [2, 4]])
     """
-    return _core.stack(arrays, axis)
 
 
 def pad(
@@ -180,18 +181,19 @@ def pad(
     """
     rows = np.atleast_2d(pad_width).tolist()
     pairs = [row * 2 if len(row) == 1 else row for row in rows]
-    return _core.pad(array, pairs, mode, constant_values)
+    return _core.pad(array, pairs, mode=mode, constant_values=constant_values)
 
 
+@compiled
 def roll(a: ArrayLike, shift: ShapeLike, axis: AxesLike = None) -> Result:
     """The array shifted circularly; with no axis, as if it were flat.
 
     >>> cs.roll([1, 2, 3], 1)
     array([3, 1, 2])
     """
-    return _core.roll(a, shift, axis)
 
 
+@compiled
 def take(
     a: ArrayLike,
     indices: ArrayLike,
@@ -206,4 +208,6 @@ def take(
     >>> cs.take([10, 20, 30], [2, 4], mode="wrap")
     array([30, 20])
     """
-    return _core.take(a, indices, axis, mode)
+
+
+publish(globals())

@@ -1,4 +1,4 @@
-"""The methods of Array that are calls of the package's functions. _core.pyi declares them."""
+"""The methods of Array that are calls of the package's functions."""
 
 import builtins
 import functools
@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cisoid import _elementwise, _manipulation, _printing, _reduction
+from cisoid import _core, _elementwise, _manipulation, _printing, _reduction
 from cisoid._core import Array, Device
 from cisoid._creation import array, asarray
-from cisoid._typing import ArrayLike
+from cisoid._typing import ArrayLike, AxesLike, ShapeLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -96,15 +96,15 @@ def round(self: Array, decimals: int = 0) -> Array:
 
 
 @_method
-def reshape(self: Array, *shape: Any) -> Array:
+def reshape(self: Array, *shape: ShapeLike) -> Array:
     """As `cisoid.reshape`, given a shape or its lengths."""
-    return _manipulation.reshape(self, shape[0] if len(shape) == 1 else shape)
+    return _core.reshape(self, shape[0] if len(shape) == 1 else shape)
 
 
 @_method
-def transpose(self: Array, *axes: Any) -> Array:
+def transpose(self: Array, *axes: AxesLike) -> Array:
     """As `cisoid.transpose`, given the axes together or one by one."""
-    return _manipulation.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+    return _core.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
 
 @_method

@@ -7,9 +7,11 @@ import math
 from typing import NamedTuple, SupportsIndex
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, AxesLike, DTypeLike, Result
 
 
+@compiled
 def sum(
     a: ArrayLike,
     axis: AxesLike = None,
@@ -22,9 +24,9 @@ def sum(
     >>> cs.sum([[1, 2], [3, 4]], axis=0)
     array([4, 6])
     """
-    return _core.sum(a, axis, dtype, out, keepdims)
 
 
+@compiled
 def mean(
     a: ArrayLike,
     axis: AxesLike = None,
@@ -37,9 +39,9 @@ def mean(
     >>> cs.mean([[1, 2], [3, 4]], axis=1)
     array([1.5, 3.5])
     """
-    return _core.mean(a, axis, dtype, out, keepdims)
 
 
+@compiled
 def prod(
     a: ArrayLike,
     axis: AxesLike = None,
@@ -52,9 +54,9 @@ def prod(
     >>> cs.prod([2.0**1000, 2.0**1000, 2.0**-1000, 2.0**-999])
     np.float64(2.0)
     """
-    return _core.prod(a, axis, dtype, out, keepdims)
 
 
+@compiled
 def var(
     a: ArrayLike,
     axis: AxesLike = None,
@@ -68,9 +70,9 @@ def var(
     >>> cs.var([1, 3])
     np.float64(1.0)
     """
-    return _core.var(a, axis, dtype, out, ddof, keepdims)
 
 
+@compiled
 def std(
     a: ArrayLike,
     axis: AxesLike = None,
@@ -84,9 +86,9 @@ def std(
     >>> cs.std([1, 3, 5], ddof=1)
     np.float64(2.0)
     """
-    return _core.std(a, axis, dtype, out, ddof, keepdims)
 
 
+@compiled
 def median(
     a: ArrayLike,
     axis: AxesLike = None,
@@ -99,9 +101,9 @@ def median(
     >>> print(cs.median([4, 1, 2, 9]))
     3.0
     """
-    return _core.median(a, axis, out, keepdims)
 
 
+@compiled
 def percentile(
     a: ArrayLike,
     q: ArrayLike,
@@ -118,9 +120,9 @@ def percentile(
     >>> cs.percentile([4, 1, 2, 9], [25, 100])
     array([1.75, 9.  ])
     """
-    return _core.percentile(a, q, axis, out, method, keepdims)
 
 
+@compiled
 def min(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:
@@ -129,9 +131,9 @@ def min(
     >>> cs.min([3, 1, 2])
     np.int64(1)
     """
-    return _core.min(a, axis, out, keepdims)
 
 
+@compiled
 def max(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:
@@ -140,9 +142,9 @@ def max(
     >>> cs.max([3, 1, 2])
     np.int64(3)
     """
-    return _core.max(a, axis, out, keepdims)
 
 
+@compiled
 def argmin(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:
@@ -153,9 +155,9 @@ def argmin(
     >>> cs.argmin([3, 1, 1])
     np.int64(1)
     """
-    return _core.argmin(a, axis, out, keepdims)
 
 
+@compiled
 def argmax(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:
@@ -166,9 +168,9 @@ def argmax(
     >>> cs.argmax([1, 7, 7, 2])
     np.int64(1)
     """
-    return _core.argmax(a, axis, out, keepdims)
 
 
+@compiled
 def any(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:
@@ -177,9 +179,9 @@ def any(
     >>> cs.any([0, 2])
     np.True_
     """
-    return _core.any(a, axis, out, keepdims)
 
 
+@compiled
 def all(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:
@@ -188,7 +190,6 @@ def all(
     >>> cs.all([0, 2])
     np.False_
     """
-    return _core.all(a, axis, out, keepdims)
 
 
 class ScaledProduct(NamedTuple):
@@ -201,7 +202,7 @@ class ScaledProduct(NamedTuple):
 
     def value(self) -> Result:
         """The product in double precision, which may overflow."""
-        return _core.ldexp(self.mantissa, self.exponent, None)
+        return _core.ldexp(self.mantissa, self.exponent, out=None)
 
 
 ScaledProduct.__module__ = "cisoid"
@@ -213,9 +214,10 @@ def scaled_prod(a: ArrayLike, axis: AxesLike = None, *, keepdims: bool = False) 
     >>> cs.scaled_prod([2.0**1000] * 3)
     ScaledProduct(mantissa=np.float64(0.5), exponent=np.int64(3001))
     """
-    return ScaledProduct(*_core.scaled_prod(a, axis, keepdims))
+    return ScaledProduct(*_core.scaled_prod(**locals()))
 
 
+@compiled
 def cumsum(
     a: ArrayLike,
     axis: SupportsIndex | None = None,
@@ -227,9 +229,9 @@ def cumsum(
     >>> cs.cumsum([1, 2, 3])
     array([1, 3, 6])
     """
-    return _core.cumsum(a, axis, dtype, out)
 
 
+@compiled
 def unwrap(
     p: ArrayLike,
     discont: float | None = None,
@@ -242,9 +244,9 @@ def unwrap(
     >>> cs.unwrap([0.0, 0.75, 0.5], period=1)
     array([ 0.  , -0.25, -0.5 ])
     """
-    return _core.unwrap(p, discont, axis, period)
 
 
+@compiled
 def nonzero(a: ArrayLike) -> tuple[Result, ...]:
     """The indices of the elements that are not zero, one array for each axis.
 
@@ -253,4 +255,6 @@ def nonzero(a: ArrayLike) -> tuple[Result, ...]:
     >>> cs.nonzero([0, 3, 0, 5])
     (array([1, 3]),)
     """
-    return _core.nonzero(a)
+
+
+publish(globals())

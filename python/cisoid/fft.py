@@ -7,41 +7,12 @@ CPU's threads are set by cisoid.set_num_threads.
 This module is also a back end for SciPy: `scipy.fft.set_backend(cisoid.fft)`.
 """
 
-import operator
-import os
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
-from cisoid import _core
-from cisoid._namespace import device_for
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, AxesLike, DeviceLike, DTypeLike, Result
-
-__all__ = [
-    "fft",
-    "fft2",
-    "fftfreq",
-    "fftn",
-    "fftshift",
-    "hfft",
-    "hfft2",
-    "hfftn",
-    "ifft",
-    "ifft2",
-    "ifftn",
-    "ifftshift",
-    "ihfft",
-    "ihfft2",
-    "ihfftn",
-    "irfft",
-    "irfft2",
-    "irfftn",
-    "next_fast_len",
-    "rfft",
-    "rfft2",
-    "rfftfreq",
-    "rfftn",
-]
 
 _Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 
@@ -54,22 +25,12 @@ def __ua_function__(
     """Serves one call of SciPy's. Functions and types that are not here go to its next back end."""
     x = args[0] if args else kwargs.get("x")
     is_foreign_type = getattr(getattr(x, "dtype", None), "char", None) in ("e", "g", "G", "O")
-    if method.__name__ not in __all__ or is_foreign_type:
+    if method.__name__ not in globals() or is_foreign_type:
         return NotImplemented
     return globals()[method.__name__](*args, **kwargs)
 
 
-def _check_execution(function: str, workers: int | None, plan: None) -> None:
-    if plan is not None:
-        raise NotImplementedError(f"{function}: plans are made and cached for you; leave plan out")
-    if workers is not None:
-        cores = os.cpu_count() or 1
-        if operator.index(workers) == 0 or workers < -cores:
-            raise ValueError(
-                f"{function}: workers is {workers}, but must be from {-cores} up, and not 0"
-            )
-
-
+@compiled
 def fft(
     x: ArrayLike,
     n: SupportsIndex | None = None,
@@ -88,10 +49,9 @@ def fft(
     >>> print(cs.fft.fft([1, 2 + 1j, 3, 4]))
     [10.+1.j -1.+2.j -2.-1.j -3.-2.j]
     """
-    _check_execution("fft", workers, plan)
-    return _core.fft.fft(x, n, axis, norm)
 
 
+@compiled
 def ifft(
     x: ArrayLike,
     n: SupportsIndex | None = None,
@@ -107,10 +67,9 @@ def ifft(
     >>> print(cs.fft.ifft([4 + 4j, 8j], n=2))
     [2.+6.j 2.-2.j]
     """
-    _check_execution("ifft", workers, plan)
-    return _core.fft.ifft(x, n, axis, norm)
 
 
+@compiled
 def rfft(
     x: ArrayLike,
     n: SupportsIndex | None = None,
@@ -126,10 +85,9 @@ def rfft(
     >>> print(abs(cs.fft.rfft([4, 4, 1, 0])))
     [9. 5. 1.]
     """
-    _check_execution("rfft", workers, plan)
-    return _core.fft.rfft(x, n, axis, norm)
 
 
+@compiled
 def irfft(
     x: ArrayLike,
     n: SupportsIndex | None = None,
@@ -148,10 +106,9 @@ def irfft(
     >>> print(cs.fft.irfft([10, -2 + 2j, -2]))
     [1. 2. 3. 4.]
     """
-    _check_execution("irfft", workers, plan)
-    return _core.fft.irfft(x, n, axis, norm)
 
 
+@compiled
 def hfft(
     x: ArrayLike,
     n: SupportsIndex | None = None,
@@ -169,10 +126,9 @@ def hfft(
     >>> print(cs.fft.hfft([1, 2 + 1j, 5]))
     [10. -2.  2. -6.]
     """
-    _check_execution("hfft", workers, plan)
-    return _core.fft.hfft(x, n, axis, norm)
 
 
+@compiled
 def ihfft(
     x: ArrayLike,
     n: SupportsIndex | None = None,
@@ -188,10 +144,9 @@ def ihfft(
     >>> print(cs.fft.ihfft([10, -2, 2, -6]).real)
     [1. 2. 5.]
     """
-    _check_execution("ihfft", workers, plan)
-    return _core.fft.ihfft(x, n, axis, norm)
 
 
+@compiled
 def fft2(
     x: ArrayLike,
     s: AxesLike = None,
@@ -208,12 +163,9 @@ def fft2(
     [[ 16.  -8.]
      [-10.   6.]]
     """
-    _check_execution("fft2", workers, plan)
-    if axes is None:
-        return fftn(x, s, None, norm)
-    return _core.fft.fft2(x, s, axes, norm)
 
 
+@compiled
 def fftn(
     x: ArrayLike,
     s: AxesLike = None,
@@ -232,10 +184,9 @@ def fftn(
     >>> cs.fft.fftn(np.ones((2, 3, 5))).shape
     (2, 3, 5)
     """
-    _check_execution("fftn", workers, plan)
-    return _core.fft.fftn(x, s, axes, norm)
 
 
+@compiled
 def ifft2(
     x: ArrayLike,
     s: AxesLike = None,
@@ -252,12 +203,9 @@ def ifft2(
     [[ 4.  -2. ]
      [-2.5  1.5]]
     """
-    _check_execution("ifft2", workers, plan)
-    if axes is None:
-        return ifftn(x, s, None, norm)
-    return _core.fft.ifft2(x, s, axes, norm)
 
 
+@compiled
 def ifftn(
     x: ArrayLike,
     s: AxesLike = None,
@@ -276,10 +224,9 @@ def ifftn(
     >>> cs.fft.ifftn(np.ones((2, 3, 5))).shape
     (2, 3, 5)
     """
-    _check_execution("ifftn", workers, plan)
-    return _core.fft.ifftn(x, s, axes, norm)
 
 
+@compiled
 def rfft2(
     x: ArrayLike,
     s: AxesLike = None,
@@ -296,12 +243,9 @@ def rfft2(
     [[ 16.  -8.]
      [-10.   6.]]
     """
-    _check_execution("rfft2", workers, plan)
-    if axes is None:
-        return rfftn(x, s, None, norm)
-    return _core.fft.rfft2(x, s, axes, norm)
 
 
+@compiled
 def rfftn(
     x: ArrayLike,
     s: AxesLike = None,
@@ -320,10 +264,9 @@ def rfftn(
     >>> cs.fft.rfftn(np.ones((2, 3, 5))).shape
     (2, 3, 3)
     """
-    _check_execution("rfftn", workers, plan)
-    return _core.fft.rfftn(x, s, axes, norm)
 
 
+@compiled
 def irfft2(
     x: ArrayLike,
     s: AxesLike = None,
@@ -340,12 +283,9 @@ def irfft2(
     [[ 4.  -2. ]
      [-2.5  1.5]]
     """
-    _check_execution("irfft2", workers, plan)
-    if axes is None:
-        return irfftn(x, s, None, norm)
-    return _core.fft.irfft2(x, s, axes, norm)
 
 
+@compiled
 def irfftn(
     x: ArrayLike,
     s: AxesLike = None,
@@ -364,10 +304,9 @@ def irfftn(
     >>> cs.fft.irfftn(np.ones((2, 3, 5))).shape
     (2, 3, 8)
     """
-    _check_execution("irfftn", workers, plan)
-    return _core.fft.irfftn(x, s, axes, norm)
 
 
+@compiled
 def hfft2(
     x: ArrayLike,
     s: AxesLike = None,
@@ -384,12 +323,9 @@ def hfft2(
     [[ 16.  -8.]
      [-10.   6.]]
     """
-    _check_execution("hfft2", workers, plan)
-    if axes is None:
-        return hfftn(x, s, None, norm)
-    return _core.fft.hfft2(x, s, axes, norm)
 
 
+@compiled
 def hfftn(
     x: ArrayLike,
     s: AxesLike = None,
@@ -408,10 +344,9 @@ def hfftn(
     >>> cs.fft.hfftn(np.ones((2, 3, 5))).shape
     (2, 3, 8)
     """
-    _check_execution("hfftn", workers, plan)
-    return _core.fft.hfftn(x, s, axes, norm)
 
 
+@compiled
 def ihfft2(
     x: ArrayLike,
     s: AxesLike = None,
@@ -428,12 +363,9 @@ def ihfft2(
     [[ 4.  -2. ]
      [-2.5  1.5]]
     """
-    _check_execution("ihfft2", workers, plan)
-    if axes is None:
-        return ihfftn(x, s, None, norm)
-    return _core.fft.ihfft2(x, s, axes, norm)
 
 
+@compiled
 def ihfftn(
     x: ArrayLike,
     s: AxesLike = None,
@@ -452,28 +384,27 @@ def ihfftn(
     >>> cs.fft.ihfftn(np.ones((2, 3, 5))).shape
     (2, 3, 3)
     """
-    _check_execution("ihfftn", workers, plan)
-    return _core.fft.ihfftn(x, s, axes, norm)
 
 
+@compiled
 def fftshift(x: ArrayLike, axes: AxesLike = None) -> Result:
     """Moves zero frequency to the centre of the axes, by default of all.
 
     >>> print(cs.fft.fftshift([0, 1, 2, -2, -1]))
     [-2 -1  0  1  2]
     """
-    return _core.fft.fftshift(x, axes)
 
 
+@compiled
 def ifftshift(x: ArrayLike, axes: AxesLike = None) -> Result:
     """The inverse of `fftshift`.
 
     >>> print(cs.fft.ifftshift([-2, -1, 0, 1, 2]))
     [ 0  1  2 -2 -1]
     """
-    return _core.fft.ifftshift(x, axes)
 
 
+@compiled
 def fftfreq(
     n: SupportsIndex,
     d: float = 1.0,
@@ -489,9 +420,9 @@ def fftfreq(
     >>> print(cs.fft.fftfreq(4, d=0.125))
     [ 0.  2. -4. -2.]
     """
-    return _core.fft.fftfreq(n, d, dtype, device_for("fftfreq", xp, device))
 
 
+@compiled
 def rfftfreq(
     n: SupportsIndex,
     d: float = 1.0,
@@ -507,9 +438,9 @@ def rfftfreq(
     >>> print(cs.fft.rfftfreq(4, d=0.125))
     [0. 2. 4.]
     """
-    return _core.fft.rfftfreq(n, d, dtype, device_for("rfftfreq", xp, device))
 
 
+@compiled
 def next_fast_len(target: SupportsIndex, real: bool = False) -> int:
     """The smallest length from `target` up with no prime factor above 11, or 5 if `real`.
 
@@ -518,4 +449,6 @@ def next_fast_len(target: SupportsIndex, real: bool = False) -> int:
     >>> cs.fft.next_fast_len(97), cs.fft.next_fast_len(97, real=True)
     (98, 100)
     """
-    return _core.fft.next_fast_len(target, real)
+
+
+publish(globals())

@@ -105,9 +105,9 @@ def _metadata(values: tuple[Any, ...]) -> dict[str, Any]:
 
 
 # A tag need not be UTF-8, and surrogates carry its bytes unchanged to the output.
-def _decode_tags(flat: list[bytes]) -> dict[str, Any]:
+def _decode_tags(pairs: Sequence[tuple[bytes, bytes]]) -> dict[str, Any]:
     values: dict[str, list[str | bytes]] = {}
-    for name, value in zip(flat[::2], flat[1::2], strict=True):
+    for name, value in pairs:
         is_text = name not in (b"picture", b"id3")
         values.setdefault(name.decode(errors="surrogateescape"), []).append(
             value.decode(errors="surrogateescape") if is_text else value
@@ -115,15 +115,22 @@ def _decode_tags(flat: list[bytes]) -> dict[str, Any]:
     return {name: each[0] if len(each) == 1 else tuple(each) for name, each in values.items()}
 
 
-def _encode_tags(tags: _Tags) -> list[bytes]:
-    flat = []
+def _encode_tags(tags: _Tags) -> Iterator[tuple[bytes, bytes]]:
     for name, values in tags.items():
         for value in values if isinstance(values, list | tuple) else [values]:
             if not isinstance(name, str) or not isinstance(value, str | bytes):
                 raise TypeError(f"tags: names and values must be strings, not {name!r}: {value!r}")
-            flat.append(name.encode(errors="surrogateescape"))
-            flat.append(value.encode(errors="surrogateescape") if isinstance(value, str) else value)
-    return flat
+            text = value.encode(errors="surrogateescape") if isinstance(value, str) else value
+            yield name.encode(errors="surrogateescape"), text
+
+
+def _arguments(given: dict[str, Any]) -> dict[str, Any]:
+    """A function's `locals()`, as the compiled one takes them."""
+    arguments = {name: value for name, value in given.items() if name != "self"}
+    arguments["path"] = os.fsencode(given["path"])
+    if "tags" in given:
+        arguments["tags"] = list(_encode_tags(given["tags"] or {}))
+    return arguments
 
 
 def read(
@@ -147,9 +154,7 @@ def read(
     >>> cs.io.read("capture.bin", raw_format="cu8").samples
     array([-1.+0.5j,  0.-0.5j], dtype=complex64)
     """
-    samples, metadata = _core.io.read_file(
-        os.fsencode(path), raw_format, channels, conjugate, iq, even, device
-    )
+    samples, metadata = _core.io.read_file(**_arguments(locals()))
     return Recording(samples, **_metadata(metadata))
 
 
@@ -174,9 +179,7 @@ class Reader:
         even: bool = False,
         device: DeviceLike = None,
     ) -> None:
-        self._handle, layout, metadata = _core.io.Reader(
-            os.fsencode(path), raw_format, channels, conjugate, iq, even, device
-        )
+        self._handle, layout, metadata = _core.io.Reader(**_arguments(locals()))
         self._info = FileInfo(*layout, **_metadata(metadata))
         self._device = device
         self._lock = threading.Lock()
@@ -254,19 +257,7 @@ class Writer:
         tags: _Tags | None = None,
         source_frames: tuple[float, float] | None = None,
     ) -> None:
-        self._handle = _core.io.Writer(
-            os.fsencode(path),
-            rate,
-            format,
-            raw_format,
-            frequency,
-            start_time,
-            channel_names,
-            sigmf_json,
-            max_frames,
-            _encode_tags(tags or {}),
-            source_frames,
-        )
+        self._handle = _core.io.Writer(**_arguments(locals()))
         self._lock = threading.Lock()
 
     def write(self, block: ArrayLike) -> None:
@@ -339,19 +330,9 @@ def write(
     0,0.5
     0.001,-0.25
     """
+    options = dict(locals())
+    del options["samples"]
     array = samples if hasattr(samples, "shape") else np.asarray(samples)
-    with Writer(
-        path,
-        rate=rate,
-        format=format,
-        raw_format=raw_format,
-        frequency=frequency,
-        start_time=start_time,
-        channel_names=channel_names,
-        sigmf_json=sigmf_json,
-        max_frames=array.shape[0] if array.shape else 1,
-        tags=tags,
-        source_frames=source_frames,
-    ) as writer:
+    with Writer(**options, max_frames=array.shape[0] if array.shape else 1) as writer:
         writer.write(array)
         return writer._commit()

@@ -4,12 +4,11 @@ A signal is a vector (1-D, 1 x L or L x 1), which keeps its orientation, or a ma
 of columns. Two results come as a tuple.
 """
 
-from typing import Literal, TypeAlias, cast
+from typing import Any, Literal, TypeAlias, cast
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, Result
-
-__all__ = ["conv", "conv2", "firls", "hilbert", "kaiser", "resample", "upfirdn", "xcorr", "xcorr2"]
 
 _Shape: TypeAlias = Literal["full", "same", "valid"]
 _Scaling: TypeAlias = Literal["none", "biased", "unbiased", "normalized", "coeff"]
@@ -43,10 +42,10 @@ def resample(
         n, b = None, n
     if b is not None and (n is not None or beta is not None or legacy_scaling):
         raise ValueError("resample: n, beta and legacy_scaling design a filter; give them or b")
-    n = 10 if n is None else n
-    return _core.matlab.resample(x, p, q, n, 5 if beta is None else beta, b, legacy_scaling)
+    return _core.matlab.resample(**locals())
 
 
+@compiled
 def upfirdn(x: ArrayLike, h: ArrayLike, p: int = 1, q: int = 1) -> Result:
     """Upsamples by `p`, filters with `h` and downsamples by `q`.
 
@@ -55,7 +54,6 @@ def upfirdn(x: ArrayLike, h: ArrayLike, p: int = 1, q: int = 1) -> Result:
     >>> print(cs.matlab.upfirdn([1, 2, 3, 4], [1, 2, 3], 3, 2))
     [1. 3. 4. 3. 9. 8.]
     """
-    return _core.matlab.upfirdn(x, h, p, q)
 
 
 def firls(
@@ -77,10 +75,11 @@ def firls(
     [-0.1031 -0.1972 -0.6316  0.6316  0.1972  0.1031]
     """
     if isinstance(w, str) and ftype is None:
-        return _core.matlab.firls(n, f, a, None, w, dtype, device)
-    return _core.matlab.firls(n, f, a, w, ftype, dtype, device)
+        w, ftype = None, cast(Any, w)
+    return _core.matlab.firls(**locals())
 
 
+@compiled
 def kaiser(
     L: int, beta: float = 0.5, *, device: DeviceLike = None, dtype: DTypeLike = None
 ) -> Result:
@@ -89,16 +88,15 @@ def kaiser(
     >>> print(cs.matlab.kaiser(5).round(4))
     [0.9403 0.9849 1.     0.9849 0.9403]
     """
-    return _core.matlab.kaiser(L, beta, dtype, device)
 
 
+@compiled
 def hilbert(x: ArrayLike, n: int | None = None) -> Result:
     """The analytic signal of `x`'s real part, cut or padded with zeros to `n` samples.
 
     >>> print(cs.matlab.hilbert([1, 2, 3, 4]))
     [1.+1.j 2.-1.j 3.-1.j 4.+1.j]
     """
-    return _core.matlab.hilbert(x, n)
 
 
 def xcorr(
@@ -124,9 +122,10 @@ def xcorr(
         y, scaling = None, y
     if y is not None and maxlag is None and _is_scalar(y):
         return xcorr(x, None, cast(int, y), cast(_Scaling, scaling))
-    return _core.matlab.xcorr(x, y, maxlag, "none" if scaling is None else scaling)
+    return _core.matlab.xcorr(x, y, maxlag=maxlag, scaleopt=scaling)
 
 
+@compiled
 def conv(u: ArrayLike, v: ArrayLike, shape: _Shape = "full") -> Result:
     """The convolution of two vectors, oriented like `u`.
 
@@ -136,7 +135,6 @@ def conv(u: ArrayLike, v: ArrayLike, shape: _Shape = "full") -> Result:
     >>> print(cs.matlab.conv([1, 2, 3], [1, 10], "same"))
     [12 23 30]
     """
-    return _core.matlab.conv(u, v, shape)
 
 
 def conv2(
@@ -151,14 +149,17 @@ def conv2(
      [7]]
     """
     if isinstance(C, str) and shape is None:
-        return _core.matlab.conv2(A, B, None, C)
-    return _core.matlab.conv2(A, B, C, "full" if shape is None else shape)
+        return _core.matlab.conv2(A, B, None, shape=C)
+    return _core.matlab.conv2(A, B, C, shape=shape)
 
 
+@compiled
 def xcorr2(A: ArrayLike, B: ArrayLike | None = None) -> Result:
     """The full `conv2` of `A` with `B` conjugated and flipped on both axes. `B` defaults to `A`.
 
     >>> print(cs.matlab.xcorr2([[1, 2]]))
     [[2 5 2]]
     """
-    return _core.matlab.xcorr2(A, B)
+
+
+publish(globals())

@@ -1,6 +1,7 @@
 """Drawn signals, and the comparison of a call with SciPy's."""
 
 import numpy as np
+import scipy.signal
 from hypothesis import strategies as st
 from support import views
 
@@ -50,3 +51,8 @@ def assert_like_scipy(ours, theirs, *arguments, dtype=None, **options):
     )
     assert on_device.device == cs.default_device()
     assert np.linalg.norm(np.asarray(on_device) - expected) <= tolerance * scale
+
+
+def check(name, *arguments, **options):
+    """Compares the functions of one name in cisoid.signal and scipy.signal."""
+    assert_like_scipy(getattr(cs.signal, name), getattr(scipy.signal, name), *arguments, **options)

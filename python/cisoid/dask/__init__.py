@@ -5,40 +5,13 @@ the same name on the whole array. A task runs on its worker's default device, an
 """
 
 try:
-    import dask.array  # noqa: F401
+    import dask.array as _  # noqa: F401
 except ImportError as error:
     raise ImportError("cisoid.dask needs Dask: pip install 'cisoid[dask]'") from error
 
-from cisoid.dask._convolution import convolve, correlate
-from cisoid.dask._files import read
-from cisoid.dask._resampling import resample_poly, upfirdn
-from cisoid.dask._rows import (
-    envelope,
-    fft,
-    hfft,
-    hilbert,
-    ifft,
-    ihfft,
-    irfft,
-    map_rows,
-    resample,
-    rfft,
-)
+from cisoid.dask._convolution import *
+from cisoid.dask._files import *
+from cisoid.dask._resampling import *
+from cisoid.dask._rows import *
 
-__all__ = [
-    "convolve",
-    "correlate",
-    "envelope",
-    "fft",
-    "hfft",
-    "hilbert",
-    "ifft",
-    "ihfft",
-    "irfft",
-    "map_rows",
-    "read",
-    "resample",
-    "resample_poly",
-    "rfft",
-    "upfirdn",
-]
+globals()["__all__"] = [name for name in dir() if not name.startswith("_")]

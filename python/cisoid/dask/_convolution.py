@@ -9,6 +9,7 @@ import numpy as np
 
 import cisoid as cs
 from cisoid import signal
+from cisoid._binding import publish
 from cisoid.dask._pieces import Span, as_dask, cut, edges, map_spans, stand_in
 from cisoid.signal._convolution import _Method, _Mode
 
@@ -89,3 +90,6 @@ def _convolve_box(x: Any, outputs: tuple[slice, ...], taps: Any, method: _Method
     if outputs == valid:
         return signal.convolve(x, taps, "valid", method)
     return signal.convolve(x, taps, "full", method)[outputs]
+
+
+publish(globals())

@@ -10,6 +10,7 @@ import numpy as np
 from dask.base import tokenize
 
 from cisoid import io
+from cisoid._binding import publish
 
 
 def read(
@@ -70,3 +71,6 @@ def _read_chunk(
             raise io.FileError(f"{path}: the file has changed since it was opened")
         reader.seek(start)
         return reader.read(stop - start)
+
+
+publish(globals())

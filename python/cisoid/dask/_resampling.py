@@ -9,6 +9,7 @@ import dask.array as da
 from numpy.lib.array_utils import normalize_axis_index
 
 from cisoid import signal
+from cisoid._binding import publish
 from cisoid.dask._pieces import Span, as_dask, cut, edges, map_spans, stand_in, unchanged
 from cisoid.signal._resampling import _Extension, _Statistic
 
@@ -116,3 +117,6 @@ def _filter_box(
     function: Callable[..., Any], taps_name: str, x: Any, outputs: tuple[slice, ...], *taps: Any
 ) -> Any:
     return function(x=x, **({taps_name: taps[0]} if taps else {}))[outputs]
+
+
+publish(globals())

@@ -10,6 +10,7 @@ import numpy.typing as npt
 from numpy.lib.array_utils import normalize_axis_index
 
 import cisoid as cs
+from cisoid._binding import publish
 from cisoid.dask._pieces import as_dask
 from cisoid.fft import _Norm
 
@@ -116,3 +117,6 @@ def ihfft(
 ) -> da.Array:
     """`fft.ihfft` of each row."""
     return map_rows(partial(cs.fft.ihfft, n=n, norm=norm), x, axis)
+
+
+publish(globals())

@@ -1,100 +1,14 @@
 """Filtering, resampling, filter design and spectra, as `scipy.signal`."""
 
-from cisoid.signal import windows
-from cisoid.signal._analytic import envelope, hilbert, hilbert2, instantaneous_frequency
-from cisoid.signal._convolution import (
-    circular_convolve,
-    circular_correlate,
-    convolve,
-    convolve2d,
-    correlate,
-    correlate2d,
-    correlation_lags,
-    fftconvolve,
-    oaconvolve,
-)
-from cisoid.signal._design import (
-    firls,
-    firwin,
-    firwin2,
-    freqz,
-    kaiser_atten,
-    kaiser_beta,
-    kaiserord,
-)
-from cisoid.signal._measure import (
-    DelayEstimate,
-    FlowField,
-    Translation,
-    estimate_delay,
-    fourier_shift,
-    match_template,
-    piv,
-    register_translation,
-)
-from cisoid.signal._peaks import find_peaks
-from cisoid.signal._resampling import resample, resample_poly, upfirdn
-from cisoid.signal._spectra import (
-    coherence,
-    csd,
-    czt,
-    istft,
-    periodogram,
-    spectrogram,
-    stft,
-    welch,
-    zoom_fft,
-)
-from cisoid.signal._streams import FirFilter, FirHilbert, FrequencyShifter, Resampler, SignalStream
-from cisoid.signal.windows import get_window
+from cisoid.signal import windows as windows
+from cisoid.signal._analytic import *
+from cisoid.signal._convolution import *
+from cisoid.signal._design import *
+from cisoid.signal._measure import *
+from cisoid.signal._peaks import *
+from cisoid.signal._resampling import *
+from cisoid.signal._spectra import *
+from cisoid.signal._streams import *
+from cisoid.signal.windows import get_window as get_window
 
-__all__ = [
-    "DelayEstimate",
-    "FirFilter",
-    "FirHilbert",
-    "FlowField",
-    "FrequencyShifter",
-    "Resampler",
-    "SignalStream",
-    "Translation",
-    "circular_convolve",
-    "circular_correlate",
-    "coherence",
-    "convolve",
-    "convolve2d",
-    "correlate",
-    "correlate2d",
-    "correlation_lags",
-    "csd",
-    "czt",
-    "envelope",
-    "estimate_delay",
-    "fftconvolve",
-    "find_peaks",
-    "firls",
-    "firwin",
-    "firwin2",
-    "fourier_shift",
-    "freqz",
-    "get_window",
-    "hilbert",
-    "hilbert2",
-    "instantaneous_frequency",
-    "istft",
-    "kaiser_atten",
-    "kaiser_beta",
-    "kaiserord",
-    "match_template",
-    "oaconvolve",
-    "periodogram",
-    "piv",
-    "register_translation",
-    "resample",
-    "resample_poly",
-    "spectrogram",
-    "stft",
-    "upfirdn",
-    "welch",
-    "windows",
-    "zoom_fft",
-]
+globals()["__all__"] = [name for name in dir() if not name.startswith("_")]

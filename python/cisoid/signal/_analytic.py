@@ -2,10 +2,11 @@
 
 from typing import Literal, SupportsIndex
 
-from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, AxesLike, Result
 
 
+@compiled
 def hilbert(x: ArrayLike, N: SupportsIndex | None = None, axis: SupportsIndex = -1) -> Result:
     """The analytic signal of a real one: `x` plus i times its Hilbert transform.
 
@@ -15,9 +16,9 @@ def hilbert(x: ArrayLike, N: SupportsIndex | None = None, axis: SupportsIndex = 
     >>> print(cs.signal.hilbert([1, 2, 3, 4]))
     [1.+1.j 2.-1.j 3.-1.j 4.+1.j]
     """
-    return _core.signal.hilbert(x, N, axis)
 
 
+@compiled
 def hilbert2(x: ArrayLike, N: AxesLike = None, axes: AxesLike = (-2, -1)) -> Result:
     """The single-quadrant analytic signal over two axes. `N` is one length, or one for each.
 
@@ -28,9 +29,9 @@ def hilbert2(x: ArrayLike, N: AxesLike = None, axes: AxesLike = (-2, -1)) -> Res
     [[1. 2.]
      [3. 4.]]
     """
-    return _core.signal.hilbert2(x, N, axes)
 
 
+@compiled
 def envelope(
     z: ArrayLike,
     bp_in: tuple[int | None, int | None] = (1, None),
@@ -50,9 +51,9 @@ def envelope(
     [[2. 2. 2. 2.]
      [3. 3. 3. 3.]]
     """
-    return _core.signal.envelope(z, bp_in, n_out, squared, residual, axis)
 
 
+@compiled
 def instantaneous_frequency(x: ArrayLike, fs: float = 1.0, axis: SupportsIndex = -1) -> Result:
     """The rate at which a complex signal's phase turns, or that of a real signal's analytic signal.
 
@@ -62,4 +63,6 @@ def instantaneous_frequency(x: ArrayLike, fs: float = 1.0, axis: SupportsIndex =
     >>> print(cs.signal.instantaneous_frequency([1, 1j, -1, 1j], fs=4))
     [ 1.  1. -1.]
     """
-    return _core.spectra.instantaneous_frequency(x, fs, axis)
+
+
+publish(globals())

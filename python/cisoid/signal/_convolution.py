@@ -2,7 +2,7 @@
 
 from typing import Literal, SupportsIndex, TypeAlias
 
-from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, AxesLike, DeviceLike, Result
 
 _Mode: TypeAlias = Literal["full", "same", "valid"]
@@ -10,6 +10,7 @@ _Method: TypeAlias = Literal["auto", "direct", "fft"]
 _Boundary: TypeAlias = Literal["fill", "wrap", "symm", "circular", "symmetric"]
 
 
+@compiled
 def convolve(
     in1: ArrayLike, in2: ArrayLike, mode: _Mode = "full", method: _Method = "auto"
 ) -> Result:
@@ -22,9 +23,9 @@ def convolve(
     >>> print(cs.signal.convolve([1, 2, 3], [1, 10]))
     [ 1 12 23 30]
     """
-    return _core.signal.convolve(in1, in2, mode, method)
 
 
+@compiled
 def correlate(
     in1: ArrayLike, in2: ArrayLike, mode: _Mode = "full", method: _Method = "auto"
 ) -> Result:
@@ -33,9 +34,9 @@ def correlate(
     >>> print(cs.signal.correlate([1, 2, 3], [1, 10], "valid"))
     [21 32]
     """
-    return _core.signal.correlate(in1, in2, mode, method)
 
 
+@compiled
 def correlation_lags(
     in1_len: SupportsIndex,
     in2_len: SupportsIndex,
@@ -48,9 +49,9 @@ def correlation_lags(
     >>> print(cs.signal.correlation_lags(3, 2))
     [-1  0  1  2]
     """
-    return _core.signal.correlation_lags(in1_len, in2_len, mode, device)
 
 
+@compiled
 def fftconvolve(
     in1: ArrayLike, in2: ArrayLike, mode: _Mode = "full", axes: AxesLike = None
 ) -> Result:
@@ -62,9 +63,9 @@ def fftconvolve(
     [[ 1.  3.  2.]
      [ 1. 12. 20.]]
     """
-    return _core.signal.fftconvolve(in1, in2, mode, axes)
 
 
+@compiled
 def oaconvolve(
     in1: ArrayLike, in2: ArrayLike, mode: _Mode = "full", axes: AxesLike = None
 ) -> Result:
@@ -73,9 +74,9 @@ def oaconvolve(
     >>> cs.signal.oaconvolve(np.ones(10_000), np.ones(101), "valid").shape
     (9900,)
     """
-    return _core.signal.oaconvolve(in1, in2, mode, axes)
 
 
+@compiled
 def convolve2d(
     in1: ArrayLike,
     in2: ArrayLike,
@@ -94,9 +95,9 @@ def convolve2d(
     >>> print(cs.signal.convolve2d([[1, 2, 3]], [[1, 10]], "same", "wrap"))
     [[31 12 23]]
     """
-    return _core.signal.convolve2d(in1, in2, mode, boundary, fillvalue, method)
 
 
+@compiled
 def correlate2d(
     in1: ArrayLike,
     in2: ArrayLike,
@@ -113,9 +114,9 @@ def correlate2d(
     >>> print(cs.signal.correlate2d([[1, 2, 3, 4]], [[1, 0]], "same"))
     [[1 2 3 4]]
     """
-    return _core.signal.correlate2d(in1, in2, mode, boundary, fillvalue, method)
 
 
+@compiled
 def circular_convolve(in1: ArrayLike, in2: ArrayLike, axes: AxesLike = None) -> Result:
     """The sum over i of `in1[i] * in2[(k - i) % n]`, on each of the axes; by default on all.
 
@@ -124,9 +125,9 @@ def circular_convolve(in1: ArrayLike, in2: ArrayLike, axes: AxesLike = None) -> 
     >>> print(cs.signal.circular_convolve([1, 2, 3], [0, 1, 0]))
     [3 1 2]
     """
-    return _core.signal.circular_convolve(in1, in2, axes)
 
 
+@compiled
 def circular_correlate(in1: ArrayLike, in2: ArrayLike, axes: AxesLike = None) -> Result:
     """The sum over i of `in1[(i + k) % n] * conj(in2[i])`, on each of the axes; by default on all.
 
@@ -136,4 +137,6 @@ def circular_correlate(in1: ArrayLike, in2: ArrayLike, axes: AxesLike = None) ->
     >>> print(cs.signal.circular_correlate([0, 0, 2, 1], [2, 1, 0, 0]))
     [0 2 5 2]
     """
-    return _core.signal.circular_correlate(in1, in2, axes)
+
+
+publish(globals())

@@ -11,10 +11,12 @@ from collections.abc import Callable
 from typing import Any, Literal, SupportsIndex
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, Result
 from cisoid.signal.windows import _WindowLike
 
 
+@compiled
 def firwin(
     numtaps: int,
     cutoff: ArrayLike,
@@ -36,10 +38,9 @@ def firwin(
     >>> print(cs.signal.firwin(3, 0.5).round(4))
     [0.0462 0.9076 0.0462]
     """
-    fs = 2 if fs is None else fs
-    return _core.signal.firwin(numtaps, cutoff, width, window, pass_zero, scale, fs, dtype, device)
 
 
+@compiled
 def firwin2(
     numtaps: int,
     freq: ArrayLike,
@@ -60,12 +61,9 @@ def firwin2(
     >>> print(cs.signal.firwin2(3, [0, 1], [1, 0], window=None).round(4))
     [0.2134 0.5    0.2134]
     """
-    fs = 2 if fs is None else fs
-    return _core.signal.firwin2(
-        numtaps, freq, gain, nfreqs, window, antisymmetric, fs, dtype, device
-    )
 
 
+@compiled
 def firls(
     numtaps: int,
     bands: ArrayLike,
@@ -84,10 +82,9 @@ def firls(
     >>> print(cs.signal.firls(3, [0, 0.4, 0.6, 1], [1, 1, 0, 0]).round(4))
     [0.3067 0.5    0.3067]
     """
-    fs = 2 if fs is None else fs
-    return _core.signal.firls(numtaps, bands, desired, weight, fs, dtype, device)
 
 
+@compiled
 def kaiserord(ripple: float, width: float) -> tuple[int, float]:
     """The length and beta of a Kaiser window that keeps a filter's ripple `ripple` dB down.
 
@@ -97,25 +94,24 @@ def kaiserord(ripple: float, width: float) -> tuple[int, float]:
     >>> numtaps, round(beta, 3)
     (167, 6.204)
     """
-    return _core.signal.kaiserord(ripple, width)
 
 
+@compiled
 def kaiser_beta(a: float) -> float:
     """The Kaiser window's beta for an attenuation of `a` dB.
 
     >>> round(cs.signal.kaiser_beta(65), 3)
     6.204
     """
-    return _core.signal.kaiser_beta(a)
 
 
+@compiled
 def kaiser_atten(numtaps: int, width: float) -> float:
     """The attenuation in dB of a Kaiser filter whose transition is `width` times Nyquist.
 
     >>> round(cs.signal.kaiser_atten(167, 0.048), 1)
     65.1
     """
-    return _core.signal.kaiser_atten(numtaps, width)
 
 
 def freqz(
@@ -136,9 +132,13 @@ def freqz(
     >>> print(w, abs(h).round(3))
     [0. 2.] [2.    1.414]
     """
-    denominator = None if isinstance(a, int) and a == 1 else a
     w, h = _core.signal.freqz(
-        b, denominator, _count_or_frequencies(worN), whole, fs, include_nyquist
+        b,
+        a=None if isinstance(a, int) and a == 1 else a,
+        worN=_count_or_frequencies(worN),
+        whole=whole,
+        fs=fs,
+        include_nyquist=include_nyquist,
     )
     if plot is not None:
         plot(w, h)
@@ -152,3 +152,6 @@ def _count_or_frequencies(worN: Any) -> ArrayLike:
         with contextlib.suppress(TypeError):
             return operator.index(worN)
     return worN.real if isinstance(worN, complex) and worN.imag == 0 else worN
+
+
+publish(globals())

@@ -6,6 +6,7 @@ A positive result means that `b` is later than `a`, or further down or right.
 from typing import Literal, NamedTuple, SupportsIndex
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, AxesLike, Result
 
 
@@ -66,9 +67,10 @@ def estimate_delay(
     >>> print(f"{delay:.3f} {confidence:.3f}")
     12.300 1.000
     """
-    return DelayEstimate(*_core.measure.estimate_delay(a, b, weighting, max_lag, axis))
+    return DelayEstimate(*_core.signal.estimate_delay(**locals()))
 
 
+@compiled
 def fourier_shift(
     input: ArrayLike, shift: ArrayLike, n: SupportsIndex = -1, axis: SupportsIndex = -1
 ) -> Result:
@@ -81,7 +83,6 @@ def fourier_shift(
     >>> print(cs.fft.irfft(cs.signal.fourier_shift(cs.fft.rfft([1, 2, 3, 4]), 1, n=4)))
     [4. 1. 2. 3.]
     """
-    return _core.measure.fourier_shift(input, shift, n, axis)
 
 
 def register_translation(
@@ -108,9 +109,10 @@ def register_translation(
     >>> print(cs.signal.register_translation(spot(30, 30), spot(34.25, 27)).shift.round(2))
     [ 4.25 -3.  ]
     """
-    return Translation(*_core.measure.register_translation(a, b, search_size, fit_pixels))
+    return Translation(*_core.signal.register_translation(**locals()))
 
 
+@compiled
 def match_template(
     image: ArrayLike,
     template: ArrayLike,
@@ -130,7 +132,6 @@ def match_template(
     >>> print(cs.signal.match_template([[0, 1, 0, 0]], [[5, 2]]).round(6))
     [[-1.  1.  0.]]
     """
-    return _core.measure.match_template(image, template, pad_input, mode, constant_values, axes)
 
 
 def piv(
@@ -153,4 +154,7 @@ def piv(
     >>> print(flow.x, flow.down.mean().round(), flow.right.mean().round(), flow.valid.all())
     [15.5 31.5 47.5 63.5 79.5] 2.0 -3.0 True
     """
-    return FlowField(*_core.measure.piv(a, b, window, overlap, passes, outlier_threshold))
+    return FlowField(*_core.signal.piv(**locals()))
+
+
+publish(globals())

@@ -1,32 +1,24 @@
 """Local maxima and their properties."""
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, Result
 
-Bounds: TypeAlias = ArrayLike | tuple[ArrayLike | None, ArrayLike | None] | None
+_Bounds: TypeAlias = ArrayLike | tuple[ArrayLike | None, ArrayLike | None] | None
 
 
-def _pair(bounds: Any) -> Any:
-    """As in SciPy, anything of length 2 is both bounds, and anything else the lower."""
-    if bounds is None:
-        return None
-    is_sequence = isinstance(bounds, list | tuple)
-    shape = (len(bounds),) if is_sequence else tuple(getattr(bounds, "shape", ()))
-    return (bounds[0], bounds[1]) if shape[:1] == (2,) else (bounds, None)
-
-
+@compiled
 def find_peaks(
     x: ArrayLike,
-    height: Bounds = None,
-    threshold: Bounds = None,
+    height: _Bounds = None,
+    threshold: _Bounds = None,
     distance: float | None = None,
-    prominence: Bounds = None,
-    width: Bounds = None,
+    prominence: _Bounds = None,
+    width: _Bounds = None,
     wlen: float | None = None,
     rel_height: float = 0.5,
-    plateau_size: Bounds = None,
+    plateau_size: _Bounds = None,
 ) -> tuple[Result, dict[str, Result]]:
     """The positions of a 1-D signal's local maxima that meet every condition, and their properties.
 
@@ -40,15 +32,6 @@ def find_peaks(
     >>> print(peaks, properties["prominences"])
     [3] [4.]
     """
-    peaks, properties = _core.peaks.find_peaks(
-        x,
-        _pair(height),
-        _pair(threshold),
-        distance,
-        _pair(prominence),
-        _pair(width),
-        wlen,
-        rel_height,
-        _pair(plateau_size),
-    )
-    return peaks, dict(properties)
+
+
+publish(globals())

@@ -1,11 +1,12 @@
 """Changes of sample rate."""
 
 from collections.abc import Callable
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias, cast
 
 import numpy as np
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, Result
 from cisoid.fft import fftfreq
 from cisoid.signal.windows import _WindowLike
@@ -42,11 +43,12 @@ def upfirdn(
     >>> print(cs.signal.upfirdn([1, 10], [6, 4, 2], up=2))
     [ 6. 60.  4. 40.  2. 20.]
     """
-    return _core.signal.upfirdn(
-        h, x, up, down, axis, mode.lower() if isinstance(mode, str) else mode, cval
-    )
+    if isinstance(mode, str):
+        mode = cast(_Extension, mode.lower())
+    return _core.signal.upfirdn(**locals())
 
 
+@compiled
 def resample_poly(
     x: ArrayLike,
     up: int,
@@ -64,7 +66,6 @@ def resample_poly(
     >>> print(cs.signal.resample_poly([10, 20, 30], 2, 1).round(2))
     [10.01 12.95 20.01 29.65 30.02 16.07]
     """
-    return _core.signal.resample_poly(x, up, down, axis, window, padtype, cval)
 
 
 def resample(
@@ -86,7 +87,7 @@ def resample(
     """
     if callable(window):
         window = window(fftfreq(_length_on(x, axis)))
-    results = _core.signal.resample(x, num, t, axis, window, domain)
+    results = _core.signal.resample(x, num, t, axis=axis, window=window, domain=domain)
     return results[0] if t is None else results
 
 
@@ -95,3 +96,6 @@ def _length_on(x: Any, axis: SupportsIndex) -> int:
     if not -len(shape) <= axis.__index__() < len(shape):
         raise np.exceptions.AxisError(axis.__index__(), len(shape), "resample")
     return shape[axis]
+
+
+publish(globals())

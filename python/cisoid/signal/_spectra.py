@@ -4,29 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, SupportsIndex, SupportsInt, TypeAlias
 
 from cisoid import _core
+from cisoid._binding import compiled, publish
 from cisoid._manipulation import stack
 from cisoid._typing import ArrayLike, Result
 
-WindowLike: TypeAlias = str | tuple[Any, ...] | ArrayLike
-Detrend: TypeAlias = Literal["constant", "linear", False] | Callable[[Any], Any] | None
-Scaling: TypeAlias = Literal["density", "spectrum"]
-Average: TypeAlias = Literal["mean", "median"]
-Length: TypeAlias = SupportsInt | None
+_Window: TypeAlias = str | tuple[Any, ...] | ArrayLike
+_Detrend: TypeAlias = Literal["constant", "linear", False] | Callable[[Any], Any] | None
+_Scaling: TypeAlias = Literal["density", "spectrum"]
+_Average: TypeAlias = Literal["mean", "median"]
+_Length: TypeAlias = SupportsInt | None
 
 
-def _whole(*lengths: Length) -> list[Any]:
-    """As in SciPy, a length such as `0.9 * nperseg` loses its fraction."""
-
-    def whole(length: Any) -> Any:
-        try:
-            return int(length)
-        except (TypeError, ValueError, OverflowError):
-            return length  # None, or what the library refuses by name.
-
-    return [whole(length) for length in lengths]
-
-
-def _segment_by_segment(detrend: Detrend) -> Detrend:
+def _segment_by_segment(detrend: _Detrend) -> _Detrend:
     """SciPy's averages hand a function one segment at a time."""
     if not callable(detrend):
         return detrend
@@ -35,7 +24,7 @@ def _segment_by_segment(detrend: Detrend) -> Detrend:
     )
 
 
-def _along(detrend: Detrend, axis: SupportsIndex) -> Detrend:
+def _along(detrend: _Detrend, axis: SupportsIndex) -> _Detrend:
     """SciPy's short-time transforms hand a function all segments, with their samples on `axis`."""
     if not callable(detrend) or axis == -1:
         return detrend
@@ -45,11 +34,11 @@ def _along(detrend: Detrend, axis: SupportsIndex) -> Detrend:
 def periodogram(
     x: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike | None = "boxcar",
-    nfft: Length = None,
-    detrend: Detrend = "constant",
+    window: _Window | None = "boxcar",
+    nfft: _Length = None,
+    detrend: _Detrend = "constant",
     return_onesided: bool = True,
-    scaling: Scaling = "density",
+    scaling: _Scaling = "density",
     axis: SupportsIndex = -1,
 ) -> tuple[Result, Result]:
     """The frequencies and the power spectrum of the whole signal, cut or padded to `nfft`.
@@ -59,24 +48,22 @@ def periodogram(
     >>> print(*cs.signal.periodogram([1, 0, -1, 0], fs=4))
     [0. 1. 2.] [0.  0.5 0. ]
     """
-    window = "boxcar" if window is None else window
-    return _core.spectra.periodogram(
-        x, fs, window, *_whole(nfft), _segment_by_segment(detrend), return_onesided, scaling, axis
-    )
+    detrend = _segment_by_segment(detrend)
+    return _core.signal.periodogram(**locals())
 
 
 def welch(
     x: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike = "hann_periodic",
-    nperseg: Length = None,
-    noverlap: Length = None,
-    nfft: Length = None,
-    detrend: Detrend = "constant",
+    window: _Window = "hann_periodic",
+    nperseg: _Length = None,
+    noverlap: _Length = None,
+    nfft: _Length = None,
+    detrend: _Detrend = "constant",
     return_onesided: bool = True,
-    scaling: Scaling = "density",
+    scaling: _Scaling = "density",
     axis: SupportsIndex = -1,
-    average: Average = "mean",
+    average: _Average = "mean",
 ) -> tuple[Result, Result]:
     """The frequencies and the power spectrum, averaged over overlapping segments.
 
@@ -87,25 +74,23 @@ def welch(
     >>> print(*cs.signal.welch([1, 0, 0, 0], window="boxcar", nperseg=4, detrend=False))
     [0.   0.25 0.5 ] [0.25 0.5  0.25]
     """
-    lengths, detrend = _whole(nperseg, noverlap, nfft), _segment_by_segment(detrend)
-    return _core.spectra.welch(
-        x, fs, window, *lengths, detrend, return_onesided, scaling, axis, average
-    )
+    detrend = _segment_by_segment(detrend)
+    return _core.signal.welch(**locals())
 
 
 def csd(
     x: ArrayLike,
     y: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike = "hann_periodic",
-    nperseg: Length = None,
-    noverlap: Length = None,
-    nfft: Length = None,
-    detrend: Detrend = "constant",
+    window: _Window = "hann_periodic",
+    nperseg: _Length = None,
+    noverlap: _Length = None,
+    nfft: _Length = None,
+    detrend: _Detrend = "constant",
     return_onesided: bool = True,
-    scaling: Scaling = "density",
+    scaling: _Scaling = "density",
     axis: SupportsIndex = -1,
-    average: Average = "mean",
+    average: _Average = "mean",
 ) -> tuple[Result, Result]:
     """The frequencies and the cross spectrum: the average of conj(X) Y over segments.
 
@@ -116,22 +101,22 @@ def csd(
     >>> print(np.angle(Pxy[1], deg=True))
     -90.0
     """
-    lengths, detrend = _whole(nperseg, noverlap, nfft), _segment_by_segment(detrend)
-    options = (fs, window, *lengths, detrend, return_onesided, scaling, axis, average)
-    if y is x:
-        return _core.spectra.welch(x, *options)
-    return _core.spectra.csd(x, y, *options)
+    detrend = _segment_by_segment(detrend)
+    if y is not x:
+        return _core.signal.csd(**locals())
+    del y
+    return _core.signal.welch(**locals())
 
 
 def coherence(
     x: ArrayLike,
     y: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike = "hann_periodic",
-    nperseg: Length = None,
-    noverlap: Length = None,
-    nfft: Length = None,
-    detrend: Detrend = "constant",
+    window: _Window = "hann_periodic",
+    nperseg: _Length = None,
+    noverlap: _Length = None,
+    nfft: _Length = None,
+    detrend: _Detrend = "constant",
     axis: SupportsIndex = -1,
 ) -> tuple[Result, Result]:
     """The frequencies, and at each the share of `y`'s power that a filter of `x` explains.
@@ -142,20 +127,20 @@ def coherence(
     >>> print(cs.signal.coherence(x, -3 * x, nperseg=4)[1])
     [1. 1. 1.]
     """
-    lengths, detrend = _whole(nperseg, noverlap, nfft), _segment_by_segment(detrend)
-    return _core.spectra.coherence(x, y, fs, window, *lengths, detrend, axis)
+    detrend = _segment_by_segment(detrend)
+    return _core.signal.coherence(**locals())
 
 
 def spectrogram(
     x: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike = ("tukey_periodic", 0.25),
-    nperseg: Length = None,
-    noverlap: Length = None,
-    nfft: Length = None,
-    detrend: Detrend = "constant",
+    window: _Window = ("tukey_periodic", 0.25),
+    nperseg: _Length = None,
+    noverlap: _Length = None,
+    nfft: _Length = None,
+    detrend: _Detrend = "constant",
     return_onesided: bool = True,
-    scaling: Scaling = "density",
+    scaling: _Scaling = "density",
     axis: SupportsIndex = -1,
     mode: Literal["psd", "complex", "magnitude", "angle", "phase"] = "psd",
 ) -> tuple[Result, Result, Result]:
@@ -168,20 +153,18 @@ def spectrogram(
     >>> print(f, t, Sxx[1])
     [0.  0.5] [1. 3.] [2. 8.]
     """
-    lengths, detrend = _whole(nperseg, noverlap, nfft), _along(detrend, axis)
-    return _core.spectra.spectrogram(
-        x, fs, window, *lengths, detrend, return_onesided, scaling, axis, mode
-    )
+    detrend = _along(detrend, axis)
+    return _core.signal.spectrogram(**locals())
 
 
 def stft(
     x: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike = "hann_periodic",
-    nperseg: Length = 256,
-    noverlap: Length = None,
-    nfft: Length = None,
-    detrend: Detrend = False,
+    window: _Window = "hann_periodic",
+    nperseg: _Length = 256,
+    noverlap: _Length = None,
+    nfft: _Length = None,
+    detrend: _Detrend = False,
     return_onesided: bool = True,
     boundary: Literal["even", "odd", "constant", "zeros"] | None = "zeros",
     padded: bool = True,
@@ -197,19 +180,17 @@ def stft(
     >>> print(t, Zxx[0].real)
     [0. 2. 4.] [1. 3. 1.]
     """
-    lengths, detrend = _whole(nperseg, noverlap, nfft), _along(detrend, axis)
-    return _core.spectra.stft(
-        x, fs, window, *lengths, detrend, return_onesided, boundary, padded, axis, scaling
-    )
+    detrend = _along(detrend, axis)
+    return _core.signal.stft(**locals())
 
 
 def istft(
     Zxx: ArrayLike,
     fs: float = 1.0,
-    window: WindowLike = "hann_periodic",
-    nperseg: Length = None,
-    noverlap: Length = None,
-    nfft: Length = None,
+    window: _Window = "hann_periodic",
+    nperseg: _Length = None,
+    noverlap: _Length = None,
+    nfft: _Length = None,
     input_onesided: bool = True,
     boundary: bool = True,
     time_axis: SupportsIndex = -1,
@@ -223,12 +204,11 @@ def istft(
     >>> print(*cs.signal.istft(cs.signal.stft([1, 2, 3, 4], nperseg=4)[2]))
     [0. 1. 2. 3.] [1. 2. 3. 4.]
     """
-    lengths = _whole(nperseg, noverlap, nfft)
-    return _core.spectra.istft(
-        Zxx, fs, window, *lengths, input_onesided, boundary, time_axis, freq_axis, scaling
-    )
+    # SciPy only warns of samples that are lost.
+    return _core.signal.istft(**locals(), warn=True)
 
 
+@compiled
 def czt(
     x: ArrayLike,
     m: SupportsIndex | None = None,
@@ -242,9 +222,9 @@ def czt(
     >>> print(cs.signal.czt([1, 1], m=3, w=2).real)
     [2. 3. 5.]
     """
-    return _core.spectra.czt(x, m, w, a, axis)
 
 
+@compiled
 def zoom_fft(
     x: ArrayLike,
     fn: float | Sequence[float] | ArrayLike,
@@ -261,4 +241,6 @@ def zoom_fft(
     >>> print(abs(cs.signal.zoom_fft([1, 0, -1, 0], [0.25, 0.75], m=2)).round(3))
     [1.414 2.   ]
     """
-    return _core.spectra.zoom_fft(x, fn, m, fs, endpoint, axis)
+
+
+publish(globals())

@@ -4,6 +4,7 @@ import threading
 from typing import Any, Self, SupportsIndex
 
 from cisoid import _core
+from cisoid._binding import publish
 from cisoid._typing import ArrayLike, Result
 from cisoid.signal._convolution import _Mode
 from cisoid.signal.windows import _WindowLike
@@ -45,12 +46,12 @@ class SignalStream:
             _core.streams.reset(self._handle)
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
+        duplicate = object.__new__(type(self))
         with self._lock:
-            vars(twin).update(vars(self))
-            twin._handle = _core.streams.copy(self._handle)
-        twin._lock = threading.Lock()
-        return twin
+            vars(duplicate).update(vars(self))
+            duplicate._handle = _core.streams.copy(self._handle)
+        duplicate._lock = threading.Lock()
+        return duplicate
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self.__copy__()
@@ -68,7 +69,7 @@ class FirFilter(SignalStream):
     """
 
     def __init__(self, taps: ArrayLike, axis: SupportsIndex = 0, mode: _Mode = "full") -> None:
-        super().__init__(_core.streams.FirFilter(taps, axis, mode))
+        super().__init__(_core.streams.FirFilter(taps, axis=axis, mode=mode))
 
 
 class Resampler(SignalStream):
@@ -87,7 +88,7 @@ class Resampler(SignalStream):
         axis: SupportsIndex = 0,
         window: _WindowLike | ArrayLike = ("kaiser", 5.0),
     ) -> None:
-        super().__init__(_core.streams.Resampler(up, down, axis, window))
+        super().__init__(_core.streams.Resampler(up, down, axis=axis, window=window))
 
 
 class FirHilbert(SignalStream):
@@ -104,7 +105,7 @@ class FirHilbert(SignalStream):
     def __init__(
         self, numtaps: int, axis: SupportsIndex = 0, window: _WindowLike = ("kaiser", 8.0)
     ) -> None:
-        super().__init__(_core.streams.FirHilbert(numtaps, axis, window))
+        super().__init__(_core.streams.FirHilbert(numtaps, axis=axis, window=window))
 
 
 class FrequencyShifter(SignalStream):
@@ -124,4 +125,7 @@ class FrequencyShifter(SignalStream):
         axis: SupportsIndex = 0,
         start: SupportsIndex = 0,
     ) -> None:
-        super().__init__(_core.streams.FrequencyShifter(shift, fs, axis, start))
+        super().__init__(_core.streams.FrequencyShifter(shift, fs=fs, axis=axis, start=start))
+
+
+publish(globals())

@@ -11,37 +11,8 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 import numpy as np
 
 from cisoid import _core
-from cisoid._namespace import device_for
+from cisoid._binding import compiled, device_for, publish
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, Result
-
-__all__ = [
-    "barthann",
-    "bartlett",
-    "blackman",
-    "blackmanharris",
-    "bohman",
-    "boxcar",
-    "chebwin",
-    "cosine",
-    "dpss",
-    "exponential",
-    "flattop",
-    "gaussian",
-    "general_cosine",
-    "general_gaussian",
-    "general_hamming",
-    "get_window",
-    "hamming",
-    "hann",
-    "kaiser",
-    "kaiser_bessel_derived",
-    "lanczos",
-    "nuttall",
-    "parzen",
-    "taylor",
-    "triang",
-    "tukey",
-]
 
 _WindowLike: TypeAlias = str | float | tuple[Any, ...]
 
@@ -67,11 +38,11 @@ def get_window(
     """
     if not isinstance(fftbins, bool | np.bool):
         raise ValueError(f"get_window: fftbins is {fftbins!r}, but must be True or False")
-    return _core.windows.get_window(
-        window, Nx, fftbins, dtype, device_for("get_window", xp, device)
-    )
+    device = device_for("get_window", xp, device)
+    return _core.signal.get_window(window, Nx, fftbins=fftbins, dtype=dtype, device=device)
 
 
+@compiled
 def barthann(
     M: int,
     sym: bool = True,
@@ -85,9 +56,9 @@ def barthann(
     >>> print(cs.signal.windows.barthann(5).round(3))
     [0.  0.5 1.  0.5 0. ]
     """
-    return _core.windows.barthann(M, sym, dtype, device_for("barthann", xp, device))
 
 
+@compiled
 def bartlett(
     M: int,
     sym: bool = True,
@@ -101,9 +72,9 @@ def bartlett(
     >>> print(cs.signal.windows.bartlett(5).round(3))
     [0.  0.5 1.  0.5 0. ]
     """
-    return _core.windows.bartlett(M, sym, dtype, device_for("bartlett", xp, device))
 
 
+@compiled
 def blackman(
     M: int,
     sym: bool = True,
@@ -117,9 +88,9 @@ def blackman(
     >>> print(cs.signal.windows.blackman(5)[1:-1].round(3))
     [0.34 1.   0.34]
     """
-    return _core.windows.blackman(M, sym, dtype, device_for("blackman", xp, device))
 
 
+@compiled
 def blackmanharris(
     M: int,
     sym: bool = True,
@@ -133,9 +104,9 @@ def blackmanharris(
     >>> print(cs.signal.windows.blackmanharris(5).round(3))
     [0.    0.217 1.    0.217 0.   ]
     """
-    return _core.windows.blackmanharris(M, sym, dtype, device_for("blackmanharris", xp, device))
 
 
+@compiled
 def bohman(
     M: int,
     sym: bool = True,
@@ -149,9 +120,9 @@ def bohman(
     >>> print(cs.signal.windows.bohman(5).round(3))
     [0.    0.318 1.    0.318 0.   ]
     """
-    return _core.windows.bohman(M, sym, dtype, device_for("bohman", xp, device))
 
 
+@compiled
 def boxcar(
     M: int,
     sym: bool = True,
@@ -165,9 +136,9 @@ def boxcar(
     >>> print(cs.signal.windows.boxcar(3).round(3))
     [1. 1. 1.]
     """
-    return _core.windows.boxcar(M, sym, dtype, device_for("boxcar", xp, device))
 
 
+@compiled
 def chebwin(
     M: int,
     at: float,
@@ -182,9 +153,9 @@ def chebwin(
     >>> print(cs.signal.windows.chebwin(5, 60).round(3))
     [0.188 0.686 1.    0.686 0.188]
     """
-    return _core.windows.chebwin(M, at, sym, dtype, device_for("chebwin", xp, device))
 
 
+@compiled
 def cosine(
     M: int,
     sym: bool = True,
@@ -198,7 +169,6 @@ def cosine(
     >>> print(cs.signal.windows.cosine(3).round(3))
     [0.5 1.  0.5]
     """
-    return _core.windows.cosine(M, sym, dtype, device_for("cosine", xp, device))
 
 
 def dpss(
@@ -224,10 +194,11 @@ def dpss(
     (3, 64) [0.9999 0.9976 0.9596]
     """
     device = device_for("dpss", xp, device)
-    windows, ratios = _core.windows.dpss(M, NW, Kmax, sym, norm, dtype, device)
-    return (windows, ratios) if return_ratios else windows
+    both = _core.signal.dpss(M, NW, Kmax=Kmax, sym=sym, norm=norm, dtype=dtype, device=device)
+    return both if return_ratios else both[0]
 
 
+@compiled
 def exponential(
     M: int,
     center: float | None = None,
@@ -243,11 +214,9 @@ def exponential(
     >>> print(cs.signal.windows.exponential(3).round(3))
     [0.368 1.    0.368]
     """
-    return _core.windows.exponential(
-        M, center, tau, sym, dtype, device_for("exponential", xp, device)
-    )
 
 
+@compiled
 def flattop(
     M: int,
     sym: bool = True,
@@ -261,9 +230,9 @@ def flattop(
     >>> print(cs.signal.windows.flattop(5)[1:-1].round(3))
     [-0.055  1.    -0.055]
     """
-    return _core.windows.flattop(M, sym, dtype, device_for("flattop", xp, device))
 
 
+@compiled
 def gaussian(
     M: int,
     std: float,
@@ -278,9 +247,9 @@ def gaussian(
     >>> print(cs.signal.windows.gaussian(5, 1).round(3))
     [0.135 0.607 1.    0.607 0.135]
     """
-    return _core.windows.gaussian(M, std, sym, dtype, device_for("gaussian", xp, device))
 
 
+@compiled
 def general_cosine(
     M: int,
     a: ArrayLike,
@@ -295,9 +264,9 @@ def general_cosine(
     >>> print(cs.signal.windows.general_cosine(5, [0.5, 0.3, 0.2]).round(3))
     [0.4 0.3 1.  0.3 0.4]
     """
-    return _core.windows.general_cosine(M, a, sym, dtype, device_for("general_cosine", xp, device))
 
 
+@compiled
 def general_gaussian(
     M: int,
     p: float,
@@ -313,11 +282,9 @@ def general_gaussian(
     >>> print(cs.signal.windows.general_gaussian(5, 2, 1.5).round(3))
     [0.206 0.906 1.    0.906 0.206]
     """
-    return _core.windows.general_gaussian(
-        M, p, sig, sym, dtype, device_for("general_gaussian", xp, device)
-    )
 
 
+@compiled
 def general_hamming(
     M: int,
     alpha: float,
@@ -332,11 +299,9 @@ def general_hamming(
     >>> print(cs.signal.windows.general_hamming(5, 0.7).round(3))
     [0.4 0.7 1.  0.7 0.4]
     """
-    return _core.windows.general_hamming(
-        M, alpha, sym, dtype, device_for("general_hamming", xp, device)
-    )
 
 
+@compiled
 def hamming(
     M: int,
     sym: bool = True,
@@ -350,9 +315,9 @@ def hamming(
     >>> print(cs.signal.windows.hamming(5).round(3))
     [0.08 0.54 1.   0.54 0.08]
     """
-    return _core.windows.hamming(M, sym, dtype, device_for("hamming", xp, device))
 
 
+@compiled
 def hann(
     M: int,
     sym: bool = True,
@@ -366,9 +331,9 @@ def hann(
     >>> print(cs.signal.windows.hann(5).round(3))
     [0.  0.5 1.  0.5 0. ]
     """
-    return _core.windows.hann(M, sym, dtype, device_for("hann", xp, device))
 
 
+@compiled
 def kaiser(
     M: int,
     beta: float,
@@ -383,9 +348,9 @@ def kaiser(
     >>> print(cs.signal.windows.kaiser(5, 4).round(3))
     [0.088 0.633 1.    0.633 0.088]
     """
-    return _core.windows.kaiser(M, beta, sym, dtype, device_for("kaiser", xp, device))
 
 
+@compiled
 def kaiser_bessel_derived(
     M: int,
     beta: float,
@@ -400,11 +365,9 @@ def kaiser_bessel_derived(
     >>> print(cs.signal.windows.kaiser_bessel_derived(4, 4).round(3))
     [0.274 0.962 0.962 0.274]
     """
-    return _core.windows.kaiser_bessel_derived(
-        M, beta, sym, dtype, device_for("kaiser_bessel_derived", xp, device)
-    )
 
 
+@compiled
 def lanczos(
     M: int,
     *,
@@ -418,9 +381,9 @@ def lanczos(
     >>> print(cs.signal.windows.lanczos(5).round(3))
     [0.    0.637 1.    0.637 0.   ]
     """
-    return _core.windows.lanczos(M, sym, dtype, device_for("lanczos", xp, device))
 
 
+@compiled
 def nuttall(
     M: int,
     sym: bool = True,
@@ -434,9 +397,9 @@ def nuttall(
     >>> print(cs.signal.windows.nuttall(5).round(3))
     [0.    0.227 1.    0.227 0.   ]
     """
-    return _core.windows.nuttall(M, sym, dtype, device_for("nuttall", xp, device))
 
 
+@compiled
 def parzen(
     M: int,
     sym: bool = True,
@@ -450,9 +413,9 @@ def parzen(
     >>> print(cs.signal.windows.parzen(5).round(3))
     [0.016 0.424 1.    0.424 0.016]
     """
-    return _core.windows.parzen(M, sym, dtype, device_for("parzen", xp, device))
 
 
+@compiled
 def taylor(
     M: int,
     nbar: int = 4,
@@ -471,9 +434,9 @@ def taylor(
     >>> print(cs.signal.windows.taylor(5).round(3))
     [0.332 0.772 1.    0.772 0.332]
     """
-    return _core.windows.taylor(M, nbar, sll, norm, sym, dtype, device_for("taylor", xp, device))
 
 
+@compiled
 def triang(
     M: int,
     sym: bool = True,
@@ -487,9 +450,9 @@ def triang(
     >>> print(cs.signal.windows.triang(3).round(3))
     [0.5 1.  0.5]
     """
-    return _core.windows.triang(M, sym, dtype, device_for("triang", xp, device))
 
 
+@compiled
 def tukey(
     M: int,
     alpha: float = 0.5,
@@ -504,4 +467,6 @@ def tukey(
     >>> print(cs.signal.windows.tukey(7, 0.8).round(3))
     [0.    0.371 0.933 1.    0.933 0.371 0.   ]
     """
-    return _core.windows.tukey(M, alpha, sym, dtype, device_for("tukey", xp, device))
+
+
+publish(globals())

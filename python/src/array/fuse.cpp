@@ -1,0 +1,85 @@
+// The compiled half of fuse. It sees flat lists of arrays, which _fuse.py picks out and puts back.
+#include "cisoid/fuse.hpp"
+
+#include "binding/binding.hpp"
+#include "binding/gil.hpp"
+
+namespace cisoid::python {
+namespace {
+
+using Arrays = std::vector<Array>;
+
+// A Python function from a list of Arrays to a list of Arrays, to be called without the GIL.
+auto fused(nb::handle body) {
+  return fuse([body](const Arrays& traced) {
+    const WithGil locked;
+    const Tracing tracing;
+    nb::list arguments;
+    for (const Array& x : traced) arguments.append(x);
+    PyObject* const returned = call_or_sleep(PyObject_CallOneArg, body.ptr(), arguments.ptr());
+    if (returned == nullptr) throw nb::python_error();
+    Arrays results;
+    for (const nb::handle result : nb::steal(returned)) results.push_back(nb::cast<Array>(result));
+    return results;
+  });
+}
+
+nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outputs) {
+  // Only the outermost call has values to hand to NumPy.
+  const bool may_give_numpy = !arguments.empty() && !Tracing::is_active();
+  PyObject* const objects[] = {arguments.ptr(), outputs.ptr()};
+  Call call("fuse", objects, may_give_numpy ? Returns::like_arguments : Returns::arrays);
+  const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
+  Out out;
+  if (!outputs.is_none()) {
+    for (const nb::handle output : outputs) out.arrays.push_back(call.output({output, "out"}));
+  }
+  Arrays results;
+  {
+    const WithoutGil unlocked;
+    results = outputs.is_none() ? fused(body)(inputs) : fused(body)(inputs, out);
+  }
+  return to_python(call, results);
+}
+
+nb::object explain_fused(nb::handle body, const nb::list& arguments) {
+  Call call("explain", items_of(arguments), Returns::arrays);
+  const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
+  std::string text;
+  {
+    const WithoutGil unlocked;
+    text = fused(body).explain(inputs);
+  }
+  return to_python(call, text);
+}
+
+// The call, as a Python function that gives the list of its results.
+nb::object prepare_fused(nb::handle body, const nb::list& arguments) {
+  Call call("prepare", items_of(arguments), Returns::arrays);
+  const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
+  std::shared_ptr<Prepared<Arrays>> prepared;
+  {
+    const WithoutGil unlocked;
+    prepared = std::make_shared<Prepared<Arrays>>(fused(body).prepare(inputs));
+  }
+  return nb::cpp_function([prepared] {
+    const Arrays* results = nullptr;
+    {
+      const WithoutGil unlocked;
+      results = &(*prepared)();
+    }
+    nb::list arrays;
+    for (const Array& x : *results) arrays.append(x);
+    return arrays;
+  });
+}
+
+}  // namespace
+
+CISOID_BIND() {
+  module.def("run_fused", run_fused, nb::arg(), nb::arg(), nb::arg().none());
+  module.def("explain_fused", explain_fused);
+  module.def("prepare_fused", prepare_fused);
+}
+
+}  // namespace cisoid::python

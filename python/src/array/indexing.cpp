@@ -1,0 +1,226 @@
+// x[key] and x[key] = value. A key of integers, slices, None and ... is the library's own view; one
+// with arrays in it becomes a call of take or where on such a view.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "array/array.hpp"
+#include "binding/binding.hpp"
+#include "cisoid/creation.hpp"
+#include "cisoid/elementwise.hpp"
+#include "cisoid/fuse.hpp"
+#include "cisoid/manipulation.hpp"
+#include "cisoid/reduction.hpp"
+#include "interop/numpy.hpp"
+
+namespace cisoid::python {
+namespace {
+
+struct IndexArray {
+  Array array;        // Integers for one axis, or a mask for as many as it has.
+  std::size_t entry;  // Its first full slice in Key::basic.
+};
+
+struct Key {
+  std::vector<Index> basic;  // With full slices in place of the arrays.
+  std::vector<IndexArray> arrays;
+  // NumPy puts the arrays' axes first if anything stands between the arrays and the integers.
+  bool is_split = false;
+  bool has_ellipsis = false;
+};
+
+bool is_mask(const Array& x) { return x.dtype() == bool_; }
+int axes_covered(const Array& x) { return is_mask(x) ? x.ndim() : 1; }
+
+[[noreturn]] void refuse_index(std::string_view what) {
+  throw std::out_of_range(fmt::format(
+      "index: {} is not an integer, a slice, None, ... or an array of integers or bools", what));
+}
+
+Slice slice_of(nb::handle slice) {
+  Py_ssize_t start = 0;
+  Py_ssize_t stop = 0;
+  Py_ssize_t step = 0;
+  if (PySlice_Unpack(slice.ptr(), &start, &stop, &step) < 0) throw nb::python_error();
+  return {start, stop, step};
+}
+
+std::int64_t position_of(nb::handle item) {
+  if (PyBool_Check(item.ptr()) || PyIndex_Check(item.ptr()) == 0) {
+    refuse_index(Py_TYPE(item.ptr())->tp_name);
+  }
+  const Py_ssize_t position = PyNumber_AsSsize_t(item.ptr(), PyExc_IndexError);
+  if (position == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
+  return position;
+}
+
+Array index_array_of(Call& call, nb::handle item) {
+  const Array x = call.input({item, "an index"});
+  if (is_list_or_tuple(item) && x.size() == 0) return astype(x, int64);
+  if (is_inexact(x.dtype()) || (is_mask(x) && x.ndim() == 0)) {
+    refuse_index(fmt::format("a {}-D array of {}", x.ndim(), name(x.dtype())));
+  }
+  return x;
+}
+
+// The axis of x.index(key.basic) that an entry of the key starts.
+int view_axis(const Key& key, std::size_t entry, int view_ndim) {
+  const auto makes_one_axis = [](const Index& index) {
+    return std::holds_alternative<Slice>(index) || std::holds_alternative<NewAxis>(index);
+  };
+  const auto here = key.basic.begin() + static_cast<std::ptrdiff_t>(entry);
+  const bool follows_ellipsis = std::any_of(key.basic.begin(), here, [](const Index& index) {
+    return std::holds_alternative<Ellipsis>(index);
+  });
+  return static_cast<int>(follows_ellipsis
+                              ? view_ndim - std::count_if(here, key.basic.end(), makes_one_axis)
+                              : std::count_if(key.basic.begin(), here, makes_one_axis));
+}
+
+void check_mask(const Array& view, int axis, const Array& mask) {
+  const std::span covered(view.shape().data() + axis, mask.shape().size());
+  if (!std::ranges::equal(covered, mask.shape())) {
+    throw std::out_of_range(fmt::format("index: a mask of shape ({}) is on axes of lengths ({})",
+                                        fmt::join(mask.shape(), ", "), fmt::join(covered, ", ")));
+  }
+}
+
+// The elements at broadcast indices on several axes, which are replaced by axes from `first` on.
+Array gather(const Array& view, const std::vector<int>& axes, const std::vector<Array>& indices,
+             int first) {
+  std::vector<int> order(view.ndim());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](int axis) { return std::ranges::count(axes, axis) != 0; });
+  Shape merged;
+  for (const int axis : order) merged.push_back(view.shape()[axis]);
+  order.insert(order.begin() + first, axes.begin(), axes.end());
+  if (axes.size() == 1) return take(transpose(view, order), indices[0], {.axis = first});
+
+  Array flat = zeros({}, {int64, view.device()});
+  std::int64_t count = 1;
+  for (std::size_t k = 0; k < axes.size(); ++k) {
+    const std::int64_t length = view.shape()[axes[k]];
+    const Array checked = take(arange(length, {.device = view.device()}), indices[k]);
+    try {
+      flat = flat * length + checked;
+    } catch (const std::invalid_argument&) {
+      throw std::out_of_range(fmt::format("index: arrays of shapes ({}) and ({}) do not broadcast",
+                                          fmt::join(flat.shape(), ", "),
+                                          fmt::join(checked.shape(), ", ")));
+    }
+    count *= length;
+  }
+  merged.insert(merged.begin() + first, count);
+  return take(reshape(transpose(view, order), merged), flat, {first, TakeMode::clip});
+}
+
+Array select(const Array& x, const Key& key) {
+  Array view = x.index(key.basic);
+  if (key.arrays.empty()) return view;
+  std::vector<int> axes;
+  std::vector<Array> indices;
+  for (const auto& [array, entry] : key.arrays) {
+    int axis = view_axis(key, entry, view.ndim());
+    if (is_mask(array)) check_mask(view, axis, array);
+    for (const Array& positions : is_mask(array) ? nonzero(array) : std::vector{array}) {
+      axes.push_back(axis++);
+      indices.push_back(positions);
+    }
+  }
+  return fuse([&] { return gather(view, axes, indices, key.is_split ? 0 : axes.front()); })();
+}
+
+Array get_item(const Array& x, const Key& key) {
+  const Array part = select(x, key);
+  if (part.ndim() != 0 || key.has_ellipsis) return part;
+  // A view of one element would change with x, which spoils a swap. And what is written to a copy
+  // would be lost, so it is read-only.
+  return broadcast_to(key.arrays.empty() ? copy(part) : part, {});
+}
+
+// Gives each place of the mask the value that is due to it if it is set.
+Array spread(const Array& values, const Array& view, const Array& mask, int axis, bool is_split) {
+  const auto count = sum(mask).item<std::int64_t>();
+  Shape selected = view.shape();
+  selected.erase(selected.begin() + axis, selected.begin() + axis + mask.ndim());
+  const int first = is_split ? 0 : axis;
+  selected.insert(selected.begin() + first, count);
+  const Array rows = moveaxis(broadcast_to(values, selected), first, axis);
+  if (count == 0) return view;
+  return take(rows, reshape(cumsum(mask) - 1, mask.shape()), {axis, TakeMode::clip});
+}
+
+void set_item(const Array& x, const Key& key, const Operand& value) {
+  // The library's own message cannot know of Python's .real and .imag.
+  if (!x.is_writable()) {
+    throw std::invalid_argument(
+        "assign: the array is read-only, as broadcasts, sliding windows and read-only memory are, "
+        "and single elements, .real and .imag, which are copies; write to a copy, take a view of "
+        "an element by x[k, ...], or set both parts at once, as in z[:] = 1j * z.imag");
+  }
+  Array view = x.index(key.basic);
+  if (key.arrays.empty()) return view.assign(value);
+  if (key.arrays.size() != 1 || !is_mask(key.arrays[0].array)) {
+    throw std::out_of_range(
+        "index: assignment takes integers, slices and one mask, but no array of integers");
+  }
+  const Array& mask = key.arrays[0].array;
+  const int axis = view_axis(key, key.arrays[0].entry, view.ndim());
+  check_mask(view, axis, mask);
+
+  Array values = value.array() != nullptr ? astype(*value.array(), x.dtype())
+                                          : full({}, *value.scalar(), {x.dtype(), x.device()});
+  if (values.ndim() != 0) values = spread(values, view, mask, axis, key.is_split);
+  Shape aligned = mask.shape();
+  aligned.resize(view.ndim() - axis, 1);
+  fuse([&] { return where(reshape(mask, aligned), values, view); })(out(view));
+}
+
+}  // namespace
+
+template <>
+Key Parser<Key>::parse(Call& call, const Argument& argument) {
+  PyObject* const whole = argument.object.ptr();
+  Key key;
+  int runs = 0;  // Of integers and arrays.
+  bool is_in_run = false;
+  for (const nb::handle item : PyTuple_Check(whole) ? items_of(whole) : std::span(&whole, 1)) {
+    const bool was_in_run = std::exchange(is_in_run, false);
+    if (PySlice_Check(item.ptr())) {
+      key.basic.emplace_back(slice_of(item));
+    } else if (item.is_none()) {
+      key.basic.emplace_back(newaxis);
+    } else if (item.is(Py_Ellipsis)) {
+      key.basic.emplace_back(ellipsis);
+      key.has_ellipsis = true;
+    } else {
+      is_in_run = true;
+      runs += was_in_run ? 0 : 1;
+      if (array_in(item) == nullptr && !is_sequence(item)) {
+        key.basic.emplace_back(position_of(item));
+        continue;
+      }
+      key.arrays.push_back({index_array_of(call, item), key.basic.size()});
+      key.basic.insert(key.basic.end(), axes_covered(key.arrays.back().array), Slice{});
+    }
+  }
+  key.is_split = runs > 1;
+  return key;
+}
+
+CISOID_BIND() {
+  const Function get("index", "x key", std::function(get_item), {.returns = Returns::views});
+  const Function set("assign", "x key value", std::function(set_item));
+  array_class(module)
+      .def(
+          "__getitem__", [get](nb::handle self, nb::handle key) { return get(self, key); },
+          nb::arg().none(), nb::sig("def __getitem__(self, key: Any, /) -> Array"))
+      .def(
+          "__setitem__",
+          [set](nb::handle self, nb::handle key, nb::handle value) { set(self, key, value); },
+          nb::arg().none(), nb::arg().none(),
+          nb::sig("def __setitem__(self, key: Any, value: ArrayLike, /) -> None"));
+}
+
+}  // namespace cisoid::python
