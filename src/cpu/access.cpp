@@ -74,8 +74,8 @@ void for_each_rectangle(std::span<const Bound> bounds, Cover covered, const Wind
 
 // Moves the points whose place or presence depends on the data. The arguments are copies, which a
 // compiler knows that the moves do not change.
-template <int Bytes, int Parts, bool Store>
-void move_points(Transfer transfer, Planes planes, int64_t point, int64_t element, Walk walk) {
+template <int Bytes, int Width, bool Store>
+void move_points(Transfer transfer, AnyParts parts, int64_t point, int64_t element, Walk walk) {
   const auto* const extra = reinterpret_cast<const int64_t*>(transfer.extra);
   for (int64_t row = 0; row < walk.rows; ++row) {
     for (int64_t i = 0; i < walk.count; ++i) {
@@ -83,10 +83,10 @@ void move_points(Transfer transfer, Planes planes, int64_t point, int64_t elemen
       if (transfer.predicate != nullptr && transfer.predicate[at] == std::byte{0}) continue;
       const int64_t index =
           element + row * walk.row_stride + i * walk.stride + (extra != nullptr ? extra[at] : 0);
-      for (int part = 0; part < Parts; ++part) {
-        std::byte* memory = transfer.buffer + (index * Parts + part) * Bytes;
-        std::byte* plane = (part == 0 ? planes.re : planes.im) + at * Bytes;
-        std::memcpy(Store ? memory : plane, Store ? plane : memory, Bytes);
+      for (int part = 0; part < Width; ++part) {
+        std::byte* memory = transfer.buffer + (index * Width + part) * Bytes;
+        std::byte* cached = (part == 0 ? parts.re : parts.im) + at * Bytes;
+        std::memcpy(Store ? memory : cached, Store ? cached : memory, Bytes);
       }
     }
   }
@@ -109,9 +109,9 @@ bool is_affine(const Transfer& transfer) {
 }
 
 template <bool Store>
-void move(const Transfer& transfer, Cover covered, const Window& window, Planes planes) {
+void move(const Transfer& transfer, Cover covered, const Window& window, AnyParts parts) {
   const Indices whole = indices_of(transfer.access.index, window);
-  const int bytes = plane_itemsize(transfer.dtype);
+  const int bytes = part_bytes(transfer.dtype);
   const auto move_rectangle = [&](int64_t row, int64_t rows, Interval interval) {
     Walk walk = whole.walk;
     walk.rows = rows;
@@ -120,9 +120,9 @@ void move(const Transfer& transfer, Cover covered, const Window& window, Planes 
     const int64_t element = whole.first + row * walk.row_stride + interval.begin * walk.stride;
     if (is_affine(transfer)) {
       const int64_t offset_bytes = element * bytes * (is_complex(transfer.dtype) ? 2 : 1);
-      return transfer.move(planes.after_bytes(point * bytes), transfer.buffer + offset_bytes, walk);
+      return transfer.move(parts.after_bytes(point * bytes), transfer.buffer + offset_bytes, walk);
     }
-    point_mover<Store>(transfer.dtype)(transfer, planes, point, element, walk);
+    point_mover<Store>(transfer.dtype)(transfer, parts, point, element, walk);
   };
   for_each_rectangle(transfer.access.bounds, covered, window, move_rectangle);
 }
@@ -143,21 +143,21 @@ Indices indices_of(const backend::Affine& index, const Window& window) {
   return {first, walk};
 }
 
-void load(const Transfer& transfer, const Window& window, Planes to) {
+void load(const Transfer& transfer, const Window& window, AnyParts to) {
   const Cover covered = cover(transfer.access.bounds, window);
   if (covered != Cover::whole || window.count < window.pitch || transfer.predicate != nullptr) {
-    const int64_t bytes = window.size() * plane_itemsize(transfer.dtype);
+    const int64_t bytes = window.size() * part_bytes(transfer.dtype);
     std::memset(to.re, 0, bytes);
     if (is_complex(transfer.dtype)) std::memset(to.im, 0, bytes);
   }
   move<false>(transfer, covered, window, to);
 }
 
-void store(const Transfer& transfer, const Window& window, Planes from) {
+void store(const Transfer& transfer, const Window& window, AnyParts from) {
   move<true>(transfer, cover(transfer.access.bounds, window), window, from);
 }
 
-void mark_inside(std::span<const Bound> bounds, const Window& window, Planes to) {
+void mark_inside(std::span<const Bound> bounds, const Window& window, AnyParts to) {
   std::memset(to.re, 0, window.size());
   const auto mark = [&](int64_t top, int64_t rows, Interval interval) {
     for (int64_t row = top; row < top + rows; ++row) {
@@ -167,17 +167,17 @@ void mark_inside(std::span<const Bound> bounds, const Window& window, Planes to)
   for_each_rectangle(bounds, cover(bounds, window), window, mark);
 }
 
-std::byte* plane_in_memory(const Transfer& transfer, const Window& window) {
-  if (is_complex(transfer.dtype) || !is_affine(transfer) || window.size() % granule != 0 ||
+std::byte* block_in_memory(const Transfer& transfer, const Window& window) {
+  if (is_complex(transfer.dtype) || !is_affine(transfer) || window.size() % max_lanes != 0 ||
       window.count < window.pitch) {
     return nullptr;
   }
   const int bytes = itemsize(transfer.dtype);
   const auto [first, walk] = indices_of(transfer.access.index, window);
-  const bool is_plane = walk.stride == 1 && (walk.rows == 1 || walk.row_stride == walk.pitch) &&
-                        transfer.access.alignment >= bytes &&
-                        cover(transfer.access.bounds, window) == Cover::whole;
-  return is_plane ? transfer.buffer + first * bytes : nullptr;
+  const bool is_in_place = walk.stride == 1 && (walk.rows == 1 || walk.row_stride == walk.pitch) &&
+                           transfer.access.alignment >= bytes &&
+                           cover(transfer.access.bounds, window) == Cover::whole;
+  return is_in_place ? transfer.buffer + first * bytes : nullptr;
 }
 
 }  // namespace cisoid::cpu

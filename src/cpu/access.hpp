@@ -18,7 +18,7 @@ struct Window {
   int64_t count;
   int64_t pitch;
 
-  // The span of the points in planes.
+  // The span of the points in the cache.
   [[nodiscard]] int64_t size() const { return rows * pitch; }
 };
 
@@ -40,11 +40,11 @@ struct Transfer {
 };
 
 // Both loads and mark_inside give zero between the rows.
-void load(const Transfer& transfer, const Window& window, Planes to);
-void store(const Transfer& transfer, const Window& window, Planes from);
-void mark_inside(std::span<const backend::Bound> bounds, const Window& window, Planes to);
+void load(const Transfer& transfer, const Window& window, AnyParts to);
+void store(const Transfer& transfer, const Window& window, AnyParts from);
+void mark_inside(std::span<const backend::Bound> bounds, const Window& window, AnyParts to);
 
-// Where a load's values already lie as a plane, in whole granules. Otherwise null.
-std::byte* plane_in_memory(const Transfer& transfer, const Window& window);
+// Where a load's values already lie as in a register, in multiples of max_lanes. Otherwise null.
+std::byte* block_in_memory(const Transfer& transfer, const Window& window);
 
 }  // namespace cisoid::cpu

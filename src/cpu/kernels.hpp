@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "backend/primitives.hpp"
-#include "cpu/planes.hpp"
+#include "cpu/parts.hpp"
 #include "math/numbers.hpp"
 
 namespace cisoid::cpu {
@@ -12,14 +12,14 @@ namespace cisoid::cpu {
 // Such as "AVX2".
 std::string_view vector_set();
 
-// The result overlaps no operand, unless the kernel says that it may. See `granule`.
-using ComputeKernel = void (*)(Planes result, const Planes* operands, int64_t count);
+// The result overlaps no operand, unless the kernel says that it may. See `max_lanes`.
+using ComputeKernel = void (*)(AnyParts result, const AnyParts* operands, int64_t count);
 
 // `second` is the type of the second operand, or of the first if there is no other.
 ComputeKernel apply_kernel(backend::Op op, DType first, DType second);
 ComputeKernel cast_kernel(DType to, DType from);
 
-// Pairs point (row, i), at row * pitch + i in planes, with element row * row_stride + i * stride.
+// Pairs point (row, i), at row * pitch + i in parts, with element row * row_stride + i * stride.
 struct Walk {
   int64_t rows;
   int64_t count;
@@ -35,36 +35,36 @@ struct Walk {
 };
 
 // Memory has any alignment, and complex numbers are interleaved there.
-using MoveKernel = void (*)(Planes planes, std::byte* memory, const Walk& walk);
+using MoveKernel = void (*)(AnyParts parts, std::byte* memory, const Walk& walk);
 MoveKernel load_kernel(DType dtype);
 MoveKernel store_kernel(DType dtype);
 
 // Writes `first` plus each point's element number, as int32 or int64.
-using IndexKernel = void (*)(Planes planes, int64_t first, const Walk& walk);
+using IndexKernel = void (*)(AnyParts parts, int64_t first, const Walk& walk);
 IndexKernel index_kernel(DType dtype);
 
-// Reducers of math/reducers.hpp side by side: each of their two members has its planes.
+// Reducers of math/reducers.hpp side by side: each of their two members has its arrays.
 struct Accumulators {
-  Planes leading;
-  Planes trailing;
+  AnyParts leading;
+  AnyParts trailing;
 };
 
 // Accumulator i takes points (row, i), whose positions are `position` plus their element numbers.
-using PushKernel = void (*)(Accumulators, Planes values, int64_t position, const Walk& walk);
+using PushKernel = void (*)(Accumulators, AnyParts values, int64_t position, const Walk& walk);
 
 struct ReduceKernels {
   void (*reset)(Accumulators, int64_t count);
   PushKernel push;
   // Accumulator i takes number `offset + i` of the others.
   void (*merge)(Accumulators, Accumulators others, int64_t offset, int64_t count);
-  void (*finish)(Accumulators, Planes first, Planes second, int64_t count);
+  void (*finish)(Accumulators, AnyParts first, AnyParts second, int64_t count);
 };
 ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype);
-// For a sum of float32 or float64, whose values are the products of the two planes.
+// For a sum of float32 or float64, whose values are the products of the two parts.
 PushKernel product_push_kernel(DType dtype);
 
 // Sum number `row` runs along its row. The walk's strides apply to both `values` and `sums`.
-using ScanKernel = void (*)(Accumulators, Planes values, Planes sums, const Walk& walk);
+using ScanKernel = void (*)(Accumulators, AnyParts values, AnyParts sums, const Walk& walk);
 ScanKernel scan_kernel(DType dtype);
 
 // The outputs that `filter` computes together, and the vectors in a row of its operands.
@@ -76,7 +76,7 @@ struct FilterKernels {
   int lanes;
   // Row r of y becomes, or grows by, the sum over k of taps[k * filter_outputs + r] * row k of x.
   void (*filter)(const T* x, const T* taps, int64_t length, T* y, bool add);
-  // May read a granule past the end of both.
+  // May read max_lanes past the end of both.
   T (*dot)(const T* a, const T* b, int64_t length);
 };
 

@@ -28,13 +28,13 @@ std::pair<Sweep, Sweep> choose_sweeps(const backend::Program& program) {
   const int last = static_cast<int>(shape.size()) - 1;
   constexpr int64_t short_axis = 8;
   constexpr int64_t square_side = 32;
-  const int inner = shape[last] >= short_axis ? last : choose_axis(program, 0, last + 1, granule);
+  const int inner = shape[last] >= short_axis ? last : choose_axis(program, 0, last + 1, max_lanes);
   int outer = inner == last ? transposed_axis(program, inner) : last;
   int64_t width = block_points;
   if (outer == no_axis) {
     outer = choose_axis(program, 0, last, short_axis);
   } else {
-    width = block_points / std::min(shape[outer], square_side) / granule * granule;
+    width = block_points / std::min(shape[outer], square_side) / max_lanes * max_lanes;
   }
   const Sweep across = {inner, std::min(shape[inner], width)};
   return {rows_of_block(shape, outer, across), across};

@@ -10,7 +10,7 @@
 #include "backend/host.hpp"
 #include "cisoid/error.hpp"
 #include "core/cache.hpp"
-#include "cpu/planes.hpp"
+#include "cpu/parts.hpp"
 #include "platform/process.hpp"
 #include "platform/resources.hpp"
 

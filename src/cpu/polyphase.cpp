@@ -1,9 +1,9 @@
 // Polyphase filters. With up and down coprime and t = j * down + offset, output j is the sum over k
 // of x[t / up - k] * taps[t % up + k * up]. A task loads the span of a row that some outputs need,
-// filters each plane of it, and stores them. There are two methods:
+// filters each part of it, and stores them. There are two methods:
 // - segments: each lane takes its own stretch of the row, a whole number of periods from the next,
 //   so all lanes share each tap, and neighbouring outputs share each sample;
-// - dots: each output is an inner product, for jobs that would not fill the lanes that way.
+// - dots: each output is an inner product, for shapes that would not fill the lanes that way.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,8 +12,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "cpu/complex_arrays.hpp"
 #include "cpu/evaluator.hpp"
-#include "cpu/panels.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 
@@ -61,7 +61,7 @@ class PolyphasePass : public backend::Executable {
         samples_(filter.load.shape.back()),
         outputs_(filter.store.shape.back()),
         has_complex_taps_(is_complex(filter.taps_dtype)),
-        planes_(is_complex(result_dtype(filter.load)) ? 2 : 1),
+        parts_(is_complex(result_dtype(filter.load)) ? 2 : 1),
         taps_buffer_(filter.taps_buffer),
         last_(static_cast<int>(filter.load.shape.size()) - 1),
         load_(filter.load, no_axis, last_),
@@ -77,23 +77,23 @@ class PolyphasePass : public backend::Executable {
     Evaluator load;
     Evaluator store;
     std::vector<int64_t> origin;
-    Panels<T> x;
-    Panels<T> y;
+    ComplexArrays<T> x;
+    ComplexArrays<T> y;
   };
 
   // Calls filter(worker, first output, outputs) for each task, and stores worker.y[0]. The worker
-  // has `panels` of x and of y.
+  // has so many `arrays` of x and of y.
   template <typename Filter>
-  void for_each_task(const Bindings& bindings, int64_t task_outputs, int panels, int64_t x_points,
+  void for_each_task(const Bindings& bindings, int64_t task_outputs, int arrays, int64_t x_points,
                      int64_t y_points, const Filter& filter) const {
-    const double products = static_cast<double>(std::min(rates_.phase_taps, samples_)) * planes_;
+    const double products = static_cast<double>(std::min(rates_.phase_taps, samples_)) * parts_;
     const double work = (products / 4 + load_.cost() + store_.cost()) * outputs_ * rows_.cells();
     Team<Worker> team(threads_for(work), [&] {
       return Worker{{load_, bindings},
                     {store_, bindings},
                     std::vector<int64_t>(last_ + 1),
-                    {panels, x_points},
-                    {panels, y_points}};
+                    {arrays, x_points},
+                    {arrays, y_points}};
     });
     // Rows vary fastest, since interleaved channels share their cache lines.
     const int64_t rows = rows_.cells();
@@ -105,7 +105,7 @@ class PolyphasePass : public backend::Executable {
       const int64_t count = std::min(task_outputs, outputs_ - first);
       filter(worker, first, count);
       worker.origin.back() = first;
-      const Planes y = worker.y[0];
+      const AnyParts y = worker.y[0];
       worker.store.run({worker.origin.data(), {}, {last_, count}}, {&y, 1});
     });
   }
@@ -115,9 +115,9 @@ class PolyphasePass : public backend::Executable {
     const int64_t begin = std::clamp<int64_t>(-first, 0, count);
     const int64_t end = std::clamp(samples_ - first, begin, count);
     const Parts<T> x = worker.x[0];
-    for (int part = 0; part < planes_; ++part) {
-      std::fill(plane(x, part), plane(x, part) + begin, 0);
-      std::fill(plane(x, part) + end, plane(x, part) + count, 0);
+    for (int part = 0; part < parts_; ++part) {
+      std::fill(x[part], x[part] + begin, 0);
+      std::fill(x[part] + end, x[part] + count, 0);
     }
     if (begin == end) return;
     worker.origin.back() = first + begin;
@@ -134,10 +134,10 @@ class PolyphasePass : public backend::Executable {
   }
 
   // Each phase's taps in the order of their samples.
-  [[nodiscard]] Panels<T> phase_table(const Bindings& bindings) const {
+  [[nodiscard]] ComplexArrays<T> phase_table(const Bindings& bindings) const {
     const int64_t length = rates_.phase_taps;
     const int64_t phases = std::min(rates_.up, rates_.taps);
-    Panels<T> table(1, phases * length);
+    ComplexArrays<T> table(1, phases * length);
     for (int64_t phase = 0; phase < phases; ++phase) {
       for (int64_t i = 0; i < length; ++i) {
         const math::Complex<T> z = tap(bindings, phase, length - 1 - i);
@@ -160,20 +160,18 @@ class PolyphasePass : public backend::Executable {
                terms);
   }
 
-  static T* plane(Parts<T> parts, int part) { return part == 0 ? parts.re : parts.im; }
-
   FilterKernels<T> kernels_ = filter_kernels<T>();
   Rates rates_;
   int64_t samples_;
   int64_t outputs_;
   bool has_complex_taps_;
-  int planes_;
+  int parts_;
 
  private:
   [[nodiscard]] math::Complex<T> dot(Parts<T> x, Parts<T> taps, int64_t terms) const {
     const auto real_dot = [&](const T* a, const T* b) { return kernels_.dot(a, b, terms); };
     math::Complex<T> sum = {real_dot(x.re, taps.re), 0};
-    if (planes_ == 2) sum.im = real_dot(x.im, taps.re);
+    if (parts_ == 2) sum.im = real_dot(x.im, taps.re);
     if (!has_complex_taps_) return sum;
     return {sum.re - real_dot(x.im, taps.im), sum.im + real_dot(x.re, taps.im)};
   }
@@ -227,7 +225,7 @@ class SegmentsPass final : public PolyphasePass<T> {
   }
 
   void run(const Bindings& bindings) const override {
-    const Panels<T> table = make_table(bindings);
+    const ComplexArrays<T> table = make_table(bindings);
     const int64_t x_points = lanes_ * std::max(segment_span_, periods_ * period_samples_);
     const int64_t y_points = lanes_ * segment_outputs_;
     this->for_each_task(bindings, y_points, 2, x_points, y_points,
@@ -256,9 +254,9 @@ class SegmentsPass final : public PolyphasePass<T> {
   };
 
   // Each group's taps in the order of its samples. For complex taps, their conjugates follow.
-  [[nodiscard]] Panels<T> make_table(const Bindings& bindings) const {
+  [[nodiscard]] ComplexArrays<T> make_table(const Bindings& bindings) const {
     const Rates& rates = this->rates_;
-    Panels<T> table(this->has_complex_taps_ ? 2 : 1, table_points_);
+    ComplexArrays<T> table(this->has_complex_taps_ ? 2 : 1, table_points_);
     for (int64_t output = 0; output < std::ssize(groups_) * filter_outputs; ++output) {
       const Group& group = groups_[output / filter_outputs];
       const auto [sample, phase] = rates.position(output);
@@ -285,11 +283,11 @@ class SegmentsPass final : public PolyphasePass<T> {
   // that is not finite is summed again from its own terms alone.
   void mend(Worker& worker, const Bindings& bindings, int64_t first, int64_t count) const {
     const Parts<T> y = worker.y[0];
-    const bool has_two_planes = this->planes_ == 2;
-    if (std::isfinite(this->kernels_.dot(y.re, has_two_planes ? y.im : y.re, count))) return;
-    const Panels<T> table = this->phase_table(bindings);
+    const bool is_complex_signal = this->parts_ == 2;
+    if (std::isfinite(this->kernels_.dot(y.re, is_complex_signal ? y.im : y.re, count))) return;
+    const ComplexArrays<T> table = this->phase_table(bindings);
     for (int64_t j = 0; j < count; ++j) {
-      if (std::isfinite(y.re[j]) && (!has_two_planes || std::isfinite(y.im[j]))) continue;
+      if (std::isfinite(y.re[j]) && (!is_complex_signal || std::isfinite(y.im[j]))) continue;
       const math::Complex<T> sum =
           this->output(first + j, worker.x[0], oldest_sample(first), this->samples_, table[0]);
       y.re[j] = sum.re;
@@ -297,31 +295,30 @@ class SegmentsPass final : public PolyphasePass<T> {
     }
   }
 
-  void filter_segments(Worker& worker, const Panels<T>& table, int64_t first) const {
+  void filter_segments(Worker& worker, const ComplexArrays<T>& table, int64_t first) const {
     const int64_t step = periods_ * period_samples_;
     this->load_span(worker, oldest_sample(first), (lanes_ - 1) * step + segment_span_);
     const Parts<T> x = worker.x[1];
     const Parts<T> y = worker.y[1];
-    for (int part = 0; part < this->planes_; ++part) {
-      move(gather_, this->plane(x, part), this->plane(worker.x[0], part), segment_span_, step);
+    for (int part = 0; part < this->parts_; ++part) {
+      move(gather_, x[part], worker.x[0][part], segment_span_, step);
     }
-    for (int part = 0; part < this->planes_; ++part) {
-      filter_plane(this->plane(x, part), table[0].re, this->plane(y, part), false);
+    for (int part = 0; part < this->parts_; ++part) {
+      filter_part(x[part], table[0].re, y[part], false);
       if (this->has_complex_taps_) {
-        filter_plane(this->plane(x, 1 - part), table[1 - part].im, this->plane(y, part), true);
+        filter_part(x[1 - part], table[1 - part].im, y[part], true);
       }
-      move(scatter_, this->plane(y, part), this->plane(worker.y[0], part), segment_outputs_,
-           segment_outputs_);
+      move(scatter_, y[part], worker.y[0][part], segment_outputs_, segment_outputs_);
     }
   }
 
-  // Between the columns of a panel and stretches of a line that begin `step` apart.
-  void move(MoveKernel kernel, T* panel, T* line, int64_t rows, int64_t step) const {
-    kernel({reinterpret_cast<std::byte*>(panel)}, reinterpret_cast<std::byte*>(line),
+  // Between the columns of a staged matrix and stretches of a line that begin `step` apart.
+  void move(MoveKernel kernel, T* staged, T* line, int64_t rows, int64_t step) const {
+    kernel({reinterpret_cast<std::byte*>(staged)}, reinterpret_cast<std::byte*>(line),
            {rows, lanes_, lanes_, 1, step});
   }
 
-  void filter_plane(const T* x, const T* table, T* y, bool add) const {
+  void filter_part(const T* x, const T* table, T* y, bool add) const {
     for (int64_t period = 0; period < periods_; ++period, x += period_samples_ * lanes_) {
       for (const Group& group : groups_) {
         this->kernels_.filter(x + group.first * lanes_, table + group.table_offset, group.length, y,
@@ -358,7 +355,7 @@ class DotsPass final : public PolyphasePass<T> {
   }
 
   void run(const Bindings& bindings) const override {
-    const Panels<T> table = this->phase_table(bindings);
+    const ComplexArrays<T> table = this->phase_table(bindings);
     this->for_each_task(bindings, task_outputs_, 1, span_, task_outputs_,
                         [&](Worker& worker, int64_t first, int64_t count) {
                           filter_outputs(worker, table[0], first, count);

@@ -10,11 +10,11 @@
 #include <utility>
 
 #include "backend/rewrite.hpp"
+#include "cpu/complex_arrays.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/kernels/rows.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/wide_planes.hpp"
 #include "math/reducers.hpp"
 
 namespace cisoid::cpu {
@@ -33,10 +33,10 @@ Sweeps choose_sweeps(const backend::Program& load, int kept_axes) {
   const Shape& shape = load.shape;
   const int axes = static_cast<int>(shape.size());
   constexpr int64_t long_reduction = 128;  // Long enough to hide the merging of the lanes.
-  const int kept = choose_axis(load, 0, kept_axes, granule);
-  const int reduced = choose_axis(load, kept_axes, axes, granule);
+  const int kept = choose_axis(load, 0, kept_axes, max_lanes);
+  const int reduced = choose_axis(load, kept_axes, axes, max_lanes);
   const bool is_reduced_denser = backend::is_denser(load, reduced, kept);
-  const bool is_one_output = shape[kept] < granule
+  const bool is_one_output = shape[kept] < max_lanes
                                  ? shape[reduced] > shape[kept]
                                  : is_reduced_denser && shape[reduced] >= long_reduction;
   if (is_one_output) {
@@ -45,7 +45,7 @@ Sweeps choose_sweeps(const backend::Program& load, int kept_axes) {
   }
   const int64_t rows =
       std::min<int64_t>(shape[reduced], is_reduced_denser ? 32 : math::settle_every);
-  const Sweep inner = {kept, std::min(shape[kept], block_points / rows / granule * granule)};
+  const Sweep inner = {kept, std::min(shape[kept], block_points / rows / max_lanes * max_lanes)};
   return {rows_of_block(shape, reduced, inner), inner};
 }
 
@@ -55,7 +55,7 @@ bool sums_real_products(const backend::Reduce& reduce) {
          result.op == backend::Op::multiply && (result.dtype == float32 || result.dtype == float64);
 }
 
-// The sum of products multiplies as it adds, so it takes the factors as a pair of planes.
+// The sum of products multiplies as it adds, so it takes the factors as the two parts of a value.
 backend::Program load_of(const backend::Reduce& reduce) {
   backend::Program load = reduce.load;
   if (!sums_real_products(reduce)) return load;
@@ -103,19 +103,20 @@ class ReducePass final : public backend::Executable {
     });
     if (shares_ == 1) {
       team.for_each(kept_.cells(), [&](Worker& worker, int64_t cell) {
-        accumulate(worker, cell, 0, worker.planes.accumulators());
-        finish(worker, worker.planes.accumulators());
+        accumulate(worker, cell, 0, {worker.arrays[0], worker.arrays[1]});
+        finish(worker, {worker.arrays[0], worker.arrays[1]});
       });
       return;
     }
-    const WidePlanes partial(2 * kept_.cells() * shares_, lanes_);
+    const ComplexArrays<double> arrays(2 * kept_.cells() * shares_, lanes_);
+    const auto partial = [&](int64_t k) { return Accumulators{arrays[2 * k], arrays[2 * k + 1]}; };
     team.for_each(kept_.cells() * shares_, [&](Worker& worker, int64_t task) {
-      accumulate(worker, task / shares_, task % shares_, partial.accumulators(task));
+      accumulate(worker, task / shares_, task % shares_, partial(task));
     });
     team.for_each(kept_.cells(), [&](Worker& worker, int64_t cell) {
-      const Accumulators total = partial.accumulators(cell * shares_);
+      const Accumulators total = partial(cell * shares_);
       for (int64_t share = 1; share < shares_; ++share) {
-        kernels_.merge(total, partial.accumulators(cell * shares_ + share), 0, lanes_);
+        kernels_.merge(total, partial(cell * shares_ + share), 0, lanes_);
       }
       kept_.locate(cell, worker.origin);
       finish(worker, total);
@@ -135,7 +136,7 @@ class ReducePass final : public backend::Executable {
     Evaluator load;
     Evaluator finish;
     std::vector<int64_t> origin;
-    WidePlanes planes;  // The accumulators, then the two results.
+    ComplexArrays<double> arrays;  // The accumulators, then the two results.
   };
 
   [[nodiscard]] bool is_one_output() const { return outputs_.axis == no_axis; }
@@ -149,7 +150,7 @@ class ReducePass final : public backend::Executable {
       reduced_.locate(block, worker.origin);
       const Tile tile = {worker.origin.data(), clipped(outer_, shape_, worker.origin),
                          clipped(inner_, shape_, worker.origin)};
-      const Planes values = worker.load.run_block(tile);
+      const AnyParts values = worker.load.run_block(tile);
       const Indices positions =
           indices_of(position_, {tile, 0, 0, tile.outer.count, tile.pitch, tile.pitch});
       if (is_one_output()) {
@@ -161,9 +162,9 @@ class ReducePass final : public backend::Executable {
   }
 
   // Folds a block to the width of the accumulators, in as few pushes as it can.
-  void push_folded(Accumulators accumulators, Planes values, const Indices& positions) const {
+  void push_folded(Accumulators accumulators, AnyParts values, const Indices& positions) const {
     const Walk walk = positions.walk.joined();
-    const int bytes = plane_itemsize(result_dtype(load_.program()));
+    const int bytes = part_bytes(result_dtype(load_.program()));
     const int64_t folds = walk.count / lanes_of_one_output;
     const int64_t folded = folds * lanes_of_one_output;
     // A count, and the steps through the points and through their positions.
@@ -186,7 +187,7 @@ class ReducePass final : public backend::Executable {
       kernels_.merge(accumulators, accumulators, half, half);
     }
     const Tile tile = {worker.origin.data(), {}, clipped(outputs_, shape_, worker.origin)};
-    const Planes results[] = {worker.planes[2], worker.planes[3]};
+    const AnyParts results[] = {worker.arrays[2], worker.arrays[3]};
     kernels_.finish(accumulators, results[0], results[1], tile.inner.count);
     worker.finish.run_block(tile, results);
   }

@@ -52,7 +52,7 @@ Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
     if (instruction.opcode == Opcode::apply) {
       step.compute = apply_kernel(instruction.op, type_of(0), type_of(1));
     }
-    widest_bytes = std::max(widest_bytes, plane_itemsize(instruction.dtype));
+    widest_bytes = std::max(widest_bytes, part_bytes(instruction.dtype));
   }
   for (const backend::Store& store : program_.stores) {
     store_moves_.push_back(store_kernel(code[store.value].dtype));
@@ -117,7 +117,7 @@ void Routine::fuse_arithmetic(const std::vector<int>& readers) {
       x = product.operands[0];
       factor = product.operands[1];
       arithmetic.factor =
-          is_scalar(factor) ? Arithmetic::Factor::scalar : Arithmetic::Factor::plane;
+          is_scalar(factor) ? Arithmetic::Factor::scalar : Arithmetic::Factor::varying;
     }
     steps_[value].compute = arithmetic_kernel(arithmetic);
     steps_[value].is_arithmetic = true;
@@ -127,11 +127,11 @@ void Routine::fuse_arithmetic(const std::vector<int>& readers) {
 // As in a correlation, x * (conj(y) * scale).
 void Routine::fuse_complex_products(const std::vector<int>& readers) {
   std::vector<Instruction>& code = program_.code;
-  const auto is_plane = [&](Value value) {
+  const auto is_varying = [&](Value value) {
     return steps_[value].level == Level::varying && is_complex(code[value].dtype);
   };
   const auto applies = [&](Value value, Op op) {
-    return is_plane(value) && code[value].opcode == Opcode::apply && code[value].op == op;
+    return is_varying(value) && code[value].opcode == Opcode::apply && code[value].op == op;
   };
   const auto conjugates = [&](Value value) {
     return applies(value, Op::conj) && readers[value] == 1;
@@ -144,7 +144,7 @@ void Routine::fuse_complex_products(const std::vector<int>& readers) {
 
   for (Value value = 0; value < std::ssize(code); ++value) {
     auto& [x, y, factor] = code[value].operands;
-    if (!applies(value, Op::multiply) || !is_plane(x) || !is_plane(y)) continue;
+    if (!applies(value, Op::multiply) || !is_varying(x) || !is_varying(y)) continue;
     if (!conjugates(y) && !scales(y)) {
       if (!conjugates(x) && !scales(x)) continue;
       std::swap(x, y);

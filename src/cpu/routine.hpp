@@ -23,15 +23,15 @@ class Routine {
   friend class Evaluator;
 
   // How often a value changes: never, from tile to tile, or from point to point. The first two are
-  // computed at one point, and spread over a block only if something reads them as planes.
+  // computed at one point, and spread over a block only if something reads them at every point.
   enum class Level : std::uint8_t { constant, uniform, varying };
 
   struct Step {
     Level level = Level::constant;
     bool is_spread = false;
-    bool is_alias = false;                     // Its planes are those of its operands.
+    bool is_alias = false;                     // Its registers are those of its operands.
     bool is_arithmetic = false;                // Its kernel is from arithmetic.hpp.
-    int registers[2] = {-1, -1};               // For the real and the imaginary plane.
+    int registers[2] = {-1, -1};               // For the real and the imaginary part.
     std::array<backend::Value, 3> operands{};  // For `compute`. The first stands for absent ones.
     ComputeKernel compute = nullptr;
     MoveKernel move = nullptr;

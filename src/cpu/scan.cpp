@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "cpu/complex_arrays.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/kernels/rows.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/wide_planes.hpp"
 
 namespace cisoid::cpu {
 namespace {
@@ -25,17 +25,17 @@ struct Blocking {
 Blocking choose_blocking(const backend::Program& load) {
   const Shape& shape = load.shape;
   const int last = static_cast<int>(shape.size()) - 1;
-  const int axis = choose_axis(load, 0, last, granule);
-  if (shape[axis] >= granule && backend::is_denser(load, axis, last)) {
+  const int axis = choose_axis(load, 0, last, max_lanes);
+  if (shape[axis] >= max_lanes && backend::is_denser(load, axis, last)) {
     // Long runs of memory stream best. How the rows are shared out changes no bit.
-    const int64_t share = round_up(ceil_div(shape[axis], max_threads()), granule);
+    const int64_t share = round_up(ceil_div(shape[axis], max_threads()), max_lanes);
     const Sweep rows = {axis, std::min(shape[axis], std::clamp<int64_t>(share, 128, 512))};
     return {rows, rows_of_block(shape, last, rows), true};
   }
   // Sums of doubles cost more one by one than it does to transpose their rows into lanes.
   const DType dtype = result_dtype(load);
-  if (shape[axis] >= granule && (dtype == float64 || dtype == complex128)) {
-    const Sweep rows = {axis, granule};
+  if (shape[axis] >= max_lanes && (dtype == float64 || dtype == complex128)) {
+    const Sweep rows = {axis, max_lanes};
     return {rows, rows_of_block(shape, last, rows), true};
   }
   const Sweep along = {last, std::min(shape[last], block_points)};
@@ -84,7 +84,7 @@ class ScanPass final : public backend::Executable {
     Evaluator load;
     Evaluator store;
     std::vector<int64_t> origin;
-    WidePlanes planes;  // The accumulators, then the sums.
+    ComplexArrays<double> arrays;  // The accumulators, then the sums.
   };
 
   void scan_rows(Worker& worker, int64_t cell) const {
@@ -92,14 +92,14 @@ class ScanPass final : public backend::Executable {
     std::vector<int64_t>& origin = worker.origin;
     grid_.locate(cell, origin);
     const Sweep rows = clipped(blocking_.rows, shape, origin);
-    const Planes sums = worker.planes[2];
-    reset_(worker.planes.accumulators(), rows.count);
+    const AnyParts sums = worker.arrays[2];
+    reset_({worker.arrays[0], worker.arrays[1]}, rows.count);
     for (origin.back() = 0; origin.back() < shape.back(); origin.back() += blocking_.along.count) {
       if (origin.back() != 0) stop_if_asked();
       const Sweep along = clipped(blocking_.along, shape, origin);
       const bool across = blocking_.is_across;
       const Tile tile = {origin.data(), across ? along : rows, across ? rows : along};
-      scan_(worker.planes.accumulators(), worker.load.run_block(tile), sums,
+      scan_({worker.arrays[0], worker.arrays[1]}, worker.load.run_block(tile), sums,
             {rows.count, along.count, 0, across ? 1 : tile.pitch, across ? tile.pitch : 1});
       worker.store.run_block(tile, {&sums, 1});
     }

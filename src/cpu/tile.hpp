@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backend/program.hpp"
-#include "cpu/planes.hpp"
+#include "cpu/parts.hpp"
 
 namespace cisoid::cpu {
 
@@ -22,8 +22,8 @@ struct Sweep {
   int64_t step = 1;
 };
 
-// A rectangle of points. Both sweeps may run along one axis. In planes, point i of the inner sweep
-// in row `row` of the outer one lies at row * pitch + i.
+// A rectangle of points. Both sweeps may run along one axis. In the cache, point i of the inner
+// sweep in row `row` of the outer one lies at row * pitch + i.
 struct Tile {
   const int64_t* origin;  // A coordinate for each axis.
   Sweep outer;

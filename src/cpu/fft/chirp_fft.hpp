@@ -9,14 +9,14 @@
 namespace cisoid::cpu {
 
 // A `loop(count, body)` calls body(worker, task) for each task, in parallel or not. A worker has
-// one of `panels`, of panel_points, and `work()` for the split's transform.
+// one of `staging`, of staging_points, and `work()` for the split's transform.
 template <typename T>
 class ChirpFft {
  public:
   static Strips strips_of(const Split& split) {
     return {split.width, split.height, fft_kernels<T>().lanes, sizeof(T)};
   }
-  static int64_t panel_points(const Split& split) {
+  static int64_t staging_points(const Split& split) {
     return std::max(split.height * strips_of(split).widest(), split.width * fft_kernels<T>().lanes);
   }
   // The room that a row needs.
@@ -41,20 +41,20 @@ class ChirpFft {
     });
     loop(strips_.count(), [&](auto& worker, int64_t number) {
       const Strip strip = strips_[number];
-      const Parts<T> panel = worker.panels[0];
+      const Parts<T> staged = worker.staging[0];
       for (int64_t row = 0; row < split_.height; ++row) {
         for (int64_t i = 0; i < strip.count; ++i) {
           const int64_t k = row * split_.width + strip.first + i;
           const int64_t lag = std::min(k, length - k);
-          panel.re[row * strip.count + i] = lag < n ? table.re[lag] / double(length) : 0;
-          panel.im[row * strip.count + i] = lag < n ? -table.im[lag] / double(length) : 0;
+          staged.re[row * strip.count + i] = lag < n ? table.re[lag] / double(length) : 0;
+          staged.im[row * strip.count + i] = lag < n ? -table.im[lag] / double(length) : 0;
         }
       }
-      scatter(strip, panel, filter_.data<T>(), worker.work());
+      scatter(strip, staged, filter_.data<T>(), worker.work());
     });
     loop(bands(), [&](auto& worker, int64_t band) {
       T* const hub = filter_.data<T>();
-      const Points<T> bins = Points<T>::planar(worker.panels[0], kernels_->lanes);
+      const Points<T> bins = Points<T>::deinterleaved(worker.staging[0], kernels_->lanes);
       fft_->from_band(band, hub, bins, false, worker.work());
       kernels_->multiply(bins, fft_->band(band, hub), split_.width, kernels_->lanes, nullptr, {});
     });
@@ -67,23 +67,23 @@ class ChirpFft {
     const int64_t width = split_.width;
     std::fill(numbers.re + n_, numbers.re + rows * width, 0);
     std::fill(numbers.im + n_, numbers.im + rows * width, 0);
-    const Points<T> row = Points<T>::planar(numbers, width).conjugated(inverse);
+    const Points<T> row = Points<T>::deinterleaved(numbers, width).conjugated(inverse);
     const auto chirp_from = [&](int64_t first) {
-      return Points<T>::planar(chirp_[0] + first, width);
+      return Points<T>::deinterleaved(chirp_[0] + first, width);
     };
     loop(strips_.count(), [&](auto& worker, int64_t number) {
       const Strip strip = strips_[number];
-      const Parts<T> panel = worker.panels[0];
+      const Parts<T> staged = worker.staging[0];
       const Points<T> chirp = chirp_from(strip.first);
-      kernels_->multiply(row + strip.first, Points<T>::planar(panel, strip.count), rows,
+      kernels_->multiply(row + strip.first, Points<T>::deinterleaved(staged, strip.count), rows,
                          strip.count, &chirp, {});
-      std::fill(panel.re + rows * strip.count, panel.re + split_.height * strip.count, 0);
-      std::fill(panel.im + rows * strip.count, panel.im + split_.height * strip.count, 0);
-      scatter(strip, panel, hub, worker.work());
+      std::fill(staged.re + rows * strip.count, staged.re + split_.height * strip.count, 0);
+      std::fill(staged.im + rows * strip.count, staged.im + split_.height * strip.count, 0);
+      scatter(strip, staged, hub, worker.work());
     });
     loop(bands(), [&](auto& worker, int64_t band) {
       const int64_t lanes = kernels_->lanes;
-      const Points<T> bins = Points<T>::planar(worker.panels[0], lanes);
+      const Points<T> bins = Points<T>::deinterleaved(worker.staging[0], lanes);
       const Points<T> filter = fft_->band(band, filter_.data<T>());
       fft_->from_band(band, hub, bins, false, worker.work());
       kernels_->multiply(bins, bins, width, lanes, &filter, {});
@@ -91,12 +91,12 @@ class ChirpFft {
     });
     loop(strips_.count(), [&](auto& worker, int64_t number) {
       const Strip strip = strips_[number];
-      const Points<T> panel = Points<T>::planar(worker.panels[0], strip.count);
+      const Points<T> staged = Points<T>::deinterleaved(worker.staging[0], strip.count);
       strips_.for_each_vector(strip, [&](int64_t vector, int64_t column) {
-        fft_->gather(vector, hub, panel + column, true, worker.work());
+        fft_->gather(vector, hub, staged + column, true, worker.work());
       });
       const Points<T> chirp = chirp_from(strip.first);
-      kernels_->multiply(panel, row + strip.first, rows, strip.count, &chirp, {});
+      kernels_->multiply(staged, row + strip.first, rows, strip.count, &chirp, {});
     });
   }
 
@@ -106,9 +106,10 @@ class ChirpFft {
   [[nodiscard]] int64_t used_rows() const { return ceil_div(n_, split_.width); }
   [[nodiscard]] int64_t bands() const { return ceil_div(split_.height, kernels_->lanes); }
 
-  void scatter(const Strip& strip, Parts<T> panel, T* hub, Work<T> work) const {
+  void scatter(const Strip& strip, Parts<T> staged, T* hub, Work<T> work) const {
     strips_.for_each_vector(strip, [&](int64_t vector, int64_t column) {
-      fft_->scatter(vector, Points<T>::planar(panel + column, strip.count), false, hub, work);
+      fft_->scatter(vector, Points<T>::deinterleaved(staged + column, strip.count), false, hub,
+                    work);
     });
   }
 
@@ -117,7 +118,7 @@ class ChirpFft {
   std::shared_ptr<const SplitFft<T>> fft_;
   Split split_;
   Strips strips_;
-  Panels<T> chirp_;
+  ComplexArrays<T> chirp_;
   Block filter_;  // The spectrum of the conjugate chirp, laid out as a hub.
 };
 

@@ -43,7 +43,7 @@ class ColumnPasses {
 
   // A line of points in work memory. Point k is at k * pitch, and has `width()` lanes.
   [[nodiscard]] Points<T> scratch(T* work, int64_t /*points*/) const {
-    return Points<T>::planar({work, work + width()}, 2 * width());
+    return Points<T>::deinterleaved({work, work + width()}, 2 * width());
   }
   [[nodiscard]] int64_t scratch_numbers(int64_t points) const { return 2 * width() * points; }
   [[nodiscard]] int64_t width() const { return kernels_->lanes; }

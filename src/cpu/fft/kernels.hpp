@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "cpu/planes.hpp"
+#include "cpu/parts.hpp"
 #include "math/numbers.hpp"
 
 namespace cisoid::cpu {
@@ -24,7 +24,9 @@ struct Points {
   T re_factor = 1;
   T im_factor = 1;
 
-  static Points planar(Parts<T> parts, int64_t pitch = 0) { return {parts.re, parts.im, pitch}; }
+  static Points deinterleaved(Parts<T> parts, int64_t pitch = 0) {
+    return {parts.re, parts.im, pitch};
+  }
   static Points interleaved(T* numbers, int64_t pitch = 0) {
     return {numbers, nullptr, pitch, true};
   }
@@ -63,8 +65,8 @@ struct Pass {
   const std::int32_t* order;         // Last pass: the block whose first bin is each row.
 };
 
-// The passes of one radix. Each pair is for planar points and for interleaved ones. Unless `ahead`
-// is null, each butterfly fetches the next lines_fetched lines from there into the cache.
+// The passes of one radix. Each pair is for deinterleaved points and for interleaved ones. Unless
+// `ahead` is null, each butterfly fetches the next lines_fetched lines from there into the cache.
 constexpr int lines_fetched(int radix) { return (radix + 1) / 2; }
 template <typename T>
 struct PassKernels {
@@ -85,7 +87,7 @@ struct SquareTwiddles {
   const T* by_row;     // Packed.
 };
 
-// Rows of plain numbers, and the factor of those that are written.
+// Rows of contiguous numbers, and the factor of those that are written.
 template <typename T>
 struct Rows {
   const T* from;
@@ -133,8 +135,8 @@ struct FftKernels {
                    const Points<T>* factors, Parts<T> row_factors);
   // From the transform of `half` pairs of real samples to twice the samples' own bins, 0 to half.
   // `back` takes conjugate bins to the pairs' conjugate transform, with one point to spare.
-  // Twiddle k is -i exp(-pi i k / half). The first works along a row, the second down a planar
-  // column.
+  // Twiddle k is -i exp(-pi i k / half). The first works along a row, the second down a
+  // deinterleaved column.
   void (*untangle_row)(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,
                        bool back);
   void (*untangle_column)(const Points<T>& from, const Points<T>& to, int64_t half,

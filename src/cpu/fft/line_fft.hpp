@@ -4,8 +4,8 @@
 // their bins are then untangled. `Passes` decides whether the line is a row or a column.
 #pragma once
 
+#include "cpu/complex_arrays.hpp"
 #include "cpu/fft/column_passes.hpp"
-#include "cpu/panels.hpp"
 
 namespace cisoid::cpu {
 
@@ -113,8 +113,8 @@ class LineFft {
   }
 
   void make_untangling_twiddles() {
-    const int64_t count = points_ / 2 + granule;
-    twiddles_ = Panels<T>(1, count, true);
+    const int64_t count = points_ / 2 + max_lanes;
+    twiddles_ = ComplexArrays<T>(1, count, true);
     for (int64_t k = 0; k < count; ++k) {
       const math::Complex<double> root = root_of_unity(k % n_, n_);
       twiddles_[0].re[k] = root.im;
@@ -123,8 +123,8 @@ class LineFft {
   }
 
   void make_bluestein_tables() {
-    chirp_ = Panels<T>(1, points_, true);
-    filter_ = Panels<T>(1, length_, true);
+    chirp_ = ComplexArrays<T>(1, points_, true);
+    filter_ = ComplexArrays<T>(1, length_, true);
     const Block memory((padded_numbers_ + passes_.work_numbers()) * sizeof(T));
     const Points<T> line = passes_.scratch(memory.data<T>(), length_);
     passes_.clear(line, 0, length_);
@@ -151,9 +151,9 @@ class LineFft {
   Passes passes_;
   int64_t real_numbers_;
   int64_t padded_numbers_;
-  Panels<T> twiddles_;
-  Panels<T> chirp_;
-  Panels<T> filter_;  // The spectrum of the conjugate chirp, over length_.
+  ComplexArrays<T> twiddles_;
+  ComplexArrays<T> chirp_;
+  ComplexArrays<T> filter_;  // The spectrum of the conjugate chirp, over length_.
 };
 
 // Takes one column, as wide as the lanes.

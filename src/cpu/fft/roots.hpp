@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/memory.hpp"
-#include "cpu/planes.hpp"
+#include "cpu/parts.hpp"
 #include "math/numbers.hpp"
 
 namespace cisoid::cpu {

@@ -37,11 +37,11 @@ class RowPasses {
   [[nodiscard]] int64_t bytes() const;
 
   static Points<T> scratch(T* work, int64_t points) {
-    return Points<T>::planar({work, work + scratch_numbers(points) / 2}, 1);
+    return Points<T>::deinterleaved({work, work + scratch_numbers(points) / 2}, 1);
   }
-  // The planes lie in different cache sets.
+  // The parts lie in different cache sets.
   static int64_t scratch_numbers(int64_t points) {
-    return 2 * (round_up(points, granule) | granule);
+    return 2 * (round_up(points, max_lanes) | max_lanes);
   }
   static int64_t width() { return 1; }
   static void clear(const Points<T>& scratch, int64_t first, int64_t end) {
@@ -60,7 +60,7 @@ class RowPasses {
   }
 
   void multiply(const Points<T>& from, const Points<T>& to, int64_t count, Parts<T> factors) const {
-    const Points<T> by = Points<T>::planar(factors);
+    const Points<T> by = Points<T>::deinterleaved(factors);
     kernels_->multiply(from, to, 1, count, factors.re != nullptr ? &by : nullptr, {});
   }
   void untangle(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,

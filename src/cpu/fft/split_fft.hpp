@@ -66,7 +66,7 @@ class SplitFft {
     return (split.width | 1) * 2 * fft_kernels<T>().lanes;
   }
   [[nodiscard]] Points<T> packed(T* column) const {
-    return Points<T>::planar({column, column + kernels_->lanes}, 2 * kernels_->lanes);
+    return Points<T>::deinterleaved({column, column + kernels_->lanes}, 2 * kernels_->lanes);
   }
   void turn(int64_t vector, T* column, T* hub, bool back) const;
 

@@ -11,7 +11,7 @@ namespace cisoid::cpu {
 struct Strip {
   int64_t first;
   int64_t count;
-  int64_t pitch;  // Of its rows in a panel.
+  int64_t pitch;  // Of its rows when staged.
 };
 
 // Strips of whole vectors. The last also takes the vector that overlaps its own, so that no two

@@ -17,15 +17,15 @@ using backend::Op;
 using Factor = Arithmetic::Factor;
 
 template <typename T, Op Name, bool Reversed, bool ScalarY, Factor Times>
-void compute(Planes result, const Planes* operands, int64_t count) {
-  const Planes xs = operands[0];
-  const Planes ys = operands[1];
-  const Planes factors = operands[2];
+void compute(AnyParts result, const AnyParts* operands, int64_t count) {
+  const AnyParts xs = operands[0];
+  const AnyParts ys = operands[1];
+  const AnyParts factors = operands[2];
   const T first_y = get<T>(ys, 0);
   const T first_factor = Times == Factor::scalar ? get<T>(factors, 0) : 1;
-  for (int64_t first = 0; first < count; first += granule) {
+  for (int64_t first = 0; first < count; first += max_lanes) {
     CISOID_INDEPENDENT
-    for (int64_t i = first; i < first + granule; ++i) {
+    for (int64_t i = first; i < first + max_lanes; ++i) {
       T x = get<T>(xs, i);
       if constexpr (Times != Factor::none) {
         x *= Times == Factor::scalar ? first_factor : get<T>(factors, i);
@@ -39,7 +39,7 @@ void compute(Planes result, const Planes* operands, int64_t count) {
 template <typename T, Op Name, bool Reversed, bool ScalarY>
 ComputeKernel with_factor(Factor factor) {
   if constexpr (Name == Op::add || Name == Op::subtract) {
-    if (factor == Factor::plane) return compute<T, Name, Reversed, ScalarY, Factor::plane>;
+    if (factor == Factor::varying) return compute<T, Name, Reversed, ScalarY, Factor::varying>;
     if (factor == Factor::scalar) return compute<T, Name, Reversed, ScalarY, Factor::scalar>;
   }
   return factor == Factor::none ? compute<T, Name, Reversed, ScalarY, Factor::none> : nullptr;
@@ -75,14 +75,14 @@ ComputeKernel find_arithmetic(const Arithmetic& arithmetic) {
 }
 
 template <typename T, bool Conjugated, bool Scaled>
-void product(Planes result, const Planes* operands, int64_t count) {
+void product(AnyParts result, const AnyParts* operands, int64_t count) {
   using Z = math::Complex<T>;
-  const Planes xs = operands[0];
-  const Planes ys = operands[1];
+  const AnyParts xs = operands[0];
+  const AnyParts ys = operands[1];
   const T scale = Scaled ? get<T>(operands[2], 0) : 1;
-  for (int64_t first = 0; first < count; first += granule) {
+  for (int64_t first = 0; first < count; first += max_lanes) {
     CISOID_INDEPENDENT
-    for (int64_t i = first; i < first + granule; ++i) {
+    for (int64_t i = first; i < first + max_lanes; ++i) {
       Z y = get<Z>(ys, i);
       if constexpr (Conjugated) y = Function<Op::conj>::call(y);
       if constexpr (Scaled) y = Function<Op::multiply>::call(y, scale);

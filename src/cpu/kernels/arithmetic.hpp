@@ -1,4 +1,4 @@
-// Arithmetic with fewer trips through the cache than one operation on full planes makes. Each
+// Arithmetic with fewer trips through the cache than one operation on full blocks makes. Each
 // step is still rounded, so the bits are the same.
 #pragma once
 
@@ -11,9 +11,9 @@ struct Arithmetic {
   backend::Op op;
   DType dtype;
   bool is_reversed = false;  // It is y op x.
-  bool is_y_scalar = false;  // Only the first point of a scalar's plane is read.
+  bool is_y_scalar = false;  // Only the first point of a scalar's register is read.
   // x is multiplied by a third operand first.
-  enum class Factor : std::uint8_t { none, plane, scalar } factor = Factor::none;
+  enum class Factor : std::uint8_t { none, varying, scalar } factor = Factor::none;
 };
 
 // Null if there is no such kernel. Its result may lie where an operand does.

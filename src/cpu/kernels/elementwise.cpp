@@ -94,12 +94,12 @@ HWY_INLINE Attempt<T> attempt(Vector<T> re, Vector<T> im) {
 // Lanes outside a formula's range are done again by the definition, one by one, so that no value
 // depends on its neighbours.
 template <Op Name, typename Number>
-void guarded(Planes result, const Planes* operands, int64_t count) {
+void guarded(AnyParts result, const AnyParts* operands, int64_t count) {
   using T = math::RealOf<Number>;
   using Result = decltype(Function<Name>::call(Number{}));
   const hn::ScalableTag<T> d;
   constexpr int64_t lanes = hn::MaxLanes(d);
-  const Planes x = operands[0];
+  const AnyParts x = operands[0];
   for (int64_t i = 0; i < count; i += lanes) {
     const Vector<T> re = hn::LoadU(d, reinterpret_cast<const T*>(x.re) + i);
     Vector<T> im = re;

@@ -20,7 +20,7 @@ template <typename T>
 constexpr int64_t lanes = hn::MaxLanes(hn::ScalableTag<T>());
 
 // Longer sums are halved, so that their error grows with the logarithm of the length.
-constexpr int64_t longest_plain_sum = 64;
+constexpr int64_t longest_running_sum = 64;
 
 template <typename T>
 void filter(const T* x, const T* taps, int64_t length, T* y, bool add) {
@@ -28,7 +28,7 @@ void filter(const T* x, const T* taps, int64_t length, T* y, bool add) {
   constexpr int sum_count = filter_outputs * filter_vectors;
   constexpr int64_t width = filter_vectors * lanes<T>;
   Vector<T> sums[sum_count];
-  if (length > longest_plain_sum) {
+  if (length > longest_running_sum) {
     const int64_t half = length / 2;
     HWY_ALIGN T halves[sum_count * lanes<T>];
     filter(x, taps, half, halves, false);
@@ -57,7 +57,7 @@ template <typename T>
 T dot(const T* a, const T* b, int64_t length) {
   const hn::ScalableTag<T> d;
   constexpr int64_t step = 4 * lanes<T>;
-  if (length > longest_plain_sum * step) {
+  if (length > longest_running_sum * step) {
     const int64_t half = round_up(length / 2, step);
     return dot(a, b, half) + dot(a + half, b + half, length - half);
   }

@@ -4,11 +4,11 @@
 // kernels and anew in each Highway target's namespace. The includer defines `on_vectors`.
 
 template <typename F, typename A, typename B = void, typename C = void>
-void compute(Planes result, const Planes* operands, int64_t count) {
-  const Planes a = operands[0];
-  const Planes b = operands[1];
-  const Planes c = operands[2];
-  const int64_t end = on_vectors ? (count + granule - 1) & -granule : count;
+void compute(AnyParts result, const AnyParts* operands, int64_t count) {
+  const AnyParts a = operands[0];
+  const AnyParts b = operands[1];
+  const AnyParts c = operands[2];
+  const int64_t end = on_vectors ? (count + max_lanes - 1) & -max_lanes : count;
   CISOID_INDEPENDENT
   for (int64_t i = 0; i < end; ++i) {
     if constexpr (std::is_void_v<B>) {
@@ -77,7 +77,7 @@ inline ComputeKernel cast_loop(DType to, DType from) {
 }
 
 template <typename Reducer, typename T, int Rows>
-CISOID_INLINE void push_rows(Accumulators accumulators, Planes values, int64_t position,
+CISOID_INLINE void push_rows(Accumulators accumulators, AnyParts values, int64_t position,
                              Walk walk) {
   CISOID_INDEPENDENT
   for (int64_t i = 0; i < walk.count; ++i) {
@@ -93,9 +93,9 @@ CISOID_INLINE void push_rows(Accumulators accumulators, Planes values, int64_t p
 }
 
 template <typename Reducer, typename T>
-void push(Accumulators accumulators, Planes values, int64_t position, const Walk& walk) {
+void push(Accumulators accumulators, AnyParts values, int64_t position, const Walk& walk) {
   for (int64_t row = 0; row < walk.rows;) {
-    const Planes rest = values.after_bytes(row * walk.pitch * sizeof(Lane<T>));
+    const AnyParts rest = values.after_bytes(row * walk.pitch * sizeof(Lane<T>));
     const int64_t first = position + row * walk.row_stride;
     if (walk.rows - row >= math::settle_every) {
       push_rows<Reducer, T, math::settle_every>(accumulators, rest, first, walk);

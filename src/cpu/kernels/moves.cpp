@@ -1,4 +1,4 @@
-// Loads and stores between memory and planes, compiled for each vector set.
+// Loads and stores between memory and deinterleaved parts, compiled for each vector set.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -27,7 +27,7 @@ struct Mover {
   static constexpr int64_t lanes = hn::MaxLanes(D());
   static constexpr int64_t element_bytes = Width * sizeof(T);
 
-  T* planes[2];
+  T* parts[2];
   std::byte* memory;
 
   [[nodiscard]] HWY_INLINE T* address(int64_t element) const {
@@ -39,9 +39,9 @@ struct Mover {
     for (int part = 0; part < Width; ++part) {
       std::byte* place = memory + element * element_bytes + part * sizeof(T);
       if constexpr (Store) {
-        std::memcpy(place, planes[part] + point, sizeof(T));
+        std::memcpy(place, parts[part] + point, sizeof(T));
       } else {
-        std::memcpy(planes[part] + point, place, sizeof(T));
+        std::memcpy(parts[part] + point, place, sizeof(T));
       }
     }
   }
@@ -55,9 +55,9 @@ struct Mover {
     if constexpr (!Store && Width == 1) v[0] = hn::LoadU(d, address(element));
     CISOID_UNROLL
     for (int part = 0; part < Width; ++part) {
-      if constexpr (Store) v[part] = hn::LoadU(d, planes[part] + point);
+      if constexpr (Store) v[part] = hn::LoadU(d, parts[part] + point);
       if constexpr (Reversed) v[part] = hn::Reverse(d, v[part]);
-      if constexpr (!Store) hn::StoreU(v[part], d, planes[part] + point);
+      if constexpr (!Store) hn::StoreU(v[part], d, parts[part] + point);
     }
     if constexpr (Store && Width == 2) hn::StoreInterleaved2(v[0], v[1], d, address(element));
     if constexpr (Store && Width == 1) hn::StoreU(v[0], d, address(element));
@@ -95,7 +95,7 @@ struct Mover {
         T value;
         std::memcpy(&value, memory + row * walk.row_stride * element_bytes + part * sizeof(T),
                     sizeof(T));
-        T* line = planes[part] + row * walk.pitch;
+        T* line = parts[part] + row * walk.pitch;
         for (int64_t i = 0; i < last; i += lanes) hn::StoreU(hn::Set(d, value), d, line + i);
         hn::StoreU(hn::Set(d, value), d, line + last);
       }
@@ -120,7 +120,7 @@ struct Mover {
                                 hn::LoadU(d, from + k * lanes));
         };
         hn::StoreU(Stride == 2 ? evens(0) : hn::ConcatEven(d, evens(2), evens(0)), d,
-                   planes[0] + point + i);
+                   parts[0] + point + i);
       }
       one(point + last, element + last * Stride);
     }
@@ -140,7 +140,7 @@ struct Mover {
         V v[block_lanes<T>];
         CISOID_UNROLL
         for (int k = 0; k < block_lanes<T>; ++k) {
-          v[k] = Store ? hn::LoadU(d, planes[k % Width] + point + k / Width * walk.pitch)
+          v[k] = Store ? hn::LoadU(d, parts[k % Width] + point + k / Width * walk.pitch)
                        : load_blocks(d, corner + k * step, block_lanes<T> * step);
         }
         transpose_blocks(d, v);
@@ -149,7 +149,7 @@ struct Mover {
           if constexpr (Store) {
             store_blocks(v[k], d, corner + k * step, block_lanes<T> * step);
           } else {
-            hn::StoreU(v[k], d, planes[k % Width] + point + k / Width * walk.pitch);
+            hn::StoreU(v[k], d, parts[k % Width] + point + k / Width * walk.pitch);
           }
         }
       }
@@ -181,9 +181,9 @@ struct Mover {
 };
 
 template <typename T, int Width, bool Store>
-void move(Planes planes, std::byte* memory, const Walk& walk) {
+void move(AnyParts parts, std::byte* memory, const Walk& walk) {
   const Mover<T, Width, Store> mover{
-      {reinterpret_cast<T*>(planes.re), reinterpret_cast<T*>(planes.im)}, memory};
+      {reinterpret_cast<T*>(parts.re), reinterpret_cast<T*>(parts.im)}, memory};
   mover.run(walk.joined());
 }
 
@@ -205,10 +205,10 @@ MoveKernel find_move(DType dtype, bool store) {
 
 // T is unsigned, so that an index may wrap in padding.
 template <typename T>
-void count_up(Planes planes, int64_t first, const Walk& walk) {
+void count_up(AnyParts parts, int64_t first, const Walk& walk) {
   const auto [rows, count, pitch, row_stride, stride] = walk;
   for (int64_t row = 0; row < rows; ++row) {
-    T* line = reinterpret_cast<T*>(planes.re) + row * pitch;
+    T* line = reinterpret_cast<T*>(parts.re) + row * pitch;
     auto index = static_cast<T>(first + row * row_stride);
     for (int64_t i = 0; i < count; ++i, index += static_cast<T>(stride)) line[i] = index;
   }

@@ -22,7 +22,8 @@ HWY_INLINE V splat(V /*like*/, double value) {
 
 #include "math/butterflies.inl"
 
-// It copies member by member. g++ copies a plain struct of vectors through memory, in small pieces.
+// It copies member by member. g++ copies a trivial struct of vectors through memory, in small
+// pieces.
 template <typename D>
 struct PointOf {
   HWY_INLINE PointOf() {}
@@ -98,22 +99,22 @@ template <typename T>
 class AnyPort {
  public:
   HWY_INLINE explicit AnyPort(const Points<T>& points)
-      : planar_(points), interleaved_(points), is_interleaved_(points.is_interleaved) {}
+      : deinterleaved_(points), interleaved_(points), is_interleaved_(points.is_interleaved) {}
 
   [[nodiscard]] HWY_INLINE Point<T> load(int64_t at) const {
-    if (planar_.im != nullptr) return planar_.load(at);
+    if (deinterleaved_.im != nullptr) return deinterleaved_.load(at);
     if (is_interleaved_) return interleaved_.load(at);
-    return {hn::LoadU(Tag<T>(), planar_.re + at), hn::Zero(Tag<T>())};
+    return {hn::LoadU(Tag<T>(), deinterleaved_.re + at), hn::Zero(Tag<T>())};
   }
 
   HWY_INLINE void store(const Point<T>& z, int64_t at) const {
-    if (planar_.im != nullptr) return planar_.store(z, at);
+    if (deinterleaved_.im != nullptr) return deinterleaved_.store(z, at);
     if (is_interleaved_) return interleaved_.store(z, at);
-    hn::StoreU(z.re * planar_.factors.re, Tag<T>(), planar_.re + at);
+    hn::StoreU(z.re * deinterleaved_.factors.re, Tag<T>(), deinterleaved_.re + at);
   }
 
  private:
-  Port<Tag<T>, false> planar_;
+  Port<Tag<T>, false> deinterleaved_;
   Port<Tag<T>, true> interleaved_;
   bool is_interleaved_;
 };

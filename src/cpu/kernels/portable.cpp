@@ -22,7 +22,7 @@ void merge(Accumulators accumulators, Accumulators others, int64_t offset, int64
 }
 
 template <typename Reducer>
-void finish(Accumulators accumulators, Planes first, Planes second, int64_t count) {
+void finish(Accumulators accumulators, AnyParts first, AnyParts second, int64_t count) {
   CISOID_INDEPENDENT
   for (int64_t i = 0; i < count; ++i) {
     const auto reducer = get<Reducer>(accumulators, i);
@@ -36,7 +36,7 @@ constexpr ReduceKernels kernels_of = {reset<Reducer>, push<Reducer, T>, merge<Re
                                       finish<Reducer>};
 
 template <typename T>
-void scan(Accumulators accumulators, Planes values, Planes sums, const Walk& walk) {
+void scan(Accumulators accumulators, AnyParts values, AnyParts sums, const Walk& walk) {
   const auto [rows, count, pitch, row_stride, stride] = walk;
   for (int64_t row = 0; row < rows; ++row) {
     auto sum = get<math::Sum<T>>(accumulators, row);

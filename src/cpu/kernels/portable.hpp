@@ -13,7 +13,8 @@ ComputeKernel portable_apply_kernel(backend::Op op, DType first, DType second);
 ComputeKernel portable_cast_kernel(DType to, DType from);
 ReduceKernels portable_reduce_kernels(backend::Reduction reduction, DType dtype);
 
-// The type in a plane. A bool is a byte, since any byte may turn up in padding or wrapped memory.
+// The type in a register. A bool is a byte, since any byte may turn up in padding or wrapped
+// memory.
 template <typename T>
 using Lane = math::If<math::is_same<T, bool>, std::uint8_t, math::RealOf<T>>;
 
@@ -39,17 +40,17 @@ CISOID_INLINE T get(const std::byte* re, const std::byte* im, int64_t i) {
 }
 
 template <typename T>
-CISOID_INLINE T get(const Planes& planes, int64_t i) {
-  return get<T>(planes.re, planes.im, i);
+CISOID_INLINE T get(const AnyParts& parts, int64_t i) {
+  return get<T>(parts.re, parts.im, i);
 }
 
 template <typename T>
-CISOID_INLINE void put(const Planes& planes, int64_t i, T value) {
+CISOID_INLINE void put(const AnyParts& parts, int64_t i, T value) {
   if constexpr (math::ComplexFloat<T>) {
-    reinterpret_cast<Lane<T>*>(planes.re)[i] = value.re;
-    reinterpret_cast<Lane<T>*>(planes.im)[i] = value.im;
+    reinterpret_cast<Lane<T>*>(parts.re)[i] = value.re;
+    reinterpret_cast<Lane<T>*>(parts.im)[i] = value.im;
   } else {
-    reinterpret_cast<Lane<T>*>(planes.re)[i] = value;
+    reinterpret_cast<Lane<T>*>(parts.re)[i] = value;
   }
 }
 

@@ -18,7 +18,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Only the winner of each column goes to the reducer, whose branches are slow.
 template <typename T, bool Greatest>
-void push_extremes(Accumulators accumulators, Planes values, int64_t position, const Walk& walk) {
+void push_extremes(Accumulators accumulators, AnyParts values, int64_t position, const Walk& walk) {
   const hn::ScalableTag<T> d;
   constexpr int64_t lanes = hn::MaxLanes(d);
   const T* const x = reinterpret_cast<const T*>(values.re);
@@ -48,7 +48,7 @@ void push_extremes(Accumulators accumulators, Planes values, int64_t position, c
 }
 
 template <typename T>
-void scan_adjacent(Accumulators accumulators, Planes values, Planes sums, const Walk& walk) {
+void scan_adjacent(Accumulators accumulators, AnyParts values, AnyParts sums, const Walk& walk) {
   const auto [rows, count, pitch, row_stride, stride] = walk;
   for (int64_t first = 0; first < count * stride; first += stride) {
     CISOID_INDEPENDENT
@@ -63,9 +63,9 @@ void scan_adjacent(Accumulators accumulators, Planes values, Planes sums, const 
 
 // Stores cost most, and here each step's sums serve as the next one's accumulators.
 template <typename T>
-void scan_naively(Accumulators accumulators, Planes values, Planes sums, const Walk& walk) {
+void scan_naively(Accumulators accumulators, AnyParts values, AnyParts sums, const Walk& walk) {
   const auto [rows, count, pitch, row_stride, stride] = walk;
-  Planes before = accumulators.leading;
+  AnyParts before = accumulators.leading;
   for (int64_t first = 0; first < count * stride; first += stride) {
     CISOID_INDEPENDENT
     for (int64_t row = 0; row < rows; ++row) {

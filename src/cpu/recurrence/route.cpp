@@ -1,10 +1,10 @@
 // Recursive filters, one row and one sample at a time, in extended precision.
 #include <complex>
 
+#include "cpu/complex_arrays.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
-#include "cpu/wide_planes.hpp"
 #include "platform/wide.hpp"
 
 namespace cisoid::cpu {
@@ -13,14 +13,14 @@ namespace {
 using Wide = std::complex<platform::Extended>;
 
 template <typename T>
-Wide read(Planes planes, int64_t k, bool has_imag) {
-  return {reinterpret_cast<T*>(planes.re)[k], has_imag ? reinterpret_cast<T*>(planes.im)[k] : 0};
+Wide read(AnyParts parts, int64_t k, bool has_imag) {
+  return {reinterpret_cast<T*>(parts.re)[k], has_imag ? reinterpret_cast<T*>(parts.im)[k] : 0};
 }
 
 template <typename T>
-void write(Planes planes, int64_t k, Wide value) {
-  reinterpret_cast<T*>(planes.re)[k] = static_cast<T>(value.real());
-  reinterpret_cast<T*>(planes.im)[k] = static_cast<T>(value.imag());
+void write(AnyParts parts, int64_t k, Wide value) {
+  reinterpret_cast<T*>(parts.re)[k] = static_cast<T>(value.real());
+  reinterpret_cast<T*>(parts.im)[k] = static_cast<T>(value.imag());
 }
 
 class RecurrencePass final : public backend::Executable {
@@ -69,8 +69,8 @@ class RecurrencePass final : public backend::Executable {
     const int order = filter_.order;
     const int states = filter_.sections * order;
     const bool has_imag = is_complex(result_dtype(filter_.load));
-    const WidePlanes planes(1, std::max<int64_t>(block_points, states));
-    const Planes values = planes[0];
+    const ComplexArrays<double> parts(1, std::max<int64_t>(block_points, states));
+    const AnyParts values = parts[0];
     std::vector<int64_t> origin(last_ + 2);
     grid_.locate(row, origin);
     const Tile state_tile = {origin.data(), {last_, filter_.sections}, {last_ + 1, order}};
@@ -85,7 +85,7 @@ class RecurrencePass final : public backend::Executable {
     for (; origin[last_] < n; origin[last_] += block_points) {
       stop_if_asked();
       const Tile tile = {origin.data(), {}, {last_, std::min(block_points, n - origin[last_])}};
-      const Planes x = load.run_block(tile);
+      const AnyParts x = load.run_block(tile);
       for (int64_t i = 0; i < tile.inner.count; ++i) {
         Wide u = read<T>(x, i, has_imag);
         for (int section = 0; section < filter_.sections; ++section) {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cpu/fft/row_passes.hpp"
+#include "cpu/spectral/contiguous_access.hpp"
 #include "cpu/spectral/invariants.hpp"
 #include "cpu/spectral/pass.hpp"
-#include "cpu/spectral/plain_end.hpp"
+#include "cpu/spectral/prefetch_ranges.hpp"
 #include "cpu/spectral/routes.hpp"
-#include "cpu/spectral/traffic.hpp"
 
 namespace cisoid::cpu {
 namespace {
@@ -36,16 +36,17 @@ class AlongPass final : public SpectralPass<T> {
       : SpectralPass<T>(spectral, no_axis),
         grid_(this->shape_, 0, this->last_),
         fft_(cached_fft<RowFft<T>>(core::Key(this->n_, this->is_real_), this->n_, this->is_real_)),
-        traffic_(spectral),
-        plain_store_(plain_store(spectral.store)) {
-    for (const Routine& load : this->loads_) plain_loads_.push_back(plain_load(load.program()));
+        prefetches_(spectral),
+        contiguous_store_(contiguous_store(spectral.store)) {
+    for (const Routine& load : this->loads_)
+      contiguous_loads_.push_back(contiguous_load(load.program()));
     for (const Program& table : tables) tables_.emplace_back(table, no_axis, this->last_);
   }
 
   void run(const backend::Bindings& bindings) const override {
-    const auto tables =
-        tables_.empty() ? Panels<double>() : Panels<double>(std::ssize(tables_), this->n_);
-    std::vector<Planes> inputs(first_table_slot);
+    const auto tables = tables_.empty() ? ComplexArrays<double>()
+                                        : ComplexArrays<double>(std::ssize(tables_), this->n_);
+    std::vector<AnyParts> inputs(first_table_slot);
     for (const Routine& routine : tables_) {
       const std::vector<int64_t> origin(this->shape_.size());
       inputs.push_back(tables[std::ssize(inputs) - first_table_slot]);
@@ -55,7 +56,7 @@ class AlongPass final : public SpectralPass<T> {
     this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t row) {
       if (worker.inputs.empty()) worker.inputs = inputs;
       grid_.locate(row, worker.origin);
-      traffic_.list(bindings, worker.origin, worker.ahead);
+      prefetches_.list(bindings, worker.origin, worker.ahead);
       run_row(worker, bindings);
     });
   }
@@ -74,7 +75,7 @@ class AlongPass final : public SpectralPass<T> {
     return {origin.data(), {}, {this->last_, routine.program().shape.back()}};
   }
 
-  static std::optional<Points<T>> in_memory(const std::optional<PlainEnd>& end,
+  static std::optional<Points<T>> in_memory(const std::optional<ContiguousAccess>& end,
                                             const Worker<T>& worker,
                                             const backend::Bindings& bindings) {
     if (!end || !end->covers(worker.origin.data())) return std::nullopt;
@@ -82,10 +83,10 @@ class AlongPass final : public SpectralPass<T> {
   }
 
   Points<T> load(Worker<T>& worker, int operand, const backend::Bindings& bindings) const {
-    if (const auto row = in_memory(plain_loads_[operand], worker, bindings)) return *row;
-    const Parts<T> panel = worker.panels[operand];
-    worker.loads[operand].run(tile_of(this->loads_[operand], worker.origin), worker.inputs, panel);
-    return this->points_of(panel, this->loads_samples());
+    if (const auto row = in_memory(contiguous_loads_[operand], worker, bindings)) return *row;
+    const Parts<T> staged = worker.staging[operand];
+    worker.loads[operand].run(tile_of(this->loads_[operand], worker.origin), worker.inputs, staged);
+    return this->points_of(staged, this->loads_samples());
   }
 
   void run_row(Worker<T>& worker, const backend::Bindings& bindings) const {
@@ -93,31 +94,31 @@ class AlongPass final : public SpectralPass<T> {
     bool inverse = this->inverse_;
     if (this->middle_ && worker.middle) {
       for (int k = 0; k < this->operands_; ++k) {
-        worker.inputs[k] = worker.panels[k];
-        fft_->transform(load(worker, k, bindings), Points<T>::planar(worker.panels[k]), inverse,
-                        worker.work());
+        worker.inputs[k] = worker.staging[k];
+        fft_->transform(load(worker, k, bindings), Points<T>::deinterleaved(worker.staging[k]),
+                        inverse, worker.work());
       }
-      const Parts<T> combined = worker.panels[this->operands_];
+      const Parts<T> combined = worker.staging[this->operands_];
       worker.middle->run(tile_of(*this->middle_, worker.origin), worker.inputs, combined);
-      from = Points<T>::planar(combined);
+      from = Points<T>::deinterleaved(combined);
       inverse = !inverse;
     } else {
       from = load(worker, 0, bindings);
     }
-    if (const auto row = in_memory(plain_store_, worker, bindings)) {
+    if (const auto row = in_memory(contiguous_store_, worker, bindings)) {
       return fft_->transform(from, *row, inverse, worker.work());
     }
-    fft_->transform(from, this->points_of(worker.panels[0], this->stores_samples()), inverse,
+    fft_->transform(from, this->points_of(worker.staging[0], this->stores_samples()), inverse,
                     worker.work());
-    worker.inputs[0] = worker.panels[0];
+    worker.inputs[0] = worker.staging[0];
     worker.store.run(tile_of(this->store_, worker.origin), worker.inputs);
   }
 
   Grid grid_;
   std::shared_ptr<const RowFft<T>> fft_;
-  Traffic traffic_;
-  std::vector<std::optional<PlainEnd>> plain_loads_;
-  std::optional<PlainEnd> plain_store_;
+  PrefetchRanges prefetches_;
+  std::vector<std::optional<ContiguousAccess>> contiguous_loads_;
+  std::optional<ContiguousAccess> contiguous_store_;
   std::vector<Routine> tables_;
 };
 

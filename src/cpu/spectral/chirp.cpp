@@ -11,17 +11,17 @@ using backend::Spectral;
 template <typename T>
 class ChirpPass final : public LongPass<T> {
  public:
-  ChirpPass(const Spectral& spectral, const Split& split, int64_t plane_numbers)
+  ChirpPass(const Spectral& spectral, const Split& split, int64_t part_numbers)
       : LongPass<T>(
             spectral, split,
             SplitFft<T>::hub_numbers(split) +
-                2 * plane_numbers * (std::ssize(spectral.loads) + (spectral.middle ? 1 : 0))),
-        plane_numbers_(plane_numbers) {}
+                2 * part_numbers * (std::ssize(spectral.loads) + (spectral.middle ? 1 : 0))),
+        part_numbers_(part_numbers) {}
 
   void run(const backend::Bindings& bindings) const override {
     const Block shared = this->shared_row_memory();
     const auto split_fft = this->split_fft();
-    auto team = this->make_team(bindings, ChirpFft<T>::panel_points(this->split_),
+    auto team = this->make_team(bindings, ChirpFft<T>::staging_points(this->split_),
                                 split_fft->work_numbers());
     const auto fft =
         cached_fft<ChirpFft<T>>(core::Key(this->n_), this->n_, split_fft, Loop<T>{&team, nullptr});
@@ -48,8 +48,8 @@ class ChirpPass final : public LongPass<T> {
       });
     };
     const auto line = [&](int number) {
-      T* const first = hub + SplitFft<T>::hub_numbers(this->split_) + 2 * number * plane_numbers_;
-      return Parts<T>{first, first + plane_numbers_};
+      T* const first = hub + SplitFft<T>::hub_numbers(this->split_) + 2 * number * part_numbers_;
+      return Parts<T>{first, first + part_numbers_};
     };
     for (int k = 0; k < this->operands_; ++k) {
       const Parts<T> operand = line(k);
@@ -61,7 +61,7 @@ class ChirpPass final : public LongPass<T> {
     const Parts<T> result = line(this->middle_ ? this->operands_ : 0);
     if (this->middle_) {
       for_each_block([&](Worker<T>& worker, const Tile& tile, int64_t first) {
-        const Planes spectra[] = {line(0) + first, line(this->operands_ - 1) + first};
+        const AnyParts spectra[] = {line(0) + first, line(this->operands_ - 1) + first};
         worker.middle->run(tile, spectra, result + first);
       });
       fft.transform(result, !this->inverse_, hub, loop);
@@ -71,7 +71,7 @@ class ChirpPass final : public LongPass<T> {
     });
   }
 
-  int64_t plane_numbers_;
+  int64_t part_numbers_;
 };
 
 }  // namespace
@@ -81,8 +81,8 @@ Route by_chirp(const Spectral& spectral) {
   const int64_t n = backend::transform_length(spectral);
   const int64_t lanes = fft_kernels<T>().lanes;
   const Split split = choose_split(bluestein_length(n, lanes * lanes), false, lanes).value();
-  const int64_t plane_numbers = round_up(ChirpFft<T>::row_points(n, split), granule) + granule;
-  return std::make_unique<ChirpPass<T>>(spectral, split, plane_numbers);
+  const int64_t part_numbers = round_up(ChirpFft<T>::row_points(n, split), max_lanes) + max_lanes;
+  return std::make_unique<ChirpPass<T>>(spectral, split, part_numbers);
 }
 
 template Route by_chirp<float>(const Spectral&);

@@ -40,10 +40,10 @@ struct Worker {
   std::optional<Evaluator> middle;
   Evaluator store;
   std::vector<int64_t> origin;
-  Panels<T> panels;
+  ComplexArrays<T> staging;
   Block work_memory;
-  Block row_memory{};            // Only while it transforms whole long rows by itself.
-  std::vector<Planes> inputs{};  // Only for programs that take tables.
+  Block row_memory{};              // Only while it transforms whole long rows by itself.
+  std::vector<AnyParts> inputs{};  // Only for programs that take tables.
 
   Lookahead ahead{};
 
@@ -79,15 +79,15 @@ class SpectralPass : public backend::Executable {
   }
 
  protected:
-  // Each worker has a panel for each operand, and then one for the middle's result.
-  [[nodiscard]] Team<Worker<T>> make_team(const backend::Bindings& bindings, int64_t panel_points,
+  // Each worker has a staging array for each operand, and then one for the middle's result.
+  [[nodiscard]] Team<Worker<T>> make_team(const backend::Bindings& bindings, int64_t staging_points,
                                           int64_t work_numbers) const {
     return {threads_for(work_), [=, this, &bindings] {
               Worker<T> worker{{},
                                {},
                                {store_, bindings},
                                std::vector<int64_t>(shape_.size()),
-                               {operands_ + (middle_ ? 1 : 0), panel_points},
+                               {operands_ + (middle_ ? 1 : 0), staging_points},
                                Block(work_numbers * sizeof(T))};
               for (const Routine& load : loads_) worker.loads.emplace_back(load, bindings);
               if (middle_) worker.middle.emplace(*middle_, bindings);
@@ -109,10 +109,10 @@ class SpectralPass : public backend::Executable {
   [[nodiscard]] bool loads_samples() const { return is_real_ && !inverse_; }
   [[nodiscard]] bool stores_samples() const { return is_real_ && (inverse_ || middle_); }
 
-  static Points<T> points_of(Parts<T> panel, bool is_real, int64_t pitch = 0) {
-    return is_real ? Points<T>::real(panel.re, pitch) : Points<T>::planar(panel, pitch);
+  static Points<T> points_of(Parts<T> staged, bool is_real, int64_t pitch = 0) {
+    return is_real ? Points<T>::real(staged.re, pitch) : Points<T>::deinterleaved(staged, pitch);
   }
-  static void store(Worker<T>& worker, const Tile& tile, Planes values) {
+  static void store(Worker<T>& worker, const Tile& tile, AnyParts values) {
     worker.store.run(tile, {&values, 1});
   }
 

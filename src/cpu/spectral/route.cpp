@@ -43,7 +43,7 @@ bool suits_dense(const Spectral& spectral, int64_t n, bool has_many_rows) {
 }
 
 template <typename T>
-Route route_for_planes(const Spectral& spectral) {
+Route route_for_matrices(const Spectral& spectral) {
   const backend::Program& load = spectral.loads[0];
   const int last = static_cast<int>(load.shape.size()) - 1;
   const int64_t n = backend::transform_length(spectral);
@@ -76,9 +76,9 @@ Route route_for_rows(const Spectral& spectral) {
   const bool is_wasteful_along = is_smooth(points) && points % lanes != 0;
   const bool fills_vectors = stays_in_registers<T>(n, is_real) || n > longest_across ||
                              (points >= 4 * lanes && !is_wasteful_along);
-  const bool suits_plain = !is_too_short && is_cached && (!has_many_rows || fills_vectors);
-  if (is_dense || suits_plain) {
-    if (Route route = plain_rows<T>(spectral, is_dense)) return route;
+  const bool suits_contiguous = !is_too_short && is_cached && (!has_many_rows || fills_vectors);
+  if (is_dense || suits_contiguous) {
+    if (Route route = contiguous_rows<T>(spectral, is_dense)) return route;
   }
 
   const bool is_strided =
@@ -86,8 +86,8 @@ Route route_for_rows(const Spectral& spectral) {
   if (is_too_short ||
       (has_many_rows && n <= (is_strided ? longest_strided_across : longest_across))) {
     // Strided rows are read in whole cache lines.
-    const int64_t narrowest = is_strided ? cache_line_bytes / sizeof(T) : granule;
-    const int64_t width = std::max(narrowest, block_points / n / granule * granule);
+    const int64_t narrowest = is_strided ? cache_line_bytes / sizeof(T) : max_lanes;
+    const int64_t width = std::max(narrowest, block_points / n / max_lanes * max_lanes);
     return across_rows<T>(spectral, {axis, std::min(rows, width)});
   }
   if (is_cached) return along_rows<T>(spectral);
@@ -98,7 +98,7 @@ Route route_for_rows(const Spectral& spectral) {
 
 template <typename T>
 Route route_for(const Spectral& spectral) {
-  return spectral.axes == 2 ? route_for_planes<T>(spectral) : route_for_rows<T>(spectral);
+  return spectral.axes == 2 ? route_for_matrices<T>(spectral) : route_for_rows<T>(spectral);
 }
 
 template <typename T>

@@ -11,7 +11,7 @@ namespace cisoid::cpu {
 
 using Route = std::unique_ptr<backend::Executable>;
 
-// Short or strided rows, as the columns of a panel.
+// Short or strided rows, as the columns of a staged matrix.
 template <typename T>
 Route across_rows(const backend::Spectral& spectral, const Sweep& rows);
 
@@ -19,9 +19,9 @@ Route across_rows(const backend::Spectral& spectral, const Sweep& rows);
 template <typename T>
 Route along_rows(const backend::Spectral& spectral);
 
-// The same with no programs to run, or by a DenseFft. Null if the spectral is not that plain.
+// The same with no programs to run, or by a DenseFft. Null if its programs do more.
 template <typename T>
-Route plain_rows(const backend::Spectral& spectral, bool is_dense);
+Route contiguous_rows(const backend::Spectral& spectral, bool is_dense);
 
 // Long rows as matrices, and matrices, whose columns run along the axis `down`.
 template <typename T>

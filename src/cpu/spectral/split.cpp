@@ -1,9 +1,9 @@
 // Programs run on strips of a matrix's columns, and on strips of its bands; see fft/split_fft.hpp.
 #include "cpu/fft/strips.hpp"
+#include "cpu/spectral/contiguous_access.hpp"
 #include "cpu/spectral/long_pass.hpp"
-#include "cpu/spectral/plain_end.hpp"
+#include "cpu/spectral/prefetch_ranges.hpp"
 #include "cpu/spectral/routes.hpp"
-#include "cpu/spectral/traffic.hpp"
 
 namespace cisoid::cpu {
 namespace {
@@ -23,15 +23,15 @@ class SplitPass final : public LongPass<T> {
         columns_(split.width, split.height, fft_kernels<T>().lanes,
                  (split.is_real ? 1 : 2) * sizeof(T)),
         bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T)),
-        traffic_(spectral) {
+        prefetches_(spectral) {
     // A matrix's columns may be read and written where they lie. A long row's lie too far apart.
-    const auto usable = [&](std::optional<PlainEnd> end) {
+    const auto usable = [&](std::optional<ContiguousAccess> end) {
       return !split.is_row && end && end->access.bounds.empty() ? end : std::nullopt;
     };
     const int axis = across_ - this->last_ - 1;
     for (const Routine& load : this->loads_)
-      plain_loads_.push_back(usable(plain_load(load.program(), axis)));
-    plain_store_ = usable(plain_store(spectral.store, axis));
+      contiguous_loads_.push_back(usable(contiguous_load(load.program(), axis)));
+    contiguous_store_ = usable(contiguous_store(spectral.store, axis));
   }
 
   void run(const backend::Bindings& bindings) const override {
@@ -45,7 +45,7 @@ class SplitPass final : public LongPass<T> {
     this->for_each_row(team, shared, [&](int64_t row, T* hubs, const Loop<T>& loop) {
       if (loop.alone != nullptr) {
         this->grid_.locate(row, loop.alone->origin);
-        traffic_.list(bindings, loop.alone->origin, loop.alone->ahead);
+        prefetches_.list(bindings, loop.alone->origin, loop.alone->ahead);
       }
       const auto each = [&](const Strips& strips, auto step) {
         loop(strips.count(), [&](Worker<T>& worker, int64_t number) {
@@ -88,7 +88,7 @@ class SplitPass final : public LongPass<T> {
     return split.is_row && split.is_real ? ceil_div(split.width, 2) : split.width;
   }
 
-  // Calls visit(tile, its offset in the panel).
+  // Calls visit(tile, its offset in the staging array).
   template <typename Visit>
   void for_each_bands_tile(Worker<T>& worker, const Strip& strip, const Visit& visit) const {
     const Split& split = this->split_;
@@ -108,23 +108,24 @@ class SplitPass final : public LongPass<T> {
   }
 
   // Turns those points into their mirror images or back, and keeps bins 0 and n / 2 real.
-  void mirror(Parts<T> panel, const Strip& strip) const {
+  void mirror(Parts<T> staged, const Strip& strip) const {
     const Split& split = this->split_;
     if (!split.is_row || !split.is_real) return;
     const int64_t first = unmirrored_points() * strip.pitch;
-    const Points<T> later = Points<T>::planar(panel + first);
+    const Points<T> later = Points<T>::deinterleaved(staged + first);
     fft_kernels<T>().multiply(later, later.conjugated(), 1, split.width * strip.pitch - first,
                               nullptr, {});
     for (const int64_t bin : {int64_t{0}, this->n_ % 2 == 0 ? this->n_ / 2 : 0}) {
       const int64_t column = bin % split.height - strip.first;
       if (column >= 0 && column < strip.count)
-        panel.im[bin / split.height * strip.pitch + column] = 0;
+        staged.im[bin / split.height * strip.pitch + column] = 0;
     }
   }
 
   // Where the strip lies, once the worker's origin is at its corner.
-  [[nodiscard]] Points<T> columns_of(const Task& task, const std::optional<PlainEnd>& end) const {
-    if (!end) return this->points_of(task.worker.panels[0], this->is_real_, task.strip.pitch);
+  [[nodiscard]] Points<T> columns_of(const Task& task,
+                                     const std::optional<ContiguousAccess>& end) const {
+    if (!end) return this->points_of(task.worker.staging[0], this->is_real_, task.strip.pitch);
     return end->points<T>(task.bindings, end->first_element(task.worker.origin.data()))
         .with_pitch(end->access.index.strides[down_]);
   }
@@ -133,10 +134,10 @@ class SplitPass final : public LongPass<T> {
     Worker<T>& worker = task.worker;
     const Tile tile = columns_tile(worker, task.strip);
     for (int k = 0; k < this->operands_; ++k) {
-      const Points<T> panel = columns_of(task, plain_loads_[k]);
-      if (!plain_loads_[k]) worker.loads[k].run(tile, {}, worker.panels[0]);
+      const Points<T> staged = columns_of(task, contiguous_loads_[k]);
+      if (!contiguous_loads_[k]) worker.loads[k].run(tile, {}, worker.staging[0]);
       columns_.for_each_vector(task.strip, [&](int64_t vector, int64_t column) {
-        task.fft.scatter(vector, panel + column, this->inverse_, task.hubs + k * hub_numbers_,
+        task.fft.scatter(vector, staged + column, this->inverse_, task.hubs + k * hub_numbers_,
                          worker.work());
       });
     }
@@ -145,47 +146,47 @@ class SplitPass final : public LongPass<T> {
   void finish_bands(const Task& task) const {
     Worker<T>& worker = task.worker;
     for (int k = 0; k < this->operands_; ++k) {
-      const Points<T> panel = Points<T>::planar(worker.panels[k], task.strip.pitch);
+      const Points<T> staged = Points<T>::deinterleaved(worker.staging[k], task.strip.pitch);
       bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
-        task.fft.from_band(band, task.hubs + k * hub_numbers_, panel + column, this->inverse_,
+        task.fft.from_band(band, task.hubs + k * hub_numbers_, staged + column, this->inverse_,
                            worker.work());
       });
-      mirror(worker.panels[k], task.strip);
+      mirror(worker.staging[k], task.strip);
     }
     for_each_bands_tile(worker, task.strip, [&](const Tile& tile, int64_t offset) {
-      const Planes spectra[] = {worker.panels[0] + offset,
-                                worker.panels[this->operands_ - 1] + offset};
+      const AnyParts spectra[] = {worker.staging[0] + offset,
+                                  worker.staging[this->operands_ - 1] + offset};
       if (!worker.middle) return this->store(worker, tile, spectra[0]);
-      worker.middle->run(tile, spectra, worker.panels[this->operands_] + offset);
+      worker.middle->run(tile, spectra, worker.staging[this->operands_] + offset);
     });
-    if (worker.middle) start_back(task, worker.panels[this->operands_]);
+    if (worker.middle) start_back(task, worker.staging[this->operands_]);
   }
 
   void load_bands(const Task& task) const {
     Worker<T>& worker = task.worker;
     for_each_bands_tile(worker, task.strip, [&](const Tile& tile, int64_t offset) {
-      worker.loads[0].run(tile, {}, worker.panels[0] + offset);
+      worker.loads[0].run(tile, {}, worker.staging[0] + offset);
     });
-    start_back(task, worker.panels[0]);
+    start_back(task, worker.staging[0]);
   }
 
   void start_back(const Task& task, Parts<T> bins) const {
     Worker<T>& worker = task.worker;
     mirror(bins, task.strip);
     bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
-      task.fft.to_band(band, Points<T>::planar(bins + column, task.strip.pitch), is_back_inverse(),
-                       task.hubs, worker.work());
+      task.fft.to_band(band, Points<T>::deinterleaved(bins + column, task.strip.pitch),
+                       is_back_inverse(), task.hubs, worker.work());
     });
   }
 
   void store_columns(const Task& task) const {
     Worker<T>& worker = task.worker;
     const Tile tile = columns_tile(worker, task.strip);
-    const Points<T> panel = columns_of(task, plain_store_);
+    const Points<T> staged = columns_of(task, contiguous_store_);
     columns_.for_each_vector(task.strip, [&](int64_t vector, int64_t column) {
-      task.fft.gather(vector, task.hubs, panel + column, is_back_inverse(), worker.work());
+      task.fft.gather(vector, task.hubs, staged + column, is_back_inverse(), worker.work());
     });
-    if (!plain_store_) this->store(worker, tile, worker.panels[0]);
+    if (!contiguous_store_) this->store(worker, tile, worker.staging[0]);
   }
 
   [[nodiscard]] bool is_back_inverse() const { return this->is_real_ || !this->inverse_; }
@@ -195,9 +196,9 @@ class SplitPass final : public LongPass<T> {
   int64_t hub_numbers_;
   Strips columns_;
   Strips bands_;
-  Traffic traffic_;
-  std::vector<std::optional<PlainEnd>> plain_loads_;
-  std::optional<PlainEnd> plain_store_;
+  PrefetchRanges prefetches_;
+  std::vector<std::optional<ContiguousAccess>> contiguous_loads_;
+  std::optional<ContiguousAccess> contiguous_store_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "cpu/spectral/traffic.hpp"
+#include "cpu/spectral/prefetch_ranges.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,7 +7,7 @@
 
 namespace cisoid::cpu {
 
-Traffic::Traffic(const backend::Spectral& spectral, std::int64_t rows) {
+PrefetchRanges::PrefetchRanges(const backend::Spectral& spectral, std::int64_t rows) {
   const int row_axes = static_cast<int>(spectral.store.shape.size()) - spectral.axes;
   const auto add = [&](const backend::Program& program, const backend::Access& access, DType dtype,
                        bool is_load) {
@@ -48,8 +48,8 @@ Traffic::Traffic(const backend::Spectral& spectral, std::int64_t rows) {
   });
 }
 
-void Traffic::list(const backend::Bindings& bindings, const std::vector<std::int64_t>& origin,
-                   Lookahead& ahead) const {
+void PrefetchRanges::list(const backend::Bindings& bindings,
+                          const std::vector<std::int64_t>& origin, Lookahead& ahead) const {
   ahead.clear();
   for (const auto& [buffer, start, bytes] : stretches_) {
     const std::int64_t offset = std::inner_product(start.strides.begin(), start.strides.end(),

@@ -5,8 +5,8 @@
 
 #include "cpu/fft/dense_fft.hpp"
 #include "cpu/fft/row_passes.hpp"
+#include "cpu/spectral/contiguous_access.hpp"
 #include "cpu/spectral/pass.hpp"
-#include "cpu/spectral/plain_end.hpp"
 #include "cpu/spectral/routes.hpp"
 
 namespace cisoid::cpu {
@@ -17,9 +17,10 @@ constexpr int64_t stack_numbers = (16 << 10) / sizeof(T);
 
 // Calls Method::transform(from, to, rows) on runs of rows, whole groups but for the last.
 template <typename T, typename Method>
-class PlainPass final : public backend::Executable {
+class ContiguousPass final : public backend::Executable {
  public:
-  PlainPass(const backend::Spectral& spectral, PlainEnd from, PlainEnd to, Method method)
+  ContiguousPass(const backend::Spectral& spectral, ContiguousAccess from, ContiguousAccess to,
+                 Method method)
       : from_(std::move(from)),
         to_(std::move(to)),
         method_(std::move(method)),
@@ -57,8 +58,8 @@ class PlainPass final : public backend::Executable {
     parallel_ranges(threads_for(work_), ceil_div(rows_, group), run_groups);
   }
 
-  PlainEnd from_;
-  PlainEnd to_;
+  ContiguousAccess from_;
+  ContiguousAccess to_;
   Method method_;
   int64_t rows_;
   int64_t from_pitch_;
@@ -152,13 +153,13 @@ struct InGroups {
 }  // namespace
 
 template <typename T>
-Route plain_rows(const backend::Spectral& spectral, bool is_dense) {
+Route contiguous_rows(const backend::Spectral& spectral, bool is_dense) {
   if (spectral.middle || spectral.store.shape.size() != 2) return nullptr;
-  const std::optional<PlainEnd> from = plain_load(typed_load(spectral, 0));
-  const std::optional<PlainEnd> to = plain_store(spectral.store);
+  const std::optional<ContiguousAccess> from = contiguous_load(typed_load(spectral, 0));
+  const std::optional<ContiguousAccess> to = contiguous_store(spectral.store);
   if (!from || !to || !from->access.bounds.empty() || !to->access.bounds.empty()) return nullptr;
   const auto pass_with = [&]<typename Method>(Method method) {
-    return std::make_unique<PlainPass<T, Method>>(spectral, *from, *to, std::move(method));
+    return std::make_unique<ContiguousPass<T, Method>>(spectral, *from, *to, std::move(method));
   };
 
   const int64_t n = backend::transform_length(spectral);
@@ -184,7 +185,7 @@ Route plain_rows(const backend::Spectral& spectral, bool is_dense) {
   return pass_with(InPasses<T>{fft, inverse, row_bytes});
 }
 
-template Route plain_rows<float>(const backend::Spectral&, bool);
-template Route plain_rows<double>(const backend::Spectral&, bool);
+template Route contiguous_rows<float>(const backend::Spectral&, bool);
+template Route contiguous_rows<double>(const backend::Spectral&, bool);
 
 }  // namespace cisoid::cpu

@@ -9,7 +9,7 @@
 
 namespace cisoid::cpu {
 
-struct PlainEnd {
+struct ContiguousAccess {
   backend::Access access;
   int64_t length;
   bool is_real;
@@ -31,7 +31,7 @@ struct PlainEnd {
 };
 
 // Memory is contiguous along `axis`, which counts from the end.
-std::optional<PlainEnd> plain_load(const backend::Program& program, int axis = -1);
-std::optional<PlainEnd> plain_store(const backend::Program& program, int axis = -1);
+std::optional<ContiguousAccess> contiguous_load(const backend::Program& program, int axis = -1);
+std::optional<ContiguousAccess> contiguous_store(const backend::Program& program, int axis = -1);
 
 }  // namespace cisoid::cpu

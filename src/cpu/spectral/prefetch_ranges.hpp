@@ -8,10 +8,10 @@
 
 namespace cisoid::cpu {
 
-class Traffic {
+class PrefetchRanges {
  public:
   // So many neighbouring rows count as one.
-  explicit Traffic(const backend::Spectral& spectral, std::int64_t rows = 1);
+  explicit PrefetchRanges(const backend::Spectral& spectral, std::int64_t rows = 1);
 
   // Lists what the row at `origin` stores, and then what the next row loads.
   void list(const backend::Bindings& bindings, const std::vector<std::int64_t>& origin,
