@@ -91,7 +91,8 @@ class Partitioner {
       const Node& node = graph_[id];
       if (node.is<kind::Leaf>() || node.is<kind::Stored>()) store(id);
       if (node.is<kind::Polyphase>() || node.is<kind::Recurrence>()) store(node.inputs[1]);
-      if (node.is<kind::Transfer>()) store(node.inputs[0]);
+      if (node.is<kind::Transfer>() || node.is<kind::HostTable>())
+        std::ranges::for_each(node.inputs, store);
       if (!is_inlined(id)) continue;
 
       if (node.is<kind::View>() || node.is<kind::Gather>()) {

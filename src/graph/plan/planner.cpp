@@ -10,6 +10,7 @@
 #include "graph/plan/axes.hpp"
 #include "graph/plan/program_builder.hpp"
 #include "graph/plan/row_sums.hpp"
+#include "graph/run/host_step.hpp"
 #include "graph/run/memory.hpp"
 #include "graph/run/plan.hpp"
 
@@ -215,6 +216,22 @@ class Planner {
          nullptr,
          {source},
          {storage_for(id).buffer}});
+  }
+
+  void plan(NodeId id, const kind::HostTable& table) {
+    const Node& node = graph_[id];
+    std::vector<HostInput> inputs;
+    std::vector<int> reads;
+    for (const NodeId input : node.inputs) {
+      reads.push_back(filled_storage(input).buffer);
+      inputs.push_back({reads.back(), graph_[input].dtype, graph_[input].size()});
+    }
+    const int output = storage_for(id).buffer;
+    plan_.steps.push_back({fmt::format("table: {} for {}", describe(node), table.request.function),
+                           node.device,
+                           host_step(table, std::move(inputs), output),
+                           std::move(reads),
+                           {output}});
   }
 
   void plan(NodeId id, const kind::Reduce& kind) {

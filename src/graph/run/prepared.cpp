@@ -13,6 +13,7 @@ namespace cisoid::detail {
 
 PreparedPlan::PreparedPlan(graph::Inputs inputs, const graph::BodyOfInputs& body) {
   graph::Trace trace;
+  trace.is_replayed = true;
   // Inputs may share a buffer, so each gets a stand-in, which tells its views from the others'.
   std::vector<Array> stand_ins;
   for (const Array& x : inputs) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/layout.hpp"
+#include "graph/trace/host_table.hpp"
 #include "graph/trace/nodes.hpp"
 
 namespace cisoid::graph::kind {
@@ -119,9 +120,15 @@ struct Transfer {
   static constexpr Role role = Role::copy;
 };
 
+struct HostTable {
+  static constexpr Role role = Role::copy;
+  std::uintptr_t maker;  // A TableMaker.
+  TableRequest request;
+};
+
 using Any =
     std::variant<Leaf, Result, Constant, Iota, Cast, Stored, Apply, View, Pad, Gather, Reduce, Scan,
-                 Transform, Polyphase, Recurrence, Scatter, Assemble, Transfer>;
+                 Transform, Polyphase, Recurrence, Scatter, Assemble, Transfer, HostTable>;
 
 template <typename Kind>
 concept Pointwise = Kind::role == Role::elementwise || Kind::role == Role::indexing;

@@ -49,6 +49,7 @@ class Trace {
   std::vector<Array> leaves;
   std::vector<backend::ScalarBytes> scalars;
   std::vector<Requirement> requirements;
+  bool is_replayed = false;  // Whether its plan runs again, on leaves that hold other values.
 
  private:
   NodeId leaf_of(const Array& x);
