@@ -13,6 +13,7 @@
 
 #include "cisoid/array.hpp"
 #include "cisoid/convolution.hpp"
+#include "cisoid/iir.hpp"
 #include "cisoid/options.hpp"
 
 #pragma GCC visibility push(default)
@@ -79,6 +80,30 @@ struct UpfirdnOptions {
 ///
 ///     upfirdn(array({1, 2, 3, 4}), array({1, 2, 3}), {.p = 3, .q = 2})  // [1, 3, 4, 3, 9, 8]
 [[nodiscard]] Array upfirdn(const Array& x, const Array& h, const UpfirdnOptions& options = {});
+
+struct FilterOptions {
+  /// The state before the first sample: a vector as long as the order, or a column of that length
+  /// for each signal. Default, or if empty: zeros.
+  std::optional<Array> zi{};
+  OptionalCount dim{};  ///< 1 filters down columns, and 2 along rows. Default: as a signal lies.
+  std::optional<DType> dtype{};  ///< As in cisoid::FilterOptions.
+};
+
+/// x through the filter with vectors b and a, as lfilter, and a column of final state for each
+/// signal.
+///
+///     auto [y, zf] = filter(array({1.0}), array({1.0, -0.5}), array({4.0, 0.0}));  // [4, 2], [1]
+[[nodiscard]] Filtered filter(const Array& b, const Array& a, const Array& x,
+                              const FilterOptions& options = {});
+
+struct FiltfiltOptions {
+  std::optional<DType> dtype{};  ///< As in cisoid::FilterOptions.
+};
+
+/// Filters forwards and then backwards. Each end is padded by three times the order, which is 3
+/// less than SciPy's default, and x must be longer than that.
+[[nodiscard]] Array filtfilt(const Array& b, const Array& a, const Array& x,
+                             const FiltfiltOptions& options = {});
 
 struct FirlsOptions {
   std::vector<double> w{};                    ///< One weight for each band. Default: all 1.

@@ -15,6 +15,8 @@
 #pragma GCC visibility push(default)
 namespace cisoid {
 
+struct Ba;
+
 namespace detail {
 class StreamState;
 }
@@ -68,6 +70,25 @@ struct FirFilterOptions {
 class FirFilter : public SignalStream {
  public:
   explicit FirFilter(const Array& taps, const FirFilterOptions& options = {});
+};
+
+struct IirFilterOptions {
+  int axis = 0;
+  /// The state to start from, as sosfilt or lfilter takes it; on the axes of channels it may have
+  /// one element for all. Default: rest.
+  std::optional<Array> zi{};
+  std::optional<DType> dtype{};  ///< The type of the work and the results, as for sosfilt.
+};
+
+/// sosfilt or lfilter, with their types. The coefficients and zi are copied. Each sample gives an
+/// output at once, and flush gives none. Between pieces, the state is kept in double precision.
+///
+///     IirFilter rumble(butter(4, 20, {.btype = "high", .fs = 48000}), {.dtype = float32});
+class IirFilter : public SignalStream {
+ public:
+  explicit IirFilter(const Array& sos, const IirFilterOptions& options = {});
+  IirFilter(const Array& b, const Array& a, const IirFilterOptions& options = {});
+  explicit IirFilter(const Ba& filter, const IirFilterOptions& options = {});
 };
 
 struct ResamplerOptions {
