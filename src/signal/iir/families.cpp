@@ -110,6 +110,8 @@ BandType Btype::parse(std::string_view text) {
   core::fail("btype", "'{}' is not one of lowpass, highpass, bandpass, bandstop", text);
 }
 
+// A template's definition does not inherit its declaration's visibility.
+#pragma GCC visibility push(default)
 template <FilterForm Form>
 Form butter(Count N, const OptionalList<double>& Wn, const IirOptions& options) {
   return design_family<Form>("butter", N, Wn, {.ftype = IirFamily::butter}, options);
@@ -179,6 +181,7 @@ Form iirdesign(const OptionalList<double>& wp, const OptionalList<double>& ws, d
 CISOID_INSTANTIATE(Sos)
 CISOID_INSTANTIATE(Ba)
 CISOID_INSTANTIATE(Zpk)
+#pragma GCC visibility pop
 
 IirOrder buttord(const OptionalList<double>& wp, const OptionalList<double>& ws, double gpass,
                  double gstop, const OrderOptions& options) {

@@ -101,6 +101,8 @@ design::Rational recursive_gammatone(Extended angle, Extended decay) {
 
 }  // namespace
 
+// A template's definition does not inherit its declaration's visibility.
+#pragma GCC visibility push(default)
 template <FilterForm Form>
 Form iirnotch(double w0, double Q, const NotchOptions& options) {
   return resonator<Form>("iirnotch", CombType::notch, w0, Q, options);
@@ -117,6 +119,7 @@ template Zpk iirnotch(double, double, const NotchOptions&);
 template Sos iirpeak(double, double, const NotchOptions&);
 template Ba iirpeak(double, double, const NotchOptions&);
 template Zpk iirpeak(double, double, const NotchOptions&);
+#pragma GCC visibility pop
 
 Ba iircomb(double w0, double Q, const IircombOptions& options) {
   const signal::FormWriter writer("iircomb", options.dtype, options.device);
