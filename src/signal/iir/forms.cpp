@@ -40,6 +40,15 @@ void warn_unstable(std::string_view function, std::string_view way_out) {
 
 }  // namespace
 
+void check_untraced(std::string_view function, std::string_view argument, const Array& x) {
+  if (core::is_traced(x)) {
+    core::fail<TraceError>(function,
+                           "{} is read on the host, so it cannot be traced; let the fused function "
+                           "capture it",
+                           argument);
+  }
+}
+
 Numbers read_numbers(std::string_view function, std::string_view argument, const Array& x, int ndim,
                      std::int64_t limit) {
   if (x.ndim() > ndim) {
@@ -50,12 +59,7 @@ Numbers read_numbers(std::string_view function, std::string_view argument, const
     core::fail(function, "{} has {} values, but the limit is {}", argument, x.shape().back(),
                limit);
   }
-  if (core::is_traced(x)) {
-    core::fail<TraceError>(function,
-                           "{} is read on the host, so it cannot be traced; let the fused function "
-                           "capture it",
-                           argument);
-  }
+  check_untraced(function, argument, x);
   const auto widened = [](const auto& values) {
     return std::vector<Complex>(values.begin(), values.end());
   };

@@ -14,6 +14,9 @@ namespace cisoid::signal {
 // The most coefficients or roots for work whose time grows as their square.
 inline constexpr std::int64_t max_coefficients = 16384;
 
+// Throws TraceError for an array whose values cannot be read.
+void check_untraced(std::string_view function, std::string_view argument, const Array& x);
+
 // The finite values of an array that has at most `ndim` axes, and at most `limit` values on its
 // last.
 design::Numbers read_numbers(std::string_view function, std::string_view argument, const Array& x,
