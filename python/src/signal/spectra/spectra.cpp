@@ -46,7 +46,10 @@ CISOID_BIND(signal) {
   def(module, "istft", "Zxx", istft, segments);
   def(module, "periodogram", "x", periodogram, {.defaulted = "window", .truncated = "nfft"});
   def(module, "czt", "x", czt, {.checked = "m"});
-  def(module, "zoom_fft", "x fn", zoom_fft, {.checked = "m", .flattened = "fn"});
+  // The library's `fn` would take None.
+  const auto zoom = [](const Array& x, const std::vector<double>& fn,
+                       const ZoomFftOptions& options) { return zoom_fft(x, fn, options); };
+  def(module, "zoom_fft", "x fn", zoom, {.checked = "m", .flattened = "fn"});
 }
 
 }  // namespace cisoid::python
