@@ -66,7 +66,7 @@ void bind_unary(nb::class_<Array>& array, const char* method, const char* name,
                 Array (*unary)(const Array&, const OutOptions&)) {
   const Function function(name, "x", std::function(unary));
   array.def(
-      method, [function](nb::handle self) { return function(self, nb::none()); },
+      method, [function](nb::handle self) { return function(self, nb::handle(Py_None)); },
       nb::sig(fmt::format("def {}(self) -> Array", method).c_str()));
 }
 

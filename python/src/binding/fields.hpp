@@ -64,7 +64,7 @@ constexpr auto last_name() {
 // Gives a struct's fields addresses without constructing it.
 template <typename Struct>
 union Specimen {
-  constexpr Specimen() {}
+  constexpr Specimen() noexcept {}
   constexpr ~Specimen() {}
   char unused = 0;
   Struct value;
