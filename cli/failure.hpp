@@ -4,10 +4,14 @@
 
 #include <stdexcept>
 #include <string>
-#include <string_view>
-#include <utility>
 
 namespace cisoid::cli {
+
+// The command line is wrong, whatever the files hold.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 template <typename... Values>
 [[noreturn]] void fail(fmt::format_string<Values...> text, Values&&... values) {
@@ -25,13 +29,10 @@ inline std::string_view cause_of(const std::exception& error) {
 }
 
 // Calls the library on the samples of some files, so that an error names them.
-template <typename Work>
-auto naming(const std::string& paths, const Work& work) {
-  try {
-    return work();
-  } catch (const std::exception& error) {
-    fail("{}: {}", paths, cause_of(error));
-  }
+auto naming(const std::string& paths, const auto& work) try {
+  return work();
+} catch (const std::exception& error) {
+  fail("{}: {}", paths, cause_of(error));
 }
 
 }  // namespace cisoid::cli

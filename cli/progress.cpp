@@ -1,17 +1,17 @@
 #include "progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
+
+#include "platform/terminal.hpp"
 
 namespace cisoid::cli {
 
 using namespace std::chrono_literals;
 
 Progress::Progress(bool is_wanted) {
-  if (is_wanted && isatty(STDERR_FILENO) != 0)
+  if (is_wanted && platform::is_terminal(stderr))
     drawer_ = std::thread([this] { draw_until_stopped(); });
 }
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include "interrupts.hpp"
+#include "platform/interrupts.hpp"
 
 namespace cisoid::cli {
 
@@ -24,12 +24,13 @@ class Progress {
   // Starts a step of so many samples, which a pipe cannot tell.
   void start(const std::string& step, std::optional<std::int64_t> samples = {});
   void reach(std::int64_t samples);
+  // For good.
+  void erase();
 
  private:
   using Clock = std::chrono::steady_clock;
 
   void draw_until_stopped();
-  void erase();
   [[nodiscard]] std::string line() const;
 
   std::mutex mutex_;
@@ -41,7 +42,7 @@ class Progress {
   std::int64_t done_ = 0;
   Clock::time_point started_ = Clock::now();
   std::thread drawer_;
-  InterruptCleanup cleanup_{[this] { erase(); }};
+  platform::InterruptCleanup cleanup_{[this] { erase(); }};
 };
 
 }  // namespace cisoid::cli

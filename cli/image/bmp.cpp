@@ -20,10 +20,9 @@ constexpr int none = 0, bit_fields = 3, alpha_bit_fields = 6;  // Kinds of compr
 
 // Appends bytes from a place in the file.
 void append(std::string& bytes, std::FILE* file, std::int64_t offset, std::int64_t count) {
-  if (fseeko(file, 0, SEEK_END) != 0 || ftello(file) < offset + count)
-    fail("the file is cut short");
+  if (length_of(file) < offset + count) fail("the file is cut short");
   bytes.resize(bytes.size() + count);
-  if (fseeko(file, offset, SEEK_SET) != 0 ||
+  if (std::fseek(file, offset, SEEK_SET) != 0 ||
       std::cmp_less(std::fread(bytes.data() + bytes.size() - count, 1, count, file), count)) {
     fail("cannot read the file");
   }
@@ -45,7 +44,7 @@ void append_words(std::string& bytes, std::initializer_list<std::int64_t> words)
 
 // The same image with the commonest header, a whole palette, and no gap before the pixels.
 // stb_image refuses or misreads other layouts, in ways that differ among its versions.
-std::string in_plain_layout(std::FILE* file) {
+std::string in_common_layout(std::FILE* file) {
   const std::int64_t pixels_offset = number_at(file, 10, 4);
   const std::int64_t header_bytes = number_at(file, 14, 4);
   const bool is_core = header_bytes == core_header_bytes;
@@ -90,7 +89,7 @@ std::string in_plain_layout(std::FILE* file) {
 }  // namespace
 
 Planes decode_bmp(std::FILE* file) {
-  const std::string bytes = in_plain_layout(file);
+  const std::string bytes = in_common_layout(file);
   int rows = 0;
   int columns = 0;
   const std::shared_ptr<stbi_uc> pixels(

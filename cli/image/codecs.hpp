@@ -15,6 +15,9 @@ namespace cisoid::cli {
 // Each is (rows, columns, 1) for grey, or (rows, columns, 3) for red, green and blue.
 using Planes = std::vector<Array>;
 
+// In bytes. The file is left at its start.
+std::int64_t length_of(std::FILE* file);
+
 Planes decode_bmp(std::FILE* file);
 Planes decode_jpeg(std::FILE* file);
 Planes decode_png(std::FILE* file);

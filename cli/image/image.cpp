@@ -1,17 +1,16 @@
 #include "image/image.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
 #include "cisoid/cisoid.hpp"
-#include "extension.hpp"
 #include "failure.hpp"
 #include "image/codecs.hpp"
+#include "text.hpp"
 
 namespace cisoid::cli {
 namespace {
@@ -33,12 +32,11 @@ struct CloseFile {
 };
 
 std::unique_ptr<std::FILE, CloseFile> open_file(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) == 0) {
-    if (S_ISDIR(status.st_mode)) fail("is a directory, not a file");
-    if (!S_ISREG(status.st_mode)) fail("is a pipe or a device, which can carry only raw samples");
-    if (status.st_size == 0) fail("the file is empty");
-  }
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  if (fs::is_directory(path, absent)) fail("is a directory, not a file");
+  if (fs::is_other(path, absent)) fail("is a pipe or a device, which can carry only raw samples");
+  if (fs::file_size(path, absent) == 0) fail("the file is empty");
   std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
   if (!file) fail("cannot open: {}", std::generic_category().message(errno));
   return file;
@@ -69,6 +67,12 @@ Array grey(const Array& samples) {
 }
 
 }  // namespace
+
+std::int64_t length_of(std::FILE* file) {
+  const std::int64_t length = std::fseek(file, 0, SEEK_END) == 0 ? std::ftell(file) : -1;
+  if (length < 0 || std::fseek(file, 0, SEEK_SET) != 0) fail("cannot read the file");
+  return length;
+}
 
 bool has_image_extension(const std::string& path) {
   constexpr std::array extensions = {".png", ".tif", ".tiff", ".bmp", ".jpg", ".jpeg"};

@@ -2,7 +2,6 @@
 //
 #include <jerror.h>
 #include <jpeglib.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -31,9 +30,12 @@ void on_error(j_common_ptr decoder) {
 // is how most damage to it shows.
 bool are_padding(const jpeg_decompress_struct& decoder, std::int64_t count) {
   auto* const file = static_cast<std::FILE*>(decoder.client_data);
-  const std::int64_t end = ftello(file) - static_cast<std::int64_t>(decoder.src->bytes_in_buffer);
+  const std::int64_t position = std::ftell(file);
+  const std::int64_t end = position - static_cast<std::int64_t>(decoder.src->bytes_in_buffer);
   std::string bytes(std::clamp<std::int64_t>(count, 0, end), 'x');
-  return pread(fileno(file), bytes.data(), bytes.size(), end - std::ssize(bytes)) >= 0 &&
+  return std::fseek(file, end - std::ssize(bytes), SEEK_SET) == 0 &&
+         std::fread(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
+         std::fseek(file, position, SEEK_SET) == 0 &&
          std::ranges::all_of(bytes, [](char c) { return c == '\0' || c == '\xff'; });
 }
 

@@ -1,4 +1,3 @@
-#include <sys/stat.h>
 #include <tiffio.h>
 
 #include <algorithm>
@@ -26,6 +25,7 @@ void on_error(const char* /*module*/, const char* format, std::va_list values) {
 // libtiff's own errors do not tell a file that is cut short from one that is damaged.
 struct Bytes {
   std::FILE* file;
+  toff_t length;
   bool ran_out = false;
   toff_t shift = 0;  // Added to every offset, so that one directory serves for a later plane.
 
@@ -41,13 +41,10 @@ struct Bytes {
     std::FILE* const file = of(self).file;
     const toff_t shift = of(self).shift;
     if (whence == SEEK_SET) offset += shift;
-    return fseeko(file, static_cast<off_t>(offset), whence) == 0 ? ftello(file) - shift : -1;
+    return std::fseek(file, static_cast<long>(offset), whence) == 0 ? std::ftell(file) - shift : -1;
   }
   static int close(thandle_t /*self*/) { return 0; }
-  static toff_t size(thandle_t self) {
-    struct stat status{};
-    return fstat(fileno(of(self).file), &status) == 0 ? status.st_size : 0;
-  }
+  static toff_t size(thandle_t self) { return of(self).length; }
 };
 
 // libtiff refuses some strips that pass the end of the file without trying to read them.
@@ -213,7 +210,7 @@ Planes decode_tiff(std::FILE* file) {
   first_error[0] = 0;
   TIFFSetErrorHandler(on_error);
   TIFFSetWarningHandler(nullptr);  // Cameras and microscopes add tags that it would warn of.
-  Bytes bytes{file};
+  Bytes bytes{file, static_cast<toff_t>(length_of(file))};
   // The mode maps no memory, and TIFFCleanup leaves the file open.
   const std::unique_ptr<TIFF, void (*)(TIFF*)> owner(
       TIFFClientOpen("file", "rm", &bytes, Bytes::read, Bytes::write, Bytes::seek, Bytes::close,

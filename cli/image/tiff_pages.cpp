@@ -4,6 +4,7 @@
 #include <cmath>
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include "failure.hpp"
 
@@ -81,14 +82,14 @@ std::vector<TiffPage> find_pages(TIFF* tiff) {
   }
   if (pages.size() == 1 && TIFFSetSubDirectory(tiff, largest.offset) != 0) {
     pages[0].planes = std::max<std::int64_t>(stated_planes(tiff, largest), 1);
-    const bool is_plain =
+    const bool is_one_block =
         field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
         TIFFIsTiled(tiff) == 0 &&
         (field<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ||
          field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == 1);
     // Programs that save one plane of a stack often copy the stack's description with it.
     const toff_t end = TIFFGetStrileOffset(tiff, 0) + 2 * TIFFScanlineSize64(tiff) * largest.rows;
-    if (!is_plain || end > TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))) pages[0].planes = 1;
+    if (!is_one_block || end > TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))) pages[0].planes = 1;
     if (std::cmp_greater(pages[0].planes, max_planes))
       fail("there are more pages than the limit of {}", max_planes);
   }

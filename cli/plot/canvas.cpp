@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "failure.hpp"
-#include "printable.hpp"
+#include "text.hpp"
 
 namespace cisoid::cli {
 namespace {

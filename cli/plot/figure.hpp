@@ -21,6 +21,18 @@ struct Axis {
   bool is_logarithmic = false;
 };
 
+struct Range {
+  double low;
+  double high;
+};
+
+// What a plot of levels against frequency is asked to show.
+struct PlotView {
+  std::optional<Range> frequencies{};
+  std::optional<Range> decibels{};
+  bool has_log_frequency = false;
+};
+
 struct Point {
   double x;
   double y;

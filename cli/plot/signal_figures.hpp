@@ -1,13 +1,8 @@
 // The figures of signals. Each shows as many channels as it has names for.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "plot/figure.hpp"
 #include "plot/pooling.hpp"
-#include "plot/view.hpp"
 
 namespace cisoid::cli {
 
@@ -65,6 +60,12 @@ class SpectrogramPicture {
   bool pools_early_;  // Few bins are cheaper to keep than their rows.
   Maxima power_;
 };
+
+// Lags from so many samples: in seconds, if there is a rate.
+inline Grid lags_from(double first, std::optional<double> rate) {
+  const double step = 1 / rate.value_or(1);
+  return {first * step, step, rate ? "s" : "samples"};
+}
 
 // `correlation` is (channels, lags). A second panel looks closely at the lags of `peaks`, which
 // count from the first.

@@ -1,16 +1,9 @@
 // That each command passes the right things to the library, which has its own tests of the values.
-#include <nlohmann/json.hpp>
 
 #include "cli/tool.hpp"
 
 namespace cisoid::test {
 namespace {
-
-using nlohmann::json;
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-constexpr Device cpu = Device::cpu();
 
 // The options that make `resample` the library's resample_poly.
 constexpr const char* as_scipy = " --quality standard --ends zeros";
@@ -108,8 +101,7 @@ TEST_P(Commands, WhatMaySurpriseIsWarnedOf) {
            {"spectrum nan.npy", "nan.npy: some samples are NaN"}}) {
     const Outcome outcome = run(line);
     EXPECT_EQ(outcome.status, 0) << line;
-    EXPECT_THAT(outcome.err,
-                testing::AllOf(testing::StartsWith("cisoid: warning: "), HasSubstr(warning)));
+    EXPECT_THAT(outcome.err, testing::AllOf(StartsWith("cisoid: warning: "), HasSubstr(warning)));
   }
 }
 

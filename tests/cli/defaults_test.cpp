@@ -1,7 +1,6 @@
 // That with no option the tool gives the right result or refuses, and loses nothing.
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
 #include <random>
 
 #include "cli/tool.hpp"
@@ -9,12 +8,6 @@
 
 namespace cisoid::test {
 namespace {
-
-using nlohmann::json;
-using testing::HasSubstr;
-using testing::StartsWith;
-
-constexpr Device cpu = Device::cpu();
 
 double largest(const Array& x) { return max(abs(x)).item<double>(); }
 Array middle(const Array& x) { return x[Slice{x.shape()[0] / 3, 2 * x.shape()[0] / 3}]; }

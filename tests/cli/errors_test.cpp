@@ -20,8 +20,8 @@ class Errors : public ToolTest {
   void expect_one_line(const Outcome& outcome, int status, const std::string& text) const {
     EXPECT_EQ(outcome.status, status);
     EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, testing::StartsWith("cisoid: "));
-    EXPECT_THAT(outcome.err, testing::HasSubstr(text));
+    EXPECT_THAT(outcome.err, StartsWith("cisoid: "));
+    EXPECT_THAT(outcome.err, HasSubstr(text));
     EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
     EXPECT_EQ(bytes_of(scratch / "out.npy"), "old");
     EXPECT_EQ(bytes_of(scratch / "out.wav"), "old");

@@ -1,19 +1,11 @@
 // That what a file or its name says reaches the output, and that a live input is kept.
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/tool.hpp"
 #include "io/bytes.hpp"
 
 namespace cisoid::test {
 namespace {
-
-using nlohmann::json;
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-constexpr Device cpu = Device::cpu();
 
 // Starts the tool as a job, on a pipe that stays open. Once 8 MB have gone in, it is reading.
 std::string on_a_live_pipe(const std::string& line, const std::string& then) {

@@ -9,10 +9,6 @@
 namespace cisoid::test {
 namespace {
 
-using testing::HasSubstr;
-
-constexpr Device cpu = Device::cpu();
-
 // 0 to 11 in 3 rows.
 Array steps(int size, DType dtype) {
   return reshape(astype(arange(12, {int64, cpu}) * size, dtype), {3, 4});

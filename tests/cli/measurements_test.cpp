@@ -1,18 +1,10 @@
 // The commands that give answers, against shifts and tones that the tests make.
-#include <nlohmann/json.hpp>
 
 #include "cisoid/spectra.hpp"
 #include "cli/tool.hpp"
 
 namespace cisoid::test {
 namespace {
-
-using nlohmann::json;
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::StartsWith;
-
-constexpr Device cpu = Device::cpu();
 
 // A sum of many waves, which can be sampled anywhere: here, moved down and right.
 Array waves(std::int64_t rows, std::int64_t columns, double down, double right) {

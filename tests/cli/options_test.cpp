@@ -1,18 +1,10 @@
 // Units, and the options that change an input, a report or a plot.
 #include <stb_image.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/tool.hpp"
 
 namespace cisoid::test {
 namespace {
-
-using nlohmann::json;
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-constexpr Device cpu = Device::cpu();
 
 class Options : public ToolTest {
  protected:

@@ -12,9 +12,6 @@
 namespace cisoid::test {
 namespace {
 
-using testing::HasSubstr;
-
-constexpr Device cpu = Device::cpu();
 constexpr int rows = 20;
 constexpr int columns = 37;
 
@@ -40,7 +37,7 @@ class Pictures : public ToolTest {
   void expect_refusal(const std::string& file, const std::string& cause) const {
     const Outcome outcome = run("register", {file, file});
     EXPECT_EQ(outcome.status, 1) << file;
-    EXPECT_THAT(outcome.err, testing::StartsWith("cisoid: " + file + ": "));
+    EXPECT_THAT(outcome.err, StartsWith("cisoid: " + file + ": "));
     EXPECT_THAT(outcome.err, HasSubstr(cause));
     EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
   }

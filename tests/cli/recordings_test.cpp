@@ -105,8 +105,7 @@ TEST_P(Recordings, RowsOfAGuitarTakeOneKernel) {
   const Array rows = reshape(x[Slice{0, x.size() / 4096 * 4096}], {-1, 4096});
   save("rows.npy", rows);
 
-  EXPECT_THAT(succeed("hilbert --axis -1 rows.npy out.npy --explain"),
-              testing::StartsWith("1 kernel"));
+  EXPECT_THAT(succeed("hilbert --axis -1 rows.npy out.npy --explain"), StartsWith("1 kernel"));
 
   EXPECT_EQ(load("out.npy").samples.dtype(), complex64);
   EXPECT_LT(relative_l2_error(load("out.npy").samples, analytic_rows(rows)), epsilon(float32));

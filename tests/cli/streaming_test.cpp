@@ -1,17 +1,10 @@
 // The commands that stream, their options, and pipes.
-#include <nlohmann/json.hpp>
 
 #include "cli/tool.hpp"
 #include "io/bytes.hpp"
 
 namespace cisoid::test {
 namespace {
-
-using nlohmann::json;
-using testing::ElementsAre;
-using testing::HasSubstr;
-
-constexpr Device cpu = Device::cpu();
 
 // The least and the most gain, in dB, away from the ends of a tone that had a size of 1.
 std::pair<double, double> levels(const Array& z) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iterator>
+#include <nlohmann/json.hpp>
 #include <numbers>
 #include <sstream>
 #include <string>
@@ -13,6 +14,13 @@
 #include "support/support.hpp"
 
 namespace cisoid::test {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+inline constexpr Device cpu = Device::cpu();
 
 inline Array tone(std::int64_t length, double cycles_per_sample) {
   const Array phase =
