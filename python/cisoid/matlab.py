@@ -56,6 +56,35 @@ def upfirdn(x: ArrayLike, h: ArrayLike, p: int = 1, q: int = 1) -> Result:
     """
 
 
+@compiled
+def filter(
+    b: ArrayLike,
+    a: ArrayLike,
+    x: ArrayLike,
+    zi: ArrayLike | None = None,
+    dim: int | None = None,
+    *,
+    dtype: DTypeLike = None,
+) -> tuple[Result, Result]:
+    """`x` through the filter `b / a`, and the final state, which has a column for each signal.
+
+    `zi` is such a state, or one vector for all signals; None or `[]` is rest. `dim` is 1 to filter
+    down columns and 2 along rows. `dtype` is as in `cisoid.signal.sosfilt`.
+
+    >>> print(*cs.matlab.filter(1, [1, -0.5], [4, 0]))
+    [4. 2.] [1.]
+    """
+
+
+@compiled
+def filtfilt(b: ArrayLike, a: ArrayLike, x: ArrayLike, *, dtype: DTypeLike = None) -> Result:
+    """Filters forwards and then backwards, with each end padded by three times the order.
+
+    >>> print(cs.matlab.filtfilt([0.5, 0.5], 1, [0, 0, 4, 0, 0]))
+    [0. 1. 2. 1. 0.]
+    """
+
+
 def firls(
     n: int,
     f: ArrayLike,

@@ -4,6 +4,7 @@ from cisoid.signal import windows as windows
 from cisoid.signal._analytic import *
 from cisoid.signal._convolution import *
 from cisoid.signal._design import *
+from cisoid.signal._iir import *
 from cisoid.signal._measure import *
 from cisoid.signal._peaks import *
 from cisoid.signal._resampling import *

@@ -5,13 +5,13 @@ from typing import Any, Self, SupportsIndex
 
 from cisoid import _core
 from cisoid._binding import publish
-from cisoid._typing import ArrayLike, Result
+from cisoid._typing import ArrayLike, DTypeLike, Result
 from cisoid.signal._convolution import _Mode
 from cisoid.signal.windows import _WindowLike
 
 
 class SignalStream:
-    """What `FirFilter`, `Resampler`, `FirHilbert` and `FrequencyShifter` have in common.
+    """What the streams, such as `FirFilter` and `Resampler`, have in common.
 
     However a signal is cut, the results of `process` and then of `flush`, joined along `axis`, are
     the whole signal's result. Every other axis counts channels. `copy.copy` gives a stream that
@@ -70,6 +70,30 @@ class FirFilter(SignalStream):
 
     def __init__(self, taps: ArrayLike, axis: SupportsIndex = 0, mode: _Mode = "full") -> None:
         super().__init__(_core.streams.FirFilter(taps, axis=axis, mode=mode))
+
+
+class IirFilter(SignalStream):
+    """`sosfilt` as `IirFilter(sos)`, or `lfilter` as `IirFilter(b, a)`, a piece at a time.
+
+    It starts from rest, or from a state `zi` as those functions take it, and keeps its state in
+    double precision. `dtype` is as in `sosfilt`. `flush` gives no more samples.
+
+    >>> iir = cs.signal.IirFilter([1], [1, -0.5])
+    >>> print(iir.process([4, 0]), iir.process([0]), iir.flush())
+    [4. 2.] [1.] []
+    """
+
+    def __init__(
+        self,
+        sos_or_b: ArrayLike,
+        a: ArrayLike | None = None,
+        /,
+        *,
+        axis: SupportsIndex = 0,
+        zi: ArrayLike | None = None,
+        dtype: DTypeLike = None,
+    ) -> None:
+        super().__init__(_core.streams.IirFilter(sos_or_b, a, axis=axis, zi=zi, dtype=dtype))
 
 
 class Resampler(SignalStream):

@@ -28,6 +28,8 @@ Array xcorr2(const Array& A, const OptionalArray& B) { return matlab::xcorr2(A, 
 CISOID_BIND(matlab) {
   def(module, "resample", "x p q b", resample, {.defaulted = "n beta", .whole = "p q n"});
   def(module, "upfirdn", "x h", matlab::upfirdn, {.whole = "p q"});
+  def(module, "filter", "b a x", matlab::filter, {.unmoved = "b a", .whole = "dim"});
+  def(module, "filtfilt", "b a x", matlab::filtfilt, {.unmoved = "b a"});
   def(module, "firls", "n f a", matlab::firls,
       {.defaulted = "w", .flattened = "f a w", .whole = "n"});
   def(module, "kaiser", "L", matlab::kaiser, {.whole = "L"});

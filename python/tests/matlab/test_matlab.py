@@ -59,3 +59,9 @@ def test_a_matrix_is_a_set_of_columns(device):
     columns = np.transpose([X, X])
     assert_allclose(matlab.hilbert(columns)[:, 1], [1 + 1j, 2 - 1j, 3 - 1j, 4 + 1j])
     assert matlab.upfirdn(columns, [1, 2, 3], 3, 2)[:, 0].tolist() == [1, 3, 4, 3, 9, 8]
+
+
+def test_filter_takes_an_empty_state_before_dim(device):
+    y, zf = matlab.filter(1, [1, -1], [[1, 2], [3, 4]], [], 2)
+    assert (y.tolist(), zf.tolist()) == ([[1, 3], [3, 7]], [[3, 7]])
+    assert matlab.filtfilt([1, 1], 2, np.float32(X), dtype="float32").dtype == np.float32

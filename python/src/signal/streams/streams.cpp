@@ -18,6 +18,11 @@ CISOID_BIND(streams) {
 
   def(module, "FirFilter", "taps", make_stream<FirFilter, Array, FirFilterOptions>,
       {.unmoved = "taps"});
+  const auto recursive = [](const Array& b, const std::optional<Array>& a,
+                            const IirFilterOptions& options) -> SignalStream {
+    return a ? IirFilter(b, *a, options) : IirFilter(b, options);
+  };
+  def(module, "IirFilter", "b a", recursive, {.unmoved = "b a zi"});
   def(module, "Resampler", "up down", make_stream<Resampler, Count, Count, ResamplerOptions>,
       {.whole = "up down"});
   def(module, "FirHilbert", "numtaps", make_stream<FirHilbert, Count, FirHilbertOptions>,
