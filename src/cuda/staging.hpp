@@ -4,7 +4,6 @@
 // speed. Here each of several threads fills one pinned chunk while the bus takes its other one.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>

@@ -13,7 +13,6 @@
 #include "core/interrupt.hpp"
 #include "design/solve.hpp"
 #include "design/special.hpp"
-#include "design/toeplitz.hpp"
 #include "design/windows.hpp"
 #include "platform/wide.hpp"
 

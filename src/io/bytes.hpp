@@ -1,7 +1,8 @@
-// Whole numbers and text in binary headers.
+// Numbers and text in headers.
 #pragma once
 
 #include <bit>
+#include <charconv>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -39,6 +40,14 @@ inline std::string_view text_at(std::string_view bytes, std::size_t offset,
                                 std::size_t width = std::string_view::npos) {
   const std::string_view field = bytes_at(bytes, offset, width);
   return field.substr(0, field.find('\0'));
+}
+
+// Whether the whole of a text is a number. An integer may have a base.
+template <typename T, typename... Base>
+bool parse_all(std::string_view text, T& number, Base... base) {
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), number, base...);
+  return error == std::errc() && end == text.data() + text.size();
 }
 
 }  // namespace cisoid::io

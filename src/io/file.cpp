@@ -40,8 +40,7 @@ void File::check_pipe(bool is_directory, Pipes pipes) const {
   }
 }
 
-InputFile::InputFile(const std::string& path, Pipes pipes)
-    : File(path == standard_stream ? "standard input" : path) {
+InputFile::InputFile(const std::string& path, Pipes pipes) : File(input_name(path)) {
   const Input input = open_to_read(path, pipes == Pipes::allowed);
   origin_ = input.position;
   size_ = std::max<std::int64_t>(input.size - origin_, 0);
@@ -129,18 +128,12 @@ std::string InputFile::peek(std::int64_t offset, std::int64_t count) const {
   return bytes;
 }
 
-OutputFile::OutputFile(const std::string& path, Pipes pipes)
-    : File(path == standard_stream ? "standard output" : path) {
-  if (path != standard_stream) {
-    std::error_code absent;
-    const auto status = std::filesystem::status(path, absent);
-    if (!exists(status) || is_regular_file(status)) {
-      open_replacement(path);
-      return;
-    }
-    check_pipe(is_directory(status), pipes);
-  }
-  open_pipe_to_write(path);
+OutputFile::OutputFile(const std::string& path, Pipes pipes) : File(output_name(path)) {
+  std::error_code absent;
+  const auto status = std::filesystem::status(path, absent);
+  const bool is_special = exists(status) && !is_regular_file(status);
+  if (path != standard_stream && is_special) check_pipe(is_directory(status), pipes);
+  path == standard_stream || is_special ? open_pipe_to_write(path) : open_replacement(path);
 }
 
 void OutputFile::check(const std::string& path, Pipes pipes) {

@@ -13,6 +13,14 @@ namespace cisoid::io {
 
 using platform::standard_stream;
 
+// A path as messages show it.
+inline std::string input_name(const std::string& path) {
+  return path == standard_stream ? "standard input" : path;
+}
+inline std::string output_name(const std::string& path) {
+  return path == standard_stream ? "standard output" : path;
+}
+
 // Whether a path may name a pipe or a device.
 enum class Pipes { refused, allowed };
 

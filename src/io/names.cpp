@@ -1,9 +1,9 @@
 // The names of types of file, and of formats of raw samples.
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <filesystem>
 
+#include "io/bytes.hpp"
 #include "io/file.hpp"
 #include "io/formats.hpp"
 
@@ -16,42 +16,31 @@ struct Named {
   T value;
 };
 
-constexpr std::array<Named<SampleFormat>, 8> raw_parts = {{{"f32", SampleFormat::float32},
-                                                           {"f64", SampleFormat::float64},
-                                                           {"i32", SampleFormat::int32},
-                                                           {"i16", SampleFormat::int16},
-                                                           {"i8", SampleFormat::int8},
-                                                           {"u32", SampleFormat::uint32},
-                                                           {"u16", SampleFormat::uint16},
-                                                           {"u8", SampleFormat::uint8}}};
+constexpr Named<SampleFormat> raw_parts[] = {
+    {"f32", SampleFormat::float32}, {"f64", SampleFormat::float64}, {"i32", SampleFormat::int32},
+    {"i16", SampleFormat::int16},   {"i8", SampleFormat::int8},     {"u32", SampleFormat::uint32},
+    {"u16", SampleFormat::uint16},  {"u8", SampleFormat::uint8}};
 
-constexpr Named<FileType> extensions[] = {{".wav", FileType::wav},
-                                          {".rf64", FileType::wav},
-                                          {".bw64", FileType::wav},
-                                          {".bwf", FileType::wav},
-                                          {".flac", FileType::flac},
-                                          {".aiff", FileType::aiff},
-                                          {".aif", FileType::aiff},
-                                          {".aifc", FileType::aiff},
-                                          {".w64", FileType::w64},
-                                          {".caf", FileType::caf},
-                                          {".au", FileType::au},
-                                          {".ogg", FileType::ogg},
-                                          {".oga", FileType::ogg},
-                                          {".opus", FileType::ogg},
-                                          {".mp3", FileType::mp3},
-                                          {".npy", FileType::npy},
-                                          {".csv", FileType::csv},
-                                          {".tsv", FileType::tsv},
-                                          {".txt", FileType::text},
-                                          {".sigmf-meta", FileType::sigmf},
-                                          {".sigmf-data", FileType::sigmf},
-                                          {".sigmf", FileType::sigmf},
-                                          {".raw", FileType::raw},
-                                          {".bin", FileType::raw},
-                                          {".iq", FileType::raw},
-                                          {".dat", FileType::raw},
-                                          {".pcm", FileType::raw}};
+struct TypeNames {
+  FileType type;
+  std::string_view name;
+  std::array<std::string_view, 5> extensions;
+};
+
+constexpr TypeNames types[] = {{FileType::wav, "wav", {".wav", ".rf64", ".bw64", ".bwf"}},
+                               {FileType::flac, "flac", {".flac"}},
+                               {FileType::aiff, "aiff", {".aiff", ".aif", ".aifc"}},
+                               {FileType::w64, "w64", {".w64"}},
+                               {FileType::caf, "caf", {".caf"}},
+                               {FileType::au, "au", {".au"}},
+                               {FileType::ogg, "ogg", {".ogg", ".oga", ".opus"}},
+                               {FileType::mp3, "mp3", {".mp3"}},
+                               {FileType::npy, "npy", {".npy"}},
+                               {FileType::csv, "csv", {".csv"}},
+                               {FileType::tsv, "tsv", {".tsv"}},
+                               {FileType::text, "text", {".txt"}},
+                               {FileType::sigmf, "sigmf", {".sigmf-meta", ".sigmf-data", ".sigmf"}},
+                               {FileType::raw, "raw", {".raw", ".bin", ".iq", ".dat", ".pcm"}}};
 
 // Other programs' extensions, with SigMF's names for them: GNU Radio's, UHD's and SoX's.
 constexpr Named<std::string_view> raw_extensions[] = {
@@ -63,6 +52,14 @@ std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().native());
 }
 
+std::optional<FileType> type_of(const std::string& extension) {
+  for (const TypeNames& names : types) {
+    if (!extension.empty() && std::ranges::count(names.extensions, extension) > 0)
+      return names.type;
+  }
+  return std::nullopt;
+}
+
 // From a name in lower case.
 std::optional<RawFormat> find_raw_format(std::string_view name) {
   const bool big_endian = name.ends_with("_be");
@@ -71,16 +68,14 @@ std::optional<RawFormat> find_raw_format(std::string_view name) {
   std::string code(name.substr(1));
   if (code.starts_with('s')) code[0] = 'i';
   const auto* part = std::ranges::find(raw_parts, code, &Named<SampleFormat>::name);
-  if (part == raw_parts.end()) return std::nullopt;
+  if (part == std::end(raw_parts)) return std::nullopt;
   return RawFormat(part->value, name[0] == 'c', big_endian && !name.ends_with('8'));
 }
 
 }  // namespace
 
 std::string_view name(FileType type) {
-  constexpr std::array names = {"wav", "npy",  "text", "flac", "sigmf", "raw", "csv",
-                                "tsv", "aiff", "w64",  "caf",  "au",    "ogg", "mp3"};
-  return names.at(static_cast<std::size_t>(type));
+  return std::ranges::find(types, type, &TypeNames::type)->name;
 }
 
 bool is_sound(FileType type) {
@@ -97,7 +92,7 @@ RawFormat RawFormat::parse(std::string_view name) {
 
 std::string RawFormat::name() const {
   const auto* part = std::ranges::find(raw_parts, format, &Named<SampleFormat>::value);
-  const std::string_view code = part == raw_parts.end() ? "i24" : part->name;
+  const std::string_view code = part == std::end(raw_parts) ? "i24" : part->name;
   const std::string_view order = big_endian ? "_be" : "_le";
   return fmt::format("{}{}{}", complex ? 'c' : 'r', code, code.ends_with('8') ? "" : order);
 }
@@ -112,9 +107,7 @@ std::optional<Tuning> tuning_in_name(const std::string& path) {
   for (std::uint64_t& number : numbers) {
     const std::size_t mark = rest.rfind('_');
     if (mark == std::string_view::npos) return std::nullopt;
-    const char* end = rest.data() + rest.size();
-    const auto [stop, error] = std::from_chars(rest.data() + mark + 1, end, number);
-    if (error != std::errc() || stop != end) return std::nullopt;
+    if (!parse_all(rest.substr(mark + 1), number)) return std::nullopt;
     rest = rest.substr(0, mark);
   }
   if (numbers[0] == 0) return std::nullopt;
@@ -125,18 +118,14 @@ std::optional<Tuning> tuning_in_name(const std::string& path) {
 std::optional<RawFormat> raw_format_of(const std::string& path) {
   if (tuning_in_name(path)) return "cf32";
   const std::string extension = extension_of(path);
-  if (extension.empty() || std::ranges::count(extensions, extension, &Named<FileType>::name) > 0) {
-    return std::nullopt;
-  }
+  if (extension.empty() || type_of(extension)) return std::nullopt;
   const auto* other = std::ranges::find(raw_extensions, extension, &Named<std::string_view>::name);
   return find_raw_format(other != std::end(raw_extensions) ? other->value
                                                            : std::string_view(extension).substr(1));
 }
 
 FileType file_type(const std::string& path, const std::optional<RawFormat>& raw_format) {
-  const std::string extension = extension_of(path);
-  const auto* known = std::ranges::find(extensions, extension, &Named<FileType>::name);
-  if (known != std::end(extensions)) return known->value;
+  if (const auto known = type_of(extension_of(path))) return *known;
   if (raw_format || names_pipe(path) || raw_format_of(path)) return FileType::raw;
   throw FileError(
       path + ": unknown type of file; the name must end in the likes of .wav, .flac, " +

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <string_view>
+
+#include "io/bytes.hpp"
 
 namespace cisoid::io {
 namespace {
@@ -18,17 +19,12 @@ constexpr std::int64_t max_elements = std::int64_t{1} << 56;
 constexpr std::array<std::string_view, 13> type_codes = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
                                                          "u4", "u8", "f4", "f8", "c8", "c16"};
 
-struct Dictionary {
-  std::string descr;
-  bool fortran_order;
-  Shape shape;
-};
-
 class DictionaryParser {
  public:
   DictionaryParser(const InputFile& file, std::string_view text) : file_(file), rest_(text) {}
 
-  Dictionary parse() {
+  // Fills in the order and the shape, and returns the descr.
+  std::string parse(NpyHeader& header) {
     std::optional<std::string> descr;
     std::optional<bool> fortran_order;
     std::optional<Shape> shape;
@@ -49,7 +45,9 @@ class DictionaryParser {
       }
     });
     if (!descr || !fortran_order || !shape) fail("descr, fortran_order and shape");
-    return {*descr, *fortran_order, *shape};
+    header.fortran_order = *fortran_order;
+    header.shape = *shape;
+    return *descr;
   }
 
  private:
@@ -110,8 +108,34 @@ class DictionaryParser {
   std::string_view rest_;
 };
 
-// The dictionary, and the offset of the elements after it.
-std::pair<Dictionary, std::int64_t> read_dictionary(const InputFile& file) {
+void set_type(const InputFile& file, std::string_view descr, NpyHeader& header) {
+  std::string_view code = descr;
+  if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
+  if (code.starts_with('O')) file.fail("pickled objects are not read; save an array of numbers");
+  header.is_half = code == "f2";
+  const auto* found = std::ranges::find(type_codes, header.is_half ? "u2" : code);
+  if (found == type_codes.end()) {
+    file.fail("the dtype '{}' is not supported; save integers, or floats of up to 64 bits",
+              excerpt(descr));
+  }
+  header.dtype = static_cast<DType>(found - type_codes.begin());
+  header.big_endian = descr.starts_with('>');
+}
+
+std::int64_t element_count(const InputFile& file, const Shape& shape) {
+  std::int64_t count = 1;
+  for (const std::int64_t length : shape) {
+    if (length > max_elements / count) {
+      file.fail("the header's shape ({}) is past any file's size", fmt::join(shape, ", "));
+    }
+    count *= std::max<std::int64_t>(length, 1);
+  }
+  return std::ranges::count(shape, 0) > 0 ? 0 : count;
+}
+
+}  // namespace
+
+NpyHeader read_npy_header(const InputFile& file) {
   if (file.peek(0, magic.size()) != magic) {
     file.fail("not an NPY file: it does not start as numpy.save's files do");
   }
@@ -130,51 +154,11 @@ std::pair<Dictionary, std::int64_t> read_dictionary(const InputFile& file) {
   }
   std::string text(length, '\0');
   file.read(offset, text.data(), length);
-  return {DictionaryParser(file, text).parse(), offset + length};
-}
-
-struct StoredType {
-  DType dtype;  // uint16 for float16.
-  bool half;
-  bool big_endian;
-};
-
-StoredType stored_type(const InputFile& file, std::string_view descr) {
-  std::string_view code = descr;
-  if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
-  if (code.starts_with('O')) file.fail("pickled objects are not read; save an array of numbers");
-  const bool half = code == "f2";
-  const auto* found = std::ranges::find(type_codes, half ? "u2" : code);
-  if (found == type_codes.end()) {
-    file.fail("the dtype '{}' is not supported; save integers, or floats of up to 64 bits",
-              excerpt(descr));
-  }
-  return {static_cast<DType>(found - type_codes.begin()), half, descr.starts_with('>')};
-}
-
-std::int64_t element_count(const InputFile& file, const Shape& shape) {
-  std::int64_t count = 1;
-  for (const std::int64_t length : shape) {
-    if (length > max_elements / count) {
-      file.fail("the header's shape ({}) is past any file's size", fmt::join(shape, ", "));
-    }
-    count *= std::max<std::int64_t>(length, 1);
-  }
-  return std::ranges::count(shape, 0) > 0 ? 0 : count;
-}
-
-}  // namespace
-
-NpyHeader read_npy_header(const InputFile& file) {
-  const auto [dictionary, offset] = read_dictionary(file);
-  const StoredType type = stored_type(file, dictionary.descr);
-  return {.dtype = type.dtype,
-          .is_half = type.half,
-          .big_endian = type.big_endian,
-          .fortran_order = dictionary.fortran_order,
-          .shape = dictionary.shape,
-          .data_offset = offset,
-          .data_bytes = element_count(file, dictionary.shape) * itemsize(type.dtype)};
+  NpyHeader header{};
+  set_type(file, DictionaryParser(file, text).parse(header), header);
+  header.data_offset = offset + length;
+  header.data_bytes = element_count(file, header.shape) * itemsize(header.dtype);
+  return header;
 }
 
 std::string format_npy_header(const BlockLayout& layout, std::int64_t frames) {
@@ -191,8 +175,7 @@ std::string format_npy_header(const BlockLayout& layout, std::int64_t frames) {
   const std::size_t used = magic.size() + version.size() + sizeof(std::uint16_t) + text.size();
   text.append(alignment - 1 - used % alignment, ' ');
   text += '\n';
-  return fmt::format("{}{}{}{}{}", magic, version, static_cast<char>(text.size()),
-                     static_cast<char>(text.size() >> 8), text);
+  return fmt::format("{}{}{}{}", magic, version, number_bytes(text.size(), 2), text);
 }
 
 }  // namespace cisoid::io

@@ -14,10 +14,6 @@ namespace {
 // The most that is allocated for frames that a pipe may never send.
 constexpr std::int64_t pipe_step_bytes = 1 << 25;
 
-std::string shown(const std::string& path) {
-  return path == standard_stream ? "standard input" : path;
-}
-
 std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& options) {
   FileType type = file_type(path, options.raw_format);
   if (type == FileType::sigmf && options.raw_format && !is_sigmf_archive(path) &&
@@ -31,19 +27,16 @@ std::unique_ptr<Source> open_source(const std::string& path, const ReadOptions& 
     if (names_pipe(path) && !options.channels) {
       if (auto wav = open_wav(path, type)) return wav;
     }
-    throw FileError(shown(path) + ": raw samples do not say how they are stored; give their " +
+    throw FileError(input_name(path) + ": raw samples do not say how they are stored; give their " +
                     "format, such as cu8, ci16 or rf32");
   }
   if (options.raw_format || options.channels) {
     throw FileError(fmt::format("{}: a {} file says how it is stored; {} is for raw samples", path,
                                 name(type), options.raw_format ? "a format" : "a channel count"));
   }
-  if (is_sound(type)) return open_sound(path, type);
-  switch (type) {
-    case FileType::npy: return open_npy(path);
-    case FileType::sigmf: return open_sigmf(path);
-    default: return open_table(path, type, options);
-  }
+  if (type == FileType::npy) return open_npy(path);
+  if (type == FileType::sigmf) return open_sigmf(path);
+  return is_sound(type) ? open_sound(path, type) : open_table(path, type, options);
 }
 
 // The block is dense, in one order of axes or another.
@@ -71,7 +64,7 @@ Array join(const std::vector<Array>& pieces, std::int64_t frames) {
 class Cursor {
  public:
   Cursor(const std::string& path, const ReadOptions& options)
-      : name_(shown(path)),
+      : name_(input_name(path)),
         source_(open_source(path, options)),
         device_(options.device ? *options.device : default_device()),
         conjugates_(options.conjugate) {
@@ -163,23 +156,21 @@ Array Source::new_block(std::int64_t frames) const {
   return empty(shape, {.dtype = info.dtype, .device = Device::cpu()});
 }
 
-struct Reader::State {
-  Cursor cursor;
+struct Reader::State : Cursor {
+  using Cursor::Cursor;
 };
 
 Reader::Reader(const std::string& path, const ReadOptions& options)
-    : state_(std::make_unique<State>(State{Cursor(path, options)})) {}
+    : state_(std::make_unique<State>(path, options)) {}
 Reader::Reader(Reader&&) noexcept = default;
 Reader& Reader::operator=(Reader&&) noexcept = default;
 Reader::~Reader() = default;
 
-const FileInfo& Reader::info() const { return state_->cursor.source().info; }
-Array Reader::read(std::int64_t frames) { return state_->cursor.read(frames); }
-void Reader::seek(std::int64_t frame) { state_->cursor.seek(frame); }
-std::int64_t Reader::position() const { return state_->cursor.position(); }
-const std::vector<std::string>& Reader::warnings() const {
-  return state_->cursor.source().warnings;
-}
+const FileInfo& Reader::info() const { return state_->source().info; }
+Array Reader::read(std::int64_t frames) { return state_->read(frames); }
+void Reader::seek(std::int64_t frame) { state_->seek(frame); }
+std::int64_t Reader::position() const { return state_->position(); }
+const std::vector<std::string>& Reader::warnings() const { return state_->source().warnings; }
 
 Recording read(const std::string& path, const ReadOptions& options) {
   Cursor cursor(path, options);

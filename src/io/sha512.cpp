@@ -1,6 +1,6 @@
 #include "io/sha512.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -28,9 +28,7 @@ std::string Sha512::finish() {
   add(file_.size(), {});
   std::array<unsigned char, 64> hash{};
   check(EVP_DigestFinal_ex(context_.get(), hash.data(), nullptr));
-  std::string digits;
-  for (const unsigned char byte : hash) digits += fmt::format("{:02x}", byte);
-  return digits;
+  return fmt::format("{:02x}", fmt::join(hash, ""));
 }
 
 void Sha512::check(int status) const {

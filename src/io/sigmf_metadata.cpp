@@ -20,8 +20,23 @@ constexpr double max_hertz = 1e12;                // SigMF's own bound.
 // Sums of two such indices, and their doubles, are exact.
 constexpr std::int64_t max_index = std::int64_t{1} << 52;
 
-bool is_hertz(const Json& value) {
-  return value.is_number() && std::abs(value.get<double>()) <= max_hertz;
+// A null field counts as absent.
+const Json* find(const Json& object, const char* key) {
+  const auto found = object.find(key);
+  return found == object.end() || found->is_null() ? nullptr : &*found;
+}
+
+// To these two, so does one of the wrong type.
+std::optional<std::string> text_in(const Json& object, const char* key) {
+  const Json* value = find(object, key);
+  return value != nullptr && value->is_string() ? value->get<std::string>()
+                                                : std::optional<std::string>();
+}
+
+std::optional<double> hertz_in(const Json& object, const char* key) {
+  const Json* value = find(object, key);
+  const double hertz = value != nullptr && value->is_number() ? value->get<double>() : NAN;
+  return std::abs(hertz) <= max_hertz ? std::optional(hertz) : std::nullopt;
 }
 
 // The library's own hook for this takes time quadratic in the number of annotations.
@@ -54,7 +69,7 @@ void list_extensions(Json& global) {
   *named = std::move(list);
 }
 
-// The parsed JSON, with checks on the types of its fields. A null field counts as absent.
+// The parsed JSON, with checks on the types of its fields.
 class Document {
  public:
   Document(const File& file, std::string_view text) : file_(file) {
@@ -82,23 +97,15 @@ class Document {
   [[nodiscard]] const Json& annotations() const { return objects(root_, "annotations"); }
   [[nodiscard]] const Json& extensions() const { return objects(global(), "core:extensions"); }
 
-  [[nodiscard]] static const Json* find(const Json& object, const char* key) {
-    const auto found = object.find(key);
-    return found == object.end() || found->is_null() ? nullptr : &*found;
-  }
-
   [[nodiscard]] std::optional<std::string> text(const Json& object, const char* key) const {
-    const Json* value = find(object, key);
-    if (value == nullptr) return std::nullopt;
-    if (!value->is_string()) refuse(key, "a string", *value);
-    return value->get<std::string>();
+    if (find(object, key) && !text_in(object, key)) refuse(key, "a string", object[key]);
+    return text_in(object, key);
   }
 
   [[nodiscard]] std::optional<double> hertz(const Json& object, const char* key) const {
-    const Json* value = find(object, key);
-    if (value == nullptr) return std::nullopt;
-    if (!is_hertz(*value)) refuse(key, "a number of up to 1e12 Hz", *value);
-    return value->get<double>();
+    if (find(object, key) && !hertz_in(object, key))
+      refuse(key, "a number of up to 1e12 Hz", object[key]);
+    return hertz_in(object, key);
   }
 
   [[nodiscard]] std::optional<std::int64_t> index(const Json& object, const char* key) const {
@@ -147,7 +154,7 @@ RawFormat datatype_of(const File& file, const Document& document) {
 }
 
 // The metadata of an output, with what still holds of its source's. Only fields that are sure to
-// be valid are carried over.
+// be valid are carried over: reading does not need them, so a bad one is dropped, not refused.
 class Derivation {
  public:
   Derivation(const File& file, const WriteOptions& options, std::int64_t frames)
@@ -269,21 +276,8 @@ class Derivation {
     return fields;
   }
 
-  // Reading does not need these fields, so one of the wrong type is dropped, not refused.
-  static std::optional<std::string> text_in(const Json& object, const char* key) {
-    const Json* value = Document::find(object, key);
-    if (value == nullptr || !value->is_string()) return std::nullopt;
-    return value->get<std::string>();
-  }
-
-  static std::optional<double> hertz_in(const Json& object, const char* key) {
-    const Json* value = Document::find(object, key);
-    if (value == nullptr || !is_hertz(*value)) return std::nullopt;
-    return value->get<double>();
-  }
-
   static bool is_point(const Json& location) {
-    const Json* numbers = Document::find(location, "coordinates");
+    const Json* numbers = find(location, "coordinates");
     return numbers != nullptr && numbers->is_array() &&
            (numbers->size() == 2 || numbers->size() == 3) &&
            std::ranges::all_of(*numbers, &Json::is_number);
@@ -344,7 +338,7 @@ SigmfMetadata parse_sigmf(const File& file, std::string_view json) {
     file.fail("core:sample_rate must be above 0, not {}", *metadata.rate);
   }
   for (const Json& extension : document.extensions()) {
-    if (const Json* optional = Document::find(extension, "optional");
+    if (const Json* optional = find(extension, "optional");
         optional != nullptr && *optional == false) {
       file.fail("the extension '{}' is required, and not supported; read the data file as raw",
                 excerpt(document.text(extension, "name").value_or("")));

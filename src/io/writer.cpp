@@ -26,21 +26,14 @@ FileType output_type(const std::string& path, const std::optional<RawFormat>& ra
   return type;
 }
 
-std::string shown(const std::string& path) {
-  return path == standard_stream ? "standard output" : path;
-}
-
 std::unique_ptr<Sink> create_sink(const std::string& path, const WriteOptions& options) {
   const FileType type = output_type(path, options.raw_format);
   if (is_sound(type)) return create_sound(path, type, options);
-  std::unique_ptr<Sink> sink;
-  switch (type) {
-    case FileType::npy: sink = create_npy(path); break;
-    case FileType::raw: sink = create_raw(path, options); break;
-    case FileType::sigmf: sink = create_sigmf(path, options); break;
-    default: sink = create_table(path, type, options);
-  }
-  warn_of_dropped_tags(shown(path), options.tags, sink->report);
+  std::unique_ptr<Sink> sink = type == FileType::npy     ? create_npy(path)
+                               : type == FileType::raw   ? create_raw(path, options)
+                               : type == FileType::sigmf ? create_sigmf(path, options)
+                                                         : create_table(path, type, options);
+  warn_of_dropped_tags(output_name(path), options.tags, sink->report);
   return sink;
 }
 
@@ -100,10 +93,8 @@ struct Writer::State {
 };
 
 Writer::Writer(const std::string& path, const WriteOptions& options)
-    : state_(std::make_unique<State>(
-          State{.name = shown(path),
-                .sink = create_sink(path, options),
-                .layout_if_no_block = layout_with_no_block(path, options)})) {}
+    : state_(std::make_unique<State>(State{output_name(path), create_sink(path, options),
+                                           layout_with_no_block(path, options)})) {}
 Writer::Writer(Writer&&) noexcept = default;
 Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;

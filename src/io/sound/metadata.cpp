@@ -1,25 +1,12 @@
 #include "io/sound/metadata.hpp"
 
 #include <bit>
-#include <charconv>
 #include <cmath>
 
+#include "io/bytes.hpp"
 #include "io/date_time.hpp"
 
 namespace cisoid::io {
-namespace {
-
-constexpr std::uint32_t all_speakers = (1 << 18) - 1;
-
-std::optional<std::uint32_t> parse_mask(std::string_view text) {
-  if (!text.starts_with("0x") && !text.starts_with("0X")) return std::nullopt;
-  std::uint32_t mask = 0;
-  const auto [end, error] = std::from_chars(text.data() + 2, text.data() + text.size(), mask, 16);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(mask)
-                                                                  : std::nullopt;
-}
-
-}  // namespace
 
 void check_metadata_bytes(const File& file, std::int64_t bytes) {
   constexpr std::int64_t max_bytes = 1 << 26;
@@ -28,9 +15,7 @@ void check_metadata_bytes(const File& file, std::int64_t bytes) {
 
 std::optional<double> parse_number(std::string_view text) {
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_number = error == std::errc() && end == text.data() + text.size();
-  return is_number && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return parse_all(text, value) && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 void add_channel_mask(Tags& tags, std::uint64_t mask, std::int64_t channels) {
@@ -43,14 +28,16 @@ SoundMetadata::SoundMetadata(const WriteOptions& options, int channel_count, boo
       frequency(options.frequency),
       rate(std::round(options.rate.value_or(1))),
       seconds(static_cast<double>(options.max_frames.value_or(0)) / rate) {
+  constexpr std::uint32_t all_speakers = (1 << 18) - 1;
   constexpr double day = 86400;
   const double cut = options.start_time.value_or(0);
   for (const auto& [given, text] : options.tags) {
     const std::string name = lower_case(given);
     std::string value = text;
     if (name == "channel_mask") {
-      const auto mask = parse_mask(text);
-      if (mask && *mask <= all_speakers && std::popcount(*mask) == channel_count && !is_complex) {
+      std::uint32_t mask = 0;
+      const bool is_hex = lower_case(text).starts_with("0x") && parse_all(text.substr(2), mask, 16);
+      if (is_hex && mask <= all_speakers && std::popcount(mask) == channel_count && !is_complex) {
         channel_mask = mask;
         continue;
       }

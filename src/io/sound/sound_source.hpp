@@ -1,8 +1,6 @@
 // The samples of a sound file, as libsndfile decodes them.
 #pragma once
 
-#include <optional>
-
 #include "io/formats.hpp"
 #include "io/sound/codec.hpp"
 

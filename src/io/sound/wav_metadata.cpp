@@ -1,6 +1,5 @@
 // The chunks of WAV files that hold tags: LIST, bext, auxi and id3.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "io/bytes.hpp"

@@ -24,7 +24,8 @@ class WavSource : public SoundSource {
   Array read(std::int64_t first, std::int64_t count) override {
     if (has_ended_) return new_block(0);
     const Array block = SoundSource::read(first, count);
-    if (block.shape()[0] < count) finish_pipe(first + block.shape()[0]);
+    has_ended_ = block.shape()[0] < count;
+    if (has_ended_) compare_with_header(first + block.shape()[0]);
     return block;
   }
 
@@ -120,11 +121,6 @@ class WavSource : public SoundSource {
                          excerpt(chunks_.others[earlier_chunks].id)));
     }
     return got;
-  }
-
-  void finish_pipe(std::int64_t frames) {
-    has_ended_ = true;
-    compare_with_header(frames);
   }
 
   WavChunks chunks_;

@@ -16,7 +16,7 @@ class TableSink : public Sink {
         rate_(is_txt_ ? std::nullopt : options.rate),
         start_time_(options.start_time.value_or(0)),
         frequency_(options.frequency),
-        names_(options.channel_names) {
+        names_(is_txt_ ? std::vector<std::string>() : options.channel_names) {
     if (rate_ && !(*rate_ > 0 && std::isfinite(*rate_) && std::isfinite(start_time_))) {
       file_.fail("times need a rate above 0 and a finite start, not {} Hz and {} s", *rate_,
                  start_time_);
@@ -27,7 +27,6 @@ class TableSink : public Sink {
     if (layout.ndim > 2) file_.fail("text holds up to 2 axes, not {}; use .npy", layout.ndim);
     channels_ = layout.channels();
     const int parts = is_complex(layout.dtype) ? 2 : 1;
-    if (is_txt_) names_.clear();
     if (!is_txt_ && (channels_ < 1 || channels_ * parts > max_channels)) {
       file_.fail("a table holds 1 to {} columns, not {}; time runs along the first axis",
                  max_channels, channels_ * parts);
