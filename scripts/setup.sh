@@ -8,6 +8,17 @@ python=${PYTHON:-python3}
 # Through ccache, the wheel's build reuses what build/ has compiled, if it names the same compiler.
 export CXX=${CXX:-c++}
 export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-ccache}
+# On a miss, ccache would otherwise run the preprocessor once more.
+export CCACHE_DEPEND=1
+
+# Runs a command as a named stage. Prints its time, and adds that to the file $stage_times if set.
+stage() (
+  echo "== $1"
+  TIMEFORMAT="%0R s, with %0U + %0S s of CPU time: $1"
+  report=$(mktemp)
+  trap 'tee -a "${stage_times:-/dev/null}" <"$report"; rm "$report"' EXIT
+  { time ("${@:2}" 2>&3); } 3>&2 2>"$report"
+)
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
 install_packages() {
@@ -38,7 +49,7 @@ install_library_packages() {
 make_environment() {
   install_packages python3-dev python3-venv
   "$python" -m venv "$1"
-  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+  "$1/bin/pip" install --quiet --no-compile --disable-pip-version-check "${@:2}"
 }
 
 # Installs what the project needs and configures build/. Arguments go to CMake. Every script uses
