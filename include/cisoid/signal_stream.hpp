@@ -12,14 +12,14 @@
 #include "cisoid/options.hpp"
 #include "cisoid/windows.hpp"
 
+namespace cisoid::detail {
+class StreamState;
+}
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 
 struct Ba;
-
-namespace detail {
-class StreamState;
-}
 
 /// What the streams below have in common; each converts to it with no loss.
 ///

@@ -1,0 +1,10 @@
+set(check bash ${CMAKE_CURRENT_SOURCE_DIR}/check.sh)
+foreach(rule system_headers wide_types back_ends_apart formulas_know_no_device headers_export)
+  add_test(NAME ${rule} COMMAND ${check} ${rule} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+foreach(library cisoid cisoid_io)
+  if(TARGET ${library})
+    add_test(NAME ${library}_exports COMMAND ${check} exports ${CMAKE_NM} $<TARGET_FILE:${library}>
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endforeach()
