@@ -9,6 +9,7 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
+#include "core/placement.hpp"
 #include "signal/common/operands.hpp"
 
 namespace cisoid::signal {
@@ -66,7 +67,7 @@ Coefficients::Coefficients(std::string_view function, const Array& sos)
 Coefficients::Coefficients(std::string_view function, const Array& b, const Array& a)
     : function_(function),
       arrays_{checked_polynomial(function, "b", b), checked_polynomial(function, "a", a)},
-      device_(b.device().is_cuda() ? b.device() : a.device()) {}
+      device_(core::result_device(b.device(), a.device())) {}
 
 std::int64_t Coefficients::order() const {
   return are_sections() ? 2 : std::max(b().size(), a().size()) - 1;

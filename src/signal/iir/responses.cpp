@@ -7,6 +7,7 @@
 #include "cisoid/warning.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
+#include "core/placement.hpp"
 #include "design/iir/roots.hpp"
 #include "design/windows.hpp"
 #include "signal/iir/forms.hpp"
@@ -52,7 +53,7 @@ Frequencies read_frequencies(std::string_view function,
     core::check_real(function, *given);
     signal::check_untraced(function, "the array of frequencies", *given);
     return {given->to_vector<double>(), given->ndim() == 0 ? Shape{1} : given->shape(),
-            device.is_cpu() ? given->device() : device};
+            core::result_device(device, given->device())};
   }
   const std::int64_t count = std::get<std::int64_t>(worN);
   design::check_length(function, "the number of frequencies", count, 0);
