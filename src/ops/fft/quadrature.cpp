@@ -65,9 +65,6 @@ Array hilbert_transform(const Array& x, int axis) {
 
 // The node of the real samples whose first bins these are, as bins_from_real records them.
 NodeId samples_of(const Graph& graph, NodeId bins, Period period) {
-  while (graph[bins].is<kind::Cast>() && graph[graph[bins].inputs[0]].dtype == graph[bins].dtype) {
-    bins = graph[bins].inputs[0];
-  }
   const auto* view = graph[bins].as<kind::View>();
   if (view == nullptr) return no_node;
   const Node& all = graph[graph[bins].inputs[0]];
@@ -79,11 +76,30 @@ NodeId samples_of(const Graph& graph, NodeId bins, Period period) {
   return fits && !is_complex(graph[all.inputs[0]].dtype) ? all.inputs[0] : no_node;
 }
 
-template <typename Real>
-std::complex<double> value_of(const backend::ScalarBytes& scalar) {
-  std::array<Real, 2> parts;
-  std::memcpy(parts.data(), scalar.bytes.data(), sizeof parts);
-  return {parts[0], parts[1]};
+std::complex<double> value_of(const Trace& trace, const Node& constant) {
+  const backend::ScalarBytes& scalar = trace.scalars[constant.as<kind::Constant>()->slot];
+  const auto read = [&](auto parts) {
+    std::memcpy(parts.data(), scalar.bytes.data(), itemsize(constant.dtype));
+    return std::complex<double>(parts[0], parts[1]);
+  };
+  return core::real_type(constant.dtype) == float32 ? read(std::array<float, 2>())
+                                                    : read(std::array<double, 2>());
+}
+
+// What a node is a copy or a multiple of. The factor goes into `gain`.
+NodeId unscaled(const Trace& trace, NodeId id, std::complex<double>& gain) {
+  const Node& node = trace.graph[id];
+  if (node.is<kind::Cast>() && trace.graph[node.inputs[0]].dtype == node.dtype) {
+    return unscaled(trace, node.inputs[0], gain);
+  }
+  if (!node.is<kind::Apply>() || node.as<kind::Apply>()->op != Op::multiply) return id;
+  for (const int side : {0, 1}) {
+    const Node& factor = trace.graph[node.inputs[side]];
+    if (!factor.is<kind::Constant>()) continue;
+    gain *= value_of(trace, factor);
+    return unscaled(trace, node.inputs[1 - side], gain);
+  }
+  return id;
 }
 
 }  // namespace
@@ -91,22 +107,13 @@ std::complex<double> value_of(const backend::ScalarBytes& scalar) {
 std::optional<Array> turn_by_pairs(const Array& bins, Period period, double scale) {
   if (period.length % 2 != 0 || !is_computed(bins)) return std::nullopt;
   Trace& trace = *Trace::current();
-  const Node product = trace.graph[trace.node_of(bins)];
-  const auto* apply = product.as<kind::Apply>();
-  if (apply == nullptr || apply->op != Op::multiply) return std::nullopt;
-  for (const int side : {0, 1}) {
-    const Node& factor = trace.graph[product.inputs[side]];
-    const NodeId samples = samples_of(trace.graph, product.inputs[1 - side], period);
-    if (!factor.is<kind::Constant>() || !is_complex(factor.dtype) || samples == no_node) continue;
-    const backend::ScalarBytes& scalar = trace.scalars[factor.as<kind::Constant>()->slot];
-    const std::complex<double> gain =
-        (factor.dtype == complex64 ? value_of<float>(scalar) : value_of<double>(scalar)) *
-        (scale * static_cast<double>(period.length));
-    const Array x = trace.array_of(samples);
-    const Array turned = hilbert_transform(x, period.axis) * -gain.imag();
-    return gain.real() == 0 ? turned : turned + x * gain.real();
-  }
-  return std::nullopt;
+  std::complex<double> gain = scale * static_cast<double>(period.length);
+  const NodeId samples =
+      samples_of(trace.graph, unscaled(trace, trace.node_of(bins), gain), period);
+  if (samples == no_node || gain.imag() == 0) return std::nullopt;
+  const Array x = trace.array_of(samples);
+  const Array turned = hilbert_transform(x, period.axis) * -gain.imag();
+  return gain.real() == 0 ? turned : turned + x * gain.real();
 }
 
 }  // namespace cisoid::ops
