@@ -10,14 +10,19 @@ constexpr int vectors = 4;
 constexpr int64_t wide_lanes = hn::MaxLanes(Wide());
 constexpr int64_t lanes = vectors * wide_lanes;
 
-// Fetches a few lines at every so many steps.
+// Fetches so many lines at every few steps, four at a time.
 struct Fetcher {
   static constexpr int64_t steps = 8;
   Lookahead& ahead;
   int64_t lines;
 
-  HWY_INLINE void at(int64_t step) const {
-    if (step % steps == 0) ahead.fetch(lines);
+  HWY_INLINE void operator()() const {
+    for (int64_t done = 0; done < lines; done += 4) {
+      const std::byte* const start = ahead.take(4);
+      if (start == nullptr) return;
+      CISOID_UNROLL
+      for (int k = 0; k < 4; ++k) __builtin_prefetch(start + k * cache_line_bytes, 0, 2);
+    }
   }
 };
 
@@ -39,8 +44,7 @@ HWY_NOINLINE void short_section(const double* b, const double* a, double* x, int
     w[k / vectors][k % vectors] =
         hn::LoadU(d, states + k / vectors * pitch + k % vectors * wide_lanes);
   }
-  for (int64_t t = 0; t < count; ++t, x += lanes) {
-    fetcher.at(t);
+  const auto step = [&]() HWY_ATTR __attribute__((always_inline)) {
     CISOID_UNROLL
     for (int j = 0; j < vectors; ++j) {
       const auto u = hn::Load(d, x + j * wide_lanes);
@@ -56,7 +60,15 @@ HWY_NOINLINE void short_section(const double* b, const double* a, double* x, int
         w[1][j] = hn::NegMulAdd(a2, v, last);
       }
     }
+    x += lanes;
+  };
+  // Unrolled, since g++ otherwise spends a third of the loop on copying registers.
+  for (; count >= Fetcher::steps; count -= Fetcher::steps) {
+    fetcher();
+    CISOID_UNROLL
+    for (int k = 0; k < Fetcher::steps; ++k) step();
   }
+  for (; count > 0; --count) step();
   CISOID_UNROLL
   for (int k = 0; k < Order * vectors; ++k) {
     hn::StoreU(w[k / vectors][k % vectors], d,
@@ -87,7 +99,7 @@ HWY_NOINLINE void long_section(const Cascade& cascade, int section, Parts<double
   const double* const a = cascade.a(section);
   const int64_t gap = cascade.b(section, Width - 1) - b;
   for (int64_t t = 0; t < count; ++t) {
-    fetcher.at(t);
+    if (t % Fetcher::steps == 0) fetcher();
     hn::Vec<D> u[Vectors][Width];
     hn::Vec<D> v[Vectors][Width];
     CISOID_UNROLL

@@ -114,7 +114,7 @@ std::optional<int64_t> settling_length(const Cascade& cascade, int64_t n) {
   return squares->has_settled ? int64_t{1} << (squares->powers.size() - 1) : n;
 }
 
-double table_cost(int states, int64_t n) {
+double table_cost(double states, int64_t n) {
   return 1e4 + 20 * std::pow(states, 3) * std::log2(static_cast<double>(n));
 }
 

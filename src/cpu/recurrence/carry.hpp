@@ -18,7 +18,7 @@ namespace cisoid::cpu {
 std::optional<int64_t> settling_length(const Cascade& cascade, int64_t n);
 
 // About how many cycles that takes the first time.
-double table_cost(int states, int64_t n);
+double table_cost(double states, int64_t n);
 
 class Transition {
  public:

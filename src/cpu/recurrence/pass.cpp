@@ -1,4 +1,4 @@
-// Runs a Recurrence's tasks, and hands states from each segment of a row to the next.
+// Runs a Recurrence's tasks, and carries states from each segment of a row to the next.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -84,8 +84,8 @@ class Run {
   template <typename Body>
   void for_each_task(const Body& body) {
     team_.for_each(grid_.cells() * cuts_, [&](Task& task, int64_t number) {
-      const int64_t cell = number / cuts_;
-      const int64_t first = number % cuts_ * schedule_.task_segments;
+      const int64_t cell = number % grid_.cells();
+      const int64_t first = number / grid_.cells() * schedule_.task_segments;
       task.begin(grid_, cell, first);
       body(task, cell, first, std::min(first + schedule_.task_segments, schedule_.segments));
     });

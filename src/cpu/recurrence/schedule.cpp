@@ -12,8 +12,12 @@ namespace {
 constexpr int highest_order_in_lanes = 32;
 constexpr int64_t shortest_segment = 256;
 constexpr int64_t most_cuts = 64;
+// On Zen 3, four sections on rows of float32 take 10% longer in runs of 512 bytes, and no less in
+// runs of 4096.
+constexpr int64_t run_bytes = 2048;
 constexpr int64_t tile_points = 4096;
-constexpr int64_t widest_tile = 256;
+constexpr int64_t most_rows = 256;
+constexpr int64_t most_states = 1 << 14;  // Of a task's lanes together, to stay in the cache.
 
 }  // namespace
 
@@ -21,6 +25,7 @@ Scheduler::Scheduler(const backend::Recurrence& recurrence, int lanes, double pr
     : n_(recurrence.load.shape.back()),
       all_rows_(core::element_count(recurrence.load.shape) / n_),
       lanes_(lanes),
+      states_(int64_t{recurrence.sections} * recurrence.order),
       sample_bytes_(part_bytes(result_dtype(recurrence.load))),
       may_vectorise_(recurrence.order <= highest_order_in_lanes) {
   const backend::Program& load = recurrence.load;
@@ -33,7 +38,7 @@ Scheduler::Scheduler(const backend::Recurrence& recurrence, int lanes, double pr
   const int coefficient_parts = is_complex(recurrence.coefficients_dtype) ? 2 : 1;
   const double products =
       (2.0 * recurrence.order + 1) * recurrence.sections * parts * coefficient_parts;
-  const int states = recurrence.sections * recurrence.order * coefficient_parts;
+  const auto states = static_cast<double>(states_ * coefficient_parts);
   program_cycles_ = 0.4 * program_cost + 0.5;
   row_cycles_ = std::max(9.0 * parts, 0.7 * products);
   lanes_cycles_ = 2 * products + 0.8 * lanes * parts;
@@ -98,8 +103,7 @@ Schedule Scheduler::with_tiles(Schedule schedule) const {
     schedule.steps = std::min(n_, block_points);
     return schedule;
   }
-  // Memory streams best in runs of a kilobyte or more.
-  const int64_t run = 1024 / sample_bytes_;
+  const int64_t run = run_bytes / sample_bytes_;
   if (schedule.task_segments > 1) {
     schedule.steps = std::max<int64_t>(round_up(run / schedule.rows.count, max_lanes), 32);
     return schedule;
@@ -108,10 +112,11 @@ Schedule Scheduler::with_tiles(Schedule schedule) const {
   int64_t width = tile_points / std::min(n_, run);
   schedule.steps = std::min(n_, run);
   if (schedule.is_across) {
-    width = std::min(round_up(axis_rows_, lanes_), run);
+    width = std::min(round_up(axis_rows_, lanes_), most_rows);
     schedule.steps = std::min(n_, std::max<int64_t>(tile_points / width, 32));
   }
-  width = std::clamp(width / lanes_ * lanes_, lanes_, widest_tile);
+  width =
+      std::max(std::min({width, most_rows, most_states / states_}) / lanes_, int64_t{1}) * lanes_;
   // As many tasks as there are threads, or a multiple, and all of much the same width.
   const int64_t threads = ceil_div(max_threads(), all_rows_ / axis_rows_ * schedule.segments);
   const int64_t tasks = round_up(ceil_div(axis_rows_, width), threads);

@@ -50,6 +50,7 @@ class Scheduler {
   int64_t axis_rows_;
   bool are_rows_dense_;
   int64_t lanes_;
+  int64_t states_;
   int64_t sample_bytes_;
   bool may_vectorise_;
   // Cycles for a sample in the programs, in one row, and in all the lanes; and for a cut.
