@@ -34,7 +34,8 @@ target_include_directories(cisoid_emulator SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_
 target_link_libraries(cisoid_emulator PRIVATE ${fftw} ${CMAKE_DL_LIBS})
 target_compile_definitions(cisoid_emulator PRIVATE
   CISOID_HOST_COMPILE="${host_compiler} ${flag_text} -shared -include '${folder}/intrinsics.hpp'"
-  CISOID_HOST_LINK="'${folder}/libcisoid_emulator.so'")
+  # The process has loaded the default libraries already, and the linker is slow to read them.
+  CISOID_HOST_LINK="'${folder}/libcisoid_emulator.so' -nodefaultlibs -lubsan")
 
 file(STRINGS ${CUDAToolkit_LIBRARY_DIR}/../include/cufft.h cufft_version REGEX "define CUFFT_VER_MAJOR")
 string(REGEX MATCH "[0-9]+" cufft_version "${cufft_version}")

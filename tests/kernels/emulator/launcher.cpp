@@ -1,5 +1,7 @@
 #include "kernels/emulator/launcher.hpp"
 
+#include <dlfcn.h>
+#include <setjmp.h>
 #include <ucontext.h>
 
 #include <algorithm>
@@ -17,7 +19,7 @@ namespace {
 constexpr std::size_t stack_bytes = std::size_t{128} << 10;
 
 struct Fibre {
-  ucontext_t context{};
+  jmp_buf context{};
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(stack_bytes);
   bool finished = false;
 };
@@ -29,7 +31,7 @@ struct Block {
   int thread = 0;
   std::vector<unsigned char> shared;
   std::vector<Fibre> fibres = std::vector<Fibre>(1024);
-  ucontext_t scheduler{};
+  jmp_buf scheduler{};
   bool uses_fibres = false;
   bool stray_barrier = false;
 };
@@ -39,26 +41,42 @@ Block& block() {
   return *running;
 }
 
+// swapcontext would make a system call, and AddressSanitizer would then clear the whole stack's
+// shadow. So this takes the C library's own jump, not the sanitizer's.
+void switch_to(jmp_buf next, jmp_buf current) {
+  static const auto jump = reinterpret_cast<decltype(&_longjmp)>(
+      dlsym(dlopen("libc.so.6", RTLD_NOW | RTLD_NOLOAD), "_longjmp"));
+  if (_setjmp(current) == 0) jump(next, 1);
+}
+
 void run_fibre() {
-  block().kernel(block().argument);
-  block().fibres[block().thread].finished = true;
+  for (Fibre& fibre = block().fibres[block().thread];; fibre.finished = true) {
+    switch_to(block().scheduler, fibre.context);
+    block().kernel(block().argument);
+  }
+}
+
+// Leaves the current thread's fibre about to call the kernel, as it is whenever it has finished.
+void start_fibre() {
+  ucontext_t first{};
+  ucontext_t unused{};
+  getcontext(&first);
+  first.uc_stack = {block().fibres[block().thread].stack.get(), 0, stack_bytes};
+  makecontext(&first, run_fibre, 0);
+  if (_setjmp(block().scheduler) == 0) swapcontext(&unused, &first);
 }
 
 bool run_block(int threads, bool reversed) {
   Block& b = block();
-  for (int thread = 0; b.uses_fibres && thread < threads; ++thread) {
-    Fibre& fibre = b.fibres[thread];
-    getcontext(&fibre.context);
-    fibre.context.uc_stack = {fibre.stack.get(), 0, stack_bytes};
-    fibre.context.uc_link = &b.scheduler;
-    fibre.finished = false;
-    makecontext(&fibre.context, run_fibre, 0);
+  for (b.thread = 0; b.uses_fibres && b.thread < threads; ++b.thread) {
+    if (!b.fibres[b.thread].finished) start_fibre();
+    b.fibres[b.thread].finished = false;
   }
   for (;;) {
     for (int k = 0; k < threads; ++k) {
       b.thread = reversed ? threads - 1 - k : k;
       if (b.uses_fibres) {
-        swapcontext(&b.scheduler, &b.fibres[b.thread].context);
+        switch_to(b.fibres[b.thread].context, b.scheduler);
       } else {
         b.kernel(b.argument);
       }
@@ -103,7 +121,7 @@ void* shared_bytes() { return emulator::block().shared.data(); }
 void barrier() {
   emulator::Block& b = emulator::block();
   if (b.uses_fibres) {
-    swapcontext(&b.fibres[b.thread].context, &b.scheduler);
+    emulator::switch_to(b.scheduler, b.fibres[b.thread].context);
   } else {
     b.stray_barrier = true;
   }
