@@ -38,6 +38,11 @@ TEST_P(Plans, AMatchedFilterIsOneKernel) {
   EXPECT_THAT(explain(fuse(match), x, h), HasSubstr("fused spectral: fft -> map -> ifft"));
 }
 
+TEST_P(Plans, AStoreReadsAnArrayThatIsFirstUsedAfterItsPrimitive) {
+  expect_one_kernel([](const Array& a, const Array& weights) { return fft(a) * weights; },
+                    noise({512, 1024}, complex64, device()), noise({1024}, complex64, device()));
+}
+
 TEST_P(Plans, AnEnvelopeIsOneKernel) {
   expect_one_kernel([](const Array& a) { return abs(hilbert(a)); },
                     noise({1024, 4096}, float32, device()));

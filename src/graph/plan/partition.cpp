@@ -38,7 +38,7 @@ class Partitioner {
     }
     for (const NodeId id : live_) {
       const Node& node = graph_[id];
-      const bool is_ready = node.is_pointwise() || node.is<kind::Result>();
+      const bool is_ready = node.is_pointwise() || node.role() == Role::given;
       if (!is_ready && result_.owner[id] == no_node) newest_primitive_[id] = id;
       for (const NodeId input : graph_[id].inputs) {
         newest_primitive_[id] = std::max(newest_primitive_[id], newest_primitive_[input]);
