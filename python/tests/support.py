@@ -35,6 +35,14 @@ def views(draw, dtypes=DTYPES, shape=shapes):
     return base.transpose(np.argsort(order))[(*(slice(None, None, step) for step in steps), ...)]
 
 
+@st.composite
+def chunks_of(draw, shape):
+    """Uneven chunks for a Dask array, some of them empty."""
+    cuts = [sorted(draw(st.lists(st.integers(0, n), max_size=min(n, 9)))) for n in shape]
+    edges = [[0, *places, n] for places, n in zip(cuts, shape, strict=True)]
+    return tuple(tuple(np.diff(each).tolist()) for each in edges)
+
+
 def assert_matches(got, want, scale=1):
     """Checks the shape, the type and the values, to the type's precision."""
     got, want = np.asarray(got), np.asarray(want)

@@ -11,6 +11,7 @@ except ImportError as error:
 
 from cisoid.dask._convolution import *
 from cisoid.dask._files import *
+from cisoid.dask._iir import *
 from cisoid.dask._resampling import *
 from cisoid.dask._rows import *
 

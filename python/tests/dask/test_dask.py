@@ -10,7 +10,7 @@ import pytest
 import scipy.fft
 import scipy.signal
 from hypothesis import given
-from support import INEXACT, assert_matches, noise
+from support import INEXACT, assert_matches, chunks_of, noise
 
 import cisoid as cs
 
@@ -27,9 +27,7 @@ def chunked(draw, lengths, dtypes=INEXACT):
     """Noise, and the same as a Dask array in uneven chunks, some of them empty."""
     shape = [draw(st.integers(*length)) for length in lengths]
     x = noise(shape, draw(st.sampled_from(dtypes)), draw(st.integers(0, 9)))
-    cuts = [sorted(draw(st.lists(st.integers(0, n), max_size=min(n, 9)))) for n in shape]
-    chunks = [np.diff([0, *places, n]).tolist() for places, n in zip(cuts, shape, strict=True)]
-    return x, da.from_array(x, tuple(map(tuple, chunks)))
+    return x, da.from_array(x, draw(chunks_of(shape)))
 
 
 def assert_computes(lazy, want, scale=1):
