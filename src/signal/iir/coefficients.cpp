@@ -62,12 +62,16 @@ DType chosen_type(std::string_view function, DType own, std::optional<DType> dty
 }
 
 Coefficients::Coefficients(std::string_view function, const Array& sos)
-    : function_(function), arrays_{checked_sections(function, sos)}, device_(sos.device()) {}
+    : function_(function), arrays_{checked_sections(function, sos)}, placed_(sos) {}
 
 Coefficients::Coefficients(std::string_view function, const Array& b, const Array& a)
     : function_(function),
       arrays_{checked_polynomial(function, "b", b), checked_polynomial(function, "a", a)},
-      device_(core::result_device(b.device(), a.device())) {}
+      placed_(core::result_device(b.device(), a.device()) == b.device() ? b : a) {}
+
+void Coefficients::check_can_join(const Array& x) const {
+  core::check_can_join(function_, x, placed_);
+}
 
 std::int64_t Coefficients::order() const {
   return are_sections() ? 2 : std::max(b().size(), a().size()) - 1;

@@ -32,7 +32,9 @@ class Coefficients {
   [[nodiscard]] const Array& b() const { return arrays_.front(); }
   [[nodiscard]] const Array& a() const { return arrays_.back(); }
   // Where they were given: on a GPU, if any of them was.
-  [[nodiscard]] Device device() const { return device_; }
+  [[nodiscard]] Device device() const { return placed_.device(); }
+  // Refuses a signal that they may not meet, as they are on another GPU.
+  void check_can_join(const Array& x) const;
 
   // NumPy's common type of these and of other arrays, or float64 if all are whole numbers; and
   // then chosen_type.
@@ -52,7 +54,7 @@ class Coefficients {
  private:
   std::string_view function_;
   std::vector<Array> arrays_;
-  Device device_;
+  Array placed_;  // The caller's array that tells their device.
 };
 
 // For the makers of tables.

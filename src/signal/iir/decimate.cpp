@@ -52,7 +52,7 @@ Array by_sections(const Decimation& decimation, const Array& x) {
 }  // namespace
 
 Array decimate(const Array& x, Count q, const DecimateOptions& options) {
-  const int axis = signal::check_time_axis(function, x, options.axis);
+  const int axis = core::check_axis(function, x, options.axis);
   core::check_length(function, "q", q);
   const bool is_fir = options.ftype == DecimationFilter::fir;
   if (is_fir && q == 1) core::fail(function, "q is 1, but ftype fir needs 2 or more");

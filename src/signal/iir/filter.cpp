@@ -105,8 +105,10 @@ Filter make_filter(const Coefficients& coefficients, DType dtype, Device device)
   return {coefficients.function(), {}, sections(whole_sections, length)};
 }
 
-int check_time_axis(std::string_view function, const Array& x, int axis) {
-  if (x.ndim() == 0 || x.ndim() == max_ndim) {
+int check_signal(const Coefficients& coefficients, const Array& x, int axis) {
+  const std::string_view function = coefficients.function();
+  coefficients.check_can_join(x);
+  if (x.ndim() == 0 || x.ndim() == max_ndim) {  // A state has one axis more.
     core::fail(function, "x has {} axes, but must have from 1 to {}", x.ndim(), max_ndim - 1);
   }
   return core::check_axis(function, x, axis);
@@ -161,7 +163,7 @@ Filtered filter_once(const Filter& filter, const Pass& pass, const Array& x,
 
 Filtered filter_forwards(const Coefficients& coefficients, const Array& x,
                          const std::optional<Array>& zi, const FilterOptions& options) {
-  const int axis = check_time_axis(coefficients.function(), x, options.axis);
+  const int axis = check_signal(coefficients, x, options.axis);
   const std::vector<Array> signals = {x, zi.value_or(x)};
   const DType dtype = coefficients.result_type(signals, options.dtype);
   const Filter filter = make_filter(coefficients, dtype, x.device());

@@ -25,8 +25,8 @@ struct Filter {
 // For signals of a floating-point type on a device. It checks the coefficients' values.
 Filter make_filter(const Coefficients& coefficients, DType dtype, Device device);
 
-// The axis counted from the front. Refuses an x that leaves no room for its state's added axis.
-int check_time_axis(std::string_view function, const Array& x, int axis);
+// Returns the axis counted from the front.
+int check_signal(const Coefficients& coefficients, const Array& x, int axis);
 
 Shape state_shape(const Coefficients& coefficients, const Array& x, int axis);
 

@@ -199,7 +199,7 @@ Numbers solution_table(const TableRequest& request, const std::vector<Numbers>& 
 Array filter_by_gustafsson(const Coefficients& coefficients, const Array& x,
                            const FiltfiltOptions& options) {
   const std::string_view function = coefficients.function();
-  const int axis = check_time_axis(function, x, options.axis);
+  const int axis = check_signal(coefficients, x, options.axis);
   const std::int64_t n = x.shape()[axis];
   const std::int64_t irlen = core::check_length(function, "irlen", options.irlen.value_or(n + 1));
   if (coefficients.order() > max_order) {

@@ -70,6 +70,7 @@ Array lfiltic(const Array& b, const Array& a, const Array& y, const LfilticOptio
                core::format_shape((y.ndim() != 1 ? y : x).shape()));
   }
   core::check_can_join(function, y, x);
+  coefficients.check_can_join(y);
   const DType dtype = coefficients.result_type({y, x}, options.dtype);
   const std::int64_t order = coefficients.order();
   const Array weights = coefficients.table(past_weights, {2, order}, float64, y.device());
@@ -110,9 +111,11 @@ Deconvolved deconvolve(const Array& signal, const Array& divisor,
   const Array one = graph::host_table([](const auto&, const auto&) { return graph::Numbers{1}; },
                                       {{}, {1}, float64}, {}, Device::cpu());
   const Coefficients inverse(function, one, divisor);
+  inverse.check_can_join(x);
   const DType dtype = inverse.result_type({x}, options.dtype);
   const std::int64_t terms = x.size() - divisor.size() + 1;
-  if (terms < 1) return {astype(x[Slice{0, 0}], dtype), astype(x, dtype)};
+  if (terms < 1)
+    return {astype(x[Slice{0, 0}], dtype), astype(x, options.dtype ? dtype : x.dtype())};
 
   const std::vector<Array> results = graph::formulas([&] {
     // Terms of the divisor past the quotient's length never reach it.

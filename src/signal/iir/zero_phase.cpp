@@ -97,7 +97,7 @@ std::vector<Array> both_ways_formula(const Filter& filter, const BothWays& ways,
 Array filter_both_ways(const Coefficients& coefficients, const Array& x,
                        const SosfiltfiltOptions& options) {
   const std::string_view function = coefficients.function();
-  const int axis = check_time_axis(function, x, options.axis);
+  const int axis = check_signal(coefficients, x, options.axis);
   const DType dtype = coefficients.result_type({x}, options.dtype);
   const Filter filter = make_filter(coefficients, dtype, x.device());
 
@@ -114,8 +114,9 @@ Array filter_both_ways(const Coefficients& coefficients, const Array& x,
   if (padlen < 0) core::fail(function, "padlen is {}, but must not be negative", padlen);
   if (x.shape()[axis] <= padlen) {
     core::fail(function,
-               "x has {} samples along axis {}, but needs more than the {} that pad each end{}",
-               x.shape()[axis], axis, padlen, padlen > 0 ? "; give a smaller padlen" : "");
+               "x has {} samples along axis {}, but must be longer than padlen, which is {}; use a "
+               "longer x, a lower order or a smaller padlen",
+               x.shape()[axis], axis, padlen);
   }
   const BothWays ways{axis, dtype, options.padtype.value_or(PadType::odd), padlen};
   return prepared_filter(both_ways_formula, filter, ways, x, steady).front();

@@ -33,7 +33,7 @@ class Recurring final : public detail::StreamState {
   void begin(const Array& x) override {
     const DType dtype = output_type(x);
     const DType wide = is_complex(dtype) ? complex128 : float64;
-    pass_ = {signal::check_time_axis(name(), x, axis()), dtype, wide};
+    pass_ = {check_signal(coefficients_, x, axis()), dtype, wide};
     filter_ = make_filter(coefficients_, dtype, x.device());
     state_ = zi_ ? astype(checked_state(coefficients_, *zi_, x, axis(), true), wide).to(x.device())
                  : zeros(state_shape(coefficients_, x, axis()), {wide, x.device()});

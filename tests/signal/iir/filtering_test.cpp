@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "cisoid/iir_design.hpp"
 #include "signal/iir/recursion.hpp"
 
 namespace cisoid::test {
@@ -24,21 +25,9 @@ CISOID_DEVICE_SUITE(IirFusion);
 Array host(const std::vector<double>& values) { return array(values, {.device = cpu}); }
 Array rows_of(const std::vector<double>& values) { return reshape(host(values), {-1, 6}); }
 
-// A Butterworth filter of even order by the bilinear transform, with all its gain in the first
-// section. The cutoff is a part of Nyquist.
-Array butterworth(int order, double cutoff, bool is_high = false) {
-  const double t = std::tan(std::numbers::pi * cutoff / 2);
-  std::vector<double> sos;
-  double gain = 1;
-  for (int k = order - 1; k > 0; k -= 2) {
-    const double damping = 2 * std::sin(std::numbers::pi * k / (2 * order)) * t;
-    const double a0 = 1 + damping + t * t;
-    gain *= (is_high ? 1 : t * t) / a0;
-    sos.insert(sos.end(),
-               {1, is_high ? -2.0 : 2.0, 1, 1, 2 * (t * t - 1) / a0, (1 - damping + t * t) / a0});
-  }
-  for (int k = 0; k < 3; ++k) sos[k] *= gain;
-  return rows_of(sos);
+// Its gain is all in the first section.
+Array butterworth(int order, double cutoff, Btype btype = "low") {
+  return butter(order, cutoff, {btype}).sections;
 }
 
 const Array& gentle() {
@@ -156,9 +145,9 @@ TEST_P(Iir, WorksAtEveryLength) {
 TEST_P(Iir, IsRightInSinglePrecisionHoweverHardTheFilter) {
   const Array x = noise({40'000}, float32, device());
   for (const Array& sos :
-       {butterworth(4, 10 / 24e3), butterworth(20, 0.002), butterworth(4, 20 / 24e3, true),
-        butterworth(8, 1e-4), butterworth(6, 0.999, true), rows_of({1, 0, 0, 1, -1.998, 0.998001}),
-        rows_of({1, -1.9999, 1, 1, -1.9998, 0.9999})}) {
+       {butterworth(4, 10 / 24e3), butterworth(20, 0.002), butterworth(4, 20 / 24e3, "high"),
+        butterworth(8, 1e-4), butterworth(6, 0.999, "high"),
+        rows_of({1, 0, 0, 1, -1.998, 0.998001}), rows_of({1, -1.9999, 1, 1, -1.9998, 0.9999})}) {
     SCOPED_TRACE(to_string(sos));
     const Grid expected = Recursion(sos).from_rest(x, 0);
     expect_matches(sosfilt(sos, x, {.dtype = float32}), expected, float32);
@@ -205,7 +194,7 @@ TEST_P(Iir, ANanReachesOnlyForwardsAndOnlyInItsRow) {
       const Array y = filter.from_rest(x, {.dtype = dtype});
       expect_values(y(0, Slice{0, 10'001}), values_of(clean(0, Slice{0, 10'001})));
       EXPECT_TRUE(all(isnan(y(0, Slice{10'001}))).item<bool>());
-      EXPECT_EQ(relative_l2_error(y[1], clean[1]), 0);
+      expect_values(y[1], values_of(clean[1]));
     }
   }
 }
@@ -293,10 +282,13 @@ TEST_P(Iir, NamesWhatIsWrong) {
   EXPECT_ERROR(lfilter(one, host({0}), x), invalid_argument, "a[0] is 0");
   EXPECT_ERROR(lfilter_zi(one, host({1, -1})), invalid_argument, "pole at z = 1");
   EXPECT_ERROR(lfiltic(one, one, x), invalid_argument, "y has shape (3, 12)");
-  EXPECT_ERROR(sosfiltfilt(gentle(), x), invalid_argument, "more than the 15");
+  EXPECT_ERROR(sosfiltfilt(gentle(), x), invalid_argument, "padlen, which is 15");
   EXPECT_ERROR(sosfiltfilt(gentle(), x, {.padlen = -1}), invalid_argument, "padlen is -1");
   EXPECT_ERROR(filtfilt(one, one, x, {.method = "gust", .irlen = 0}), invalid_argument, "irlen");
   EXPECT_ERROR(filtfilt(ones({2000}), one, x, {.method = "gust"}), invalid_argument, "up to 1024");
+  if (device().is_cuda()) {
+    EXPECT_ERROR(sosfilt(gentle().to(device()), one), invalid_argument, "sosfilt");
+  }
   EXPECT_ERROR(deconvolve(x, one), invalid_argument, "signal has shape (3, 12)");
 }
 
@@ -337,7 +329,7 @@ TEST_P(ZeroPhase, IntegersDoNotWrapInThePads) {
 
 TEST_P(ZeroPhase, KeepsSlowPolesRightInSinglePrecision) {
   const Array x = noise({20'000}, float32, device());
-  for (const Array& sos : {butterworth(4, 0.001), butterworth(4, 0.001, true)}) {
+  for (const Array& sos : {butterworth(4, 0.001), butterworth(4, 0.001, "high")}) {
     expect_matches(sosfiltfilt(sos, x, {.dtype = float32}),
                    Recursion(sos).both_ways(x, 0, PadType::odd, 15), float32);
   }
@@ -394,6 +386,47 @@ TEST_P(ZeroPhase, GustafssonsStatesBringBothOrdersNearest) {
       expect_matches(y, reference::map_rows(x, 0, exact), filter.a->dtype());
     }
   }
+}
+
+TEST_P(ZeroPhase, DecimateKeepsEveryQthFilteredSample) {
+  const Array x = noise({101, 2}, complex64, device());
+  const auto thirds = [](const Grid& y, std::size_t first) {
+    return reference::map_rows(y, 0, [&](const Row& row) {
+      Row kept;
+      for (std::size_t k = 0; k < 101; k += 3) kept.push_back(row[first + k]);
+      return kept;
+    });
+  };
+  const Recursion poles(cheby1(8, 0.05, 0.8 / 3));
+  expect_matches(decimate(x, 3, {.axis = 0}), thirds(poles.both_ways(x, 0, PadType::odd, 27), 0),
+                 complex64);
+  expect_matches(decimate(x, 3, {.axis = 0, .zero_phase = false, .dtype = float64}),
+                 thirds(poles.from_rest(x, 0), 0), complex128);
+  const Grid full = reference::convolve(x, expand_dims(firwin(61, 1.0 / 3), 1));
+  for (const bool zero_phase : {false, true}) {
+    expect_matches(decimate(x, 3, {.ftype = "fir", .axis = 0, .zero_phase = zero_phase}),
+                   thirds(full, zero_phase ? 30 : 0), complex64);
+  }
+  EXPECT_ERROR(decimate(x, 0), std::invalid_argument, "decimate: q");
+  EXPECT_ERROR(decimate(x, 1 << 30, {.ftype = "fir"}), std::invalid_argument, "must be from 0 to");
+}
+
+TEST_P(ZeroPhase, DecimateDesignsInDoubleForSingleSamples) {
+  // An even order starts at the bottom of its ripple, and the filter runs twice.
+  const Array y = decimate(ones({20'000}, {float32, device()}), 500);
+  EXPECT_EQ(y.dtype(), float32);
+  expect_values(y, Values(40, std::pow(10, -2 * 0.05 / 20)));
+}
+
+TEST_P(Iir, TakesEachFormOfADesign) {
+  const Array x = noise({50}, float64, device());
+  const Values once = values_of(sosfilt(butter(2, 0.4), x));
+  const Values twice = values_of(sosfiltfilt(butter(2, 0.4), x));
+  expect_values(lfilter(butter<Ba>(2, 0.4), x), once);
+  expect_values(lfilter(butter<Ba>(2, 0.4), x, host({0, 0})).y, once);
+  expect_values(sosfilt(butter<Zpk>(2, 0.4), x), once);
+  expect_values(filtfilt(butter<Ba>(2, 0.4), x), twice);
+  expect_values(sosfiltfilt(butter<Zpk>(2, 0.4), x), twice);
 }
 
 TEST_P(IirFusion, ElementwiseWorkJoinsTheOneStep) {

@@ -1,7 +1,8 @@
 #include <set>
 #include <tuple>
 
-#include "signal/fixture.hpp"
+#include "cisoid/iir_design.hpp"
+#include "signal/iir/recursion.hpp"
 #include "signal/streams/schedule.hpp"
 
 namespace cisoid::test {
@@ -104,6 +105,49 @@ TEST_P(SignalStreams, AFilterCutAnywhereIsTheConvolution) {
     EXPECT_EQ(y.dtype(), upfirdn(h, signal.x.to(cpu)).dtype());
     expect_filtered(y, filtered(signal.x, Grid(h).values, signal.axis, rates), signal.x, h);
   }
+}
+
+TEST_P(SignalStreams, ARecursiveFilterCutAnywhereIsTheRecursion) {
+  Draws draws(5);
+  const Sos sos = butter(5, 0.4);
+  for (int round = 0; round < cases_on(device()) / 3; ++round) {
+    SCOPED_TRACE(round);
+    const Case signal(draws, draws.one_of({int16, float32, float64, complex64}), device());
+    const DType dtype = draws.one_of({float32, float64});
+    const IirFilterOptions options{.axis = signal.axis - signal.x.ndim(), .dtype = dtype};
+    const Array b = draws.view({draws.one_of({1, 3, 20})}, float64, cpu);
+    const Array a = array({2.0, -1.0, 0.5}, {.device = device()})[Slice{0, draws.between(1, 3)}];
+    const bool has_sections = round % 2 == 0;
+
+    const Array y = through(has_sections ? IirFilter(sos, options) : IirFilter(b, a, options),
+                            signal.x, signal.lengths, signal.axis);
+
+    const auto exact = has_sections ? reference::Recursion(sos) : reference::Recursion(b, a);
+    expect_matches(y, exact.from_rest(signal.x, signal.axis),
+                   is_complex(signal.x.dtype()) ? result_type(dtype, complex64) : dtype);
+  }
+}
+
+TEST_P(SignalStreams, ARecursiveFilterKeepsSlowPolesRightThroughManyPieces) {
+  const Sos sos = butter(4, 10, {.fs = 48000});
+  const Array x = noise({20'000}, float32, device());
+  expect_matches(through(IirFilter(sos, {.dtype = float32}), x, Shape(200, 100)),
+                 reference::Recursion(sos).from_rest(x, 0), float32);
+}
+
+TEST_P(SignalStreams, ARecursiveFilterStartsAndRestartsFromACopyOfItsState) {
+  Ba filter = butter<Ba>(2, 0.1);
+  Array zi = expand_dims(lfilter_zi(filter), 1);
+  IirFilter stream(filter, {.zi = zi});
+  zi *= 0;
+  filter.b *= 0;
+  EXPECT_ERROR(stream.process(ones({4}, {float64, device()})), std::invalid_argument, "zi shape");
+  for (int signal = 0; signal < 2; ++signal) {
+    expect_values(stream.process(ones({4, 3}, {float64, device()})), Values(12, 1));
+    EXPECT_EQ(stream.process(zeros({1, 3}, {float64, device()})).size(), 3);
+    EXPECT_EQ(stream.flush().shape(), (Shape{0, 3}));
+  }
+  EXPECT_ERROR(IirFilter(filter.a, filter.b), std::invalid_argument, "IirFilter: a[0] is 0");
 }
 
 TEST_P(SignalStreams, AResamplerCutAnywhereIsTheDefinition) {
