@@ -48,13 +48,14 @@ execute_process(COMMAND ${host_compiler} -print-file-name=libasan.so
   OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
 file(CONFIGURE OUTPUT ${folder}/emulate CONTENT [[#!/bin/sh
 # Runs a program with the emulator as its GPU.
-export CISOID_DEVICE=cuda CISOID_EMULATOR_DIR="@folder@/kernels" CISOID_CACHE_DIR="@folder@/kernels/cache"
+export CISOID_DEVICE=cuda CISOID_EMULATOR_DIR="${CISOID_EMULATOR_DIR:-@folder@/kernels}"
+export CISOID_CACHE_DIR="$CISOID_EMULATOR_DIR/cache"
 export ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0
 LD_LIBRARY_PATH="@folder@:$LD_LIBRARY_PATH" LD_PRELOAD="@asan@" exec "$@"
 ]] @ONLY)
 file(CHMOD ${folder}/emulate FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 
-add_test(NAME emulator_reset COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kernels)
+add_test(NAME emulator_reset COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}/kernels ${folder}/formulas)
 set_tests_properties(emulator_reset PROPERTIES FIXTURES_SETUP emulator)
 
 # Each half of the suite runs with threads in order, and then, on the kernels that are by now
@@ -73,13 +74,39 @@ add_test(NAME kernels_emulated_small_card COMMAND ${folder}/emulate $<TARGET_FIL
 set_tests_properties(kernels_emulated_small_card PROPERTIES
   ENVIRONMENT CISOID_SHARED_KIB=64 FIXTURES_REQUIRED generated_kernels)
 
+# Formulas get other plans on a GPU than on the CPU. Each kernel takes half a second to compile, so
+# only these few run. They keep their kernels apart from those that NVRTC is given.
+set(signal_slice
+  Hilbert.PadsOrCutsAnyAxis  # Quadrature by pairs, and an odd length.
+  Convolve.MatchesTheDefinitionInThreeDimensions  # Half spectra.
+  Convolve.OverlapSaveTakesAnyFilterLengthAndEitherOrder  # Frames in pairs.
+  Circular.ThePeakIsAtTheShift
+  Resample.SplitsAndJoinsTheNyquistBin
+  Welch.DoublesOnlyTheBinsThatHaveAMirrorImage
+  Welch.FindsTheMeansOfSegmentsThatShareBlocks
+  Stft.InverseKeepsTheTail)
+set(measure_slice
+  EstimateDelay.FindsTheDelayOfASmoothPulse
+  FourierShift.MovesEachRowOfAHalfSpectrumByItsOwnShift
+  MatchTemplate.PadsSoThatAMatchPeaksAtItsCentre
+  Piv.GivesThePeakRatioAndFitsAPeakWithNoPositiveNeighbour
+  RegisterTranslation.IsNotPulledByTheEdgesOfAWideGaussian)
+foreach(suite signal measure)
+  foreach(test ${${suite}_slice})
+    add_test(NAME emulated_${test} COMMAND ${folder}/emulate $<TARGET_FILE:${suite}_tests>
+      --gtest_filter=*/${test}/cuda0)
+    set_tests_properties(emulated_${test} PROPERTIES
+      ENVIRONMENT CISOID_EMULATOR_DIR=${folder}/formulas FIXTURES_REQUIRED emulator)
+  endforeach()
+endforeach()
+
 add_executable(driver_tests emulator/driver_test.cpp)
 target_link_libraries(driver_tests PRIVATE cisoid_test_support ${CMAKE_DL_LIBS})
 foreach(defect unwanted no_pools old behind_nvrtc old_card broken)
   add_test(NAME driver_${defect} COMMAND ${folder}/emulate $<TARGET_FILE:driver_tests>
     --gtest_filter=Driver.${defect})
   set_tests_properties(driver_${defect} PROPERTIES ENVIRONMENT CISOID_EMULATOR_DRIVER=${defect}
-    FIXTURES_REQUIRED emulator FAIL_REGULAR_EXPRESSION "Running 0 tests")
+    FIXTURES_REQUIRED emulator)
 endforeach()
 add_executable(capture_tests emulator/capture_test.cpp)
 target_include_directories(capture_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -103,3 +130,8 @@ foreach(architecture sm_75 sm_90 sm_120)
     ENVIRONMENT CISOID_EMULATOR_DIR=${folder}/kernels FIXTURES_REQUIRED generated_kernels
     DEPENDS kernels_emulated_small_card)
 endforeach()
+
+# GoogleTest passes a filter that matches nothing.
+get_directory_property(tests TESTS)
+list(FILTER tests EXCLUDE REGEX "^kernels_in_")
+set_tests_properties(${tests} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests")
