@@ -1,5 +1,6 @@
 #include "cuda/kernel.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 
@@ -43,7 +44,10 @@ void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
   for (const auto& [word, slot] : arguments_.scalars) {
     std::memcpy(&words[word], bindings.scalars[slot].bytes.data(), sizeof(backend::ScalarBytes));
   }
-  for (const Setting& setting : settings) words[setting.word] = setting.value;
+  for (const auto& [word, value, bytes] : settings) {
+    words[word] = value;
+    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(&words[word]));
+  }
 
   const ContextScope scope(memory_->gpu());
   memory_->keep_for_graph(loaded_.get());

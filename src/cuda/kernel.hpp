@@ -5,6 +5,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,12 @@ struct Setting {
   Setting(Word word, const core::Buffer* buffer)
       : word(word),
         value(buffer == nullptr ? 0 : reinterpret_cast<std::intptr_t>(buffer->data())) {}
+  // A structure, which fills words from this one on.
+  Setting(Word word, std::span<const std::byte> bytes) : word(word), bytes(bytes) {}
 
   Word word;
-  std::int64_t value;
+  std::int64_t value = 0;
+  std::span<const std::byte> bytes;
 };
 
 struct Arguments {

@@ -309,12 +309,18 @@ std::string KernelWriter::unnamed_index(std::int64_t value) {
   return name;
 }
 
-std::string KernelWriter::unnamed_scalar(DType dtype, int slot) {
+Word KernelWriter::structure(std::string_view name, std::string_view type, std::int64_t bytes) {
   if (arguments_.words.size() % 2 != 0) unnamed_index(0);
+  const auto first = static_cast<Word>(arguments_.words.size());
+  declarations_ += fmt::format("  {} {};\n", type, name);
+  arguments_.words.resize(first + bytes / sizeof(std::int64_t));
+  return first;
+}
+
+std::string KernelWriter::unnamed_scalar(DType dtype, int slot) {
   const std::string name = fmt::format("scalar{}", arguments_.words.size());
-  arguments_.scalars.push_back({static_cast<Word>(arguments_.words.size()), slot});
-  declarations_ += fmt::format("  Aligned<{}, 16> {};\n", type_name(dtype), name);
-  arguments_.words.resize(arguments_.words.size() + 2);
+  arguments_.scalars.push_back(
+      {structure(name, fmt::format("Aligned<{}, 16>", type_name(dtype)), 16), slot});
   return name + ".value";
 }
 

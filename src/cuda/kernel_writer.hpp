@@ -40,6 +40,8 @@ class KernelWriter {
   Word index(std::string_view name, std::int64_t value = 0);
   // A field of type double.
   void number(std::string_view name, double value);
+  // A field of a type that is aligned to 16 bytes, which is set at each launch.
+  Word structure(std::string_view name, std::string_view type, std::int64_t bytes);
   // A pointer that is set at each launch, or that is one of the bindings' buffers.
   Word pointer(std::string_view name, std::string_view element);
   void buffer(std::string_view name, std::string_view element, int slot);

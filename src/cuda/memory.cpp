@@ -133,6 +133,14 @@ std::shared_ptr<core::Buffer> Memory::allocate(std::int64_t bytes) {
   return allocate_on(visit(), bytes);
 }
 
+std::shared_ptr<core::Buffer> Memory::allocate_all_ones(std::int64_t bytes) {
+  auto buffer = allocate(bytes);
+  const ContextScope scope(gpu_);
+  check(driver().cuMemsetD32Async(device_pointer(buffer->data()), ~0U, bytes / 4, stream()),
+        "filling memory");
+  return buffer;
+}
+
 // A graph's own allocations would exist only while it runs, and a result must outlast that.
 std::shared_ptr<core::Buffer> Memory::allocate_for_graph(std::int64_t bytes) {
   const auto block = captures_.block(stream(), bytes, [&] {

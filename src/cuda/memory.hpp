@@ -32,6 +32,9 @@ class Memory {
   void download(void* host, const void* source, std::int64_t bytes);
   void trim();
 
+  // A new buffer whose bits the current stream sets to 1. Its size is a multiple of 4.
+  std::shared_ptr<core::Buffer> allocate_all_ones(std::int64_t bytes);
+
   // Each also lets go of the owners whose work has ended.
   void synchronize();
   void synchronize(CUstream stream);

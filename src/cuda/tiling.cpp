@@ -81,11 +81,12 @@ void write_tiling(KernelWriter& writer, const Tiling& tiling, const Program& pro
   writer.locator("locate_tile", tiles, first_axis);
 }
 
-void write_rows(KernelWriter& writer, const Program& load, const Program& store, int run) {
+void write_rows(KernelWriter& writer, const Program& load, const Program& store, int load_run,
+                int store_run) {
   writer.constant("rank", std::ssize(load.shape));
   writer.locator("locate_row", row_axes(load));
-  writer.program("load", load, 0, run);
-  writer.program("store", store, 1, run);
+  writer.program("load", load, 0, load_run);
+  writer.program("store", store, 1, store_run);
 }
 
 int choose_team_size(const Gpu& gpu, std::int64_t teams, std::int64_t useful, bool interleaved) {

@@ -40,7 +40,7 @@ void write_tiling(KernelWriter& writer, const Tiling& tiling, const backend::Pro
 
 // Adds rank, locate_row, load and store, for a kernel that walks along rows.
 void write_rows(KernelWriter& writer, const backend::Program& load, const backend::Program& store,
-                int run = 1);
+                int load_run = 1, int store_run = 1);
 
 // The size of the teams of kernels/team.cuh, for `teams` outputs or rows that could each keep
 // `useful` threads busy.

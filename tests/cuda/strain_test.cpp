@@ -1,5 +1,6 @@
 // Sizes that only a real card can take.
 #include "cisoid/cisoid.hpp"
+#include "cisoid/iir.hpp"
 #include "support/support.hpp"
 
 namespace cisoid::test {
@@ -46,6 +47,11 @@ TEST_F(PastTwoToThe31, MapAndReduce) {
 TEST_F(PastTwoToThe31, Convolution) {
   const Array taps = abs(noise({257}, float32, Device::cpu()));
   expect_the_right_end([&](const Array& x) { return convolve(x, taps); });
+}
+
+TEST_F(PastTwoToThe31, RecursiveFilter) {
+  const Array sos = array({{0.1, 0.2, 0.1, 1.0, -1.8, 0.9}}, {.device = Device::cpu()});
+  expect_the_right_end([&](const Array& x) { return sosfilt(sos, x, {.dtype = x.dtype()}); });
 }
 
 TEST_F(PastTwoToThe31, Resampling) {

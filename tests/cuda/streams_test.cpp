@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "cisoid/cisoid.hpp"
+#include "cisoid/iir.hpp"
 #include "support/support.hpp"
 
 namespace cisoid::test {
@@ -132,8 +133,14 @@ TEST_F(Streams, ACallHasFinishedWithPinnedHostMemoryWhenItReturns) {
   cudaFreeHost(pinned);
 }
 
+// Its response outlasts a tile, and each tile waits for the ones before.
+Array smoothed(const Array& x) {
+  const Array sos = array({{3e-4, 0.0, 0.0, 1.0, -0.9997, 0.0}}, {.device = Device::cpu()});
+  return sosfilt(sos, x, {.dtype = float32});
+}
+
 TEST_F(Streams, AWarmCallCanBeCapturedInAGraph) {
-  const auto envelope = fuse([](const Array& x) { return abs(hilbert(x)); });
+  const auto envelope = fuse([](const Array& x) { return smoothed(abs(hilbert(x))); });
   // The longer takes several passes, and so allocates inside the graph.
   for (const std::int64_t n : {4096, 1 << 20}) {
     Array x = noise({3, n}, float32, gpu());
@@ -178,6 +185,20 @@ TEST_F(Streams, ArraysMayGoWhileABlockingStreamIsCaptured) {
   const std::int64_t held_bytes = device_info(gpu()).in_use_bytes;
   synchronize(gpu());
   EXPECT_EQ(device_info(gpu()).in_use_bytes, held_bytes - 4000);
+}
+
+TEST_F(Streams, RecursiveFiltersRunSideBySideAndGiveTheSameBits) {
+  std::vector<std::jthread> threads;
+  threads.reserve(8);
+  for (int seed = 1; seed <= 8; ++seed) {
+    threads.emplace_back([seed] {
+      const StreamScope scope(Stream::create(gpu()));
+      const Array x = noise({5'000'000}, float32, gpu(), seed);
+      const Array first = smoothed(x);
+      EXPECT_LT(relative_l2_error(first, smoothed(x.to(Device::cpu()))), epsilon(float32));
+      for (int round = 0; round < 100; ++round) ASSERT_TRUE(all(smoothed(x) == first).item<bool>());
+    });
+  }
 }
 
 TEST_F(Streams, ThreadsOnTheirOwnStreamsShareNoPlanOrWorkArea) {

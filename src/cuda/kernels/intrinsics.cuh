@@ -12,6 +12,9 @@
     cisoid::kernels::name(params);                                                   \
   }
 
+#define CISOID_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define CISOID_UNROLL_BY(count) CISOID_PRAGMA(unroll(count))
+
 namespace cisoid::kernels {
 
 // A multiprocessor holds only so many threads, and the compiler ignores a bound that asks for more.
@@ -25,6 +28,41 @@ constexpr int blocks_that_fit(int threads, int wanted) {
 CISOID_INLINE int thread_index() { return threadIdx.x; }
 CISOID_INLINE unsigned block_index() { return blockIdx.x; }
 CISOID_INLINE void barrier() { __syncthreads(); }
+
+// The value that another thread of the warp passes. Every thread of the block calls it.
+template <typename T>
+CISOID_INLINE T shuffle(T value, int lane) {
+  unsigned words[sizeof(T) / 4];
+  memcpy(words, &value, sizeof value);
+  CISOID_UNROLL
+  for (unsigned& word : words) word = __shfl_sync(0xffffffff, word, lane);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+
+// Returns the count before.
+CISOID_INLINE unsigned increment(unsigned* counter) { return atomicAdd(counter, 1U); }
+
+struct alignas(16) WordPair {
+  math::UInt64 first;
+  math::UInt64 second;
+};
+
+// Other blocks see these while the kernel runs. Each word arrives whole, but in no set order.
+CISOID_INLINE void write_coherent(WordPair* address, WordPair pair) {
+  asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};" ::"l"(address), "l"(pair.first),
+               "l"(pair.second));
+}
+
+CISOID_INLINE WordPair read_coherent(const WordPair* address) {
+  WordPair pair;
+  asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];"
+               : "=l"(pair.first), "=l"(pair.second)
+               : "l"(address));
+  return pair;
+}
+
+CISOID_INLINE void wait_for_other_blocks() { __nanosleep(32); }
 
 // exp(i pi half_turns)
 template <typename Real>

@@ -13,6 +13,8 @@ using math::Complex;
 using math::Int64;
 using math::UInt64;
 
+inline constexpr int warp_size = 32;
+
 template <typename T, int Count>
 struct Lanes {
   T lane[Count];

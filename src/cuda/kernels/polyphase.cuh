@@ -21,8 +21,6 @@
 
 namespace cisoid::kernels {
 
-inline constexpr int warp_size = 32;
-
 // The first sample of a group's window, in the first period.
 template <typename Params, typename Index>
 CISOID_INLINE Index window_start(const Params& params, Index group) {

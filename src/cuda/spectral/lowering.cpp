@@ -5,10 +5,10 @@
 
 #include "backend/rewrite.hpp"
 #include "core/layout.hpp"
+#include "cuda/passes.hpp"
 #include "cuda/spectral/block.hpp"
 #include "cuda/spectral/chirp.hpp"
 #include "cuda/spectral/cufft_transform.hpp"
-#include "cuda/spectral/passes.hpp"
 #include "cuda/spectral/route.hpp"
 
 namespace cisoid::cuda {

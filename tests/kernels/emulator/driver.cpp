@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -136,6 +137,11 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t bytes, CUmemo
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream) {
   return is("no_pools") ? CUDA_ERROR_NOT_SUPPORTED : cuMemFree(address);
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, std::size_t count, CUstream) {
+  std::fill_n(reinterpret_cast<unsigned*>(address), count, word);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr destination, const void* source, std::size_t bytes,

@@ -5,6 +5,7 @@
 #include <ucontext.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -22,6 +23,7 @@ struct Fibre {
   jmp_buf context{};
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(stack_bytes);
   bool finished = false;
+  std::vector<char> offered;  // To a shuffle.
 };
 
 struct Block {
@@ -125,6 +127,20 @@ void barrier() {
   } else {
     b.stray_barrier = true;
   }
+}
+
+void exchange(void* value, std::size_t bytes, int lane) {
+  std::vector<emulator::Fibre>& fibres = emulator::block().fibres;
+  fibres[thread_index()].offered.assign(static_cast<char*>(value),
+                                        static_cast<char*>(value) + bytes);
+  barrier();
+  std::memcpy(value, fibres.at(lane).offered.data(), bytes);
+  barrier();
+}
+
+void wait_for_other_blocks() {
+  std::fputs("emulator: a block waits for one that has not started\n", stderr);
+  std::abort();
 }
 
 }  // namespace cisoid::kernels

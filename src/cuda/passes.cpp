@@ -1,4 +1,4 @@
-#include "cuda/spectral/passes.hpp"
+#include "cuda/passes.hpp"
 
 #include <algorithm>
 
