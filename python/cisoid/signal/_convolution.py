@@ -57,7 +57,7 @@ def fftconvolve(
 ) -> Result:
     """`convolve` over chosen axes, by the fastest method; the operands broadcast on the others.
 
-    Integers are converted to float64, unless the convolution is a plain product.
+    Integers are converted to float64, unless the convolution is only a product.
 
     >>> print(cs.signal.fftconvolve([[1.0, 2.0]], [[1, 1], [1, 10]], axes=1))
     [[ 1.  3.  2.]

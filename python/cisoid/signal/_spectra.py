@@ -16,7 +16,7 @@ _Length: TypeAlias = SupportsInt | None
 
 
 def _segment_by_segment(detrend: _Detrend) -> _Detrend:
-    """SciPy's averages hand a function one segment at a time."""
+    """SciPy's averages give a function one segment at a time."""
     if not callable(detrend):
         return detrend
     return lambda segments: stack(
@@ -25,7 +25,7 @@ def _segment_by_segment(detrend: _Detrend) -> _Detrend:
 
 
 def _along(detrend: _Detrend, axis: SupportsIndex) -> _Detrend:
-    """SciPy's short-time transforms hand a function all segments, with their samples on `axis`."""
+    """SciPy's short-time transforms give a function all segments, with their samples on `axis`."""
     if not callable(detrend) or axis == -1:
         return detrend
     return lambda segments: _core.moveaxis(detrend(_core.moveaxis(segments, -1, axis)), axis, -1)

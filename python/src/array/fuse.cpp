@@ -25,7 +25,7 @@ auto fused(nb::handle body) {
 }
 
 nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outputs) {
-  // Only the outermost call has values to hand to NumPy.
+  // Only the outermost call has values to give to NumPy.
   const bool may_give_numpy = !arguments.empty() && !Tracing::is_active();
   PyObject* const objects[] = {arguments.ptr(), outputs.ptr()};
   Call call("fuse", objects, may_give_numpy ? Returns::like_arguments : Returns::arrays);

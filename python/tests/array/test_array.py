@@ -33,10 +33,10 @@ def test_properties(device):
 def test_operators_take_every_kind_of_operand_on_either_side(name):
     apply = getattr(operator, f"__{name}__")
     x, y = np.array([5, 2, 3]), np.array([1, 2, 4])
-    for other, plain in [(cs.asarray(y), y), (y, y), (y.tolist(), y), (3, 3), (np.int64(3), 3)]:
+    for other, host in [(cs.asarray(y), y), (y, y), (y.tolist(), y), (3, 3), (np.int64(3), 3)]:
         for got, want in [
-            (apply(cs.asarray(x), other), apply(x, plain)),
-            (apply(other, cs.asarray(x)), apply(plain, x)),
+            (apply(cs.asarray(x), other), apply(x, host)),
+            (apply(other, cs.asarray(x)), apply(host, x)),
         ]:
             assert isinstance(got, cs.Array)
             assert_matches(got, want)
@@ -219,10 +219,10 @@ def test_repr(device):
 def test_pickle_and_copy_give_an_independent_array(protocol, device):
     want = noise((3, 4), "complex64")[::-1, 1:]
     x = cs.array(want)[::-1][::-1]
-    for twin in [pickle.loads(pickle.dumps(x, protocol)), copy.copy(x), copy.deepcopy(x)]:
-        assert_matches(twin, want)
-        assert twin.device == device
-        twin.fill(0)
+    for duplicate in [pickle.loads(pickle.dumps(x, protocol)), copy.copy(x), copy.deepcopy(x)]:
+        assert_matches(duplicate, want)
+        assert duplicate.device == device
+        duplicate.fill(0)
     assert_matches(x, want)
 
 
