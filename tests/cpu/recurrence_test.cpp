@@ -94,9 +94,9 @@ std::vector<Array> every_layout(DType dtype, int64_t long_row) {
                                 {300, 3},
                                 {1, 2 * long_row},
                                 {3, long_row},
-                                {32, long_row / 4}}) {
+                                {16, long_row / 2}}) {
     layouts.push_back(noise({rows, n}, dtype, cpu));
-    if (rows == 32) layouts.push_back(flip(layouts.back(), 1));
+    if (rows == 16) layouts.push_back(flip(layouts.back(), 1));
     if (rows > 1) layouts.push_back(transpose(noise({n, rows}, dtype, cpu)));
   }
   return layouts;

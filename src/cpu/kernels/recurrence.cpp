@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "cpu/kernels/targets.hpp"
 #include "math/numbers.hpp"
@@ -129,6 +130,13 @@ Parts<double> after(Parts<double> states, int64_t offset) {
   return {states.re + offset, states.im == nullptr ? nullptr : states.im + offset};
 }
 
+template <int... Index>
+auto section_of_row_for(int order, std::integer_sequence<int, Index...> /*orders*/) {
+  constexpr std::array by_order = {section_of_row<Index + 1>...};
+  return order <= std::ssize(by_order) ? by_order[order - 1]
+                                       : section_of_row<Cascade::near_lags, true>;
+}
+
 // `x` and `states` have an imaginary part only if the coefficients do.
 void filter_lanes(const Cascade& cascade, Parts<double> x, int64_t count, Parts<double> states,
                   int64_t pitch, Fetcher fetcher) {
@@ -162,12 +170,8 @@ void filter_row(const Cascade& cascade, Parts<double> x, int64_t count, Parts<do
       by_count[together - 1](cascade, s, x.re, count, w.re);
       s += together;
     } else {
-      constexpr std::array by_order = {
-          section_of_row<1>, section_of_row<2>, section_of_row<3>,
-          section_of_row<4>, section_of_row<5>, section_of_row<6>,
-          section_of_row<7>, section_of_row<8>, section_of_row<8, true>};
-      static_assert(by_order.size() == Cascade::near_lags + 1);
-      by_order[std::min(order - 1, Cascade::near_lags)](cascade, s++, x.re, count, w.re, sums);
+      section_of_row_for(order, std::make_integer_sequence<int, Cascade::highest_short_order>())(
+          cascade, s++, x.re, count, w.re, sums);
     }
   }
 }

@@ -167,6 +167,31 @@ HWY_NOINLINE void sections_of_row(const Cascade& cascade, int first, double* x, 
   for (int k = 0; k < 2 * Count; ++k) states[k] = hn::GetLane(w[k / 2][k % 2]);
 }
 
+// Adds b[k - i] u[i] - a[k - i] v[i] to sums[k], for each i below `count` and k below near_lags.
+// The two kinds of term differ in size, so they are rounded less if they are summed apart.
+HWY_INLINE void add_far_lags(const double* b, const double* a, const double* u, const double* v,
+                             int64_t count, double* sums) {
+  const hn::CappedTag<double, Cascade::near_lags> d;
+  constexpr int64_t step = hn::MaxLanes(d);
+  constexpr int64_t length = Cascade::near_lags / step;
+  hn::Vec<decltype(d)> forward[length];
+  hn::Vec<decltype(d)> back[length];
+  CISOID_UNROLL
+  for (int k = 0; k < length; ++k) {
+    forward[k] = hn::Zero(d);
+    back[k] = hn::LoadU(d, sums + k * step);
+  }
+  for (int64_t i = 0; i < count; ++i) {
+    CISOID_UNROLL
+    for (int k = 0; k < length; ++k) {
+      forward[k] = hn::MulAdd(hn::LoadU(d, b + k * step - i), hn::Set(d, u[i]), forward[k]);
+      back[k] = hn::NegMulAdd(hn::LoadU(d, a + k * step - i), hn::Set(d, v[i]), back[k]);
+    }
+  }
+  CISOID_UNROLL
+  for (int k = 0; k < length; ++k) hn::StoreU(forward[k] + back[k], d, sums + k * step);
+}
+
 // A real section with no centre in one row, with its first `Order` states in registers.
 //
 // With `IsLonger`, sums[t] gathers what the longer lags add to output t. They are applied after
@@ -202,8 +227,6 @@ HWY_NOINLINE void section_of_row(const Cascade& cascade, int section, double* x,
     CISOID_UNROLL
     for (int k = 0; k < Order; ++k) states[k] = hn::GetLane(w[k]);
   } else {
-    const hn::CappedTag<double, block> far;
-    constexpr int far_lanes = hn::MaxLanes(far);
     // The first block of later outputs also lies within the near lags' reach.
     double nearest[2][2 * block] = {};
     std::copy_n(b + block + 1, block - 1, nearest[0] + block + 1);
@@ -217,22 +240,8 @@ HWY_NOINLINE void section_of_row(const Cascade& cascade, int section, double* x,
         step(first + i);
       }
       for (const int lag : cascade.far_lags()) {
-        const double* const far_b = (lag == block ? nearest[0] : b) + lag;
-        const double* const far_a = (lag == block ? nearest[1] : a) + lag;
-        double* const to = sums + first + lag;
-        hn::Vec<decltype(far)> sum[block / far_lanes];
-        CISOID_UNROLL
-        for (int k = 0; k < block; k += far_lanes) sum[k / far_lanes] = hn::LoadU(far, to + k);
-        for (int64_t i = 0; i < samples; ++i) {
-          CISOID_UNROLL
-          for (int k = 0; k < block; k += far_lanes) {
-            auto& s = sum[k / far_lanes];
-            s = hn::MulAdd(hn::LoadU(far, far_b + k - i), hn::Set(far, u[i]), s);
-            s = hn::NegMulAdd(hn::LoadU(far, far_a + k - i), hn::Set(far, x[first + i]), s);
-          }
-        }
-        CISOID_UNROLL
-        for (int k = 0; k < block; k += far_lanes) hn::StoreU(sum[k / far_lanes], far, to + k);
+        add_far_lags((lag == block ? nearest[0] : b) + lag, (lag == block ? nearest[1] : a) + lag,
+                     u, x + first, samples, sums + first + lag);
       }
     }
     std::copy_n(sums + count, cascade.order(), states);

@@ -18,7 +18,7 @@ Cascade::Cascade(const void* coefficients, bool is_complex, int sections, int or
   }
   read(static_cast<const double*>(coefficients));
   if (order == 2) choose_centres();
-  if (order > near_lags) list_far_lags();
+  if (order > highest_short_order) list_far_lags();
 }
 
 template <typename Coefficient>

@@ -45,8 +45,9 @@ class Cascade {
     shear(states, pitch, lanes, -1);
   }
 
-  // In a single row, lags up to this stay in registers, and the others are applied to blocks of so
-  // many samples.
+  // In a single row, a section up to this order keeps its states in registers. A longer one keeps
+  // near_lags of them there, and applies the other lags to blocks of so many samples.
+  static constexpr int highest_short_order = 16;
   static constexpr int near_lags = 8;
   static constexpr int padding = 2 * near_lags;
 
