@@ -26,8 +26,8 @@ Quadrature quadrature(const std::vector<Section<Coefficient>>& sections) {
   constexpr double pi = std::numbers::pi;
   constexpr bool is_real = std::is_same_v<Coefficient, double>;  // Then half the circle will do.
   constexpr double start = is_real ? 0 : -pi;
-  std::vector<double> angles;
-  for (int k = 0; k < 8; ++k) angles.push_back(start + (pi - start) * (k + 0.5) / 8);
+  std::vector<double> angles(8);
+  for (int k = 0; k < 8; ++k) angles[k] = start + (pi - start) * (k + 0.5) / 8;
   // A sample of the poles keeps the work in proportion to the number of sections.
   for (std::size_t k = 0; k < sections.size(); k += 1 + sections.size() / 64) {
     const Complex centre(sections[k].s);

@@ -11,8 +11,8 @@
 namespace cisoid::cpu {
 
 // Each section is in SciPy's transposed direct form, but for a term in its last state:
-//   v = b[0] u + w[0],    w[k]' = b[k + 1] u - a[k + 1] v + w[k + 1],    w[order] = centre *
-//   w[order - 1].
+//   v = b[0] u + w[0]
+//   w[k]' = b[k + 1] u - a[k + 1] v + w[k + 1],  where w[order] is centre * w[order - 1]
 //
 // The centre is 0, except in a real section of order 2 whose poles lie towards 1 or -1. There
 // SciPy's two states nearly cancel, so w[1] is z[1] + centre * z[0], which is small. That costs no
