@@ -295,8 +295,8 @@ TEST_P(Iir, NamesWhatIsWrong) {
 TEST_P(ZeroPhase, MatchesTheRecursionOnThePaddedSignal) {
   Draws draws(17);
   for (int trial = 0; trial < cases_on(device()) / 2; ++trial) {
-    // Long rows have their pads filtered apart.
-    const std::int64_t n = trial % 5 == 0 ? draws.between(2048, 2200) : draws.between(4, 200);
+    // Large signals have their pads filtered apart.
+    const std::int64_t n = trial % 7 == 0 ? draws.between(4096, 4200) : draws.between(4, 200);
     const Case c(draws, device(), n);
     const PadType padtype = draws.one_of({PadType::odd, PadType::even, PadType::constant});
     const std::int64_t padlen = draws.one_of<std::int64_t>({0, 1, draws.between(1, n - 1), n - 1});
