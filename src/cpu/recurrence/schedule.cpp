@@ -16,6 +16,9 @@ constexpr int64_t most_cuts = 64;
 // runs of 4096.
 constexpr int64_t run_bytes = 2048;
 constexpr int64_t tile_points = 4096;
+// Of interleaved rows. Threads on neighbouring strips fetch each other's cache lines, and narrow
+// strips keep them apart: 384 columns in two strips take up to a third longer than in six.
+constexpr int64_t strip_rows = 64;
 constexpr int64_t most_rows = 256;
 constexpr int64_t most_states = 1 << 14;  // Of a task's lanes together, to stay in the cache.
 
@@ -109,14 +112,10 @@ Schedule Scheduler::with_tiles(Schedule schedule) const {
     return schedule;
   }
   schedule.is_across = are_rows_dense_;
-  int64_t width = tile_points / std::min(n_, run);
-  schedule.steps = std::min(n_, run);
-  if (schedule.is_across) {
-    width = std::min(round_up(axis_rows_, lanes_), most_rows);
-    schedule.steps = std::min(n_, std::max<int64_t>(tile_points / width, 32));
-  }
-  width =
-      std::max(std::min({width, most_rows, most_states / states_}) / lanes_, int64_t{1}) * lanes_;
+  const int64_t steps_across = tile_points / std::min(round_up(axis_rows_, lanes_), strip_rows);
+  schedule.steps = std::min(n_, schedule.is_across ? steps_across : run);
+  const int64_t room = std::min({tile_points / schedule.steps, most_rows, most_states / states_});
+  const int64_t width = std::max(room / lanes_ * lanes_, lanes_);
   // As many tasks as there are threads, or a multiple, and all of much the same width.
   const int64_t threads = ceil_div(max_threads(), all_rows_ / axis_rows_ * schedule.segments);
   const int64_t tasks = round_up(ceil_div(axis_rows_, width), threads);
