@@ -39,12 +39,12 @@ def private_names(text: str) -> set[str]:
 
 
 def batches_of(files: list[Path]) -> list[list[Path]]:
-    """Keeps apart files with a private name in common, and those that configure a header."""
+    """Keeps apart files with a private name in common, and those that define a macro."""
     batches: list[tuple[list[Path], set[str]]] = []
     alone = []
     for file in files:
         text = file.read_text()
-        if re.search(r"^#define (HWY|EIGEN|NPY|STB)", text, re.M):
+        if re.search(r"^#define ", text, re.M):
             alone.append([file])
             continue
         names = private_names(text)
