@@ -87,6 +87,76 @@ struct FirlsOptions {
 [[nodiscard]] Array firls(Count numtaps, const std::vector<double>& bands,
                           const std::vector<double>& desired, const FirlsOptions& options = {});
 
+struct Firwin2dOptions {
+  OptionalList<double> fc{};  ///< The cutoffs, as firwin's. They must be given.
+  double fs = 2;
+  /// Whether the gain depends only on the distance from frequency (0, 0). If not, the filter is the
+  /// outer product of two from firwin.
+  Flag circular = false;
+  std::variant<bool, Choice<BandType>> pass_zero = true;
+  Flag scale = true;
+  DType dtype = float64;
+  std::optional<Device> device{};  ///< Default: default_device().
+};
+
+/// A 2-D filter of shape hsize, by the window method. It takes a window for each axis, or only one
+/// if it is circular.
+///
+///     firwin_2d({31, 31}, {"hamming"}, {.fc = 0.3, .circular = true})
+[[nodiscard]] Array firwin_2d(const Shape& hsize, const std::vector<Window>& window,
+                              const Firwin2dOptions& options);
+
+enum class RemezType { bandpass, differentiator, hilbert };
+
+template <>
+struct ChoiceNames<RemezType> {
+  static constexpr std::string_view argument = "type";
+  static constexpr std::string_view names[] = {"bandpass", "differentiator", "hilbert"};
+};
+
+struct RemezOptions {
+  std::vector<double> weight{};  ///< One for each band. Default: all 1.
+  /// The taps of the last two are antisymmetric. A differentiator's `desired` is its gain at fs.
+  Choice<RemezType> type = RemezType::bandpass;
+  Count maxiter = 25;
+  Count grid_density = 16;  ///< The error is judged at about this many frequencies for each ripple.
+  double fs = 1;            ///< As in SciPy, this is not the 2 of the other designs.
+  DType dtype = float64;
+  std::optional<Device> device{};  ///< Default: default_device().
+};
+
+/// The linear-phase filter with the least largest weighted error, of 2 to 32769 taps. `bands` holds
+/// pairs of edges that rise from 0 to fs / 2, and `desired` one gain for each band. It warns if the
+/// ripples do not become equal.
+///
+///     remez(73, {0, 0.1, 0.15, 0.5}, {1, 0}, {.weight = {1, 10}})
+[[nodiscard]] Array remez(Count numtaps, const std::vector<double>& bands,
+                          const std::vector<double>& desired, const RemezOptions& options = {});
+
+enum class MinimumPhaseMethod {
+  homomorphic,
+  hilbert,  ///< For an equiripple filter with gains of 1 and 0, which it first lifts by its ripple.
+};
+
+template <>
+struct ChoiceNames<MinimumPhaseMethod> {
+  static constexpr std::string_view argument = "method";
+  static constexpr std::string_view names[] = {"homomorphic", "hilbert"};
+};
+
+struct MinimumPhaseOptions {
+  Choice<MinimumPhaseMethod> method = MinimumPhaseMethod::homomorphic;
+  /// Default: the least power of two that is not under 200 times the filter's order.
+  OptionalCount n_fft{};
+  /// Gives half as many taps, with the square root of the gain. "hilbert" always does.
+  Flag half = true;
+};
+
+/// The minimum-phase filter with the gain of a real, linear-phase h of 3 taps or more. It is
+/// computed on h's device in double precision, and is float32 if h is. It warns if h has no
+/// symmetry.
+[[nodiscard]] Array minimum_phase(const Array& h, const MinimumPhaseOptions& options = {});
+
 struct KaiserOrder {
   std::int64_t numtaps;
   double beta;

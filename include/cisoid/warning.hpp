@@ -8,7 +8,12 @@
 namespace cisoid {
 
 struct Warning {
-  enum class Subject { argument, file };
+  enum class Subject {
+    argument,
+    file,
+    result,        ///< It is degenerate, or may not be what the function promises.
+    coefficients,  ///< Rounding has made a filter unstable.
+  };
 
   std::string message;  ///< Starts with the function's name, or with the file's path.
   Subject subject = Subject::argument;

@@ -43,11 +43,18 @@ class FileWarning(UserWarning):
     __module__ = "cisoid.io"
 
 
-def issue(message: bytes, is_of_a_file: bool) -> None:
+class BadCoefficients(UserWarning):
+    """Rounding a filter's coefficients has made it unstable."""
+
+    __module__ = "cisoid.signal"
+
+
+def issue(message: bytes, subject: int) -> None:
     """Issues one of the library's warnings at the nearest line outside this package."""
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "cisoid":
         level, frame = level + 1, frame.f_back
-    category = FileWarning if is_of_a_file else UserWarning
+    # In the order of Warning::Subject.
+    category = (UserWarning, FileWarning, RuntimeWarning, BadCoefficients)[subject]
     # A path, or text from a file, need not be UTF-8.
     warnings.warn(message.decode(errors="backslashreplace"), category, stacklevel=level)

@@ -7,7 +7,7 @@ Array or `device` is named.
 import contextlib
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, SupportsIndex
 
 from cisoid import _core
@@ -82,6 +82,74 @@ def firls(
     >>> print(cs.signal.firls(3, [0, 0.4, 0.6, 1], [1, 1, 0, 0]).round(4))
     [0.3067 0.5    0.3067]
     """
+
+
+@compiled
+def remez(
+    numtaps: int,
+    bands: ArrayLike,
+    desired: ArrayLike,
+    *,
+    weight: ArrayLike | None = None,
+    type: Literal["bandpass", "differentiator", "hilbert"] = "bandpass",
+    maxiter: int = 25,
+    grid_density: int = 16,
+    fs: float | None = None,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """The linear-phase filter with the least largest weighted error, whose ripples are equal.
+
+    `bands` holds pairs of edges up to `fs / 2`, which is 0.5 by default; `desired` and `weight`
+    hold one number for each band. A "differentiator" or "hilbert" filter is antisymmetric. It warns
+    if `maxiter` exchanges do not level the ripples.
+
+    >>> print(cs.signal.remez(5, [0, 0.1, 0.3, 0.5], [1, 0]).round(3))
+    [0.06  0.299 0.38  0.299 0.06 ]
+    """
+
+
+@compiled
+def minimum_phase(
+    h: ArrayLike,
+    method: Literal["homomorphic", "hilbert"] = "homomorphic",
+    n_fft: int | None = None,
+    *,
+    half: bool = True,
+) -> Result:
+    """The minimum-phase filter with the gain of the linear-phase filter `h`.
+
+    With `half` it has half as many taps, and the square root of the gain. "hilbert" is for an
+    equiripple filter with gains of 1 and 0, and needs `half`.
+
+    >>> print(cs.signal.minimum_phase([2, 5, 2]).round(3))
+    [2. 1.]
+    """
+
+
+def firwin_2d(
+    hsize: Sequence[int],
+    window: _WindowLike | Sequence[_WindowLike],
+    *,
+    fc: ArrayLike | None = None,
+    fs: float = 2,
+    circular: bool = False,
+    pass_zero: bool | Literal["lowpass", "highpass", "bandpass", "bandstop"] = True,
+    scale: bool = True,
+    device: DeviceLike = None,
+    dtype: DTypeLike = None,
+) -> Result:
+    """A 2-D filter of shape `hsize` with the cutoffs `fc`, by the window method.
+
+    It is the outer product of two filters from `firwin`, with a `window` for each axis. If
+    `circular`, it has one `window`, and its gain depends only on the distance from frequency 0.
+
+    >>> print(cs.signal.firwin_2d((3, 3), ("boxcar", "boxcar"), fc=0.5).round(2))
+    [[0.08 0.12 0.08]
+     [0.12 0.19 0.12]
+     [0.08 0.12 0.08]]
+    """
+    return _core.signal.firwin_2d(**{**locals(), "window": [window] if circular else window})
 
 
 @compiled

@@ -13,7 +13,7 @@ CISOID_BIND() {
   set_warning_handler([issue](const Warning& warning) {
     const WithGil locked;
     const nb::bytes text(warning.message.data(), warning.message.size());
-    const nb::tuple arguments = nb::make_tuple(text, warning.subject == Warning::Subject::file);
+    const nb::tuple arguments = nb::make_tuple(text, static_cast<int>(warning.subject));
     const nb::object none =
         nb::steal(call_or_sleep(PyObject_CallObject, issue.ptr(), arguments.ptr()));
     if (!none.is_valid()) throw nb::python_error();

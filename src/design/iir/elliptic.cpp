@@ -32,7 +32,8 @@ Modulus modulus_of_ratio(Extended ratio) {
   if (ratio < 1) return modulus_of_ratio(1 / ratio).swapped();
   const Extended q = std::exp(-pi * ratio);
   Extended product = 1;
-  for (Extended odd = q; odd > 1e-22; odd *= q * q) product *= (1 + odd * q) / (1 + odd);
+  Extended odd = q;
+  for (int factor = 0; factor < 8; ++factor, odd *= q * q) product *= (1 + odd * q) / (1 + odd);
   return make_modulus(4 * std::exp(-pi * ratio / 2) * std::pow(product, 4));
 }
 

@@ -90,7 +90,8 @@ std::vector<Extended> Warping::edges(std::string_view argument, const OptionalLi
       core::fail(function_, "{} has {}, but must be less than fs/2, which is {}{}", argument, edge,
                  *fs_ / 2, *fs_ == 2 ? "; for a frequency in hertz, give fs" : "");
     }
-    warped.push_back(fs_ ? std::abs(std::tan(pi * edge / *fs_)) : edge);
+    // The ratio is rounded to double, so that a caller who divides by fs / 2 gets the same bits.
+    warped.push_back(fs_ ? std::abs(std::tan(pi * (edge / *fs_))) : edge);
   }
   return warped;
 }

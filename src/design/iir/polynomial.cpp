@@ -39,7 +39,7 @@ Numbers from_roots(const Numbers& roots, Complex leading) {
     return product;
   }
   std::vector<Extended> product(roots.size() + 1);
-  product[0] = leading.real();
+  product[0] = 1;
   std::size_t degree = 0;
   for (const Complex& root : roots.values) {
     if (root.imag() < 0) continue;
@@ -52,6 +52,7 @@ Numbers from_roots(const Numbers& roots, Complex leading) {
       product[k] += linear * product[k - 1] + (k > 1 ? constant * product[k - 2] : 0);
     }
   }
+  for (Extended& value : product) value *= leading.real();  // Last, so that whole numbers cancel.
   return {{product.begin(), product.end()}};
 }
 

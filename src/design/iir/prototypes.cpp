@@ -26,10 +26,11 @@ Extended equiripple_level(int order, Extended epsilon) {
 
 // The poles on the left half of an ellipse with these semi-axes, from the top down.
 Numbers on_ellipse(int order, Extended real_axis, Extended imaginary_axis) {
-  Numbers poles{{}, true};
-  for (int step = order - 1; step > -order; step -= 2) {
-    const Extended angle = pi * step / (2 * order);
-    poles.values.emplace_back(-real_axis * std::cos(angle), imaginary_axis * std::sin(angle));
+  Numbers poles{std::vector<Complex>(order), true};
+  for (int i = 0; 2 * i < order; ++i) {
+    const Extended angle = pi * (order - 1 - 2 * i) / (2 * order);
+    poles.values[i] = {-real_axis * std::cos(angle), imaginary_axis * std::sin(angle)};
+    poles.values[order - 1 - i] = std::conj(poles.values[i]);
   }
   return poles;
 }
@@ -112,7 +113,7 @@ Factored prototype(std::string_view function, std::int64_t order, const Iirfilte
     check_decibels(function, argument, *decibels);
     return *decibels;
   };
-  switch (options.ftype) {
+  switch (static_cast<IirFamily>(options.ftype)) {
     case IirFamily::butter: return {.poles = on_ellipse(n, 1, 1)};
     case IirFamily::cheby1: return chebyshev(n, ripple_factor(needed("rp", options.rp)));
     case IirFamily::cheby2: return inverse_chebyshev(n, ripple_factor(needed("rs", options.rs)));

@@ -12,10 +12,18 @@ namespace {
 
 using Point = std::complex<double>;
 
-// Without the library's care for extreme magnitudes, which takes most of a response's time.
+// These spare ordinary values the standard library's care, which would take most of the time.
 template <typename Real>
-std::complex<Real> quotient(std::complex<Real> above, std::complex<Real> below) {
-  return above * (std::conj(below) * (1 / std::norm(below)));
+std::complex<Real> times(std::complex<Real> x, std::complex<Real> y) {
+  return {x.real() * y.real() - x.imag() * y.imag(), x.real() * y.imag() + x.imag() * y.real()};
+}
+
+template <typename Real>
+inline std::complex<Real> quotient(std::complex<Real> above, std::complex<Real> below) {
+  const Real power = std::norm(below);
+  if (!std::isnormal(power)) [[unlikely]]
+    return above / below;
+  return times(above, {below.real() * (1 / power), -below.imag() * (1 / power)});
 }
 
 // Times z, a section's polynomial is c1 + (c0 + c2) cos(omega) + i (c0 - c2) sin(omega). Near 0 and
@@ -53,27 +61,67 @@ Response at_each(const std::vector<double>& omega, const Evaluate& evaluate) {
   return response;
 }
 
-// Zeros and poles alternate, so that the product stays in range.
+// Frequencies that are worked on together, which lets the compiler use vectors.
+constexpr std::size_t lanes = 16;
+using Lanes = std::array<double, lanes>;
+
+struct PointLanes {
+  Lanes real{};
+  Lanes imag{};
+
+  [[nodiscard]] Point at(std::size_t j) const { return {real[j], imag[j]}; }
+};
+
+// The points of the frequencies from `first` on. Lanes past the last frequency are 0.
+template <typename Place>
+PointLanes place_lanes(const std::vector<double>& omega, std::size_t first, const Place& place) {
+  core::poll_interrupt();
+  PointLanes points;
+  for (std::size_t j = 0; j < std::min(lanes, omega.size() - first); ++j) {
+    const Point point = place(omega[first + j]);
+    points.real[j] = point.real();
+    points.imag[j] = point.imag();
+  }
+  return points;
+}
+
+// Zeros and poles take turns, this many at a time, so that the products stay in range.
+constexpr std::size_t factors_per_turn = 8;
+
+PointLanes factors(const PointLanes& x, const std::vector<Point>& roots, std::size_t first) {
+  PointLanes product;
+  product.real.fill(1);
+  for (std::size_t k = first; k < std::min(first + factors_per_turn, roots.size()); ++k) {
+    const Point root = roots[k];
+    for (std::size_t j = 0; j < lanes; ++j) {
+      const double real = x.real[j] - root.real();
+      const double imag = x.imag[j] - root.imag();
+      const double next = product.real[j] * real - product.imag[j] * imag;
+      product.imag[j] = product.real[j] * imag + product.imag[j] * real;
+      product.real[j] = next;
+    }
+  }
+  return product;
+}
+
 template <typename Place>
 Response from_roots_at(const Factored& filter, const std::vector<double>& omega,
                        const Place& place) {
   const std::vector<Point> zeros(filter.zeros.values.begin(), filter.zeros.values.end());
   const std::vector<Point> poles(filter.poles.values.begin(), filter.poles.values.end());
-  const Point gain(filter.gain);
-  return at_each(omega, [&](double w) {
-    const Point x = place(w);
-    Point h = gain;
-    for (std::size_t k = 0; k < std::max(zeros.size(), poles.size()); ++k) {
-      if (k < zeros.size()) h *= x - zeros[k];
-      if (k < poles.size()) h = quotient(h, x - poles[k]);
+  Response h(omega.size(), Point(filter.gain));
+  for (std::size_t first = 0; first < omega.size(); first += lanes) {
+    const PointLanes x = place_lanes(omega, first, place);
+    for (std::size_t k = 0; k < std::max(zeros.size(), poles.size()); k += factors_per_turn) {
+      const PointLanes above = factors(x, zeros, k);
+      const PointLanes below = factors(x, poles, k);
+      for (std::size_t j = 0; j < std::min(lanes, omega.size() - first); ++j) {
+        h[first + j] = times(h[first + j], quotient(above.at(j), below.at(j)));
+      }
     }
-    return h;
-  });
+  }
+  return h;
 }
-
-// Frequencies that go through Horner's rule together, which lets the compiler use vectors.
-constexpr std::size_t lanes = 16;
-using Lanes = std::array<double, lanes>;
 
 // The sum of c[k] u^k delays by the real part of u P'(u) / P(u), where u = exp(-i omega).
 class PolynomialDelay {
@@ -85,26 +133,26 @@ class PolynomialDelay {
     std::ranges::reverse(falling_);
   }
 
-  void add(const Lanes& u_real, const Lanes& u_imag, Lanes& delay, Lanes& least_power) const {
-    Lanes real{};
-    Lanes imag{};
-    Lanes slope_real{};
-    Lanes slope_imag{};
+  void add(const PointLanes& u, Lanes& delay, Lanes& least_power) const {
+    PointLanes value;
+    PointLanes slope;
     for (const Point c : falling_) {
       for (std::size_t j = 0; j < lanes; ++j) {
-        const double next_slope = slope_real[j] * u_real[j] - slope_imag[j] * u_imag[j] + real[j];
-        slope_imag[j] = slope_real[j] * u_imag[j] + slope_imag[j] * u_real[j] + imag[j];
-        slope_real[j] = next_slope;
-        const double next = real[j] * u_real[j] - imag[j] * u_imag[j] + c.real();
-        imag[j] = real[j] * u_imag[j] + imag[j] * u_real[j] + c.imag();
-        real[j] = next;
+        const double next_slope =
+            slope.real[j] * u.real[j] - slope.imag[j] * u.imag[j] + value.real[j];
+        slope.imag[j] = slope.real[j] * u.imag[j] + slope.imag[j] * u.real[j] + value.imag[j];
+        slope.real[j] = next_slope;
+        const double next = value.real[j] * u.real[j] - value.imag[j] * u.imag[j] + c.real();
+        value.imag[j] = value.real[j] * u.imag[j] + value.imag[j] * u.real[j] + c.imag();
+        value.real[j] = next;
       }
     }
     for (std::size_t j = 0; j < lanes; ++j) {
-      const Point value(real[j], imag[j]);
-      const Point ramp = Point(slope_real[j], slope_imag[j]) * Point(u_real[j], u_imag[j]);
-      delay[j] += sign_ * quotient(ramp, value).real();
-      least_power[j] = std::min(least_power[j], std::norm(value));
+      const double real = slope.real[j] * u.real[j] - slope.imag[j] * u.imag[j];
+      const double imag = slope.real[j] * u.imag[j] + slope.imag[j] * u.real[j];
+      const double power = value.real[j] * value.real[j] + value.imag[j] * value.imag[j];
+      delay[j] += sign_ * (real * value.real[j] + imag * value.imag[j]) / power;
+      least_power[j] = std::min(least_power[j], power);
     }
   }
 
@@ -123,7 +171,7 @@ Response digital_response(const std::vector<Rational>& sections, const std::vect
     const double sine = std::sin(w / 2);
     const double cosine = std::cos(w / 2);
     Point h = 1;
-    for (const auto& [b, a] : ratios) h *= quotient(b(sine, cosine), a(sine, cosine));
+    for (const auto& [b, a] : ratios) h = times(h, quotient(b(sine, cosine), a(sine, cosine)));
     return h;
   });
 }
@@ -155,25 +203,18 @@ Delays group_delays(const std::vector<Rational>& cascade, const std::vector<doub
     polynomials.emplace_back(a, -1);
   }
   constexpr double rounding = 4 * std::numeric_limits<double>::epsilon();
-  Delays delays;
+  Delays delays{std::vector<double>(omega.size()), std::vector<bool>(omega.size())};
   for (std::size_t first = 0; first < omega.size(); first += lanes) {
-    core::poll_interrupt();
-    const std::size_t count = std::min(lanes, omega.size() - first);
-    Lanes u_real{};
-    Lanes u_imag{};
-    for (std::size_t j = 0; j < count; ++j) {
-      const double w = omega[first + j];
-      u_real[j] = std::cos(w);
-      u_imag[j] = -std::sin(w);
-    }
+    const PointLanes u =
+        place_lanes(omega, first, [](double w) { return Point(std::cos(w), -std::sin(w)); });
     Lanes delay{};
     Lanes least_power;
     least_power.fill(1);
-    for (const PolynomialDelay& p : polynomials) p.add(u_real, u_imag, delay, least_power);
-    for (std::size_t j = 0; j < count; ++j) {
+    for (const PolynomialDelay& p : polynomials) p.add(u, delay, least_power);
+    for (std::size_t j = 0; j < std::min(lanes, omega.size() - first); ++j) {
       const bool exists = std::isfinite(delay[j]);
-      delays.samples.push_back(exists ? delay[j] : 0);
-      delays.singular.push_back(!exists || least_power[j] < rounding * rounding);
+      if (exists) delays.samples[first + j] = delay[j];
+      if (!exists || least_power[j] < rounding * rounding) delays.singular[first + j] = true;
     }
   }
   return delays;

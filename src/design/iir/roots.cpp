@@ -66,7 +66,8 @@ NewtonStep<Real> newton_step(const std::vector<std::complex<Real>>& p,
     bound = bound * radius + magnitudes[k];
   }
   if (outside) slope = (static_cast<Real>(degree) * value - slope * x) * x;
-  return {value / slope, 4 * std::numeric_limits<Real>::epsilon() * bound / std::abs(slope)};
+  return {value / slope,
+          4 * std::numeric_limits<Real>::epsilon() * (bound / std::abs(slope) + std::abs(z))};
 }
 
 // Bini's starting points: each edge of the upper convex hull of log |p[k]| gives a circle of roots.

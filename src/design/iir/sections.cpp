@@ -49,10 +49,11 @@ class Pool {
     };
     for (std::size_t i = 0; i < pairs_; ++i) {
       const Point mirror = std::conj(roots_[i].rounded);
-      const auto match = std::ranges::find_if(lower, [&](Point other) {
-        return std::norm(other - mirror) <= tolerance * tolerance * std::norm(mirror);
-      });
-      if (match == lower.end()) refuse(roots_[i].rounded);
+      const auto match = std::ranges::min_element(
+          lower, {}, [&](Point other) { return std::norm(other - mirror); });
+      if (match == lower.end() || std::abs(*match - mirror) > tolerance * std::abs(mirror)) {
+        refuse(roots_[i].rounded);
+      }
       lower.erase(match);
     }
     if (!lower.empty()) refuse(lower.front());
@@ -88,10 +89,10 @@ class Pool {
 std::array<Extended, 3> expand(const std::vector<Root>& roots) {
   if (roots.empty()) return {0, 0, 1};
   const Complex first = roots[0].value;
-  if (roots[0].is_pair()) return {1, 0 - 2 * first.real(), std::norm(first)};
-  if (roots.size() == 1) return {0, 1, 0 - first.real()};
+  if (roots[0].is_pair()) return {1, -2 * first.real(), std::norm(first)};
+  if (roots.size() == 1) return {0, 1, -first.real()};
   const Extended second = roots[1].value.real();
-  return {1, 0 - first.real() - second, 0 + first.real() * second};  // Adding 0 clears a -0.
+  return {1, -first.real() - second, first.real() * second};
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ Rational monic(Rational filter) {
   const Complex leading = filter.a.values[0];
   const bool is_complex = filter.b.is_complex || filter.a.is_complex;
   for (Numbers* p : {&filter.b, &filter.a}) {
-    for (Complex& value : p->values) value /= leading;
+    for (Complex& value : p->values)
+      value = leading.imag() == 0 ? value / leading.real() : value / leading;
     p->is_complex = is_complex;
   }
   filter.a.values[0] = 1;
@@ -138,6 +139,10 @@ Ba sos2tf(const Sos& filter) {
   Rational product{{{1}}, {{1}}};
   for (const Rational& section : read_form("sos2tf", filter)) {
     product = {multiply(product.b, section.b), multiply(product.a, section.a)};
+    // A section of lower order may start with zeros. Those of b alone are a delay.
+    while (product.a.values[0] == Complex() && product.b.values[0] == Complex()) {
+      for (Numbers* p : {&product.b, &product.a}) p->values.erase(p->values.begin());
+    }
   }
   return FormWriter("sos2tf", precision(filter, filter), filter.sections.device()).ba(product);
 }
@@ -147,12 +152,13 @@ Ba normalize(const Ba& filter) {
   const std::int64_t rows = filter.b.ndim() == 2 ? filter.b.shape()[0] : 1;
   const std::int64_t width = filter.b.size() / rows;
   std::int64_t zeros = width - 1;  // The leading columns that are 0 in every row.
-  for (std::int64_t i = 0; i < filter.b.size(); ++i) {
-    if (scaled.b.values[i] != Complex()) zeros = std::min(zeros, i % width);
+  const std::vector<Complex>& all = scaled.b.values;
+  for (auto row = all.begin(); row != all.end(); row += width) {
+    zeros = std::find_if(row, row + zeros, [](const Complex& c) { return c != Complex(); }) - row;
   }
   Numbers b{{}, scaled.b.is_complex};
-  for (std::int64_t i = 0; i < filter.b.size(); ++i) {
-    if (i % width >= zeros) b.values.push_back(scaled.b.values[i]);
+  for (auto row = all.begin(); row != all.end(); row += width) {
+    b.values.insert(b.values.end(), row + zeros, row + width);
   }
   const FormWriter writer("normalize", precision(filter.b, filter.a), filter.b.device());
   return {writer.numbers(b, rows > 1 ? Shape{rows, width - zeros} : Shape{}),

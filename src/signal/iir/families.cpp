@@ -82,8 +82,9 @@ IirOrder find_order(std::string_view function, IirFamily family, const OptionalL
       function, family,
       {warping.edges("wp", wp, true), warping.edges("ws", ws, true), gpass, gstop});
   if (least.order == 0) {
-    warn({fmt::format("{}: the order is zero, as a constant gain meets the specification",
-                      function)});
+    warn(
+        {fmt::format("{}: the order is zero, as a constant gain meets the specification", function),
+         Warning::Subject::result});
   }
   IirOrder found{least.order, {}};
   for (const Extended edge : least.edges) found.Wn.push_back(warping.unwarp(edge));

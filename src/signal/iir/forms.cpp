@@ -19,23 +19,26 @@ using design::Complex;
 using design::Extended;
 using design::Numbers;
 
-// It converts on the host, which spares a kernel.
+// It converts on the host, which spares a kernel. Adding 0 clears the sign of a -0.
 template <typename Real>
 Array rounded(const Numbers& numbers, const Shape& shape, Device device) {
   const graph::Untraced readable;
   if (numbers.is_complex) {
-    const std::vector<std::complex<Real>> values(numbers.values.begin(), numbers.values.end());
+    std::vector<std::complex<Real>> values(numbers.size());
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] += std::complex<Real>(numbers.values[i]);
     return array(values.data(), dtype_of<std::complex<Real>>, shape, {.device = device});
   }
-  std::vector<Real> values;
-  values.reserve(numbers.size());
-  for (const Complex& value : numbers.values) values.push_back(static_cast<Real>(value.real()));
+  std::vector<Real> values(numbers.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] += static_cast<Real>(numbers.values[i].real());
   return array(values.data(), dtype_of<Real>, shape, {.device = device});
 }
 
 void warn_unstable(std::string_view function, std::string_view way_out) {
   warn({fmt::format("{}: rounding the coefficients has made the filter unstable; {}", function,
-                    way_out)});
+                    way_out),
+        Warning::Subject::coefficients});
 }
 
 }  // namespace
@@ -76,6 +79,7 @@ Numbers read_numbers(std::string_view function, std::string_view argument, const
 
 design::Rational read_form(std::string_view function, const Ba& filter, int ndim,
                            std::int64_t limit) {
+  if (filter.b.ndim() == 2 && filter.b.shape()[0] == 1) ndim = 2;
   design::Rational read{read_numbers(function, "b", filter.b, ndim, limit),
                         read_numbers(function, "a", filter.a, 1, limit)};
   if (read.b.size() == 0) core::fail(function, "b is empty; give at least one coefficient");
@@ -139,6 +143,11 @@ Array FormWriter::numbers(const Numbers& numbers, const Shape& shape) const {
   }
   const Shape full = shape.empty() ? Shape{std::ssize(numbers.values)} : shape;
   return (dtype_ == float32 ? rounded<float> : rounded<double>)(numbers, full, device_);
+}
+
+Array FormWriter::reals(const std::vector<double>& values) const {
+  const graph::Untraced readable;
+  return array(values, {.dtype = dtype_, .device = device_});
 }
 
 Ba FormWriter::ba(const design::Rational& filter) const {

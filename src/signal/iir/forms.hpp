@@ -22,7 +22,8 @@ void check_untraced(std::string_view function, std::string_view argument, const 
 design::Numbers read_numbers(std::string_view function, std::string_view argument, const Array& x,
                              int ndim = 1, std::int64_t limit = max_coefficients);
 
-// Refuses an empty polynomial, and a denominator that is all zeros. b may have `ndim` axes.
+// Refuses an empty polynomial, and a denominator that is all zeros. b may have `ndim` axes, or be
+// one row.
 design::Rational read_form(std::string_view function, const Ba& filter, int ndim = 1,
                            std::int64_t limit = max_coefficients);
 design::Factored read_form(std::string_view function, const Zpk& filter, int ndim = 1);
@@ -38,6 +39,7 @@ class FormWriter {
 
   // No shape means 1-D.
   [[nodiscard]] Array numbers(const design::Numbers& numbers, const Shape& shape = {}) const;
+  [[nodiscard]] Array reals(const std::vector<double>& values) const;
   [[nodiscard]] Ba ba(const design::Rational& filter) const;
   [[nodiscard]] Ba ba(const design::Factored& filter) const;
   [[nodiscard]] Zpk zpk(const design::Factored& filter) const;

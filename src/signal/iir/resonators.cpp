@@ -67,7 +67,7 @@ Form resonator(std::string_view function, CombType type, double w0, double q,
 }
 
 // t^(order - 1) exp(-decay t) cos(angle t), with t in samples.
-design::Rational sampled_gammatone(double angle, double decay, const GammatoneOptions& options) {
+std::vector<double> sampled_gammatone(double angle, double decay, const GammatoneOptions& options) {
   const std::int64_t order = options.order.value_or(4);
   if (order < 1 || order > 24) core::fail("gammatone", "order is {}, but must be 1 to 24", order);
   const double taps = options.numtaps ? static_cast<double>(*options.numtaps)
@@ -76,15 +76,15 @@ design::Rational sampled_gammatone(double angle, double decay, const GammatoneOp
     core::fail("gammatone", "numtaps is {}, but must be from 1 to 2^24", taps);
   }
   const double scale = 2 * decay / std::tgamma(order);
-  Numbers b{std::vector<Complex>(static_cast<std::size_t>(taps))};
-  for (std::int64_t k = 0; k < std::ssize(b.values); ++k) {
+  std::vector<double> b(static_cast<std::size_t>(taps));
+  for (std::int64_t k = 0; k < std::ssize(b); ++k) {
     core::poll_interrupt(k);
     const auto t = static_cast<double>(k);
     double envelope = scale * std::exp(-decay * t);
     for (std::int64_t power = 1; power < order; ++power) envelope *= decay * t;
-    b.values[k] = envelope * std::cos(angle * t);
+    b[k] = envelope * std::cos(angle * t);
   }
-  return {std::move(b), {{1}}};
+  return b;
 }
 
 // The real part of the filter with a fourfold complex pole, scaled to a gain of 1 at its centre.
@@ -139,11 +139,11 @@ Ba iircomb(double w0, double Q, const IircombOptions& options) {
   const auto [notch, peak] = shares(pi / 2 / Q);
   const bool is_notch = options.ftype == CombType::notch;
   const Extended sign = options.pass_zero ? 1 : -1;
+  std::vector<double> p(static_cast<std::size_t>(order) + 1);
   const auto spread = [&](Extended first, Extended last) {
-    Numbers p{std::vector<Complex>(static_cast<std::size_t>(order) + 1)};
-    p.values.front() = first;
-    p.values.back() = last;
-    return writer.numbers(p);
+    p.front() = static_cast<double>(first);
+    p.back() = static_cast<double>(last);
+    return writer.reals(p);
   };
   const Extended gain = is_notch ? notch : peak;
   return {spread(gain, sign * gain), spread(1, (is_notch ? sign : -sign) * (notch - peak))};
@@ -156,7 +156,8 @@ Ba gammatone(double freq, Choice<GammatoneType> ftype, const GammatoneOptions& o
   const double bandwidth = 1.019 * (freq / 9.26449 + 24.7);
   const double radians = 2 * std::numbers::pi / options.fs;
   if (ftype == GammatoneType::fir) {
-    return writer.ba(sampled_gammatone(freq * radians, bandwidth * radians, options));
+    return {writer.reals(sampled_gammatone(freq * radians, bandwidth * radians, options)),
+            writer.reals({1})};
   }
   if (options.order || options.numtaps) {
     warn({"gammatone: order and numtaps are ignored, as only an FIR filter has them"});

@@ -1,6 +1,8 @@
 #include "design/iir/responses.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/filter_response.hpp"
@@ -26,15 +28,18 @@ struct Frequencies {
   Device device;
 
   template <typename T>
-  [[nodiscard]] Array result(const std::vector<T>& values, DType dtype = dtype_of<T>) const {
-    return array(values.data(), dtype_of<T>, shape, {.dtype = dtype, .device = device});
+  [[nodiscard]] Array result(std::vector<T> values) const {
+    if (!device.is_cpu()) return array(values.data(), dtype_of<T>, shape, {.device = device});
+    const auto owner = std::make_shared<std::vector<T>>(std::move(values));
+    return wrap(owner->data(), shape, {.device = device, .owner = owner});
   }
 
-  // x and y are the filter's arrays.
-  [[nodiscard]] FrequencyResponse with(const design::Response& h, const Array& x,
-                                       const Array& y) const {
+  // It gives up w. x and y are the filter's arrays.
+  [[nodiscard]] FrequencyResponse with(design::Response h, const Array& x, const Array& y) {
     const bool single = core::is_single(x.dtype()) && core::is_single(y.dtype());
-    return {result(w), result(h, single ? complex64 : complex128)};
+    return {result(std::move(w)), single
+                                      ? result(std::vector<std::complex<float>>(h.begin(), h.end()))
+                                      : result(std::move(h))};
   }
 
   [[nodiscard]] std::vector<double> radians(double fs) const {
@@ -77,15 +82,15 @@ Factored roots_of(std::string_view function, const Rational& filter) {
 
 GroupDelay delay_of(const std::vector<Rational>& cascade, const ResponseOptions& options,
                     Device device) {
-  const Frequencies at = digital_frequencies("group_delay", options, device);
-  const auto [samples, singular] = design::group_delays(cascade, at.radians(options.fs));
+  Frequencies at = digital_frequencies("group_delay", options, device);
+  auto [samples, singular] = design::group_delays(cascade, at.radians(options.fs));
   if (const auto first = std::ranges::find(singular, true); first != singular.end()) {
     warn(
         {fmt::format("group_delay: the delay is singular at {} of the frequencies, from {:.4g} on, "
                      "as a zero or a pole is too near; leave those out",
                      std::ranges::count(singular, true), at.w[first - singular.begin()])});
   }
-  return {at.result(at.w), at.result(samples)};
+  return {at.result(std::move(at.w)), at.result(std::move(samples))};
 }
 
 Array spaced(const Factored& filter, std::int64_t count, Device device) {
@@ -96,13 +101,13 @@ Array spaced(const Factored& filter, std::int64_t count, Device device) {
 }  // namespace
 
 FrequencyResponse freqz_sos(const Sos& filter, const ResponseOptions& options) {
-  const Frequencies at = digital_frequencies("freqz_sos", options, filter.sections.device());
+  Frequencies at = digital_frequencies("freqz_sos", options, filter.sections.device());
   return at.with(digital_response(read_form("freqz_sos", filter), at.radians(options.fs)), filter,
                  filter);
 }
 
 FrequencyResponse freqz_zpk(const Zpk& filter, const ResponseOptions& options) {
-  const Frequencies at = digital_frequencies("freqz_zpk", options, filter.z.device());
+  Frequencies at = digital_frequencies("freqz_zpk", options, filter.z.device());
   return at.with(digital_response(read_form("freqz_zpk", filter), at.radians(options.fs)), filter.z,
                  filter.p);
 }
@@ -118,7 +123,7 @@ GroupDelay group_delay(const Sos& filter, const ResponseOptions& options) {
 
 FrequencyResponse freqs(const Ba& filter, const FreqsOptions& options) {
   const Rational read = read_form("freqs", filter);
-  const Frequencies at = read_frequencies(
+  Frequencies at = read_frequencies(
       "freqs", options.worN, filter.b.device(),
       [&](std::int64_t count) { return telling_frequencies(roots_of("freqs", read), count); });
   return at.with(analog_response(read, at.w), filter.b, filter.a);
@@ -126,7 +131,7 @@ FrequencyResponse freqs(const Ba& filter, const FreqsOptions& options) {
 
 FrequencyResponse freqs_zpk(const Zpk& filter, const FreqsOptions& options) {
   const Factored read = read_form("freqs_zpk", filter);
-  const Frequencies at =
+  Frequencies at =
       read_frequencies("freqs_zpk", options.worN, filter.z.device(),
                        [&](std::int64_t count) { return telling_frequencies(read, count); });
   return at.with(analog_response(read, at.w), filter.z, filter.p);

@@ -24,6 +24,14 @@ CISOID_BIND(signal) {
        .defaulted = "weight fs",
        .flattened = "bands desired weight",
        .whole = "numtaps"});
+  def(module, "firwin_2d", "hsize window", firwin_2d,
+      {.checked = "hsize fc fs", .defaulted = "fs"});
+  def(module, "remez", "numtaps bands desired", remez,
+      {.checked = "fs",
+       .defaulted = "weight fs",
+       .flattened = "bands desired weight",
+       .whole = "numtaps"});
+  def(module, "minimum_phase", "h", minimum_phase, {.truncated = "n_fft"});
   def(module, "kaiserord", "ripple width", kaiserord);
   def(module, "kaiser_beta", "a", kaiser_beta);
   def(module, "kaiser_atten", "numtaps width", kaiser_atten, {.whole = "numtaps"});
