@@ -8,6 +8,7 @@ import numpy as np
 from cisoid import _core
 from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, DTypeLike, Result
+from cisoid.signal._filter_forms import zpk2sos
 from cisoid.signal._resampling import resample_poly, upfirdn
 
 _PadType: TypeAlias = Literal["odd", "even", "constant"] | None
@@ -166,7 +167,7 @@ def _decimate_by(
     x = x if hasattr(x, "shape") else np.asarray(x)
     if dtype is None:  # By name, since x may be another library's array.
         dtype = np.float32 if str(x.dtype).endswith(("float32", "complex64")) else np.float64
-    ratio = system.to_tf()
+    roots, ratio = system.to_zpk(), system.to_tf()
     b, a = ratio.num, ratio.den
     kept = slice(None, None, q)
     if len(a) == 1:
@@ -175,8 +176,11 @@ def _decimate_by(
             return resample_poly(x, 1, q, axis, window=taps)
         y = upfirdn(taps, x, 1, q, axis)
         kept = slice(-(-x.shape[axis] // q))
-    else:
+    elif np.iscomplexobj(b) or np.iscomplexobj(a):
         y = (filtfilt if zero_phase else lfilter)(b, a, x, axis, dtype=dtype)
+    else:
+        sos = zpk2sos(roots.zeros, roots.poles, roots.gain)
+        y = (sosfiltfilt if zero_phase else sosfilt)(sos, x, axis, dtype=dtype)
     return y[(slice(None),) * (operator.index(axis) % y.ndim) + (kept,)]
 
 
