@@ -63,7 +63,7 @@ class CpuBackend final : public backend::Backend {
   void trim() override { trim_pool(); }
 
   DeviceInfo info() override {
-    const int threads = max_threads();
+    const int threads = get_num_threads();
     return {.description =
                 fmt::format("{}, {} thread{}", vector_set(), threads, threads == 1 ? "" : "s"),
             .total_bytes = platform::total_memory_bytes(),

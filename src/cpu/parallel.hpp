@@ -11,11 +11,6 @@
 
 namespace cisoid::cpu {
 
-using core::parallel_ranges;
-using core::stop_if_asked;
-
-inline int max_threads() { return get_num_threads(); }
-
 // How many threads pay for a loop that costs about as much as copying `work` numbers.
 inline int threads_for(double work) {
   constexpr double work_per_thread = 1 << 17;  // Some 30 microseconds, the time to wake a thread.
@@ -31,11 +26,11 @@ class Team {
   // Calls body(worker, task) for each task in [0, count).
   template <typename Body>
   void for_each(std::int64_t count, const Body& body) {
-    parallel_ranges(size(), count, [&](int thread, std::int64_t first, std::int64_t last) {
+    core::parallel_ranges(size(), count, [&](int thread, std::int64_t first, std::int64_t last) {
       std::unique_ptr<Worker>& worker = workers_[thread];
       if (!worker) worker = std::make_unique<Worker>(make_());
       for (std::int64_t task = first; task < last; ++task) {
-        if (task != 0) stop_if_asked();
+        if (task != 0) core::stop_if_asked();
         body(*worker, task);
       }
     });

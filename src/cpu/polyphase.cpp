@@ -380,7 +380,7 @@ class DotsPass final : public PolyphasePass<T> {
     // All the outputs take a stretch of a long filter while it is in the cache.
     const int64_t stretch = length > cached_taps ? cached_taps : end - begin;
     for (int64_t from = begin; from < end; from += stretch) {
-      if (from != begin) stop_if_asked();
+      if (from != begin) core::stop_if_asked();
       for (int64_t j = 0; j < count; ++j) {
         const math::Complex<T> part = this->output(first + j, worker.x[0] + (from - begin), from,
                                                    std::min(from + stretch, end), table);

@@ -146,7 +146,7 @@ class ReducePass final : public backend::Executable {
     kept_.locate(cell, worker.origin);
     const int64_t end = std::min(reduced_.cells(), (share + 1) * share_blocks_);
     for (int64_t block = share * share_blocks_; block < end; ++block) {
-      if (block % 256 == 255) stop_if_asked();
+      if (block % 256 == 255) core::stop_if_asked();
       reduced_.locate(block, worker.origin);
       const Tile tile = {worker.origin.data(), clipped(outer_, shape_, worker.origin),
                          clipped(inner_, shape_, worker.origin)};

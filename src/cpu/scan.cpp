@@ -28,7 +28,7 @@ Blocking choose_blocking(const backend::Program& load) {
   const int axis = choose_axis(load, 0, last, max_lanes);
   if (shape[axis] >= max_lanes && backend::is_denser(load, axis, last)) {
     // Long runs of memory stream best. How the rows are shared out changes no bit.
-    const int64_t share = round_up(ceil_div(shape[axis], max_threads()), max_lanes);
+    const int64_t share = round_up(ceil_div(shape[axis], get_num_threads()), max_lanes);
     const Sweep rows = {axis, std::min(shape[axis], std::clamp<int64_t>(share, 128, 512))};
     return {rows, rows_of_block(shape, last, rows), true};
   }
@@ -95,7 +95,7 @@ class ScanPass final : public backend::Executable {
     const AnyParts sums = worker.arrays[2];
     reset_({worker.arrays[0], worker.arrays[1]}, rows.count);
     for (origin.back() = 0; origin.back() < shape.back(); origin.back() += blocking_.along.count) {
-      if (origin.back() != 0) stop_if_asked();
+      if (origin.back() != 0) core::stop_if_asked();
       const Sweep along = clipped(blocking_.along, shape, origin);
       const bool across = blocking_.is_across;
       const Tile tile = {origin.data(), across ? along : rows, across ? rows : along};

@@ -17,10 +17,10 @@ using Wide = If<ComplexFloat<T>, Complex<double>,
                 If<Float<T>, double, If<Signed<T> || is_same<T, bool>, Int64, UInt64>>>;
 
 // Single precision accumulates in double. Double keeps each addition's rounding error too, unless
-// the sum is plain.
-template <typename T, bool Plain = false>
+// the sum is naive.
+template <typename T, bool Naive = false>
 struct Sum {
-  static constexpr bool compensated = is_same<RealOf<T>, double> && !Plain;
+  static constexpr bool compensated = is_same<RealOf<T>, double> && !Naive;
 
   Wide<T> total;
   Wide<T> error;

@@ -117,7 +117,7 @@ Schedule Scheduler::with_tiles(Schedule schedule) const {
   const int64_t room = std::min({tile_points / schedule.steps, most_rows, most_states / states_});
   const int64_t width = std::max(room / lanes_ * lanes_, lanes_);
   // As many tasks as there are threads, or a multiple, and all of much the same width.
-  const int64_t threads = ceil_div(max_threads(), all_rows_ / axis_rows_ * schedule.segments);
+  const int64_t threads = ceil_div(get_num_threads(), all_rows_ / axis_rows_ * schedule.segments);
   const int64_t tasks = round_up(ceil_div(axis_rows_, width), threads);
   schedule.rows.count = round_up(ceil_div(axis_rows_, tasks), lanes_);
   return schedule;

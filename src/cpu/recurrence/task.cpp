@@ -233,7 +233,7 @@ void RecurrenceTask<T>::filter_in_lanes(int64_t segments, int64_t first, int64_t
 template <typename T>
 void RecurrenceTask<T>::filter(int64_t segments, int64_t first, int64_t last, bool stores) {
   for (; first < last; first += schedule_.steps) {
-    stop_if_asked();
+    core::stop_if_asked();
     const int64_t count = std::min(schedule_.steps, last - first);
     if (schedule_.is_vectorised) {
       filter_in_lanes(segments, first, count, last - first - count, stores);

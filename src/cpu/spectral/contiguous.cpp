@@ -49,13 +49,13 @@ class ContiguousPass final : public backend::Executable {
     const auto run_groups = [&](int /*thread*/, int64_t first, int64_t end) {
       constexpr int64_t groups_at_a_time = 256;
       for (int64_t at = first; at < end; at += groups_at_a_time) {
-        if (at != first) stop_if_asked();
+        if (at != first) core::stop_if_asked();
         const int64_t last = std::min(at + groups_at_a_time, end);
         method_.transform(from + at * group * from.pitch, to + at * group * to.pitch,
                           std::min(last * group, rows_) - at * group);
       }
     };
-    parallel_ranges(threads_for(work_), ceil_div(rows_, group), run_groups);
+    core::parallel_ranges(threads_for(work_), ceil_div(rows_, group), run_groups);
   }
 
   ContiguousAccess from_;

@@ -18,7 +18,7 @@ struct Loop {
   void operator()(int64_t count, const Body& body) const {
     if (team != nullptr) return team->for_each(count, body);
     for (int64_t task = 0; task < count; ++task) {
-      stop_if_asked();
+      core::stop_if_asked();
       body(*alone, task);
     }
   }
@@ -45,7 +45,7 @@ class LongPass : public SpectralPass<T> {
   [[nodiscard]] Block shared_row_memory() const {
     if (is_large()) return counted_block(row_bytes_);
     const int64_t rows = grid_.cells() / this->steps_;
-    const int threads = max_threads();
+    const int threads = get_num_threads();
     constexpr int64_t fewest_bytes_to_share = 128 << 10;
     const bool is_even = rows % threads == 0 || rows >= 4 * threads;
     return is_even || row_bytes_ < fewest_bytes_to_share ? Block() : Block(row_bytes_);

@@ -43,7 +43,7 @@ Array residual_of(const Array& rows, Band band, Residual kept, std::int64_t n_ou
   const std::int64_t n = rows.shape().back();
   const Array k = ops::positions(n, rows.device());
   Array f = where(2 * k < n, k, k - n);
-  // A real signal's negative frequencies go with their positive twins. Nyquist has none.
+  // A real signal's negative frequencies go with their mirror images. Nyquist has none.
   if (!is_complex(rows.dtype())) f = where(2 * k == n, f, abs(f));
   const Array is_kept = kept == Residual::all ? f < band.start || f >= band.stop : f < band.start;
   return resample(rows, n_out, {.axis = -1, .window = is_kept});

@@ -1,4 +1,4 @@
-// Convolution as its definition. A large job is a sum of 1-D filters, one for each row of taps. Any
+// Convolution as its definition. A large one is a sum of 1-D filters, one for each row of taps. Any
 // other is one sum over sliding windows times the taps.
 #include <algorithm>
 #include <span>
