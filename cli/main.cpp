@@ -11,6 +11,7 @@ constexpr int exit_usage = 2;
 
 constexpr const char* overview = R"(  cisoid resample voice.wav voice-44k.wav --rate 44.1k
   cisoid filter ecg.csv clean.csv --bandpass 0.5,40
+  cisoid filter voice.wav clean.wav --iir butter --highpass 80 --notch 50
   rtl_sdr -s 2400000 - | cisoid resample - - --format cu8 --down 10 > slow.cu8
   cisoid envelope ecg.npy envelope.npy
   cisoid hilbert rows.npy analytic.npy --axis -1 --explain

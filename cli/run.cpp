@@ -36,7 +36,7 @@ void commit_files(Run& run) {
     if (!run.output->is_standard_output() && !run.given[quiet_option]) {
       run.text += fmt::format("{}: {} {} {}{}\n", file.path, fmt::join(file.shape, " x "),
                               file.format.value_or(std::string(name(file.dtype))),
-                              run.given.command->writes_results ? "values" : "samples",
+                              run.output->holds_results() ? "values" : "samples",
                               file.rate ? fmt::format(" at {} Hz", *file.rate) : "");
     }
   }

@@ -11,7 +11,8 @@ namespace cisoid::cli {
 
 // Its full header is slow to compile, so most commands only give values to Run::report.
 using Json = nlohmann::ordered_json;
-using Reported = std::variant<std::int64_t, double, std::string, Shape, std::vector<double>>;
+using Reported = std::variant<std::int64_t, double, std::string, Shape, std::vector<double>,
+                              std::vector<std::vector<double>>>;
 
 template <typename T, typename Result = Json>
 Result or_null(const std::optional<T>& value) {

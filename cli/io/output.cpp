@@ -45,20 +45,11 @@ Array limited(const Array& x) {
   return make_complex(limited(real(x)), limited(imag(x)));
 }
 
-void check_holds_results(const std::string& path) {
-  const std::string extension = extension_of(path);
-  for (const char* allowed : {".npy", ".csv", ".tsv", ".txt"}) {
-    if (extension == allowed) return;
-  }
-  fail("{}: OUT must end in .npy, .csv, .tsv or .txt{}", path,
-       has_image_extension(path) || extension == ".svg" ? "; for a picture give --plot FILE" : "");
-}
-
 }  // namespace
 
 Output::Output(const CommandLine& given)
     : path_(*given.output), asked_(given[out_format_option].value_or(value::OutputFormat())) {
-  if (given.command->writes_results) check_holds_results(path_);
+  if (given.command->writes_results) expect_results();
   std::error_code absent;
   const std::filesystem::file_status status = std::filesystem::status(path_, absent);
   is_pipe_ = path_ == "-" || (exists(status) && !is_regular_file(status));
@@ -94,6 +85,16 @@ Output::Output(const CommandLine& given)
 Output::~Output() {
   const auto lock = guard();
   writer_.reset();
+}
+
+void Output::expect_results() {
+  holds_results_ = true;
+  const std::string extension = extension_of(path_);
+  for (const char* allowed : {".npy", ".csv", ".tsv", ".txt"}) {
+    if (extension == allowed) return;
+  }
+  fail("{}: OUT must end in .npy, .csv, .tsv or .txt{}", path_,
+       has_image_extension(path_) || extension == ".svg" ? "; for a picture give --plot FILE" : "");
 }
 
 bool Output::needs_rate() const { return io::is_sound(type_); }

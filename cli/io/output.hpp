@@ -22,6 +22,10 @@ class Output {
   [[nodiscard]] bool needs_time_first() const;
   [[nodiscard]] bool is_standard_output() const { return is_standard_output_; }
 
+  // Whether it gets numbers that are no signal. Saying so refuses any file but NPY and tables.
+  [[nodiscard]] bool holds_results() const { return holds_results_; }
+  void expect_results();
+
   // Comes before the first block. The formats in it are the input's: they are kept unless
   // --out-format or the extension names another, and become real or complex to suit the samples.
   void describe(io::WriteOptions options) { options_ = std::move(options); }
@@ -47,6 +51,7 @@ class Output {
   std::string path_;
   value::OutputFormat asked_;
   std::optional<double> gain_;  // In decibels, if the command takes one.
+  bool holds_results_ = false;
   bool clips_at_any_level_ = false;
   io::FileType type_ = io::FileType::raw;
   bool is_standard_output_ = false;

@@ -61,6 +61,8 @@ struct Panel {
   Axis y;
   std::string caption{};
   bool has_square_pixels = false;
+  bool has_unit_circle =
+      false;  // It is the complex plane, where rings are zeros and crosses poles.
 
   // These fill the panel, with their first row at the top.
   std::optional<Array> photograph{};

@@ -133,7 +133,7 @@ std::vector<Box> boxes_of(const std::vector<Panel>& panels, bool is_side_by_side
                           ? title_height
                           : boxes[k - 1].top + boxes[k - 1].height + x_axis_height;
     const Box room{left + (is_side_by_side ? k * (width + left + 10) : 0), above + caption_height,
-                   width, height};
+                   width, panel.has_unit_circle ? 440 : height};
     boxes.push_back(panel.has_square_pixels ? fitted(panel, room) : room);
   }
   return boxes;

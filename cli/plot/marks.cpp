@@ -1,16 +1,13 @@
 #include "plot/marks.hpp"
 
-#include <limits>
-
 #include "cisoid/cisoid.hpp"
 #include "cisoid/quantiles.hpp"
+#include "plot/axes.hpp"
 #include "plot/pooling.hpp"
 #include "plot/ticks.hpp"
 
 namespace cisoid::cli {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
 
 class Painter {
  public:
@@ -31,11 +28,17 @@ class Painter {
       canvas_.line({place(a), place({b.x, a.y}), place(b), place({a.x, b.y}), place(a)}, marker_ink,
                    2);
     }
-    for (const Point centre : panel_.rings) canvas_.ring(place(centre), 9, marker_ink, 1.8);
+    const bool shows_roots = panel_.has_unit_circle;
+    if (shows_roots) canvas_.ring(place({0, 0}), place({1, 0}).x - place({0, 0}).x, grey(0.55), 1);
+    for (const Point centre : panel_.rings) {
+      canvas_.ring(place(centre), shows_roots ? 5 : 9, shows_roots ? curve_inks[0] : marker_ink,
+                   1.8);
+    }
     for (const Point centre : panel_.crosses) {
       const auto [x, y] = place(centre);
-      canvas_.line({{x - 3, y - 3}, {x + 3, y + 3}}, marker_ink, 1.3);
-      canvas_.line({{x - 3, y + 3}, {x + 3, y - 3}}, marker_ink, 1.3);
+      const double arm = shows_roots ? 4.5 : 3;
+      canvas_.line({{x - arm, y - arm}, {x + arm, y + arm}}, marker_ink, 1.3);
+      canvas_.line({{x - arm, y + arm}, {x + arm, y - arm}}, marker_ink, 1.3);
     }
     for (const double x : panel_.rules) {
       canvas_.line({place({x, panel_.y.from}), place({x, panel_.y.to})}, marker_ink, 1.2);

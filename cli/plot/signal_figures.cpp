@@ -3,47 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <limits>
 
 #include "cisoid/cisoid.hpp"
 #include "cisoid/quantiles.hpp"
-#include "failure.hpp"
 #include "plot/ticks.hpp"
 
 namespace cisoid::cli {
 namespace {
-
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
-// From the first value of a grid to the last, and a share of a step further.
-Axis axis_over(const std::string& label, const Grid& grid, std::int64_t count, double further = 0) {
-  return {label, grid.unit, grid.at(-further), grid.at(static_cast<double>(count - 1) + further)};
-}
-
-double highest(const Array& x) { return max(finite_or(x, -infinity)).item<double>(); }
-double lowest(const Array& x) { return min(finite_or(x, infinity)).item<double>(); }
-
-// Holds the curves with a margin, down to `depth` below the highest.
-Axis axis_around(const std::string& label, const std::string& unit,
-                 const std::vector<Curve>& curves, double depth = infinity) {
-  double low = infinity;
-  double high = -infinity;
-  for (const Curve& curve : curves) {
-    low = std::min(low, lowest(curve.low));
-    high = std::max(high, highest(curve.high));
-  }
-  low = std::max(low, high - depth);
-  const double margin = low < high ? 0.05 * (high - low) : 0;
-  return low <= high ? Axis{label, unit, low - margin, high + margin} : Axis{label, unit};
-}
-
-// No power at all is put far below any axis, so that a curve dips there and does not break.
-Array decibels(const Array& power) {
-  const Array x = astype(power, float64);
-  return 10 * log10(where(x == 0, 1e-40 * std::max(highest(x), 0.0), x));
-}
 
 std::vector<Curve> curves_of(const Array& rows, const Grid& x, const Names& names) {
   std::vector<Curve> curves;
@@ -52,23 +19,6 @@ std::vector<Curve> curves_of(const Array& rows, const Grid& x, const Names& name
     curves.push_back({.x = x, .low = rows[k], .name = names[k]});
   }
   return curves;
-}
-
-// The bins that reach across an axis of frequency, and where they lie.
-std::pair<Array, Grid> part_on(const Axis& axis, const Array& x, const Grid& frequency) {
-  const auto index = [&](double value) { return (value - frequency.first) / frequency.step; };
-  double first = std::max(std::floor(index(axis.from) + 1e-6), 0.0);
-  if (axis.is_logarithmic && frequency.at(first) < frequency.step * 1e-6) ++first;
-  const Slice part{std::llround(first), std::llround(std::ceil(index(axis.to) - 1e-6)) + 1};
-  return {slice(x, part), {frequency.at(first), frequency.step, frequency.unit}};
-}
-
-Axis within(Axis axis, const std::optional<Range>& range) {
-  if (range) {
-    axis.from = range->low;
-    axis.to = range->high;
-  }
-  return axis;
 }
 
 }  // namespace
@@ -98,63 +48,6 @@ Figure envelope_figure(const std::string& path, const Names& channels, const Tra
                              .curves = curves});
   }
   return figure;
-}
-
-Axis frequency_axis(const Grid& frequency, std::int64_t bins, const PlotView& view,
-                    double further) {
-  Axis axis = axis_over("Frequency", frequency, bins, further);
-  const double lowest_bin = frequency.first;
-  const double highest_bin = frequency.at(static_cast<double>(bins - 1));
-  if (view.frequencies) {
-    if (view.frequencies->low >= highest_bin || view.frequencies->high <= lowest_bin) {
-      fail("--frequency-range {},{} is outside the frequencies, which are {} to {} ({})",
-           view.frequencies->low, view.frequencies->high, lowest_bin, highest_bin, axis.unit);
-    }
-    axis.from = std::max(axis.from, view.frequencies->low);
-    axis.to = std::min(axis.to, view.frequencies->high);
-  }
-  if (!view.has_log_frequency) return axis;
-  if (lowest_bin < 0 && axis.from < 0) {
-    fail(
-        "--log-frequency cannot show a complex signal's negative frequencies; give a "
-        "--frequency-range from 0 or above");
-  }
-  // The axis has no 0, so it starts at the bin after that.
-  axis.from = std::max(axis.from, (1 - further) * frequency.step);
-  if (axis.from >= axis.to) {
-    fail("--log-frequency has nothing to show, since the first frequency above 0 is {} ({})",
-         frequency.step, axis.unit);
-  }
-  axis.is_logarithmic = true;
-  return axis;
-}
-
-Figure response_figure(const Array& taps, std::optional<double> rate, const PlotView& view) {
-  const bool is_real = !is_complex(taps.dtype());
-  const Array h = astype(taps, is_real ? float64 : complex128);
-  // Several points for each side lobe.
-  const auto n = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(
-      std::max<std::int64_t>(h.size(), std::clamp<std::int64_t>(16 * h.size(), 1 << 14, 1 << 22))));
-  const Array response = is_real ? rfft(h, {n}) : fftshift(fft(h, {n}));
-  const double fs = rate.value_or(2);
-  const Grid frequency{is_real ? 0 : -fs / 2, fs / static_cast<double>(n),
-                       rate ? "Hz" : "1 is the Nyquist frequency"};
-  const Axis shown = frequency_axis(frequency, response.size(), view);
-  const auto [levels, grid] = part_on(shown, decibels(square(abs(response))), frequency);
-  const std::vector<Curve> gain = {{grid, levels}};
-  // Between side lobes the gain falls without bound, so their tops set the range.
-  const double depth = highest(gain[0].low) - lowest(resized(gain[0].low, 0, 16, Pool::most)) + 30;
-
-  const Grid time{0, 1, "samples"};
-  std::vector<Curve> parts = {{.x = time, .low = real(h), .name = is_real ? "" : "real"}};
-  if (!is_real) parts.push_back({.x = time, .low = imag(h), .name = "imaginary"});
-  return {fmt::format("Response of a filter of {} taps", h.size()),
-          {{.x = shown,
-            .y = within(axis_around("Gain", "dB", gain, depth), view.decibels),
-            .curves = gain},
-           {.x = axis_over("Delay", time, h.size()),
-            .y = axis_around("Tap", "", parts),
-            .curves = parts}}};
 }
 
 Figure spectrum_figure(const std::string& path, const Names& channels, const Array& power,

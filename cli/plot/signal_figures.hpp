@@ -1,7 +1,7 @@
 // The figures of signals. Each shows as many channels as it has names for.
 #pragma once
 
-#include "plot/figure.hpp"
+#include "plot/axes.hpp"
 #include "plot/pooling.hpp"
 
 namespace cisoid::cli {
@@ -20,13 +20,6 @@ struct Trace {
 
 Figure envelope_figure(const std::string& path, const Names& channels, const Trace& signal,
                        const Trace& envelope, const Grid& time, const std::string& unit);
-
-// The part of so many bins that a view shows, where each reaches a share of a step `further` than
-// its centre. Throws if that is nothing, so call it before long work.
-Axis frequency_axis(const Grid& frequency, std::int64_t bins, const PlotView& view,
-                    double further = 0);
-
-Figure response_figure(const Array& taps, std::optional<double> rate, const PlotView& view);
 
 // What a spectrum's values are, in decibels.
 struct Level {

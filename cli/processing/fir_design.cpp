@@ -5,27 +5,10 @@
 #include <sstream>
 
 #include "cisoid/cisoid.hpp"
+#include "processing/filter_options.hpp"
 
 namespace cisoid::cli {
 namespace {
-
-constexpr Option<value::list<value::number>> desired_option{
-    "--desired", "G,G", "The gain at each edge", {any_length, "--bands"}};
-constexpr Option<value::list<value::number>> weight_option{
-    "--weight", "W,W", "A weight for each band", {any_length, "--bands"}};
-constexpr const char* cutoff_help = "The window method: where the gain is a half";
-constexpr Option<value::list<value::hertz>> band_options[] = {
-    {"--lowpass", "F", cutoff_help, {1, "", "--bands"}},
-    {"--highpass", "F", cutoff_help, {1, "", "--bands --lowpass"}},
-    {"--bandpass", "F1,F2", cutoff_help, {2, "", "--bands --lowpass --highpass"}},
-    {"--bandstop", "F1,F2", cutoff_help, {2, "", "--bands --lowpass --highpass --bandpass"}}};
-constexpr Option<value::positive_hertz> width_option{
-    "--width",
-    "F",
-    "Use the Kaiser window that gives transitions this wide",
-    {.excludes = "--bands --window"}};
-constexpr Option<value::positive> ripple_option{
-    "--ripple", "DB", "Choose the length for this attenuation", {.excludes = "--numtaps"}};
 
 Array windowed_sinc(const Band& band, std::int64_t numtaps, const Window& window, double rate) {
   return firwin(numtaps, band.cutoffs,
@@ -60,25 +43,11 @@ FirDesign design_by_window(const CommandLine& given, const Band& band, double ra
 
 }  // namespace
 
-Declarations fir_options(const char* ripple_needs) {
-  auto ripple = ripple_option;
-  ripple.rules.needs = ripple_needs;
-  const auto& [lowpass, highpass, bandpass, bandstop] = band_options;
-  return {numtaps_option, bands_option, desired_option, weight_option, lowpass, highpass,
-          bandpass,       bandstop,     window_option,  width_option,  ripple};
-}
-
-std::optional<Band> band_of(const CommandLine& given) {
-  for (const auto& option : band_options) {
-    if (given[option]) return Band{option.name + 2, *given[option]};
-  }
-  return std::nullopt;
-}
-
 FirDesign design_fir(const CommandLine& given, double rate) try {
   if (const std::optional<Band> band = band_of(given)) return design_by_window(given, *band, rate);
   if (!given[bands_option]) {
-    throw UsageError("design needs --lowpass, --highpass, --bandpass, --bandstop or --bands");
+    throw UsageError(
+        "design needs --lowpass, --highpass, --bandpass, --bandstop, --bands or --notch");
   }
   const std::vector<double> weight = given[weight_option].value_or(std::vector<double>());
   return {firls(*given[numtaps_option], *given[bands_option], *given[desired_option],
@@ -90,13 +59,10 @@ FirDesign design_fir(const CommandLine& given, double rate) try {
 
 Array fir_for_filter(const CommandLine& given, double rate) try {
   const Band band = band_of(given).value_or(Band());
+  check_cutoffs(band, rate);
   double narrowest = rate / 2;  // Of the bands between 0, the cutoffs and Nyquist.
   double last = 0;
   for (const double cutoff : band.cutoffs) {
-    if (!(cutoff > last && cutoff < rate / 2)) {
-      fail("--{} {}: frequencies must rise between 0 and {} Hz, which is half the sample rate",
-           band.type, fmt::join(band.cutoffs, ","), rate / 2);
-    }
     narrowest = std::min({narrowest, cutoff - last, rate / 2 - cutoff});
     last = cutoff;
   }

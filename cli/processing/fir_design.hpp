@@ -2,24 +2,9 @@
 #pragma once
 
 #include "cisoid/windows.hpp"
-#include "options/shared.hpp"
+#include "options/command.hpp"
 
 namespace cisoid::cli {
-
-constexpr Option<value::count> numtaps_option{"--numtaps", "N", "The filter's length"};
-constexpr Option<value::list<value::hertz>> bands_option{
-    "--bands", "F,F", "Least squares: band edges in pairs", {any_length, "--numtaps --desired"}};
-constexpr Option<value::text> window_option{
-    "--window", "NAME", "hamming (default), hann, kaiser,8, ...", {.excludes = "--bands"}};
-
-// Those and the rest. `design` has no default width, so there --ripple needs --width.
-Declarations fir_options(const char* ripple_needs);
-
-struct Band {
-  std::string type;  // lowpass, highpass, bandpass or bandstop.
-  std::vector<double> cutoffs;
-};
-std::optional<Band> band_of(const CommandLine& given);
 
 struct FirDesign {
   Array taps;          // float64, on the CPU.

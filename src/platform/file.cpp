@@ -53,6 +53,12 @@ bool is_standard_output(const std::string& path) {
          file.st_dev == standard.st_dev && file.st_ino == standard.st_ino;
 }
 
+std::string temporary_folder() {
+  const char* const named = std::getenv("TMPDIR");
+  if (named != nullptr && *named != '\0') return named;
+  return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
 File::~File() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
   if (descriptor_ >= 0) close(descriptor_);
@@ -112,6 +118,12 @@ void File::open_replacement(const std::string& path) {
     std::ignore = fchown(descriptor_, static_cast<uid_t>(-1), old.st_gid);
   }
   fchmod(descriptor_, old.st_mode & 0777);
+}
+
+void File::open_temporary(const std::string& folder) {
+  std::string name = folder + "/cisoid-XXXXXX";
+  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+  check(descriptor_ >= 0 && unlink(name.c_str()) == 0, "make");
 }
 
 std::int64_t File::read_once(std::int64_t offset, void* destination, std::int64_t count) const {

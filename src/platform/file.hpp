@@ -15,6 +15,9 @@ inline constexpr std::string_view standard_stream = "-";
 // Whether a path leads to the file, pipe or device that standard output is open on.
 bool is_standard_output(const std::string& path);
 
+// For large files: $TMPDIR, or else /var/tmp, since /tmp is often held in memory.
+std::string temporary_folder();
+
 // One open file. A subclass opens it, and words its errors.
 class File {
  public:
@@ -47,6 +50,9 @@ class File {
   // A file in the path's folder, which takes its name on commit and otherwise vanishes. Where the
   // file system allows, it has no name till then, so even a killed process leaves nothing.
   void open_replacement(const std::string& path);
+
+  // A private file to read and write, which has no name from the start.
+  void open_temporary(const std::string& folder);
 
   // At least one byte, or 0 at the end. A pipe ignores the offset.
   std::int64_t read_once(std::int64_t offset, void* destination, std::int64_t count) const;
