@@ -4,7 +4,7 @@
 namespace cisoid::cli {
 namespace {
 
-void execute(Run& run) {
+void run_convert(Run& run) {
   const CommandLine& given = run.given;
   const value::Duration start = given[start_option].value_or(value::Duration());
   const bool cuts =
@@ -26,7 +26,7 @@ Command convert_command() {
   cisoid convert concert.flac part.wav --start 90s --count 1.5s --gain -3
   cisoid convert adsb.bin adsb.sigmf-meta --format cu8 --in-rate 2M --in-frequency 1090M)",
           .options = {transform_files(), shift_option, out_format_option, general_options()},
-          .execute = execute};
+          .execute = run_convert};
 }
 
 }  // namespace cisoid::cli

@@ -36,7 +36,7 @@ Figure figure_of(const Run& run, const Array& result, const Shape& a, const Shap
       {first.x + static_cast<double>(column), first.y + static_cast<double>(row)});
 }
 
-void execute(Run& run) {
+void run_correlate(Run& run) {
   // The options that choose and change samples apply to A only.
   const InputUse use{refuses_nan_unless_kept(run.given), false, run.output->has_full_scale()};
   auto [a, b, rate] = open_both(run.given, run.given.only(storage_options()), run.device, use);
@@ -70,7 +70,7 @@ Command correlate_command() {
           .options = {input_file("A"), input_file("B"), output_file(), mode_option, input_options(),
                       shift_option, out_format_option, keep_nan_option, explain_option,
                       plot_of("the correlation against lag"), general_options()},
-          .execute = execute};
+          .execute = run_correlate};
 }
 
 }  // namespace cisoid::cli

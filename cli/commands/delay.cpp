@@ -95,7 +95,7 @@ void plot(Run& run, const Names& channels, const Array& a, const Array& b,
                   is_real ? "Plain correlation" : "Plain correlation's magnitude", delays));
 }
 
-void execute(Run& run) {
+void run_delay(Run& run) {
   auto [a, b, rate] = open_both(run.given, run.given, run.device, {OnNan::warn, true});
   std::optional<std::int64_t> max_lag;
   if (const auto limit = run.given[max_lag_option])
@@ -149,7 +149,7 @@ The options that choose samples and channels apply to both inputs.)",
           .options = {input_file("A"), input_file("B"), weighting_option, max_lag_option,
                       input_options(), axis_option, plot_of("the correlation and its peak"),
                       general_options()},
-          .execute = execute};
+          .execute = run_delay};
 }
 
 }  // namespace cisoid::cli

@@ -9,7 +9,7 @@ namespace {
 constexpr Option<value::positive_hertz> rate_option{
     "--rate,--fs", "HZ", "The sample rate (default: 2, so that 1 is the Nyquist frequency)"};
 
-void check(const CommandLine& given) {
+void check_design(const CommandLine& given) {
   if (designs_iir(given)) {
     check_iir_options(given);
   } else if (given[ripple_option] && !given[width_option]) {
@@ -74,7 +74,7 @@ A recursive filter is written as second-order sections, b0 b1 b2 a0 a1 a2 on eac
       .options = {Declaration{"OUT", "", "The file to write (default: the terminal)"}, force_option,
                   rate_option, filter_options(), out_format_option,
                   plot_with_view_of("the filter's response"), general_options()},
-      .check = check,
+      .check = check_design,
       .execute = [](Run& run) { designs_iir(run.given) ? write_sections(run) : write_taps(run); },
       .needs_device = false};
 }

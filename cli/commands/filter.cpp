@@ -31,7 +31,7 @@ constexpr Switch zero_phase_option{
 
 bool is_recursive(const CommandLine& given) { return designs_iir(given) || given[sos_option]; }
 
-void check(const CommandLine& given) {
+void check_filter(const CommandLine& given) {
   if (is_recursive(given)) return check_iir_options(given, {taps_option, mode_option, ends_option});
   if (!given[taps_option] && !band_of(given) && !given[bands_option]) {
     given.refuse(
@@ -155,7 +155,7 @@ void add_iir(Run& run, Transform& transform) {
   transform.stages.push_back({transform.explained});
 }
 
-void execute(Run& run) {
+void run_filter(Run& run) {
   Transform transform(run);
   transform.add_shift();
   is_recursive(run.given) ? add_iir(run, transform) : add_fir(run, transform);
@@ -178,8 +178,8 @@ quarter of the narrowest band.)",
           .options = {transform_files(), shift_option, filtering_options(), taps_option, sos_option,
                       filter_options(), zero_phase_option, mode_option,
                       plot_with_view_of("the filter's response")},
-          .check = check,
-          .execute = execute};
+          .check = check_filter,
+          .execute = run_filter};
 }
 
 }  // namespace cisoid::cli

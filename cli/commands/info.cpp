@@ -86,7 +86,7 @@ void describe_file(Run& run) {
   }
 }
 
-void check(const CommandLine& given) {
+void check_info(const CommandLine& given) {
   if (!given.inputs.empty() || given.only(storage_options()).options.empty()) return;
   given.refuse("--format, --in-channels, --in-rate, --iq and --even need a FILE");
 }
@@ -102,7 +102,7 @@ Command info_command() {
   cisoid info adsb.bin --format cu8 --in-rate 2M)",
       .options = {Declaration{"FILE", "", "A file of samples"}, storage_options(),
                   general_options()},
-      .check = check,
+      .check = check_info,
       .execute =
           [](Run& run) { run.given.inputs.empty() ? describe_devices(run) : describe_file(run); },
       .needs_device = false};

@@ -4,7 +4,7 @@
 namespace cisoid::cli {
 namespace {
 
-void execute(Run& run) {
+void run_match(Run& run) {
   const Array image = load_image(run, 0);
   const Array pattern = load_image(run, 1);
   if (pattern.shape()[0] > image.shape()[0] || pattern.shape()[1] > image.shape()[1]) {
@@ -37,7 +37,7 @@ Command match_command() {
           .options = {image_file("IMAGE"), image_file("TEMPLATE"),
                       results_file("every position's score"), plot_of("the match and the scores"),
                       general_options()},
-          .execute = execute,
+          .execute = run_match,
           .writes_results = true};
 }
 

@@ -4,8 +4,7 @@
 namespace cisoid::cli {
 namespace {
 
-constexpr Option<value::count> window_option{"--window", "PX",
-                                             "The side of a window (default: 32)"};
+constexpr Option<value::count> side_option{"--window", "PX", "The side of a window (default: 32)"};
 constexpr Option<value::whole> overlap_option{"--overlap", "PX",
                                               "Of neighbouring windows (default: half)"};
 constexpr Option<value::narrow<value::count>> passes_option{
@@ -14,7 +13,7 @@ constexpr Option<value::narrow<value::count>> passes_option{
 constexpr double doubtful_peak_ratio = 1.15;  // Unrelated noise gives about 1.07.
 
 PivOptions checked_options(const CommandLine& given) {
-  const std::int64_t window = given[window_option].value_or(32);
+  const std::int64_t window = given[side_option].value_or(32);
   const std::int64_t overlap = given[overlap_option].value_or(window / 2);
   const int passes = given[passes_option].value_or(1);
   if (window < 8) given.refuse(fmt::format("--window is {}, but must be at least 8", window));
@@ -35,7 +34,7 @@ void write_flow(Run& run, const FlowField& flow) {
                         run.progress);
 }
 
-void execute(Run& run) {
+void run_piv(Run& run) {
   const PivOptions options = checked_options(run.given);
   // NaN may mask a part of the scene, and spoils only the windows over it.
   const Array a = load_image(run, 0, OnNan::warn);
@@ -76,10 +75,10 @@ Command piv_command() {
 
 For each window, OUT has y, x, down and right in pixels, then peak_ratio and valid.)",
       .options = {image_file("A"), image_file("B"),
-                  results_file("the vectors", {.is_required = true}), window_option, overlap_option,
+                  results_file("the vectors", {.is_required = true}), side_option, overlap_option,
                   passes_option, plot_of("the vectors over image A"), general_options()},
       .check = [](const CommandLine& given) { checked_options(given); },
-      .execute = execute,
+      .execute = run_piv,
       .writes_results = true};
 }
 

@@ -30,7 +30,7 @@ Figure figure_of(const Run& run, const Array& a, const Array& b, const std::vect
                         "Correlation coefficient", {first[1], first[0]}, {shift[1], shift[0]});
 }
 
-void execute(Run& run) {
+void run_register(Run& run) {
   const Array a = load_image(run, 0);
   const Array b = load_image(run, 1);
   check_same_size(run, a, b, "; match finds a smaller image in a larger");
@@ -62,7 +62,7 @@ Command register_command() {
   cisoid register a.tif b.tif --json --plot peak.png)",
           .options = {image_file("A"), image_file("B"), search_size_option, fit_pixels_option,
                       plot_of("the correlation around its peak"), general_options()},
-          .execute = execute};
+          .execute = run_register};
 }
 
 }  // namespace cisoid::cli

@@ -90,12 +90,12 @@ std::vector<ResamplingStage> resampling_stages(const std::string& quality, Ratio
   return {steep({2, 1}), gentle};
 }
 
-void check(const CommandLine& given) {
+void check_resample(const CommandLine& given) {
   if (given[rate_option] || given[up_option] || given[down_option]) return;
   given.refuse("resample needs --rate HZ, or --up P --down Q");
 }
 
-void execute(Run& run) {
+void run_resample(Run& run) {
   Transform transform(run);
   transform.add_shift();
   const std::string path = run.paths();
@@ -141,8 +141,8 @@ Command resample_command() {
   cisoid resample wide.sigmf-meta one.sigmf-meta --shift -250k --rate 48k)",
           .options = {transform_files(), shift_option, filtering_options(), up_option, down_option,
                       rate_option, quality_option},
-          .check = check,
-          .execute = execute};
+          .check = check_resample,
+          .execute = run_resample};
 }
 
 }  // namespace cisoid::cli

@@ -20,7 +20,7 @@ void describe_table(Output& output, const SpectralAnalysis& analysis, const Grid
   output.describe(options);
 }
 
-void execute(Run& run) {
+void run_spectrogram(Run& run) {
   SpectralAnalysis analysis(run, usual_segments);
   const Input& input = *analysis.input;
   const Segments& segments = analysis.segments;
@@ -54,7 +54,7 @@ Command spectrogram_command() {
   cisoid spectrogram radio.sigmf-meta power.npy --nperseg 256 --noverlap 0)",
           .options = spectral_options("the spectrogram", usual_segments),
           .check = check_segments,
-          .execute = execute,
+          .execute = run_spectrogram,
           .writes_results = true};
 }
 

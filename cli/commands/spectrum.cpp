@@ -17,7 +17,7 @@ void write_spectrum(Run& run, const Input& input, const Array& power, const Grid
   run.output->write_all(transpose(table), run.progress);
 }
 
-void execute(Run& run) {
+void run_spectrum(Run& run) {
   SpectralAnalysis analysis(run, usual_segments);
   const Input& input = *analysis.input;
   const Axis shown = frequency_axis(analysis.frequency, analysis.bins, run.view);
@@ -52,7 +52,7 @@ Command spectrum_command() {
   rtl_sdr -n 24000000 - | cisoid spectrum - --format cu8 --in-rate 2.048M)",
           .options = spectral_options("the spectrum", usual_segments),
           .check = check_segments,
-          .execute = execute,
+          .execute = run_spectrum,
           .writes_results = true};
 }
 

@@ -8,8 +8,8 @@
 namespace cisoid::cli {
 namespace {
 
-constexpr Option<value::text> window_option{"--window", "NAME",
-                                            "hann (default), flattop, kaiser,8, ..."};
+constexpr Option<value::text> taper_option{"--window", "NAME",
+                                           "hann (default), flattop, kaiser,8, ..."};
 constexpr Option<value::text> detrend_option{
     "--detrend",
     "TREND",
@@ -27,7 +27,7 @@ std::string value_on(const Grid& grid, double index, int digits) {
 }
 
 Window window_of(const CommandLine& given) try {
-  return parse_window(given[window_option].value_or("hann"));
+  return parse_window(given[taper_option].value_or("hann"));
 } catch (const std::invalid_argument& error) {
   fail("--window: {}", cause_of(error));
 }
@@ -41,7 +41,7 @@ Declarations spectral_options(const std::string& plotted, Segments::Default usua
           results_file("the power"),
           Declarations(nperseg_option, nperseg_help),
           noverlap_option,
-          window_option,
+          taper_option,
           detrend_option,
           scaling_option,
           signal_options(),
