@@ -83,8 +83,14 @@ def device_for(function: str, xp: ModuleType | None, device: DeviceLike) -> Devi
 def _check_execution(function: str, workers: int, plan: None) -> None:
     if plan is not None:
         raise NotImplementedError(f"{function}: plans are made and cached for you; leave plan out")
-    cores = os.cpu_count() or 1
-    if operator.index(workers) == 0 or workers < -cores:
+    worker_count(function, workers)
+
+
+def worker_count(function: str, workers: int) -> int:
+    """SciPy's `workers`, of which a negative one counts back from the number of cores."""
+    cores, workers = os.cpu_count() or 1, operator.index(workers)
+    if workers == 0 or workers < -cores:
         raise ValueError(
             f"{function}: workers is {workers}, but must be from {-cores} up, and not 0"
         )
+    return workers if workers > 0 else cores + 1 + workers

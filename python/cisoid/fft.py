@@ -7,14 +7,20 @@ CPU's threads are set by cisoid.set_num_threads.
 This module is also a back end for SciPy: `scipy.fft.set_backend(cisoid.fft)`.
 """
 
-from collections.abc import Callable
+import contextlib
+import operator
+import threading
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
-from cisoid._binding import compiled, publish
+from cisoid._binding import compiled, publish, worker_count
+from cisoid._delegation import delegate
 from cisoid._typing import ArrayLike, AxesLike, DeviceLike, DTypeLike, Result
 
 _Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
+
+_thread = threading.local()
 
 __ua_domain__ = "numpy.scipy.fft"
 
@@ -451,4 +457,49 @@ def next_fast_len(target: SupportsIndex, real: bool = False) -> int:
     """
 
 
+def prev_fast_len(target: SupportsIndex, real: bool = False) -> int:
+    """The greatest length up to `target` that `next_fast_len` can give.
+
+    >>> cs.fft.prev_fast_len(89), cs.fft.prev_fast_len(89, real=True)
+    (88, 81)
+    """
+    target = operator.index(target)
+    if not 0 <= target <= 2**58:
+        raise ValueError(f"prev_fast_len: target is {target}, but must be from 0 to 2^58")
+    # next_fast_len never falls, so the lengths for which it is within the target come first.
+    low, high = 0, target
+    while low < high:
+        middle = (low + high + 1) // 2
+        length = next_fast_len(middle, real)
+        low, high = (length, high) if length <= target else (low, middle - 1)
+    return low
+
+
+@contextlib.contextmanager
+def set_workers(workers: int) -> Iterator[None]:
+    """Sets what `get_workers` gives inside a `with` block, on this thread. -1 is every core.
+
+    Like the argument `workers`, it changes no transform: `cisoid.set_num_threads` sets the threads.
+
+    >>> with cs.fft.set_workers(4):
+    ...     cs.fft.get_workers()
+    4
+    """
+    earlier, _thread.workers = get_workers(), worker_count("set_workers", workers)
+    try:
+        yield
+    finally:
+        _thread.workers = earlier
+
+
+def get_workers() -> int:
+    """The count of this thread's innermost `set_workers`, or 1.
+
+    >>> cs.fft.get_workers()
+    1
+    """
+    return getattr(_thread, "workers", 1)
+
+
 publish(globals())
+delegate(globals())

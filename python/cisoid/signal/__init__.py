@@ -1,5 +1,6 @@
 """Filtering, resampling, filter design and spectra, as `scipy.signal`."""
 
+from cisoid._delegation import delegate as _delegate
 from cisoid._errors import BadCoefficients as BadCoefficients
 from cisoid.signal import windows as windows
 from cisoid.signal._analytic import *
@@ -17,3 +18,4 @@ from cisoid.signal._streams import *
 from cisoid.signal.windows import get_window as get_window
 
 globals()["__all__"] = [name for name in dir() if not name.startswith("_")]
+_delegate(globals())

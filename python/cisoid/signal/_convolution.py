@@ -1,8 +1,12 @@
 """Convolution and correlation."""
 
-from typing import Literal, SupportsIndex, TypeAlias
+import timeit
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from cisoid._binding import compiled, publish
+from cisoid._creation import asarray
+from cisoid._devices import synchronize
+from cisoid._fuse import explain
 from cisoid._typing import ArrayLike, AxesLike, DeviceLike, Result
 
 _Mode: TypeAlias = Literal["full", "same", "valid"]
@@ -34,6 +38,32 @@ def correlate(
     >>> print(cs.signal.correlate([1, 2, 3], [1, 10], "valid"))
     [21 32]
     """
+
+
+def choose_conv_method(
+    in1: ArrayLike, in2: ArrayLike, mode: _Mode = "full", measure: bool = False
+) -> Any:
+    """The method, "direct" or "fft", that "auto" takes in `convolve` for these shapes and types.
+
+    Integers are taken to fill their type's range. With `measure` both methods are run, and the
+    result is the faster one and a dict of their times in seconds.
+
+    >>> cs.signal.choose_conv_method(np.ones(1000), np.ones(5))
+    'direct'
+    """
+    operands = asarray(in1), asarray(in2)
+    if not measure:
+        plans = {explain(convolve, *operands, mode, method) for method in ("auto", "direct")}
+        return "direct" if len(plans) == 1 else "fft"
+
+    def seconds(method: _Method) -> float:
+        def run() -> None:
+            synchronize(convolve(*operands, mode, method).device)
+
+        return min(timeit.repeat(run, number=1, repeat=3))  # The first run makes plans.
+
+    times = {"fft": seconds("fft"), "direct": seconds("direct")}
+    return min(times, key=times.__getitem__), times
 
 
 @compiled
