@@ -30,6 +30,7 @@ from numpy import uint32 as uint32
 from numpy import uint64 as uint64
 
 from cisoid import _core, _methods  # noqa: F401 (_methods completes Array)
+from cisoid import accelerate as accelerate
 from cisoid import fft as fft
 from cisoid import io as io
 from cisoid import matlab as matlab

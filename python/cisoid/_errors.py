@@ -1,6 +1,7 @@
 """The exceptions that Python and NumPy have no class for, and the library's warnings."""
 
 import sys
+import threading
 import warnings
 
 
@@ -49,6 +50,14 @@ class BadCoefficients(UserWarning):
     __module__ = "cisoid.signal"
 
 
+class _Withheld(threading.local):
+    warnings: list[type] | None = None
+    """While this is a list, it takes the categories of the thread's warnings in their place."""
+
+
+withheld = _Withheld()
+
+
 def issue(message: bytes, subject: int) -> None:
     """Issues one of the library's warnings at the nearest line outside this package."""
     level, frame = 1, sys._getframe()
@@ -56,5 +65,8 @@ def issue(message: bytes, subject: int) -> None:
         level, frame = level + 1, frame.f_back
     # In the order of Warning::Subject.
     category = (UserWarning, FileWarning, RuntimeWarning, BadCoefficients)[subject]
+    if withheld.warnings is not None:
+        withheld.warnings.append(category)
+        return
     # A path, or text from a file, need not be UTF-8.
     warnings.warn(message.decode(errors="backslashreplace"), category, stacklevel=level)

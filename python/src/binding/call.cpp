@@ -4,6 +4,7 @@
 
 #include "binding/arguments.hpp"
 #include "binding/gil.hpp"
+#include "binding/module.hpp"
 #include "cisoid/creation.hpp"
 #include "cisoid/fuse.hpp"
 #include "cisoid/manipulation.hpp"
@@ -14,6 +15,12 @@ namespace cisoid::python {
 namespace {
 
 constexpr const char* value_mark = "_is_value";
+
+// Whether this thread's calls on host data pass over the default device. cisoid.accelerate sets it.
+bool& stays_on_cpu() {
+  thread_local bool stays = false;
+  return stays;
+}
 
 bool is_host_data(nb::handle object) {
   return array_in(object) == nullptr && !is_dlpack_producer(object);
@@ -76,7 +83,7 @@ void Call::note_device_of(nb::handle object) {
 }
 
 Device Call::device() {
-  if (!device_) device_ = default_device();
+  if (!device_) device_ = stays_on_cpu() ? Device::cpu() : default_device();
   return *device_;
 }
 
@@ -147,6 +154,10 @@ nb::object Call::result(const Array& x) {
   }
   const nb::object array = to_numpy(x);
   return x.ndim() == 0 ? nb::object(array[nb::tuple()]) : array;
+}
+
+CISOID_BIND() {
+  module.def("stay_on_cpu", [](bool stays) { stays_on_cpu() = stays; });
 }
 
 }  // namespace cisoid::python
