@@ -39,8 +39,8 @@ struct Transform {
 
   // It has SignalStream's process and flush.
   template <typename Stream>
-  void add_stream(Stream stream) {
-    const auto held = std::make_shared<Stream>(std::move(stream));
+  void add_stream(Stream&& stream) {
+    const auto held = std::make_shared<std::decay_t<Stream>>(std::forward<Stream>(stream));
     stages.push_back(
         {[held](const Array& x) { return held->process(x); }, [held] { return held->flush(); }});
   }

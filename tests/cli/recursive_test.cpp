@@ -1,4 +1,6 @@
 // `filter` and `design` with recursive filters.
+#include <fmt/format.h>
+
 #include <random>
 
 #include "cli/tool.hpp"
@@ -103,7 +105,8 @@ TEST_P(Recursive, FilterEqualsTheRecursionHoweverTheSignalIsCut) {
         const Samples expected =
             way.empty() ? recursion(sections, channel) : both_ways(sections, channel, poles);
         const auto expect = [&](const std::string& input, int axis) {
-          const std::string line = "filter " + input + " out.npy --in-rate 1k " + options + way;
+          const std::string line =
+              fmt::format("filter {} out.npy --in-rate 1k {}{}", input, options, way);
           succeed(line);
           const Array y = moveaxis(load("out.npy").samples, axis, 0);
           EXPECT_EQ(y.dtype(), dtype == int16 ? float64 : dtype) << line;
