@@ -57,8 +57,8 @@ Array numbers(const Values& values, const Shape& shape, DType dtype = float64) {
   return make(values, dtype, Device::cpu(), shape);
 }
 
-const IirOptions low_pass = {.device = Device::cpu()};
-const IirOptions band_pass = {.btype = "bandpass", .device = Device::cpu()};
+IirOptions low_pass() { return {.device = Device::cpu()}; }
+IirOptions band_pass() { return {.btype = "bandpass", .device = Device::cpu()}; }
 
 // Two rows of two sections, from a state of zeros.
 Values filtered_from_zeros(const Array& sos, const Values& x, Device device) {
@@ -71,7 +71,7 @@ TEST_P(RecurrenceKernel, CarriesStatesAlongLongRows) {
   for (const std::int64_t n : {3, 129, 4095, 4097, 34 * 4096 + 1}) {
     SCOPED_TRACE(n);
     const Array x = noise({2, n}, float32, device());
-    expect_sections(butter(4, 0.001, low_pass), x, 1, epsilon(float32));
+    expect_sections(butter(4, 0.001, low_pass()), x, 1, epsilon(float32));
     // Its later section would amplify the other's rounding errors in single precision.
     expect_sections(butter(2, {0.0001, 0.9}, {.btype = "bandstop", .device = Device::cpu()}), x, 1,
                     epsilon(float32));
@@ -83,7 +83,7 @@ TEST_P(RecurrenceKernel, SpreadsANaNToTheEndOfItsRowAndNowhereElse) {
   for (const double bad : {std::nan(""), std::numeric_limits<double>::infinity()}) {
     Values x(2 * n, 1);
     x[5000] = bad;
-    const Values y = filtered_from_zeros(butter(4, 0.5, low_pass), x, device());
+    const Values y = filtered_from_zeros(butter(4, 0.5, low_pass()), x, device());
     std::int64_t wrong = 0;
     for (std::int64_t k = 0; k < 2 * n; ++k)
       wrong += std::isfinite(y[k].real()) == (k < 5000 || k >= n) ? 0 : 1;
@@ -107,7 +107,7 @@ TEST_P(RecurrenceKernel, KeepsAnUnstableFilterAtRestUntilItsInputStarts) {
 
 // A thread has a column to itself, and its 24 tiles make a tree of three levels.
 TEST_P(RecurrenceKernel, FiltersDownManyColumns) {
-  expect_sections(butter(4, 0.002, low_pass), noise({1500, 35}, float64, device()), 0, 1e-13);
+  expect_sections(butter(4, 0.002, low_pass()), noise({1500, 35}, float64, device()), 0, 1e-13);
 }
 
 TEST_P(RecurrenceKernel, FiltersDownAFewColumnsWithComplexCoefficients) {
@@ -125,13 +125,13 @@ TEST_P(RecurrenceKernel, FusesItsLoadAndItsStoreOnShortRows) {
 }
 
 TEST_P(RecurrenceKernel, TakesManySectionsInSeveralPasses) {
-  expect_sections(butter(9, {0.002, 0.004}, band_pass), noise({2, 4101}, float32, device()), 1,
+  expect_sections(butter(9, {0.002, 0.004}, band_pass()), noise({2, 4101}, float32, device()), 1,
                   epsilon(float32));
 }
 
 // SciPy is off by 2e-7 here, which is all that the CPU promises.
 TEST_P(RecurrenceKernel, CarriesAHighOrderPastItsCancellation) {
-  const Ba filter = butter<Ba>(6, 0.01, low_pass);
+  const Ba filter = butter<Ba>(6, 0.01, low_pass());
   expect_one_section(filter.b, filter.a, noise({2, 6201}, float64, device()),
                      device().is_cuda() ? 1e-9 : 2e-7);
 }
