@@ -103,6 +103,17 @@ int add_powers(Packed& columns, bool is_single, backend::Matrix<T> matrix, const
   }
 }
 
+template <typename Coefficient>
+double largest_pole_of(const std::vector<backend::Section<Coefficient>>& sections) {
+  double largest = 0;
+  for (const auto& section : sections) {
+    const Complex centre(section.s);
+    const Complex half_gap = std::sqrt(Complex(section.g * section.e));
+    largest = std::max({largest, std::abs(centre + half_gap), std::abs(centre - half_gap)});
+  }
+  return largest;
+}
+
 // Returns whether single precision then keeps its promised accuracy. Later sections amplify the
 // rounding errors of earlier ones, and by more than is estimated while slow poles settle. On noise,
 // 760 random designs erred by up to 1.5e-6 within these limits, and by more beyond either.
@@ -110,12 +121,8 @@ template <typename Coefficient>
 bool balance_for_single(std::vector<backend::Section<Coefficient>>& sections) {
   constexpr double most_amplification = 4;
   constexpr double largest_pole = 1 - 2e-4;
-  const auto settles = [](const backend::Section<Coefficient>& section) {
-    const Complex centre(section.s);
-    const Complex half_gap = std::sqrt(Complex(section.g * section.e));
-    return std::max(std::abs(centre + half_gap), std::abs(centre - half_gap)) <= largest_pole;
-  };
-  return std::ranges::all_of(sections, settles) && backend::balance(sections) <= most_amplification;
+  return largest_pole_of(sections) <= largest_pole &&
+         backend::balance(sections) <= most_amplification;
 }
 
 template <typename Coefficient>
@@ -146,7 +153,9 @@ FormTables cascade_tables(Memory& memory, std::span<const Coefficient> coefficie
                  backend::state_space<Coefficient>(sections, form.order).a.power(form.step),
                  [](const auto& matrix, int, double) { return matrix * matrix; });
   if (is_single && !(whole.is_finite && columns.is_finite)) return {};
-  return uploaded(memory, whole.bytes, columns, powers);
+  FormTables tables = uploaded(memory, whole.bytes, columns, powers);
+  tables.largest_pole = largest_pole_of(sections);
+  return tables;
 }
 
 template <typename Coefficient>

@@ -33,6 +33,7 @@ struct FormTables {
   std::shared_ptr<core::Buffer> columns;
   std::int64_t column_bytes = 0;
   int powers = 0;
+  double largest_pole = 0;  // In magnitude. Only a Cascade has it.
 };
 
 // Null if the form is of single precision, and the filter would be inaccurate or overflow in it.

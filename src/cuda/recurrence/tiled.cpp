@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
@@ -102,6 +103,10 @@ class TiledKernel {
     const Tile tile = choose_tile(memory.gpu(), filter, value);
     form_ = {value, is_complex(filter.coefficients_dtype) ? value : core::real_type(value),
              filter.sections, filter.order, std::max(shortest_step, tile.chunk / 4)};
+    // Along a chain of pieces that are shorter than the filter's memory, each one's rounding adds
+    // up.
+    if (core::is_single(value) && filter.initial_state && filter.final_state)
+      largest_pole_ = 1 - 1 / static_cast<double>(filter.load.shape.back());
     const std::int64_t groups = ceil_div(core::element_count(row_axes(filter.load)), tile.rows());
     const std::int64_t tiles = ceil_div(filter.load.shape.back(), tile.span());
     blocks_ = groups * tiles;
@@ -146,7 +151,7 @@ class TiledKernel {
   [[nodiscard]] bool launch(const backend::Bindings& bindings,
                             std::span<const double> coefficients) const {
     const auto tables = tables_of(memory_, coefficients, form_);
-    if (!tables) return false;
+    if (!tables || tables->largest_pole > largest_pole_) return false;
     // Each launch has nodes of its own, so it may run on any stream, or again in a graph.
     std::shared_ptr<core::Buffer> nodes;
     if (node_bytes_ > 0) nodes = memory_.allocate_all_ones(ticket_bytes + node_bytes_);
@@ -166,6 +171,7 @@ class TiledKernel {
 
   Memory& memory_;
   Form form_{};
+  double largest_pole_ = std::numeric_limits<double>::infinity();
   std::optional<Kernel> kernel_;
   std::string method_;
   std::int64_t blocks_;

@@ -131,8 +131,11 @@ TEST_P(SignalStreams, ARecursiveFilterCutAnywhereIsTheRecursion) {
 TEST_P(SignalStreams, ARecursiveFilterKeepsSlowPolesRightThroughManyPieces) {
   const Sos sos = butter(4, 10, {.fs = 48000});
   const Array x = noise({20'000}, float32, device());
-  expect_matches(through(IirFilter(sos, {.dtype = float32}), x, Shape(200, 100)),
-                 reference::Recursion(sos).from_rest(x, 0), float32);
+  const Grid expected = reference::Recursion(sos).from_rest(x, 0);
+  for (const std::int64_t length : {20, 100, 2500}) {
+    const Shape lengths(x.size() / length, length);
+    expect_matches(through(IirFilter(sos, {.dtype = float32}), x, lengths), expected, float32);
+  }
 }
 
 TEST_P(SignalStreams, ARecursiveFilterStartsAndRestartsFromACopyOfItsState) {
