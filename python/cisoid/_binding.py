@@ -43,8 +43,9 @@ def compiled(function: _Function) -> _Function:
     check = ""
     if passed.pop("xp", None):
         passed["device"] = f"_device_for({name!r}, xp, device)"
-    if passed.pop("workers", None) and passed.pop("plan"):
-        check = f"if workers is not None or plan is not None: _check({name!r}, workers, plan)"
+    if passed.pop("workers", None):
+        plan = passed.pop("plan", None)
+        check = f"if workers is not None or {plan} is not None: _check({name!r}, workers, {plan})"
     bare = [inspect.Parameter(each.name, each.kind) for each in signature.parameters.values()]
     arguments = ", ".join(f"{key}={value}" for key, value in passed.items())
     source = f"def {name}{inspect.Signature(bare)}:\n {check}\n return _core({arguments})"

@@ -1,4 +1,4 @@
-"""Fourier transforms of any length, as `scipy.fft`.
+"""Fourier, cosine and sine transforms of any length, as `scipy.fft`.
 
 float32 and complex64 are transformed in single precision, and every other type in double. No input
 is overwritten, whatever `overwrite_x` allows. `workers` is checked but sets nothing, since the
@@ -389,6 +389,159 @@ def ihfftn(
 
     >>> cs.fft.ihfftn(np.ones((2, 3, 5))).shape
     (2, 3, 3)
+    """
+
+
+@compiled
+def dct(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """The discrete cosine transform of type 1, 2, 3 or 4 along one axis.
+
+    `n` and `norm` are as in `fft`. `orthogonalize` weights the end points so that the matrix is
+    orthogonal, which is the default if `norm` is "ortho". The parts of complex input are
+    transformed apart.
+
+    >>> print(cs.fft.dct([1, 2, 3, 4]).round(3) + 0)
+    [20.    -6.309  0.    -0.448]
+    """
+
+
+@compiled
+def idct(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """The inverse of `dct` with the same `type` and `norm`.
+
+    >>> print(cs.fft.idct([8, 0, 0, 0]))
+    [1. 1. 1. 1.]
+    """
+
+
+@compiled
+def dst(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """The discrete sine transform of type 1, 2, 3 or 4. The arguments are as `dct`'s.
+
+    >>> print(cs.fft.dst([1, 2, 3, 4]).round(3))
+    [13.066 -5.657  5.412 -4.   ]
+    """
+
+
+@compiled
+def idst(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    n: SupportsIndex | None = None,
+    axis: SupportsIndex = -1,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """The inverse of `dst` with the same `type` and `norm`.
+
+    >>> print(cs.fft.idst([0, 0, 0, 8]))
+    [ 1. -1.  1. -1.]
+    """
+
+
+@compiled
+def dctn(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    *,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """`dct` along each of several axes. `s` and `axes` are as in `fftn`.
+
+    >>> print(cs.fft.dctn([[1, 2], [3, 5]], norm="ortho"))
+    [[ 5.5 -1.5]
+     [-2.5  0.5]]
+    """
+
+
+@compiled
+def idctn(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """The inverse of `dctn`.
+
+    >>> print(cs.fft.idctn([[16, 0], [0, 0]]))
+    [[1. 1.]
+     [1. 1.]]
+    """
+
+
+@compiled
+def dstn(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """`dst` along each of several axes. `s` and `axes` are as in `fftn`.
+
+    >>> print(cs.fft.dstn([[1, 2], [3, 5]], norm="ortho"))
+    [[ 5.5 -1.5]
+     [-2.5  0.5]]
+    """
+
+
+@compiled
+def idstn(
+    x: ArrayLike,
+    type: SupportsIndex = 2,
+    s: AxesLike = None,
+    axes: AxesLike = None,
+    norm: _Norm = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Result:
+    """The inverse of `dstn`.
+
+    >>> print(cs.fft.idstn([[0, 0], [0, 16]]))
+    [[ 1. -1.]
+     [-1.  1.]]
     """
 
 

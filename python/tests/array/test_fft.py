@@ -110,16 +110,16 @@ def test_errors_are_of_scipys_classes(name, x, options, error):
 
 def test_serves_as_scipys_back_end(device):
     x = np.random.default_rng(1).standard_normal(100)
-    expected = scipy.signal.fftconvolve(x, x), scipy.fft.dct(x)
+    expected = scipy.signal.fftconvolve(x, x), scipy.fft.fht(x, 0.1, 0)
     with scipy.fft.set_backend(cs.fft, only=True):
         assert np.array_equal(scipy.fft.ifft(x=x, n=7, workers=2), cs.fft.ifft(x, 7))
         np.testing.assert_allclose(scipy.signal.fftconvolve(x, x), expected[0], atol=1e-12)
         with pytest.raises(ValueError, match="^fft: n is 0"):
             scipy.fft.fft(x, 0)
         with pytest.raises(NotImplementedError):
-            scipy.fft.dct(x)
+            scipy.fft.fht(x, 0.1, 0)
     with scipy.fft.set_backend(cs.fft):
-        assert np.array_equal(scipy.fft.dct(x), expected[1])
+        np.testing.assert_allclose(scipy.fft.fht(x, 0.1, 0), expected[1], atol=1e-12)
         assert scipy.fft.fft(x.astype(np.longdouble)).dtype == np.clongdouble
 
 
