@@ -13,6 +13,7 @@ from cisoid.signal._measure import *
 from cisoid.signal._peaks import *
 from cisoid.signal._resampling import *
 from cisoid.signal._responses import *
+from cisoid.signal._smoothing import *
 from cisoid.signal._spectra import *
 from cisoid.signal._streams import *
 from cisoid.signal.windows import get_window as get_window
