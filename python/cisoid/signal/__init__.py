@@ -16,6 +16,7 @@ from cisoid.signal._responses import *
 from cisoid.signal._smoothing import *
 from cisoid.signal._spectra import *
 from cisoid.signal._streams import *
+from cisoid.signal._waveforms import *
 from cisoid.signal.windows import get_window as get_window
 
 globals()["__all__"] = [name for name in dir() if not name.startswith("_")]
