@@ -8,15 +8,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cisoid import _core, _elementwise, _manipulation, _printing, _reduction
+from cisoid import _core, _elementwise, _manipulation, _numpy_functions, _printing, _reduction
 from cisoid._core import Array, Device
 from cisoid._creation import array, asarray
 from cisoid._typing import ArrayLike, AxesLike, ShapeLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-
-# NumPy's ufuncs that go by another name here.
-_RENAMED = {"absolute": "abs", "conjugate": "conj"}
 
 
 def _method(function: _Function) -> _Function:
@@ -250,10 +247,10 @@ def __reduce__(self: Array) -> tuple[Any, ...]:
 @_method
 def __array_ufunc__(self: Array, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
     """Makes `numpy_array * x` and `numpy.abs(x)` run here, on x's device."""
-    name = _RENAMED.get(ufunc.__name__, ufunc.__name__)
-    if method != "__call__" or not hasattr(_elementwise, name) or kwargs.keys() - {"out"}:
-        raise TypeError(
-            f"{ufunc.__name__}: NumPy cannot do this call on a cisoid.Array; "
-            "fetch its values with numpy.asarray"
-        )
-    return getattr(_elementwise, name)(*inputs, *kwargs.get("out", ()))
+    return _numpy_functions.call_ufunc(ufunc, method, inputs, kwargs)
+
+
+@_method
+def __array_function__(self: Array, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+    """Makes `numpy.angle(x)` and the like run here, on x's device."""
+    return _numpy_functions.call_function(function, types, args, kwargs)

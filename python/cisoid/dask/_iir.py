@@ -91,7 +91,7 @@ def sosfiltfilt(
         return x.map_blocks(whole, meta=_meta(x, result))
 
     rows = _extended(da.moveaxis(x, time, -1).astype(result), padtype, pad)
-    steady = np.ravel(signal.sosfilt_zi(cs.asarray(sections, device="cpu")))
+    steady = np.asarray(signal.sosfilt_zi(cs.asarray(sections, device="cpu"))).ravel()
     forwards = _Pass(sections, result, 1, rows, rows[..., :1] * steady)
     y = forwards.of(rows)
     backwards = _Pass(sections, result, -1, y, y[..., -1:] * steady)

@@ -76,8 +76,6 @@ def test_numpy_functions_run_on_the_device(device):
     host += x
     assert host is alias
     assert host.tolist() == [4, -3]
-    with pytest.raises(TypeError, match="numpy.asarray"):
-        np.cbrt(x)
 
 
 def test_parts_of_a_complex_array(device):

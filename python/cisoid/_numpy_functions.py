@@ -1,0 +1,111 @@
+"""NumPy's functions and ufuncs, when they are given an Array."""
+
+import threading
+from collections.abc import Callable, Collection
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from cisoid import _creation, _elementwise, _manipulation, _reduction, fft
+from cisoid._core import Array
+from cisoid._errors import TraceError
+
+_Function = Callable[..., Any]
+
+
+def _namesakes(theirs: object, *ours: Any) -> dict[_Function, _Function]:
+    return {
+        getattr(theirs, name): getattr(module, name)
+        for module in ours
+        for name in module.__all__
+        if hasattr(theirs, name)
+    }
+
+
+_OURS = _namesakes(np, _elementwise, _manipulation, _reduction) | _namesakes(np.fft, fft)
+_OURS |= {key: ours for key, ours in _namesakes(np, _creation).items() if "_like" in ours.__name__}
+_OURS[np.round] = _OURS[np.around] = lambda a, decimals=0: a.round(decimals)
+_OURS[sliding_window_view] = _manipulation.sliding_window_view
+# NumPy's own read only properties, which keep its rules: `np.real(x)` is `x.real`.
+del _OURS[np.real], _OURS[np.imag], _OURS[np.result_type]
+
+
+class _Thread(threading.local):
+    is_in_numpy = False
+
+
+_thread = _Thread()
+
+
+def _downloaded(value: Any) -> Any:
+    """The value with NumPy arrays for Arrays. They are read-only, as a write to a copy is lost."""
+    if type(value) is Array:
+        array = np.asarray(value)
+        array.flags.writeable = False
+        return array
+    if type(value) is dict:
+        return {key: _downloaded(part) for key, part in value.items()}
+    return type(value)(map(_downloaded, value)) if type(value) in (list, tuple) else value
+
+
+def _unfused(name: str, refusal: Exception | None) -> Exception:
+    if isinstance(refusal, ValueError):  # It names the function and the cause already.
+        return refusal
+    lack = "has no such function" if refusal is None else f"does not take this call ({refusal})"
+    return TraceError(
+        f"{name}: Cisoid {lack}, and inside fuse there are no values to give NumPy; "
+        "call it outside the fused function"
+    )
+
+
+def call_function(
+    function: _Function, types: Collection[Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
+    """Runs ours if it takes the call, and otherwise NumPy's."""
+    inherited = np.ndarray.__array_function__
+    if any(kind is not Array and kind.__array_function__ is not inherited for kind in types):
+        return NotImplemented  # Another library's array has its say.
+    theirs = getattr(function, "_implementation", function)
+    if _thread.is_in_numpy:  # Its code expects NumPy arrays from the functions that it calls.
+        return theirs(*args, **kwargs)
+    ours, refusal = _OURS.get(function), None
+    # The fifth argument of NumPy's transforms is `out`, and that of ours is not.
+    if ours is not None and (len(args) < 5 or ours.__module__ != fft.__name__):
+        try:
+            return ours(*args, **kwargs)
+        except (TypeError, ValueError) as error:
+            refusal = error
+    _thread.is_in_numpy = True
+    try:
+        if function in (np.array_equal, np.array_equiv):  # They take any error to mean False.
+            args, kwargs = _downloaded(args), _downloaded(kwargs)
+        try:
+            # NumPy downloads what it needs, which for `np.shape` or `np.amax` is nothing.
+            return theirs(*args, **kwargs)
+        except (TypeError, AttributeError):  # It wanted a method that an Array lacks.
+            return theirs(*_downloaded(args), **_downloaded(kwargs))
+    except TraceError:
+        raise _unfused(f"{function.__module__}.{function.__name__}", refusal) from None
+    finally:
+        _thread.is_in_numpy = False
+
+
+def call_ufunc(
+    ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
+    """Runs ours if there is one that takes these options, and otherwise NumPy's."""
+    ours, outputs = _OURS.get(ufunc) if method == "__call__" else None, kwargs.get("out", ())
+    if ours is not None and kwargs.keys() <= {"out"}:
+        return ours(*inputs, *outputs)
+    name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
+    if Array in map(type, inputs[:1] if method == "at" else outputs):
+        raise TypeError(
+            f"{name}: NumPy cannot write to a cisoid.Array; work on numpy.array(x), and assign that"
+        )
+    try:
+        inputs, kwargs = _downloaded(inputs), _downloaded(kwargs)
+    except TraceError:
+        options = ", ".join(key for key in kwargs if key != "out")
+        raise _unfused(name, None if ours is None else TypeError(f"no {options}")) from None
+    return getattr(ufunc, method)(*inputs, **kwargs)
