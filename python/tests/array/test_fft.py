@@ -126,7 +126,9 @@ def test_serves_as_scipys_back_end(device):
 @pytest.mark.parametrize("module", ["fft", "signal", "signal.windows"])
 def test_signatures_start_as_scipys_do(module):
     ours, theirs = (pkgutil.resolve_name(f"{package}.{module}") for package in ("cisoid", "scipy"))
-    for name in set(ours.__all__) & set(theirs.__all__) - {"windows"}:
+    # A module, a class of warnings, and an alias that SciPy declares with *args.
+    unsigned = {"windows", "BadCoefficients", "sosfreqz"}
+    for name in set(ours.__all__) & set(theirs.__all__) - unsigned:
         own, expected = (
             [
                 (p.name, p.kind, p.default)
