@@ -28,6 +28,22 @@ def test_delegated_names_are_scipys_own(home):
         ours.test  # noqa: B018 (SciPy has it)
 
 
+# These are this package's work, so they are not delegated.
+NOT_WRITTEN = """
+    CZT ZoomFFT czt_points ShortTimeFFT closest_STFT_dual_window check_COLA check_NOLA lombscargle
+    argrelextrema argrelmax argrelmin find_peaks_cwt peak_prominences peak_widths
+    medfilt medfilt2d order_filter
+""".split()
+
+
+@pytest.mark.parametrize("home", ["fft", "signal", "signal.windows"])
+def test_scipys_names_resolve_but_for_those_not_written(home):
+    if not scipy.__version__.startswith("1.18."):
+        pytest.skip("other releases of SciPy have other names")
+    ours, theirs = (importlib.import_module(f"{package}.{home}") for package in ("cisoid", "scipy"))
+    assert {name for name in theirs.__all__ if not hasattr(ours, name)} <= {*NOT_WRITTEN}
+
+
 def test_the_manual_lists_the_delegated_names():
     manual = Path(__file__).parents[3] / "docs" / "python.md"
     if not manual.exists():
