@@ -15,6 +15,7 @@ import inspect
 from types import ModuleType
 
 from cisoid.accelerate._report import report as report
+from cisoid.accelerate._stand_in import BackEndSwitch as _BackEndSwitch
 from cisoid.accelerate._stand_in import StandIn as _StandIn
 
 __all__ = ["install", "report", "uninstall"]
@@ -49,7 +50,12 @@ def install() -> None:
             if inspect.isfunction(ours) and name not in _NOT_REPLACED:
                 stand_in = made.setdefault(id(theirs), _StandIn(home, name, ours, theirs))
                 _installed[module, name] = stand_in
-                setattr(module, name, stand_in)
+    fft = modules[0]
+    transforms = [stand_in for (module, _), stand_in in _installed.items() if module is fft]
+    for name in "set_backend", "set_global_backend", "register_backend":
+        _installed[fft, name] = _BackEndSwitch(name, getattr(fft, name), transforms)
+    for (module, name), stand_in in _installed.items():
+        setattr(module, name, stand_in)
 
 
 def uninstall() -> None:

@@ -38,7 +38,7 @@ class StandIn:
         self.__module__, self.__qualname__ = f"scipy.{home}", name
         self.is_active = True
         self._name, self._ours = f"{home}.{name}", ours
-        self._is_slower = name in _SLOWER_THAN_SCIPY
+        self.is_left_to_scipy = name in _SLOWER_THAN_SCIPY
         self._verdicts_with_signals: _Verdicts = {}
         self._verdicts_without: _Verdicts = {}
         self._verdicts_by_call: dict[Hashable, bool] = {}  # Spares making the miniature.
@@ -49,7 +49,7 @@ class StandIn:
             return self.__wrapped__(*args, **kwargs)
         _thread.is_in_call = True
         try:
-            result = NotImplemented if self._is_slower else self._serve(args, kwargs)
+            result = NotImplemented if self.is_left_to_scipy else self._serve(args, kwargs)
             if result is not NotImplemented:
                 return result
             start = perf_counter()
@@ -112,9 +112,29 @@ class StandIn:
     def __getattr__(self, name: str) -> Any:
         return getattr(self.__wrapped__, name)
 
+    def __eq__(self, other: object) -> bool:
+        # A table that has SciPy's function as a key must find this one too.
+        return self is other or self.__wrapped__ == other
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         # Pickle would refuse a bare name after `uninstall`, when it stands for another object.
         return pkgutil.resolve_name, (f"{self.__module__}:{self.__qualname__}",)
 
     def __repr__(self) -> str:
         return f"<scipy.{self._name}, accelerated by Cisoid>"
+
+
+class BackEndSwitch(StandIn):
+    """Stands for `set_backend` or the like. A program that chooses its transforms gets those."""
+
+    def __init__(self, name: str, theirs: Function, transforms: list[StandIn]) -> None:
+        super().__init__("fft", name, theirs, theirs)
+        self._transforms = transforms
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        for transform in self._transforms:
+            transform.is_left_to_scipy = True
+        return self.__wrapped__(*args, **kwargs)

@@ -155,6 +155,18 @@ def test_an_argument_that_scipy_overwrites_is_overwritten():
     np.testing.assert_allclose(z, np.fft.fft(X))
 
 
+def test_a_back_end_that_the_program_chooses_is_used():
+    class BackEnd:
+        __ua_domain__ = "numpy.scipy.fft"
+
+        def __ua_function__(self, method, args, kwargs):
+            return method.__name__
+
+    fft.fft(X)
+    with fft.set_backend(BackEnd()):
+        assert fft.fft(X) == "fft"
+
+
 def test_it_is_undone_for_names_that_were_imported_too():
     held = signal.hilbert
     accelerate.install()
@@ -171,6 +183,7 @@ def test_the_functions_pass_for_scipys():
     assert signal.get_window is signal.windows.get_window
     for function in signal.welch, fft.fft, signal.windows.hann:
         assert inspect.signature(function) == inspect.signature(function.__wrapped__)
+        assert function in {function.__wrapped__} and function != signal.stft
         assert function.__doc__ == function.__wrapped__.__doc__
         assert pickle.loads(pickle.dumps(function)) is copy.deepcopy(function) is function
         assert b"cisoid" not in pickle.dumps(function)
