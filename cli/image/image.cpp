@@ -53,17 +53,18 @@ const Codec& codec_for(std::FILE* file) {
 }
 
 Array grey(const Array& samples) {
-  const auto plane = [&](int k) { return samples(ellipsis, k); };
+  const auto channel = [&](int k) { return samples(ellipsis, k); };
   // Grey is often stored as colour, and then keeps its exact values.
-  if (samples.shape()[2] == 1 || all(plane(0) == plane(1) && plane(1) == plane(2)).item<bool>()) {
-    return ascontiguousarray(plane(0));
+  if (samples.shape()[2] == 1 ||
+      all(channel(0) == channel(1) && channel(1) == channel(2)).item<bool>()) {
+    return ascontiguousarray(channel(0));
   }
   const DType dtype = result_type(samples.dtype(), float32);
   // These are JPEG's weights, so that one picture reads alike in every type of file.
   const auto luma = fuse([dtype](const Array& red, const Array& green, const Array& blue) {
     return 0.299 * astype(red, dtype) + 0.587 * astype(green, dtype) + 0.114 * astype(blue, dtype);
   });
-  return luma(plane(0), plane(1), plane(2));
+  return luma(channel(0), channel(1), channel(2));
 }
 
 }  // namespace

@@ -1,38 +1,17 @@
 // Cache keys, derived from values so that no field can be forgotten.
 #pragma once
 
-#include <concepts>
-#include <cstddef>
 #include <functional>
 #include <ranges>
 #include <string>
 #include <type_traits>
-#include <utility>
 #include <variant>
 
 #include "cisoid/array.hpp"
 #include "cisoid/options.hpp"
+#include "platform/fields.hpp"
 
 namespace cisoid::core {
-
-// Stands for any field of a struct, to count them. Its qualifiers settle the choice between it and
-// a field's own converting constructor.
-struct AnyField {
-  template <typename T>
-  operator T() const&&;
-};
-
-template <typename Struct, std::size_t... Index>
-constexpr std::size_t field_count(std::index_sequence<Index...> /*fields*/) {
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
-  if constexpr (sizeof...(Index) == 0 || requires { Struct{(void(Index), AnyField())...}; }) {
-#pragma GCC diagnostic pop
-    return sizeof...(Index);
-  } else {
-    return field_count<Struct>(std::make_index_sequence<sizeof...(Index) - 1>());
-  }
-}
 
 // The bytes of numbers, options, lists, variants and structs of those, to any depth. Equal keys
 // mean equal values. Any other type fails to compile.
@@ -62,7 +41,7 @@ class Key {
       add_all(part.name(), part.parameters());
     } else {
       static_assert(std::is_aggregate_v<T>, "this type has no key");
-      add_fields(part);
+      std::apply([this](const auto&... fields) { add_all(fields...); }, platform::fields_of(part));
     }
   }
   void add(Count part) { add<std::int64_t>(part); }
@@ -94,31 +73,6 @@ class Key {
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
 
  private:
-  // A wrong count fails to compile.
-  template <typename Struct>
-  void add_fields([[maybe_unused]] const Struct& all) {
-    constexpr std::size_t count = field_count<Struct>(std::make_index_sequence<12>());
-    static_assert((count == 0) == std::is_empty_v<Struct>);
-#define CISOID_FIELDS(number, ...)   \
-  if constexpr (count == (number)) { \
-    const auto& [__VA_ARGS__] = all; \
-    add_all(__VA_ARGS__);            \
-  }
-    CISOID_FIELDS(1, a)
-    CISOID_FIELDS(2, a, b)
-    CISOID_FIELDS(3, a, b, c)
-    CISOID_FIELDS(4, a, b, c, d)
-    CISOID_FIELDS(5, a, b, c, d, e)
-    CISOID_FIELDS(6, a, b, c, d, e, f)
-    CISOID_FIELDS(7, a, b, c, d, e, f, g)
-    CISOID_FIELDS(8, a, b, c, d, e, f, g, h)
-    CISOID_FIELDS(9, a, b, c, d, e, f, g, h, i)
-    CISOID_FIELDS(10, a, b, c, d, e, f, g, h, i, j)
-    CISOID_FIELDS(11, a, b, c, d, e, f, g, h, i, j, k)
-    CISOID_FIELDS(12, a, b, c, d, e, f, g, h, i, j, k, l)
-#undef CISOID_FIELDS
-  }
-
   std::string bytes_;
   bool is_whole_ = true;
 };

@@ -18,10 +18,19 @@ bool slides(const backend::Program& load, int axis) {
   });
 }
 
+std::string_view reducer_name(backend::Reduction reduction) {
+  switch (reduction) {
+    case backend::Reduction::sum: return "Sum";
+    case backend::Reduction::product: return "Product";
+    case backend::Reduction::minimum: return "Minimum";
+    case backend::Reduction::maximum: break;
+  }
+  return "Maximum";
+}
+
 }  // namespace
 
 Prepared prepare(Memory& memory, const backend::Reduce& reduce) {
-  constexpr std::string_view reducers[] = {"Sum", "Product", "Minimum", "Maximum"};
   constexpr int bytes_in_flight = 64;
   const backend::Program& load = reduce.load;
   const int kept_rank = static_cast<int>(reduce.finish.shape.size());
@@ -41,7 +50,7 @@ Prepared prepare(Memory& memory, const backend::Reduce& reduce) {
   const std::int64_t merging_team_size = choose_team_size(memory.gpu(), outputs, splits, false);
 
   KernelWriter writer(fits_32_bits({&load, &reduce.finish}, tiling.points()));
-  writer.type("Reducer", fmt::format("math::{}<{}>", reducers[static_cast<int>(reduce.reduction)],
+  writer.type("Reducer", fmt::format("math::{}<{}>", reducer_name(reduce.reduction),
                                      type_name(backend::result_dtype(load))));
   writer.constant("kept_rank", kept_rank);
   write_tiling(writer, tiling, load, kept_rank);

@@ -77,7 +77,7 @@ set_tests_properties(kernels_emulated_small_card PROPERTIES
 # Formulas get other plans on a GPU than on the CPU. Each kernel takes half a second to compile, so
 # only these few run. They keep their kernels apart from those that NVRTC is given.
 set(signal_slice
-  Hilbert.PadsOrCutsAnyAxis  # Quadrature by pairs, and an odd length.
+  Hilbert.PadsOrCutsAnyAxis  # A phase shift by pairs, and an odd length.
   Convolve.MatchesTheDefinitionInThreeDimensions  # Half spectra.
   Convolve.OverlapSaveTakesAnyFilterLengthAndEitherOrder  # Frames in pairs.
   Circular.ThePeakIsAtTheShift

@@ -84,7 +84,7 @@ nb::object to_python(Call& call, const T& value) {
     for (const auto& part : value) parts.append(to_python(call, part));
     return nb::tuple(parts);
   } else if constexpr (std::is_aggregate_v<T>) {
-    return to_python(call, fields_of(value));
+    return to_python(call, platform::fields_of(value));
   } else {
     return nb::cast(value);
   }
@@ -94,7 +94,7 @@ nb::object to_python(Call& call, const T& value) {
 template <typename T>
 constexpr std::size_t argument_count = 1;
 template <Options T>
-constexpr std::size_t argument_count<T> = count_fields<T>();
+constexpr std::size_t argument_count<T> = platform::field_count<T>();
 
 // A C++ function that takes and returns Python objects by the rules above.
 class Function {
@@ -163,7 +163,8 @@ class Function {
 
   template <typename T, std::size_t I>
   static FieldType<T, I> read_option(Call& call, const Argument& argument) {
-    if (argument.manner.defaulted && argument.object.is_none()) return std::get<I>(fields_of(T{}));
+    if (argument.manner.defaulted && argument.object.is_none())
+      return std::get<I>(platform::fields_of(T{}));
     return parse<FieldType<T, I>>(call, argument);
   }
 

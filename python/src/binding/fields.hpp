@@ -1,8 +1,5 @@
-// The fields of a struct and their names, found by the compiler, so that no binding lists them.
-//
-// C++20 has no reflection. The count of fields is the most initialisers that the struct takes, a
-// structured binding reaches them, and a name is read from the text that g++ and clang give for a
-// template whose argument is the field's address.
+// The names of a struct's fields, found by the compiler, so that no binding lists them. A name is
+// read from the text that g++ and clang give for a template whose argument is the field's address.
 #pragma once
 
 #include <cstddef>
@@ -10,47 +7,9 @@
 #include <tuple>
 #include <type_traits>
 
+#include "platform/fields.hpp"
+
 namespace cisoid::python {
-
-// These qualifiers keep it from tying with a field's own constructor templates.
-struct AnyField {
-  template <typename T>
-  operator T() const&&;
-};
-
-template <typename Struct, typename... Counted>
-constexpr std::size_t count_fields() {
-  if constexpr (requires { Struct{Counted()..., AnyField()}; }) {
-    return count_fields<Struct, Counted..., AnyField>();
-  } else {
-    return sizeof...(Counted);
-  }
-}
-
-// A tuple of references to the fields.
-template <typename Struct>
-constexpr auto fields_of(const Struct& value) {
-  constexpr std::size_t count = count_fields<Struct>();
-  static_assert(count >= 1 && count <= 12, "add a line below for this many fields");
-#define CISOID_FIELDS(n, ...)          \
-  if constexpr (count == (n)) {        \
-    const auto& [__VA_ARGS__] = value; \
-    return std::tie(__VA_ARGS__);      \
-  }
-  CISOID_FIELDS(1, a)
-  CISOID_FIELDS(2, a, b)
-  CISOID_FIELDS(3, a, b, c)
-  CISOID_FIELDS(4, a, b, c, d)
-  CISOID_FIELDS(5, a, b, c, d, e)
-  CISOID_FIELDS(6, a, b, c, d, e, f)
-  CISOID_FIELDS(7, a, b, c, d, e, f, g)
-  CISOID_FIELDS(8, a, b, c, d, e, f, g, h)
-  CISOID_FIELDS(9, a, b, c, d, e, f, g, h, i)
-  CISOID_FIELDS(10, a, b, c, d, e, f, g, h, i, j)
-  CISOID_FIELDS(11, a, b, c, d, e, f, g, h, i, j, k)
-  CISOID_FIELDS(12, a, b, c, d, e, f, g, h, i, j, k, l)
-#undef CISOID_FIELDS
-}
 
 // The last identifier in the text of the template's argument.
 template <auto Argument>
@@ -79,11 +38,11 @@ struct Address {
 };
 
 template <typename Struct, std::size_t I>
-using FieldType = std::decay_t<decltype(std::get<I>(fields_of(specimen<Struct>.value)))>;
+using FieldType = std::decay_t<decltype(std::get<I>(platform::fields_of(specimen<Struct>.value)))>;
 
 template <typename Struct, std::size_t I>
-inline constexpr std::string_view field_name =
-    last_name<Address<FieldType<Struct, I>>{&std::get<I>(fields_of(specimen<Struct>.value))}>();
+inline constexpr std::string_view field_name = last_name<Address<FieldType<Struct, I>>{
+    &std::get<I>(platform::fields_of(specimen<Struct>.value))}>();
 
 template <typename T>
 constexpr bool is_named_options() {

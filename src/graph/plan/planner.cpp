@@ -330,9 +330,10 @@ class Planner {
     std::vector<Program*> programs;
     if (node.inputs.size() == 3)
       programs.push_back(&filter.initial_state.emplace(load_program(node.inputs[2])));
-    // The final state's node was recorded next.
-    if (partition_.live[id + 1])
-      programs.push_back(&filter.final_state.emplace(store_program(id + 1)));
+    for (const auto& [result, region] : partition_.epilogues) {
+      if (result != id && partition_.owner[result] == id)
+        programs.push_back(&filter.final_state.emplace(store_program(result)));
+    }
     arrange_rows({&filter.load, &filter.store}, {kind.axis}, programs);
     programs.insert(programs.end(), {&filter.load, &filter.store});
     add_step(fmt::format("recurrence: {} x order {} along axis {} of {}", filter.sections,

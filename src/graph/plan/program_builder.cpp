@@ -220,7 +220,10 @@ std::map<NodeId, Value> ProgramBuilder::compute_region(const Region& region) {
   std::map<NodeId, Value> values;
   for (int slot = 0; slot < std::ssize(region.roots); ++slot) {
     const NodeId root = region.roots[slot];
-    values[root] = emit({.opcode = Opcode::input, .dtype = graph_[root].dtype, .slot = slot});
+    const auto* result = graph_[root].as<kind::Result>();
+    values[root] = emit({.opcode = Opcode::input,
+                         .dtype = graph_[root].dtype,
+                         .slot = result != nullptr ? result->input : slot});
   }
   for (const auto& member : region.places) {
     const Node& node = graph_[member.first];

@@ -34,7 +34,7 @@ struct Leaf {
 // A further result of its input, a primitive. Results of one shape share an epilogue.
 struct Result {
   static constexpr Role role = Role::given;
-  int number;  // The primitive's own node is result 0.
+  int input;  // Which input of that epilogue's program it is.
 };
 
 struct Constant {

@@ -163,7 +163,7 @@ std::pair<Array, Array> recurrence(const Array& x, const Array& coefficients, in
     std::vector inputs = {x, dense(coefficients)};
     if (initial_state) inputs.push_back(*initial_state);
     const Array y = record(like(x, kind::Recurrence{axis}), inputs);
-    Node state{kind::Result{1}, backend::wide_type(x.dtype()), x.device(), x.shape()};
+    Node state{kind::Result{0}, backend::wide_type(x.dtype()), x.device(), x.shape()};
     state.shape[axis] = coefficients.shape()[0];
     state.shape.push_back(coefficients.shape()[2] - 1);
     return std::vector{y, record(std::move(state), y)};

@@ -6,7 +6,7 @@
 #include "graph/run/memory.hpp"
 #include "graph/trace/nodes.hpp"
 #include "ops/axes.hpp"
-#include "ops/fft/quadrature.hpp"
+#include "ops/fft/phase_shift.hpp"
 
 namespace cisoid::ops {
 namespace {
@@ -64,7 +64,7 @@ Array real_from_bins(Array bins, Periods periods, double scale) {
   const Period last = periods.back();
   if (!has_real_transform(bins, last.length)) {
     const std::optional<Array> turned =
-        periods.size() == 1 ? turn_by_pairs(bins, last, scale) : std::nullopt;
+        periods.size() == 1 ? shift_phase(bins, last, scale) : std::nullopt;
     return turned ? *turned : real_through_complex(bins, periods, scale);
   }
   for (const auto& [axis, length] : periods) {

@@ -24,11 +24,11 @@ using signal::Span;
 
 // Integers go through the exact linear convolution, with a period of `a` repeated to wrap round.
 Array circular_integers(std::string_view function, const Array& a, const Array& b,
-                        const std::vector<Span>& spans, ops::Second second) {
+                        const std::vector<Span>& spans, Second second) {
   std::vector<PadWidth> widths(a.ndim(), {0, 0});
   Array taps = b;
   for (const Span& span : spans) {
-    if (second == ops::Second::conjugated) {
+    if (second == Second::conjugated) {
       widths[span.axis].after = span.length - 1;
       taps = flip(taps, span.axis);
     } else {
@@ -39,8 +39,7 @@ Array circular_integers(std::string_view function, const Array& a, const Array& 
   return signal::convolve_spans(function, repeated, taps, spans);
 }
 
-Array circular(std::string_view function, Array a, Array b, const Axes& given_axes,
-               ops::Second second) {
+Array circular(std::string_view function, Array a, Array b, const Axes& given_axes, Second second) {
   const Device device = core::common_device(function, a, b);
   const int ndim = std::max(a.ndim(), b.ndim());
   std::vector<int> axes = core::check_axes(function, ndim, given_axes);
@@ -137,11 +136,11 @@ Array correlation_lags(Count in1_len, Count in2_len, const LagsOptions& options)
 }
 
 Array circular_convolve(const Array& in1, const Array& in2, const CircularOptions& options) {
-  return circular("circular_convolve", in1, in2, options.axes, ops::Second::as_is);
+  return circular("circular_convolve", in1, in2, options.axes, Second::as_is);
 }
 
 Array circular_correlate(const Array& in1, const Array& in2, const CircularOptions& options) {
-  return circular("circular_correlate", in1, in2, options.axes, ops::Second::conjugated);
+  return circular("circular_correlate", in1, in2, options.axes, Second::conjugated);
 }
 
 }  // namespace cisoid

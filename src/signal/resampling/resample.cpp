@@ -36,7 +36,7 @@ Array bin_weights(const Array& x, std::int64_t n, const std::variant<Window, Arr
     return signal::at_precision(given->to(x.device()), dtype);
   }
   const auto& named = std::get<Window>(window);
-  const core::Key key(std::string_view("resample"), n, named.name(), named.parameters());
+  const core::Key key(std::string_view("resample"), n, named);
   return signal::cached_taps(key, dtype, x.device(), [&] {
     std::vector<double> weights = design::window_values("resample", named, n, false);
     std::ranges::rotate(weights, weights.end() - n / 2);

@@ -25,8 +25,7 @@ Array resampling_taps(std::string_view function, DType dtype, Device device, std
                "{}; round the ratio, pass your own taps as the window, or use resample",
                up, down, max_rate);
   }
-  const core::Key key(std::string_view("resample_poly"), up, down, window.name(),
-                      window.parameters());
+  const core::Key key(std::string_view("resample_poly"), up, down, window);
   return cached_taps(key, dtype, device, [&] {
     std::vector<double> taps = design::firwin(function, 2 * zero_crossings * rate + 1,
                                               {1.0 / static_cast<double>(rate)}, window);

@@ -99,7 +99,7 @@ std::int64_t check_nfft(std::string_view function, std::int64_t nperseg, std::in
   return core::check_length(function, "nfft", nfft);
 }
 
-Segments::Segments(Segmenting how, const Array& x)
+Segments::Segments(Segmenting how, const Array& x, Quiet /*quiet*/)
     : how_(std::move(how)),
       sample_type_(sample_type(options(), dtype())),
       device_(x.device()),
@@ -115,7 +115,7 @@ Segments::Segments(Segmenting how, const Array& x)
   }
 }
 
-void Segments::warn_if_shortened() const {
+Segments::Segments(Segmenting how, const Array& x) : Segments(std::move(how), x, Quiet()) {
   const std::int64_t asked = options().nperseg.value_or(default_nperseg);
   if (taper_.named() == nullptr || asked <= how_.length) return;
   warn({fmt::format("{0}: nperseg={1} is greater than signal length {2}, using nperseg={2}",

@@ -27,7 +27,7 @@ struct Segmenting {
 
 class Segments {
  public:
-  // Checks the options for signals on x's device.
+  // Checks the options for signals on x's device, and warns if they are shorter than a segment.
   Segments(Segmenting how, const Array& x);
 
   [[nodiscard]] const WelchOptions& options() const { return how_.options; }
@@ -56,20 +56,21 @@ class Segments {
   template <typename Body, typename Extra, typename... Arrays>
   [[nodiscard]] Array compute(Body body, const Extra& extra, const Array& x,
                               const Arrays&... others) const {
-    warn_if_shortened();
     if (options().detrend.index() != 0) return body(*this, extra, x, others...);
     struct Parameters {
       Segmenting how;
       Extra extra;
     };
     const auto formula = [](const Parameters& all, const Array& x, const Arrays&... others) {
-      return Body()(Segments(all.how, x), all.extra, x, others...);
+      return Body()(Segments(all.how, x, Quiet()), all.extra, x, others...);
     };
     return graph::prepared(formula, Parameters{how_, extra}, x, others...);
   }
 
  private:
-  void warn_if_shortened() const;
+  struct Quiet {};
+  Segments(Segmenting how, const Array& x, Quiet /*quiet*/);
+
   [[nodiscard]] Array detrended(const Array& rows) const;
   [[nodiscard]] Array weights() const;
 

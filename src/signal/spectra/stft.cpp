@@ -64,6 +64,7 @@ TimeFrequency spectrogram(const Array& x, const SpectrogramOptions& options) {
       axis};
   const Segments segments(
       {function, common, x.shape()[axis], signal::filter_type(x.dtype(), float32), 8}, x);
+  warn_of_two_sides(function, x, options.return_onesided);
 
   const auto body = [](const Segments& segments, SpectrogramMode mode, const Array& rows) {
     const Array Z = segments.spectra(rows);
@@ -79,7 +80,6 @@ TimeFrequency spectrogram(const Array& x, const SpectrogramOptions& options) {
     return mode == SpectrogramMode::phase ? unwrap(phase) : phase;
   };
   const Array values = segments.compute(body, options.mode, moveaxis(x, axis, -1));
-  warn_of_two_sides(function, x, options.return_onesided);
   return arranged(segments, values, axis, options.fs, static_cast<double>(segments.nperseg()) / 2);
 }
 
@@ -95,6 +95,7 @@ TimeFrequency stft(const Array& x, const StftOptions& options) {
       axis};
   const Segments segments(
       {function, common, x.shape()[axis], signal::filter_type(x.dtype(), float32)}, x);
+  warn_of_two_sides(function, x, options.return_onesided);
 
   struct Ends {
     std::optional<Choice<StftBoundary>> boundary;
@@ -114,7 +115,6 @@ TimeFrequency stft(const Array& x, const StftOptions& options) {
   };
   const Array values =
       segments.compute(body, Ends{options.boundary, options.padded}, moveaxis(x, axis, -1));
-  warn_of_two_sides(function, x, options.return_onesided);
   return arranged(segments, values, axis, options.fs,
                   options.boundary ? 0 : static_cast<double>(segments.nperseg()) / 2);
 }

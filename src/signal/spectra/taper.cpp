@@ -59,8 +59,7 @@ Array Taper::scaled_weights(DType dtype, Scaling scaling, double fs) const {
 
 core::Key Taper::key(std::string_view table, Scaling scaling, double fs) const {
   if (named() == nullptr) return core::Key();
-  return core::Key(std::string_view("taper"), table, named()->name(), named()->parameters(),
-                   length_, scaling, fs);
+  return core::Key(std::string_view("taper"), table, *named(), length_, scaling, fs);
 }
 
 Array Taper::on_device(core::Key key, DType dtype, const std::function<Array()>& derive) const {

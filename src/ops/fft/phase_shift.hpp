@@ -8,7 +8,7 @@
 namespace cisoid::ops {
 
 // real_from_bins(bins, period, scale), if the formula made the bins as those of an even number of
-// real samples times one number. With -i, that is the Hilbert transform.
-std::optional<Array> turn_by_pairs(const Array& bins, Period period, double scale);
+// real samples times one complex number. With -i, that is the Hilbert transform.
+std::optional<Array> shift_phase(const Array& bins, Period period, double scale);
 
 }  // namespace cisoid::ops

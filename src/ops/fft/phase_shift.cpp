@@ -1,4 +1,4 @@
-#include "ops/fft/quadrature.hpp"
+#include "ops/fft/phase_shift.hpp"
 
 #include <cmath>
 #include <complex>
@@ -86,34 +86,46 @@ std::complex<double> value_of(const Trace& trace, const Node& constant) {
                                                     : read(std::array<double, 2>());
 }
 
-// What a node is a copy or a multiple of. The factor goes into `gain`.
-NodeId unscaled(const Trace& trace, NodeId id, std::complex<double>& gain) {
+// A node as another times a number.
+struct Multiple {
+  NodeId of;
+  std::complex<double> gain;
+  bool may_turn = false;  // By the numbers' types, so that a new value keeps the plan.
+};
+
+Multiple unscaled(const Trace& trace, const Multiple& multiple) {
+  const auto& [id, gain, may_turn] = multiple;
   const Node& node = trace.graph[id];
   if (node.is<kind::Cast>() && trace.graph[node.inputs[0]].dtype == node.dtype) {
-    return unscaled(trace, node.inputs[0], gain);
+    return unscaled(trace, {node.inputs[0], gain, may_turn});
   }
-  if (!node.is<kind::Apply>() || node.as<kind::Apply>()->op != Op::multiply) return id;
+  if (!node.is<kind::Apply>()) return multiple;
+  const Op op = node.as<kind::Apply>()->op;
+  if (op == Op::negative) return unscaled(trace, {node.inputs[0], -gain, may_turn});
   for (const int side : {0, 1}) {
+    if (op != Op::multiply && (op != Op::divide || side == 0)) continue;
     const Node& factor = trace.graph[node.inputs[side]];
     if (!factor.is<kind::Constant>()) continue;
-    gain *= value_of(trace, factor);
-    return unscaled(trace, node.inputs[1 - side], gain);
+    const std::complex<double> value = value_of(trace, factor);
+    return unscaled(trace, {node.inputs[1 - side], op == Op::divide ? gain / value : gain * value,
+                            may_turn || is_complex(factor.dtype)});
   }
-  return id;
+  return multiple;
 }
 
 }  // namespace
 
-std::optional<Array> turn_by_pairs(const Array& bins, Period period, double scale) {
+std::optional<Array> shift_phase(const Array& bins, Period period, double scale) {
   if (period.length % 2 != 0 || !is_computed(bins)) return std::nullopt;
   Trace& trace = *Trace::current();
-  std::complex<double> gain = scale * static_cast<double>(period.length);
-  const NodeId samples =
-      samples_of(trace.graph, unscaled(trace, trace.node_of(bins), gain), period);
-  if (samples == no_node || gain.imag() == 0) return std::nullopt;
+  const auto [spectrum, gain, may_turn] =
+      unscaled(trace, {trace.node_of(bins), scale * static_cast<double>(period.length)});
+  const NodeId samples = samples_of(trace.graph, spectrum, period);
+  // The factors are joined into one, which must not overflow or underflow where they do not.
+  const bool fits = gain == 0.0 || std::isnormal(static_cast<float>(std::abs(gain)));
+  if (samples == no_node || !may_turn || !fits) return std::nullopt;
   const Array x = trace.array_of(samples);
-  const Array turned = hilbert_transform(x, period.axis) * -gain.imag();
-  return gain.real() == 0 ? turned : turned + x * gain.real();
+  return x * gain.real() - hilbert_transform(x, period.axis) * gain.imag();
 }
 
 }  // namespace cisoid::ops
