@@ -28,18 +28,16 @@ struct Frequencies {
   Device device;
 
   template <typename T>
-  [[nodiscard]] Array result(std::vector<T> values) const {
-    if (!device.is_cpu()) return array(values.data(), dtype_of<T>, shape, {.device = device});
-    const auto owner = std::make_shared<std::vector<T>>(std::move(values));
-    return wrap(owner->data(), shape, {.device = device, .owner = owner});
+  [[nodiscard]] Array result(const std::vector<T>& values) const {
+    return array(values.data(), dtype_of<T>, shape, {.device = device});
   }
 
-  // It gives up w. x and y are the filter's arrays.
-  [[nodiscard]] FrequencyResponse with(design::Response h, const Array& x, const Array& y) {
+  // x and y are the filter's arrays.
+  [[nodiscard]] FrequencyResponse with(const design::Response& h, const Array& x,
+                                       const Array& y) const {
     const bool single = core::is_single(x.dtype()) && core::is_single(y.dtype());
-    return {result(std::move(w)), single
-                                      ? result(std::vector<std::complex<float>>(h.begin(), h.end()))
-                                      : result(std::move(h))};
+    return {result(w),
+            single ? result(std::vector<std::complex<float>>(h.begin(), h.end())) : result(h)};
   }
 
   [[nodiscard]] std::vector<double> radians(double fs) const {
@@ -90,7 +88,7 @@ GroupDelay delay_of(const std::vector<Rational>& cascade, const ResponseOptions&
                      "as a zero or a pole is too near; leave those out",
                      std::ranges::count(singular, true), at.w[first - singular.begin()])});
   }
-  return {at.result(std::move(at.w)), at.result(std::move(samples))};
+  return {at.result(at.w), at.result(samples)};
 }
 
 Array spaced(const Factored& filter, std::int64_t count, Device device) {
