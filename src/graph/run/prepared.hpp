@@ -32,7 +32,7 @@ auto prepared(const Body& body, const Parameters& parameters, const Arrays&... i
   std::vector<Array> results =
       run_prepared(core::Key(reinterpret_cast<std::uintptr_t>(function), parameters),
                    std::array<Array, sizeof...(inputs)>{inputs...}, [&](Inputs traced) {
-                     auto next = traced.begin();
+                     [[maybe_unused]] auto next = traced.begin();
                      return std::vector<Array>{
                          std::apply(function, std::tuple<const Parameters&, const Arrays&...>{
                                                   parameters, (void(inputs), *next++)...})};
