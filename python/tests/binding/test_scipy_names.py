@@ -30,7 +30,6 @@ def test_delegated_names_are_scipys_own(home):
 
 # These are this package's work, so they are not delegated.
 NOT_WRITTEN = """
-    CZT ZoomFFT czt_points ShortTimeFFT closest_STFT_dual_window check_COLA check_NOLA lombscargle
     argrelextrema argrelmax argrelmin find_peaks_cwt peak_prominences peak_widths
     medfilt medfilt2d order_filter
 """.split()
