@@ -11,8 +11,8 @@ from cisoid.accelerate._arguments import describe, has_signal, miniature
 from cisoid.accelerate._report import tally
 from cisoid.accelerate._trial import Function, agrees, detached, run_quietly
 
-# On the CPU, find_peaks takes 1.6 to 12 times as long as SciPy's, for 30 to 100,000 samples.
-_SLOWER_THAN_SCIPY = {"find_peaks"}
+# On the CPU, find_peaks takes up to 13 times as long as SciPy's, and the others up to 2.3 times.
+_SLOWER_THAN_SCIPY = {"find_peaks", "peak_prominences", "peak_widths"}
 
 # For each function, with signals and without. It bounds the cost if every call is of a new kind.
 _MOST_TRIALS = 200

@@ -1,10 +1,16 @@
 """Local maxima and their properties."""
 
-from typing import TypeAlias
+import operator
+from collections.abc import Callable
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
+import numpy as np
+
+from cisoid import _core, _elementwise
 from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, Result
 
+_Mode: TypeAlias = Literal["clip", "wrap"]
 _Bounds: TypeAlias = ArrayLike | tuple[ArrayLike | None, ArrayLike | None] | None
 
 
@@ -32,6 +38,98 @@ def find_peaks(
     >>> print(peaks, properties["prominences"])
     [3] [4.]
     """
+
+
+@compiled
+def peak_prominences(
+    x: ArrayLike, peaks: ArrayLike, wlen: float | None = None
+) -> tuple[Result, Result, Result]:
+    """Each peak's height above its higher base, and the positions of its left and right bases.
+
+    A base is the lowest point before the next higher one, within a window of `wlen` samples.
+
+    >>> print(*cs.signal.peak_prominences([0, 2, 1, 4, 0], [1, 3]))
+    [1. 4.] [0 0] [2 4]
+    """
+
+
+@compiled
+def peak_widths(
+    x: ArrayLike,
+    peaks: ArrayLike,
+    rel_height: float = 0.5,
+    prominence_data: tuple[ArrayLike, ArrayLike, ArrayLike] | None = None,
+    wlen: float | None = None,
+) -> tuple[Result, Result, Result, Result]:
+    """Each peak's width in samples, the height at which it is measured, and its two ends.
+
+    That height is `rel_height` of the prominence below the peak. `prominence_data` is what
+    `peak_prominences` gives, which is otherwise called with `wlen`.
+
+    >>> print(*cs.signal.peak_widths([0, 2, 4, 0], [2]))
+    [1.5] [2.] [1.] [2.5]
+    """
+
+
+@compiled
+def argrelmax(
+    data: ArrayLike, axis: SupportsIndex = 0, order: int = 1, mode: _Mode = "clip"
+) -> tuple[Result, ...]:
+    """The indices of the samples that are above their `order` neighbours on each side.
+
+    Past an end, "clip" repeats that end and "wrap" goes on from the other.
+
+    >>> cs.signal.argrelmax([0, 2, 1, 4, 4, 0])
+    (array([1]),)
+    """
+
+
+@compiled
+def argrelmin(
+    data: ArrayLike, axis: SupportsIndex = 0, order: int = 1, mode: _Mode = "clip"
+) -> tuple[Result, ...]:
+    """As `argrelmax`, for the samples that are below their neighbours.
+
+    >>> cs.signal.argrelmin([0, 2, 1, 4, 4, 0])
+    (array([2]),)
+    """
+
+
+_ORDERINGS = [
+    (comparator, name)
+    for name, symbol in dict(greater="gt", greater_equal="ge", less="lt", less_equal="le").items()
+    for comparator in (getattr(np, name), getattr(_elementwise, name), getattr(operator, symbol))
+]
+
+
+def argrelextrema(
+    data: ArrayLike,
+    comparator: Callable[[Any, Any], Any],
+    axis: SupportsIndex = 0,
+    order: int = 1,
+    mode: _Mode = "clip",
+) -> tuple[Result, ...]:
+    """As `argrelmax`, for the samples at which `comparator(sample, neighbour)` always holds.
+
+    `np.greater`, `np.less` and their `_equal` forms take log(order) passes. Any other function of
+    two arrays is called for each neighbour.
+
+    >>> cs.signal.argrelextrema([0, 2, 1, 4, 4, 0], np.greater_equal)
+    (array([1, 3, 4]),)
+    """
+    for known, name in _ORDERINGS:
+        if comparator is known:
+            return _core.signal.argrelextrema(data, name, axis=axis, order=order, mode=mode)
+    if int(order) != order or order < 1:
+        raise ValueError(f"argrelextrema: order is {order}, but must be an integer from 1 up")
+    x = _core.copy(data)
+    n = x.shape[np.lib.array_utils.normalize_axis_index(operator.index(axis), x.ndim)]
+    reach = min(int(order), max(n, 1))
+    holds: Any = True
+    for shift in *range(-reach, 0), *range(1, reach + 1):
+        neighbours = _core.take(x, np.arange(shift, shift + n), axis=axis, mode=mode)
+        holds = _elementwise.logical_and(holds, comparator(x, neighbours))
+    return _core.nonzero(holds)
 
 
 publish(globals())

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,18 +13,29 @@ using Positions = std::vector<std::int64_t>;
 using Samples = std::span<const double>;
 
 // Whether each peak survives, when from the highest down each survivor removes the peaks that are
-// under `distance` away. Of two equal ones, the later goes first. Peaks ascend, here and below.
+// under `distance` away. Of two equal ones, the later goes first. The peaks ascend.
 std::vector<bool> keep_apart(const Positions& peaks, Samples heights, double distance);
 
-enum class Side { left, right };
+struct Prominences {
+  std::vector<double> heights;
+  Positions left;
+  Positions right;
+};
 
-// On one side of each peak, the nearest of the lowest samples that lie within `reach` and before
-// any higher sample or NaN.
-Positions find_bases(Samples x, const Positions& peaks, Side side, std::int64_t reach);
+// On each side, the base is the nearest of the lowest samples that lie within a window of `wlen`
+// and before any higher sample or NaN. The peaks may be any positions in x, here and below.
+Prominences measure_prominences(Samples x, const Positions& peaks, std::optional<double> wlen);
 
-// On one side of each peak, where the straight lines through x first come down to its level; or
-// its base, if that is nearer.
-std::vector<double> find_crossings(Samples x, const Positions& peaks, Side side, Samples levels,
-                                   const Positions& bases);
+struct Widths {
+  std::vector<double> widths;
+  std::vector<double> levels;
+  std::vector<double> left;
+  std::vector<double> right;
+};
+
+// On each side, a width ends where the straight lines through x first come down to its level; or at
+// the base, if that is nearer. Each peak lies between its bases.
+Widths measure_widths(Samples x, const Positions& peaks, const Prominences& prominences,
+                      double rel_height);
 
 }  // namespace cisoid::signal

@@ -1,8 +1,5 @@
 #include "cisoid/peaks.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
@@ -11,13 +8,11 @@
 #include "core/layout.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
+#include "signal/peaks/peak_checks.hpp"
 #include "signal/peaks/peak_sweeps.hpp"
 
 namespace cisoid {
 namespace {
-
-using signal::Positions;
-using signal::Side;
 
 constexpr std::string_view function = "find_peaks";
 
@@ -40,21 +35,9 @@ void check_bounds(const Array& x, std::string_view argument,
 }
 
 void check_arguments(const Array& x, const FindPeaksOptions& options) {
-  if (graph::is_tracing()) {
-    core::fail<TraceError>(function, "its length depends on the data; call it outside fuse");
-  }
-  core::check_real(function, x);
-  if (x.ndim() != 1) {
-    core::fail(function, "x has shape {}, but must be a 1-D array", core::format_shape(x.shape()));
-  }
+  signal::check_peak_search(function, x, options.wlen, options.rel_height);
   if (options.distance && !(*options.distance >= 1)) {
     core::fail(function, "distance is {}, but must be 1 or more", *options.distance);
-  }
-  if (options.wlen && !(*options.wlen > 1)) {
-    core::fail(function, "wlen is {}, but must be above 1", *options.wlen);
-  }
-  if (!(options.rel_height >= 0)) {
-    core::fail(function, "rel_height is {}, but must be 0 or more", options.rel_height);
   }
   check_bounds(x, "height", options.height);
   check_bounds(x, "threshold", options.threshold);
@@ -118,40 +101,27 @@ FoundPeaks local_maxima(const Array& x, bool with_plateaus) {
           {{"left_edges", results[1]}, {"right_edges", results[2]}, {"plateau_sizes", results[3]}}};
 }
 
-void add_prominences(FoundPeaks& found, const Array& x, signal::Samples samples,
-                     std::optional<double> wlen) {
-  const Positions peaks = found.peaks.to_vector<std::int64_t>();
-  const double whole = 2 * static_cast<double>(x.size());
-  const auto reach =
-      static_cast<std::int64_t>(std::min(std::ceil(wlen.value_or(whole)), whole)) / 2;
-  const auto bases = [&](Side side) {
-    return array(signal::find_bases(samples, peaks, side, reach), {.device = x.device()});
-  };
-  const Array left = bases(Side::left);
-  const Array right = bases(Side::right);
-  const Array prominences = graph::formula(
-      [&] { return sample_at(x, found.peaks) - maximum(sample_at(x, left), sample_at(x, right)); });
-  found.properties.insert(
-      {{"prominences", prominences}, {"left_bases", left}, {"right_bases", right}});
+void add_prominences(FoundPeaks& found, signal::Samples samples, std::optional<double> wlen) {
+  const auto [heights, left, right] =
+      signal::measure_prominences(samples, found.peaks.to_vector<std::int64_t>(), wlen);
+  const ArrayOptions beside{.device = found.peaks.device()};
+  found.properties.insert({{"prominences", array(heights, beside)},
+                           {"left_bases", array(left, beside)},
+                           {"right_bases", array(right, beside)}});
 }
 
-void add_widths(FoundPeaks& found, const Array& x, signal::Samples samples, double rel_height) {
-  // In two steps, which no device can contract into one rounding: a level that just meets a sample
-  // decides a width.
-  const Array levels = sample_at(x, found.peaks) - found.properties.at("prominences") * rel_height;
-  const Positions peaks = found.peaks.to_vector<std::int64_t>();
-  const std::vector<double> host_levels = levels.to_vector<double>();
-  const auto crossings = [&](Side side, const char* bases) {
-    return array(signal::find_crossings(samples, peaks, side, host_levels,
-                                        found.properties.at(bases).to_vector<std::int64_t>()),
-                 {.device = x.device()});
-  };
-  const Array left = crossings(Side::left, "left_bases");
-  const Array right = crossings(Side::right, "right_bases");
-  found.properties.insert({{"widths", right - left},
-                           {"width_heights", levels},
-                           {"left_ips", left},
-                           {"right_ips", right}});
+void add_widths(FoundPeaks& found, signal::Samples samples, double rel_height) {
+  const signal::Prominences prominences{
+      found.properties.at("prominences").to_vector<double>(),
+      found.properties.at("left_bases").to_vector<std::int64_t>(),
+      found.properties.at("right_bases").to_vector<std::int64_t>()};
+  const auto [widths, levels, left, right] = signal::measure_widths(
+      samples, found.peaks.to_vector<std::int64_t>(), prominences, rel_height);
+  const ArrayOptions beside{.device = found.peaks.device()};
+  found.properties.insert({{"widths", array(widths, beside)},
+                           {"width_heights", array(levels, beside)},
+                           {"left_ips", array(left, beside)},
+                           {"right_ips", array(right, beside)}});
 }
 
 }  // namespace
@@ -181,10 +151,10 @@ FoundPeaks find_peaks(const Array& x, const FindPeaksOptions& options) {
   if (!options.prominence && !options.width) return found;
 
   const std::vector<double> samples = x.to_vector<double>();
-  add_prominences(found, x, samples, options.wlen);
+  add_prominences(found, samples, options.wlen);
   if (options.prominence) keep_within(found, *options.prominence, {"prominences"});
   if (options.width) {
-    add_widths(found, x, samples, options.rel_height);
+    add_widths(found, samples, options.rel_height);
     keep_within(found, *options.width, {"widths"});
   }
   return found;

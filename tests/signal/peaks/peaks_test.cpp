@@ -1,5 +1,7 @@
 #include "cisoid/peaks.hpp"
 
+#include "cisoid/extrema.hpp"
+#include "cisoid/peak_properties.hpp"
 #include "signal/fixture.hpp"
 
 namespace cisoid::test {
@@ -87,6 +89,58 @@ TEST_P(FindPeaks, MeasuresMatchAWalkFromEachPeak) {
     }
     for (const auto& [name, values] : expected) expect_values(found.properties.at(name), values);
   }
+}
+
+TEST_P(FindPeaks, MeasuresPositionsInAnyOrder) {
+  const Array x = make({0, 2, 1, 4, 0}, float32, device());
+  const Array peaks = make({3, 1, 3}, int8, device());
+  const PeakProminences data = peak_prominences(x, peaks);
+  expect_values(data.prominences, {4, 1, 4});
+  expect_values(data.right_bases, {4, 2, 4});
+  expect_values(peak_widths(x, peaks, {.prominence_data = data}).widths, {7.0 / 6, 0.75, 7.0 / 6});
+  using Invalid = std::invalid_argument;
+  EXPECT_ERROR(peak_prominences(x, peaks + 2), Invalid, "peaks holds 5");
+  EXPECT_ERROR(peak_widths(x, peaks + 1, {.prominence_data = {{peaks, peaks, peaks}}}), Invalid,
+               "between its bases");
+  EXPECT_ERROR(peak_widths(x, x), DTypeError, "must hold integers");
+}
+
+TEST_P(FindPeaks, MeasuresPeaksWhoseBasesAreAllFarAway) {
+  const std::int64_t n = 1001;
+  const Array k = arange(n, {.device = device()});
+  const Array peaks = k[Slice{1, -1, 2}];
+  const Array x =
+      where(k == n - 1, 0, k + 2 * (k % 2));  // Ever higher peaks, from 0 and back to it.
+  PeakProminences data = peak_prominences(x, peaks);
+  EXPECT_EQ(values_of(data.left_bases), Values(peaks.size()));
+  data.prominences =
+      x[Slice{1, -1, 2}] - 1.5;  // The line from x[0] = 0 to x[1] = 3 has 1.5 midway.
+  expect_values(peak_widths(x, peaks, {.rel_height = 1, .prominence_data = data}).left_ips,
+                Values(peaks.size(), 0.5));
+}
+
+TEST_P(FindPeaks, RelativeExtremaPassEveryNeighbour) {
+  const std::int64_t n = 97;
+  const Array x = Draws(3).view({n}, int8, device());
+  const std::vector<int> samples = x.to_vector<int>();
+  for (const int order : {1, 3, 200}) {
+    Values maxima;
+    Values minima;
+    for (std::int64_t i = 0; i < n; ++i) {
+      bool is_above = true;
+      bool is_lowest = true;
+      for (std::int64_t j = i - order; j <= i + order; ++j) {
+        is_above &= j == i || samples[i] > samples[std::clamp<std::int64_t>(j, 0, n - 1)];
+        is_lowest &= samples[i] <= samples[(j + 3 * n) % n];
+      }
+      if (is_above) maxima.emplace_back(i);
+      if (is_lowest) minima.emplace_back(i);
+    }
+    EXPECT_EQ(values_of(argrelmax(x, {.order = order})[0]), maxima);
+    EXPECT_EQ(values_of(argrelextrema(x, "less_equal", {.order = order, .mode = "wrap"})[0]),
+              minima);
+  }
+  EXPECT_ERROR(argrelmin(x, {.order = 0}), std::invalid_argument, "argrelmin: order is 0");
 }
 
 TEST_P(FindPeaks, RefusesBadArguments) {

@@ -1,5 +1,7 @@
 #include "cisoid/peaks.hpp"
 #include "binding/binding.hpp"
+#include "cisoid/extrema.hpp"
+#include "cisoid/peak_properties.hpp"
 
 namespace cisoid::python {
 
@@ -14,6 +16,42 @@ PeakBounds Parser<PeakBounds>::parse(Call& call, const Argument& argument) {
   return {least, most};
 }
 
-CISOID_BIND(signal) { def(module, "find_peaks", "x", find_peaks); }
+template <>
+PeakProminences Parser<PeakProminences>::parse(Call& call, const Argument& argument) {
+  const nb::tuple items = is_sequence(argument.object) ? nb::tuple(argument.object) : nb::tuple();
+  if (items.size() != 3) refuse(call, argument, "the three arrays that peak_prominences gives");
+  const auto item = [&](int k) { return call.unmoved_input({items_of(items)[k], argument.name}); };
+  return {item(0), item(1), item(2)};
+}
+
+namespace {
+
+// It becomes a dict, with its entries in this order.
+struct Properties : std::vector<std::pair<std::string, Array>> {
+  using mapped_type = Array;
+};
+
+std::pair<Array, Properties> find_peaks_in_order(const Array& x, const FindPeaksOptions& options) {
+  const FoundPeaks found = find_peaks(x, options);
+  Properties ordered;
+  for (const char* name : {"plateau_sizes", "left_edges", "right_edges", "peak_heights",
+                           "left_thresholds", "right_thresholds", "prominences", "left_bases",
+                           "right_bases", "widths", "width_heights", "left_ips", "right_ips"}) {
+    const auto entry = found.properties.find(name);
+    if (entry != found.properties.end()) ordered.emplace_back(*entry);
+  }
+  return {found.peaks, ordered};
+}
+
+}  // namespace
+
+CISOID_BIND(signal) {
+  def(module, "find_peaks", "x", find_peaks_in_order);
+  def(module, "peak_prominences", "x peaks", peak_prominences, {.unmoved = "peaks"});
+  def(module, "peak_widths", "x peaks", peak_widths, {.unmoved = "peaks"});
+  def(module, "argrelextrema", "data comparator", argrelextrema, {.whole = "order"});
+  def(module, "argrelmax", "data", argrelmax, {.whole = "order"});
+  def(module, "argrelmin", "data", argrelmin, {.whole = "order"});
+}
 
 }  // namespace cisoid::python

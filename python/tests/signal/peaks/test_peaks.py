@@ -1,4 +1,4 @@
-"""find_peaks and instantaneous_frequency, beside SciPy."""
+"""The peak functions and instantaneous_frequency, beside SciPy."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy_oracle import REAL_TYPES, signals
-from support import assert_matches, noise
+from support import assert_matches, filled_shapes, noise, views
 
 import cisoid as cs
 
@@ -31,9 +31,55 @@ def test_find_peaks_is_scipys(device, data):
 
     expected_peaks, expected = scipy.signal.find_peaks(x, **options)
     assert_matches(peaks, expected_peaks)
-    assert properties.keys() == expected.keys()
+    assert list(properties) == list(expected)
     for name, values in expected.items():
         assert_matches(properties[name], values)
+
+
+@pytest.mark.filterwarnings("ignore:.*some peaks have")
+@given(data=st.data())
+def test_prominences_and_widths_of_any_positions_are_scipys(device, data):
+    samples = st.sampled_from([0.0, 1, 1.5, 2, 3, 5, np.nan])
+    x = np.array(data.draw(st.lists(samples, min_size=1, max_size=40)))
+    peaks = np.array(data.draw(st.lists(st.integers(0, len(x) - 1), max_size=9)), int)
+    peaks = np.tile(peaks, data.draw(st.sampled_from([1, 400])))  # Many go by another method.
+    wlen = data.draw(st.sampled_from([None, 2, 3.5, 20]))
+    share = data.draw(st.sampled_from([0.5, 0, 1, 1.2]))
+    invented = np.full(len(peaks), 2.0), peaks // 2, (peaks + len(x)) // 2
+    for name, options in [
+        ("peak_prominences", {"wlen": wlen}),
+        ("peak_widths", {"wlen": wlen, "rel_height": share}),
+        ("peak_widths", {"prominence_data": invented, "rel_height": share}),
+    ]:
+        results = getattr(cs.signal, name)(cs.asarray(x), peaks, **options)
+        for got, want in zip(
+            results, getattr(scipy.signal, name)(x, peaks, **options), strict=True
+        ):
+            assert got.device == device
+            assert_matches(got, want)
+
+
+def test_a_measure_of_zero_warns():
+    with pytest.warns(RuntimeWarning, match="some peaks have a prominence of 0"):
+        cs.signal.peak_prominences([1, 0, 2], [1])
+    with pytest.warns(RuntimeWarning, match="some peaks have a width of 0"):
+        cs.signal.peak_widths([0, 1, 0], [1], 0)
+
+
+@given(x=views(shape=filled_shapes), data=st.data())
+def test_relative_extrema_are_scipys(device, x, data):
+    if x.dtype.kind == "f":
+        x[x > 1.5] = np.nan
+    axis = data.draw(st.integers(-x.ndim, x.ndim - 1))
+    options = axis, data.draw(st.integers(1, 8)), data.draw(st.sampled_from(["clip", "wrap"]))
+    orderings = np.greater, np.less, np.greater_equal, np.less_equal
+    comparator = data.draw(st.sampled_from([*orderings, lambda a, b: a != b]))
+    for name, *first in ("argrelmax",), ("argrelmin",), ("argrelextrema", comparator):
+        expected = getattr(scipy.signal, name)(x, *first, *options)
+        for given_x in x, cs.asarray(x):
+            got = getattr(cs.signal, name)(given_x, *first, *options)
+            assert type(got[0]) is type(given_x)
+            assert_matches(np.array(got), np.array(expected))
 
 
 def test_bounds_may_be_arrays(device):
