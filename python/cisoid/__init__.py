@@ -47,6 +47,7 @@ from cisoid._errors import TraceError as TraceError
 from cisoid._fuse import *
 from cisoid._manipulation import *
 from cisoid._reduction import *
+from cisoid._search import *
 
 __version__: str = _core.version
 

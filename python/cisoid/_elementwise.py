@@ -612,4 +612,53 @@ def result_type(*arrays_and_dtypes: Array | np.ndarray[Any, Any] | DTypeLike) ->
     return functools.reduce(_core.result_type, dtypes, np.dtype(bool))
 
 
+@compiled
+def deg2rad(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """Degrees as radians.
+
+    >>> cs.deg2rad([180]) / np.pi
+    array([1.])
+    """
+
+
+@compiled
+def rad2deg(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """Radians as degrees.
+
+    >>> cs.rad2deg([np.pi])
+    array([180.])
+    """
+
+
+radians, degrees = deg2rad, rad2deg
+
+
+def nan_to_num(
+    x: ArrayLike,
+    copy: bool = True,
+    nan: float = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
+) -> Result:
+    """`x` with numbers in place of its NaNs and infinities, which by default are the type's limits.
+
+    With `copy=False`, an array is changed in place.
+
+    >>> cs.nan_to_num([1, np.nan, np.inf], posinf=9)
+    array([1., 0., 9.])
+    """
+    in_place = not copy and hasattr(x, "__dlpack__") and getattr(x, "ndim", 0) > 0
+    return _core.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf, out=x if in_place else None)
+
+
+@compiled
+def outer(a: ArrayLike, b: ArrayLike, out: ArrayLike | None = None) -> Result:
+    """The matrix of a[i] * b[j], with each operand taken as flat.
+
+    >>> cs.outer([1, 2], [1, 10])
+    array([[ 1, 10],
+           [ 2, 20]])
+    """
+
+
 publish(globals())

@@ -210,4 +210,24 @@ def take(
     """
 
 
+@compiled
+def tile(A: ArrayLike, reps: ShapeLike) -> Result:
+    """Whole copies of `A`, side by side. The counts line up with its last axes.
+
+    >>> cs.tile([1, 2], 2)
+    array([1, 2, 1, 2])
+    """
+
+
+@compiled
+def repeat(a: ArrayLike, repeats: ArrayLike, axis: SupportsIndex | None = None) -> Result:
+    """Each element several times in a row. With no axis, `a` is taken as flat.
+
+    `repeats` is one count, or one for each element. It sets the shape, so it cannot be traced.
+
+    >>> cs.repeat([1, 2], [3, 1])
+    array([1, 1, 1, 2])
+    """
+
+
 publish(globals())

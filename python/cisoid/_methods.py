@@ -8,10 +8,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from cisoid import _core, _elementwise, _manipulation, _numpy_functions, _printing, _reduction
+from cisoid import (
+    _core,
+    _elementwise,
+    _manipulation,
+    _numpy_functions,
+    _printing,
+    _reduction,
+    _search,
+)
 from cisoid._core import Array, Device
 from cisoid._creation import array, asarray
-from cisoid._typing import ArrayLike, AxesLike, ShapeLike
+from cisoid._typing import ArrayLike, AxesLike, DTypeLike, ShapeLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -31,7 +39,8 @@ def _adopt(module: object, names: str) -> None:
         setattr(Array, name, getattr(module, name))
 
 
-_adopt(_manipulation, "astype copy ravel squeeze swapaxes take")
+_adopt(_manipulation, "astype copy ravel repeat squeeze swapaxes take")
+_adopt(_search, "searchsorted")
 _adopt(_reduction, "all any argmax argmin cumsum max mean min nonzero prod std sum var")
 
 
@@ -41,21 +50,28 @@ def T(self: Array) -> Array:
     return _manipulation.transpose(self)
 
 
-def _read_only(part: Array) -> Array:
-    """In NumPy, writing to x.real changes x. Here it would change only a copy, so it is refused."""
-    return _manipulation.broadcast_to(part, part.shape)
+def _owner_of_parts(x: Array) -> Array:
+    """A 0-D array may stand for a NumPy scalar, which `part += 1` must leave as it is."""
+    is_single = x.ndim == 0 and x.dtype.kind == "c"
+    return _manipulation.broadcast_to(x.copy(), ()) if is_single else x
 
 
 @_property
 def real(self: Array) -> Array:
-    """The real part: of a complex array, a read-only copy."""
-    return _read_only(_elementwise.real(self)) if self.dtype.kind == "c" else self
+    """The real part, as a view. Of a complex array that is traced or 0-D, a read-only copy."""
+    return _core.real_view(_owner_of_parts(self)) if self.dtype.kind == "c" else self
 
 
 @_property
 def imag(self: Array) -> Array:
-    """The imaginary part, as a read-only copy."""
-    return _read_only(_elementwise.imag(self))
+    """The imaginary part, as `real` is. Of a real array, read-only zeros."""
+    return _core.imag_view(_owner_of_parts(self))
+
+
+@_method
+def view(self: Array, dtype: DTypeLike = None) -> Array:
+    """The same memory read as another type. If the sizes differ, the last axis changes length."""
+    return self[...] if dtype is None else _core.view_as(self, dtype)
 
 
 @_method
@@ -193,7 +209,9 @@ def __round__(self: Array, ndigits: int | None = None) -> Any:
 
 @_method
 def __setattr__(self: Array, name: str, value: object) -> None:
-    raise AttributeError(f"Array: {name} cannot be set")
+    if name not in ("real", "imag"):
+        raise AttributeError(f"Array: {name} cannot be set")
+    getattr(self, name)[...] = value
 
 
 @_method

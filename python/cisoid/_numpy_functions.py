@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cisoid import _creation, _elementwise, _manipulation, _reduction, fft
+from cisoid import _creation, _elementwise, _manipulation, _reduction, _search, fft
 from cisoid._core import Array
 from cisoid._errors import TraceError
 
@@ -23,7 +23,7 @@ def _namesakes(theirs: object, *ours: Any) -> dict[_Function, _Function]:
     }
 
 
-_OURS = _namesakes(np, _elementwise, _manipulation, _reduction) | _namesakes(np.fft, fft)
+_OURS = _namesakes(np, _elementwise, _manipulation, _reduction, _search) | _namesakes(np.fft, fft)
 _OURS |= {key: ours for key, ours in _namesakes(np, _creation).items() if "_like" in ours.__name__}
 _OURS[np.round] = _OURS[np.around] = lambda a, decimals=0: a.round(decimals)
 _OURS[sliding_window_view] = _manipulation.sliding_window_view

@@ -257,4 +257,30 @@ def nonzero(a: ArrayLike) -> tuple[Result, ...]:
     """
 
 
+@compiled
+def ptp(
+    a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
+) -> Result:
+    """The greatest element less the least, along axes. Integers may wrap.
+
+    >>> cs.ptp([3, 1, 7])
+    np.int64(6)
+    """
+
+
+@compiled
+def diff(
+    a: ArrayLike,
+    n: SupportsIndex = 1,
+    axis: SupportsIndex = -1,
+    prepend: ArrayLike | None = None,
+    append: ArrayLike | None = None,
+) -> Result:
+    """Each element less the one before, `n` times over, after joining `prepend` and `append`.
+
+    >>> cs.diff([1, 4, 9], prepend=0)
+    array([1, 3, 5])
+    """
+
+
 publish(globals())

@@ -156,8 +156,9 @@ void set_item(const Array& x, const Key& key, const Operand& value) {
   if (!x.is_writable()) {
     throw std::invalid_argument(
         "assign: the array is read-only, as broadcasts, sliding windows and read-only memory are, "
-        "and single elements, .real and .imag, which are copies; write to a copy, take a view of "
-        "an element by x[k, ...], or set both parts at once, as in z[:] = 1j * z.imag");
+        "and single elements, and .real, .imag and .view inside fuse, which are copies; write to a "
+        "copy, take a view of an element by x[k, ...], or set both parts, as in z[:] = 1j * "
+        "z.imag");
   }
   Array view = x.index(key.basic);
   if (key.arrays.empty()) return view.assign(value);

@@ -1,5 +1,6 @@
 #include "cisoid/reduction.hpp"
 #include "binding/binding.hpp"
+#include "cisoid/differences.hpp"
 #include "cisoid/error.hpp"
 #include "cisoid/fuse.hpp"
 #include "cisoid/manipulation.hpp"
@@ -44,6 +45,7 @@ CISOID_BIND() {
   def_reduction(module, "std", cisoid::std);
   def_reduction(module, "min", min);
   def_reduction(module, "max", max);
+  def_reduction(module, "ptp", ptp);
   def_reduction(module, "argmin", argmin);
   def_reduction(module, "argmax", argmax);
   def_reduction(module, "any", any);

@@ -72,7 +72,7 @@ bool is_numpy_scalar(nb::handle object) { return PyArray_IsScalar(object.ptr(), 
 
 bool is_read_in_place(nb::handle array) {
   PyArrayObject* const x = as_array(array);
-  return PyArray_ISBEHAVED_RO(x) &&
+  return PyArray_ISBEHAVED_RO(x) && PyArray_TYPE(x) != NPY_HALF &&
          std::all_of(PyArray_STRIDES(x), PyArray_STRIDES(x) + PyArray_NDIM(x),
                      [&](npy_intp bytes) { return bytes % PyArray_ITEMSIZE(x) == 0; });
 }
@@ -86,7 +86,10 @@ Array wrap_host_data(std::string_view function, const Argument& argument) {
                     function, argument.name)
             .c_str());
   }
-  const DType dtype = dtype_of_descriptor(function, argument.name, PyArray_DESCR(as_array(array)));
+  PyArray_Descr* const descriptor = PyArray_DESCR(as_array(array));
+  const DType dtype = descriptor->type_num == NPY_HALF
+                          ? float32
+                          : dtype_of_descriptor(function, argument.name, descriptor);
   if (!is_read_in_place(array)) {
     array = checked(PyArray_FromArray(as_array(array), new_descriptor(dtype),
                                       NPY_ARRAY_CARRAY | NPY_ARRAY_ENSURECOPY));

@@ -83,8 +83,20 @@ def test_parts_of_a_complex_array(device):
     assert_array(z.real, [1, 3], device)
     assert_array(z.imag, [2, -4], device)
     assert_array(z.conj(), [1 - 2j, 3 + 4j], device)
-    with pytest.raises(ValueError, match=r"read-only.*\.real and \.imag, which are copies"):
-        z.real[0] = 0
+    z.real[0] = 0
+    z[::-1].imag += [10, 20]
+    assert_array(z, [22j, 3 + 6j], device)
+    z.imag = z.real
+    z.real = 7
+    assert_array(z, [7, 7 + 3j], device)
+    total = z.sum()
+    part = total.real
+    part += 1
+    assert (complex(total), float(part)) == (14 + 3j, 15)
+    with pytest.raises(ValueError, match="read-only"):
+        cs.fuse(lambda z: z.real.fill(0))(z)
+    with pytest.raises(ValueError, match="read-only"):
+        z.real.imag = 1
 
 
 def test_methods_that_rearrange():

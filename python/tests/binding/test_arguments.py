@@ -132,7 +132,7 @@ def test_out_is_written_and_returned(device):
         (lambda: cs.sum([1], axis=2**40), ValueError, "axis is 1099511627776"),
         (lambda: cs.sum(["a"]), TypeError, "sum: a is of type <U1"),
         (lambda: cs.sum(None), TypeError, "sum: a is of type object"),
-        (lambda: cs.sum(np.ones(1, "float16")), cs.DTypeError, "float16"),
+        (lambda: cs.sum(np.ones(1, "m8[s]")), cs.DTypeError, "timedelta64"),
         (lambda: cs.sum([[1], [1, 2]]), ValueError, "inhomogeneous"),
         (lambda: cs.sum(np.ones((1,) * 33)), ValueError, "limit of 32"),
         (lambda: cs.floor([1j]), TypeError, "floor: not defined for complex128"),
