@@ -105,6 +105,24 @@ TEST_P(RecurrenceKernel, KeepsAnUnstableFilterAtRestUntilItsInputStarts) {
   EXPECT_EQ(Values(y.begin() + n, y.end()), Values(n));
 }
 
+// The recursion is exact on these integers, but any rounding of a carried state would grow.
+TEST_P(RecurrenceKernel, RunsInSequenceWhereErrorsWouldGrow) {
+  const auto expect_undone = [&](const Values& a, std::int64_t n, const auto& filter) {
+    Values x(n);
+    Values convolved(n);
+    for (std::int64_t k = 0; k < n; ++k) {
+      x[k] = static_cast<double>(k * k * 7919 % 1'000'003);
+      for (std::int64_t j = 0; j <= k && j < std::ssize(a); ++j) convolved[k] += a[j] * x[k - j];
+    }
+    EXPECT_TRUE(values_of(filter(make(convolved, float64, device()))) == x) << n;
+  };
+  const Array sos = numbers({1, 0, 0, 1, 3, 0, 1, 0, 0, 1, -1, 0}, {2, 6});
+  expect_undone({1, 2, -3}, 200, [&](const Array& x) { return sosfilt(sos, x); });
+  const Values a = {1, -4, 6, -4, 1};
+  expect_undone(a, 3000,
+                [&](const Array& x) { return lfilter(numbers({1}, {1}), numbers(a, {5}), x); });
+}
+
 // A thread has a column to itself, and its 24 tiles make a tree of three levels.
 TEST_P(RecurrenceKernel, FiltersDownManyColumns) {
   expect_sections(butter(4, 0.002, low_pass()), noise({1500, 35}, float64, device()), 0, 1e-13);

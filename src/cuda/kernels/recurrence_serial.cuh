@@ -1,4 +1,5 @@
-// One section of a recursive filter, of an order too high for a matrix to carry its state.
+// One section of a recursive filter, whose order or growth is too high for a matrix to carry its
+// state.
 //
 // A block takes a row at a time from start to end, in double precision, and its threads share out
 // the state. For each batch of samples, every thread works out all the outputs for itself, since

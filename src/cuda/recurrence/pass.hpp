@@ -27,8 +27,10 @@ struct RecurrencePass {
                                     int store_run = 1) const;
 };
 
-// Above order 2, each takes one section.
+// Above order 2, it takes one section.
 Prepared prepare_tiled(Memory& memory, const RecurrencePass& pass);
+// The first takes one section, and the second runs it for each of any number.
 Prepared prepare_serial(Memory& memory, const RecurrencePass& pass);
+Prepared prepare_serial_sections(Memory& memory, const RecurrencePass& pass);
 
 }  // namespace cisoid::cuda

@@ -22,21 +22,15 @@ int buffer_count(const backend::Recurrence& filter) {
   return count;
 }
 
-}  // namespace
-
-Prepared prepare(Memory& memory, const backend::Recurrence& recurrence) {
-  const DType dtype = backend::result_dtype(recurrence.load);
-  const int parts = is_complex(dtype) ? 2 : 1;
-  const auto prepare_pass = [&](const RecurrencePass& pass) {
-    return recurrence.order * parts <= most_tiled_order ? prepare_tiled(memory, pass)
-                                                        : prepare_serial(memory, pass);
-  };
-  const int most = recurrence.order <= 2 ? most_tiled_sections / parts : 1;
-  if (recurrence.sections <= most) return prepare_pass({recurrence, 0, dtype});
+// With at most so many sections in each pass.
+Prepared in_passes(Memory& memory, const RecurrencePass& whole, int most,
+                   Prepared (*prepare_pass)(Memory&, const RecurrencePass&)) {
+  const backend::Recurrence& recurrence = whole.filter;
+  if (recurrence.sections <= most) return prepare_pass(memory, whole);
 
   // Later sections may amplify the rounding of the signal between passes, so that is in double
   // precision. Each pass overwrites it.
-  const DType wide = backend::wide_type(dtype);
+  const DType wide = backend::wide_type(whole.output);
   const Shape& shape = recurrence.load.shape;
   auto passes = std::make_unique<Passes>(memory, buffer_count(recurrence));
   const backend::Access between =
@@ -45,16 +39,30 @@ Prepared prepare(Memory& memory, const backend::Recurrence& recurrence) {
   const auto each = static_cast<int>(
       core::ceil_div(recurrence.sections, core::ceil_div(recurrence.sections, most)));
   for (int first = 0; first < recurrence.sections; first += each) {
-    RecurrencePass pass{recurrence, first, dtype};
+    RecurrencePass pass{recurrence, whole.first_section + first, whole.output};
     pass.filter.sections = std::min(each, recurrence.sections - first);
     if (first > 0) pass.filter.load = backend::loading(shape, wide, between);
     if (first + each < recurrence.sections) {
       pass.filter.store = backend::storing(shape, wide, between);
       pass.output = wide;
     }
-    passes->add(prepare_pass(pass));
+    passes->add(prepare_pass(memory, pass));
   }
   return passes;
+}
+
+}  // namespace
+
+Prepared prepare_serial_sections(Memory& memory, const RecurrencePass& pass) {
+  return in_passes(memory, pass, 1, prepare_serial);
+}
+
+Prepared prepare(Memory& memory, const backend::Recurrence& recurrence) {
+  const DType dtype = backend::result_dtype(recurrence.load);
+  const int parts = is_complex(dtype) ? 2 : 1;
+  return in_passes(memory, {recurrence, 0, dtype},
+                   recurrence.order <= 2 ? most_tiled_sections / parts : 1,
+                   recurrence.order * parts <= most_tiled_order ? prepare_tiled : prepare_serial);
 }
 
 }  // namespace cisoid::cuda

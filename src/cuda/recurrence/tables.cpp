@@ -21,6 +21,9 @@ using Complex = std::complex<double>;
 constexpr std::int64_t cache_bytes = std::int64_t{32} << 20;
 // No row is longer than step * 2^most_powers.
 constexpr int most_powers = 40;
+// A carried state's rounding errors grow as much as the state can, even where the recursion itself
+// is exact. The CPU has the same limit.
+constexpr double most_growth = 0x1p24;
 
 std::int64_t whole_vectors(std::int64_t bytes) { return core::ceil_div(bytes, 16) * 16; }
 
@@ -155,6 +158,8 @@ FormTables cascade_tables(Memory& memory, std::span<const Coefficient> coefficie
   if (is_single && !(whole.is_finite && columns.is_finite)) return {};
   FormTables tables = uploaded(memory, whole.bytes, columns, powers);
   tables.largest_pole = largest_pole_of(sections);
+  if (tables.largest_pole > 1)
+    tables.longest_row = std::log(most_growth) / std::log(tables.largest_pole);
   return tables;
 }
 
@@ -183,14 +188,19 @@ FormTables direct_tables(Memory& memory, std::span<const Coefficient> coefficien
       columns.add(z[k - 1]);
     }
   }
+  int bounded_powers = 0;  // How many in a row, from the first, stay within most_growth.
   // Squaring errs by 1e-32 times the square of the entries, which must stay under the recursion's
   // own error. While they are large, a power is found by running the recursion instead.
   const auto square = [&](const backend::Matrix<Wide>& matrix, int power, double largest) {
+    if (power == bounded_powers && largest <= most_growth) ++bounded_powers;
     const std::int64_t samples = std::int64_t{2} * form.step << power;
     return largest > 1e7 && samples <= 1 << 20 ? filter.transition(samples) : matrix * matrix;
   };
   const int powers = add_powers(columns, false, filter.transition(form.step), square);
-  return uploaded(memory, packed_coefficients(filter, 0).bytes, columns, powers);
+  FormTables tables = uploaded(memory, packed_coefficients(filter, 0).bytes, columns, powers);
+  // A stable filter's powers may be large too, but they die away, and its errors with them.
+  if (powers == most_powers) tables.longest_row = std::ldexp(form.step, bounded_powers - 1);
+  return tables;
 }
 
 // What make(coefficients) gives, which gets them as numbers of `dtype`'s kind.

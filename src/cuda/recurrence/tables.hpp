@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -34,6 +35,8 @@ struct FormTables {
   std::int64_t column_bytes = 0;
   int powers = 0;
   double largest_pole = 0;  // In magnitude. Only a Cascade has it.
+  // Over a longer row, an unstable filter's state grows too much for a matrix to carry it.
+  double longest_row = std::numeric_limits<double>::infinity();
 };
 
 // Null if the form is of single precision, and the filter would be inaccurate or overflow in it.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <mutex>
 
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
@@ -98,7 +99,7 @@ int choose_lanes(const Program& program, DType sample, int wanted_bytes, int chu
 class TiledKernel {
  public:
   TiledKernel(Memory& memory, const RecurrencePass& pass, DType sample, DType value)
-      : memory_(memory) {
+      : memory_(memory), length_(static_cast<double>(pass.filter.load.shape.back())) {
     const backend::Recurrence& filter = pass.filter;
     const Tile tile = choose_tile(memory.gpu(), filter, value);
     form_ = {value, is_complex(filter.coefficients_dtype) ? value : core::real_type(value),
@@ -106,7 +107,7 @@ class TiledKernel {
     // Along a chain of pieces that are shorter than the filter's memory, each one's rounding adds
     // up.
     if (core::is_single(value) && filter.initial_state && filter.final_state)
-      largest_pole_ = 1 - 1 / static_cast<double>(filter.load.shape.back());
+      largest_pole_ = 1 - 1 / length_;
     const std::int64_t groups = ceil_div(core::element_count(row_axes(filter.load)), tile.rows());
     const std::int64_t tiles = ceil_div(filter.load.shape.back(), tile.span());
     blocks_ = groups * tiles;
@@ -147,11 +148,12 @@ class TiledKernel {
     method_ = fmt::format("tiles of {} x {} samples, {} a row; ", tile.rows(), tile.span(), tiles);
   }
 
-  // Returns false, and does nothing, if the filter needs more precision.
+  // Returns false, and does nothing, if the filter needs more precision or grows too much.
   [[nodiscard]] bool launch(const backend::Bindings& bindings,
                             std::span<const double> coefficients) const {
     const auto tables = tables_of(memory_, coefficients, form_);
-    if (!tables || tables->largest_pole > largest_pole_) return false;
+    if (!tables || tables->largest_pole > largest_pole_ || length_ > tables->longest_row)
+      return false;
     // Each launch has nodes of its own, so it may run on any stream, or again in a graph.
     std::shared_ptr<core::Buffer> nodes;
     if (node_bytes_ > 0) nodes = memory_.allocate_all_ones(ticket_bytes + node_bytes_);
@@ -170,6 +172,7 @@ class TiledKernel {
   static constexpr std::int64_t ticket_bytes = 128;  // The size of the kernel's Tree.
 
   Memory& memory_;
+  double length_;
   Form form_{};
   double largest_pole_ = std::numeric_limits<double>::infinity();
   std::optional<Kernel> kernel_;
@@ -183,11 +186,12 @@ class TiledKernel {
 };
 
 // Whether single precision will do depends on the coefficients. Both kernels compile at once, so
-// that no later filter has to wait.
+// that no later filter has to wait. The serial kernel is seldom needed, and compiles only then.
 class TiledPass final : public backend::Executable {
  public:
   TiledPass(Memory& memory, const RecurrencePass& pass)
-      : pass_(pass),
+      : memory_(memory),
+        pass_(pass),
         sample_(result_type(backend::result_dtype(pass.filter.load), pass.output)),
         in_double_(memory, pass, sample_, backend::wide_type(sample_)) {
     if (core::real_type(sample_) == float32 && pass.filter.order <= 2)
@@ -197,7 +201,7 @@ class TiledPass final : public backend::Executable {
   void run(const backend::Bindings& bindings) const override {
     const auto coefficients = pass_.coefficients(bindings);
     if (in_single_ && in_single_->launch(bindings, coefficients)) return;
-    static_cast<void>(in_double_.launch(bindings, coefficients));
+    if (!in_double_.launch(bindings, coefficients)) serial().run(bindings);
   }
 
   [[nodiscard]] backend::Description describe() const override {
@@ -209,10 +213,19 @@ class TiledPass final : public backend::Executable {
   }
 
  private:
+  const backend::Executable& serial() const {
+    const std::scoped_lock lock(mutex_);
+    if (!serial_) serial_ = prepare_serial_sections(memory_, pass_);
+    return *serial_;
+  }
+
+  Memory& memory_;
   RecurrencePass pass_;
   DType sample_;
   TiledKernel in_double_;
   std::optional<TiledKernel> in_single_;
+  mutable std::mutex mutex_;
+  mutable Prepared serial_;
 };
 
 }  // namespace
