@@ -149,13 +149,13 @@ Points alternating(const std::vector<Peak>& peaks, std::size_t count) {
   return points;
 }
 
-}  // namespace
+struct Attempt {
+  Minimax fit;
+  bool cancels;  // Whether rounding the coefficients spoils it.
+};
 
-Minimax minimax(const Grid& grid, std::size_t terms, std::int64_t max_exchanges) {
-  double scale = 0;
-  for (std::size_t i = 0; i < grid.x.size(); ++i) {
-    scale = std::max(scale, std::abs(grid.weight[i] * grid.desired[i]));
-  }
+Attempt exchange(const Grid& grid, std::size_t terms, std::int64_t max_exchanges) {
+  const double scale = largest_weighted_value(grid);
   Points reference = leja_points(grid, terms, negligible * scale);
   for (std::int64_t exchanges = 0;; ++exchanges) {
     const Interpolant fit(pick(grid.x, reference), pick(grid.desired, reference),
@@ -168,10 +168,35 @@ Minimax minimax(const Grid& grid, std::size_t terms, std::int64_t max_exchanges)
     if (error <= level + noise * scale || next.size() < reference.size() || next == reference ||
         exchanges == max_exchanges) {
       const auto [coefficients, misfit] = fit.chebyshev_series();
-      return {coefficients, level, error + misfit - 10 * negligible * scale};
+      const double excess = misfit - 10 * negligible * scale;
+      return {{coefficients, level, error + excess}, !(excess <= 0.1 * error)};
     }
     reference = std::move(next);
   }
+}
+
+}  // namespace
+
+double largest_weighted_value(const Grid& grid) {
+  double largest = 0;
+  for (std::size_t i = 0; i < grid.x.size(); ++i) {
+    largest = std::max(largest, std::abs(grid.weight[i] * grid.desired[i]));
+  }
+  return largest;
+}
+
+Minimax minimax(const Grid& grid, std::size_t terms, std::int64_t max_exchanges) {
+  auto [best, cancels] = exchange(grid, terms, max_exchanges);
+  if (!cancels || !std::isfinite(best.error)) return best;
+  // Bisects for the most terms that do not cancel.
+  for (std::size_t low = 0, high = terms; high - low > 1;) {
+    const std::size_t middle = (low + high) / 2;
+    const Attempt fewer = exchange(grid, middle, max_exchanges);
+    (fewer.cancels ? high : low) = middle;
+    if (fewer.fit.error < best.error)
+      best = {fewer.fit.coefficients, best.least_error, fewer.fit.error};
+  }
+  return best;
 }
 
 }  // namespace cisoid::design

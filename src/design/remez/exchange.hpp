@@ -23,7 +23,11 @@ struct Minimax {
   double error;        // What this one reaches, beyond the noise of rounding.
 };
 
-// The grid has more than `terms` points.
+// The error of a polynomial that is zero.
+double largest_weighted_value(const Grid& grid);
+
+// The grid has more than `terms` points. Where it leaves a wide gap, the best polynomial may be so
+// large there that its coefficients cancel. The result then has fewer terms.
 Minimax minimax(const Grid& grid, std::size_t terms, std::int64_t max_exchanges);
 
 }  // namespace cisoid::design

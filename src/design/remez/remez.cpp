@@ -60,6 +60,17 @@ Grid make_grid(const std::vector<Band>& bands, Phase phase, bool differentiator,
   return grid;
 }
 
+// The widest range that no band covers, as shares of the Nyquist frequency.
+std::pair<double, double> widest_gap(const std::vector<Band>& bands) {
+  std::pair widest(bands.back().stop, 1.0);
+  double start = 0;
+  for (const Band& band : bands) {
+    if (band.start - start > widest.second - widest.first) widest = {start, band.start};
+    start = band.stop;
+  }
+  return widest;
+}
+
 }  // namespace
 
 std::vector<double> remez(std::int64_t numtaps, const std::vector<Band>& bands,
@@ -76,13 +87,17 @@ std::vector<double> remez(std::int64_t numtaps, const std::vector<Band>& bands,
                grid.x.size(), numtaps, terms + 1);
   }
   const Minimax fit = minimax(grid, terms, options.maxiter);
-  if (!std::isfinite(fit.error)) {
-    core::fail("remez", "the gain between the bands overflows; narrow the gaps or use fewer taps");
+  const auto [start, stop] = widest_gap(bands);
+  const auto advice = fmt::format(
+      "no band covers {:g} to {:g}, so narrow that gap, use fewer taps or raise maxiter",
+      start * options.fs / 2, stop * options.fs / 2);
+  if (!(fit.error <= 1.001 * largest_weighted_value(grid))) {
+    core::fail("remez", "the filter found is worse than taps of zero; {}", advice);
   }
   if (fit.error > 1.1 * fit.least_error) {
     warn({fmt::format("remez: the ripples are not equal, and reach {:.2g} where {:.2g} may be "
-                      "possible; raise maxiter, narrow the gaps between bands or use fewer taps",
-                      fit.error, fit.least_error),
+                      "possible; {}",
+                      fit.error, fit.least_error, advice),
           Warning::Subject::result});
   }
 

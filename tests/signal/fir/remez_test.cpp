@@ -91,6 +91,16 @@ TEST(Remez, LevelsALongFiltersRipples) {
   EXPECT_EQ(alternations(peaks, 0.1), std::ssize(peaks));
 }
 
+TEST(Remez, UsesFewerTapsWhereMoreWouldCancel) {
+  const CaughtWarnings caught;
+  for (const auto& [n, bands] :
+       {std::pair(31, Reals{0, 0.05, 0.1, 0.15}), std::pair(151, Reals{0, 0.1, 0.12, 0.4})}) {
+    const Reals taps = reals_of(remez(n, bands, {1, 0}));
+    EXPECT_LT(std::ranges::max(error_peaks(taps, bands, {1, 0}, {})), 0.02) << n;
+  }
+  EXPECT_THAT(caught.messages, testing::Contains(testing::HasSubstr("no band covers 0.15 to 0.5")));
+}
+
 TEST(Remez, SaysWhatItCannotDo) {
   EXPECT_ERROR(remez(1'000'000, {0, 0.1, 0.2, 0.5}, {1, 0}), invalid_argument, "2 to 32769");
   EXPECT_ERROR(remez(11, {0, 0.1, 0.2, 0.5}, {1}), invalid_argument, "two edges for each gain");
