@@ -171,6 +171,15 @@ TEST(Recurrence, ATailEndsInZerosAndLeavesTheModeAlone) {
   }
 }
 
+TEST(Recurrence, AFaintSignalKeepsItsSubnormalStates) {
+  const Array b = make({1e-3}, float64, cpu);
+  const Array a = make({1, -0.9}, float64, cpu);
+  for (const int64_t rows : {1, 40}) {
+    const Array x = noise({rows, 20'000}, float64, cpu);
+    EXPECT_LT(relative_l2_error(lfilter(b, a, x * 1e-306) * 1e306, lfilter(b, a, x)), 1e-12);
+  }
+}
+
 TEST(Recurrence, TheNumberOfThreadsChangesNoBit) {
   const int usual = get_num_threads();
   const std::vector<Array> layouts = {

@@ -192,9 +192,17 @@ void many_rows(const Cascade& cascade, const LaneGroup<T>& rows, Lookahead& ahea
   const int parts = rows.input.samples.im == nullptr ? 1 : 2;
   const Fetcher fetcher = {ahead,
                            ceil_div(lines * Fetcher::steps, rows.count * cascade.sections())};
+  double peaks[lanes] = {};
   for (int64_t first = 0; first < rows.count; first += steps) {
     const int64_t count = std::min(steps, rows.count - first);
-    for (int p = 0; p < parts; ++p) move_lanes<true>(rows.input, p, first, x[p], count);
+    for (int p = 0; p < parts; ++p) {
+      move_lanes<true>(rows.input, p, first, x[p], count);
+      // No float is faint.
+      if (std::is_same_v<T, float> || first + count + recent_steps <= rows.count) continue;
+      for (int64_t lane = 0; lane < lanes; lane += wide_lanes) {
+        note_peaks(Wide(), x[p] + lane, count, lanes, peaks + lane);
+      }
+    }
     for_each_signal(cascade, parts, x, rows.states,
                     [&](Parts<double> signal, Parts<double> states) {
                       filter_lanes(cascade, signal, count, states, rows.state_pitch, fetcher);
@@ -205,7 +213,8 @@ void many_rows(const Cascade& cascade, const LaneGroup<T>& rows, Lookahead& ahea
   }
   for (int p = 0; p < parts; ++p) {
     for (int64_t lane = 0; lane < lanes; lane += wide_lanes) {
-      flush_subnormal_states(Wide(), cascade, rows.states[p] + lane, rows.state_pitch);
+      flush_subnormal_states(Wide(), cascade, peaks + lane, rows.states[p] + lane,
+                             rows.state_pitch);
     }
   }
 }
@@ -215,13 +224,17 @@ void one_row(const Cascade& cascade, Parts<T> samples, int64_t count, Parts<doub
              double* work) {
   const Parts<double> x = {work, work + count};
   const int parts = samples.im == nullptr ? 1 : 2;
-  for (int p = 0; p < parts; ++p) move_run<true>(samples[p], x[p], count);
+  double peak = 0;
+  for (int p = 0; p < parts; ++p) {
+    move_run<true>(samples[p], x[p], count);
+    note_peaks(One(), x[p], count, 1, &peak);
+  }
   for_each_signal(cascade, parts, x, states, [&](Parts<double> signal, Parts<double> of_signal) {
     filter_row(cascade, signal, count, of_signal, work + 2 * count);
   });
   for (int p = 0; p < parts; ++p) {
     move_run<false>(samples[p], x[p], count);
-    flush_subnormal_states(One(), cascade, states[p], 1);
+    flush_subnormal_states(One(), cascade, &peak, states[p], 1);
   }
 }
 

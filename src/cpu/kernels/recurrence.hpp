@@ -1,7 +1,7 @@
 // Recursive filters on runs of samples. They may work in place, and they move the states on.
 //
 // Once all of a section's states are subnormal they become zero, so a tail that dies away stays
-// quick with no change to the floating-point mode.
+// quick with no change to the floating-point mode. Those of a faint input are kept.
 #pragma once
 
 #include "cpu/fft/lookahead.hpp"

@@ -250,9 +250,27 @@ HWY_NOINLINE void section_of_row(const Cascade& cascade, int section, double* x,
   }
 }
 
+// So many of a run's last inputs tell how strong its signal is.
+constexpr int64_t recent_steps = 16;
+
+// Raises each lane's peak to the largest of its recent inputs.
 template <typename D>
-HWY_INLINE void flush_subnormal_states(D d, const Cascade& cascade, double* states, int64_t pitch) {
-  const auto least = hn::Set(d, std::numeric_limits<double>::min());
+HWY_INLINE void note_peaks(D d, const double* x, int64_t count, int64_t pitch, double* peaks) {
+  auto peak = hn::LoadU(d, peaks);
+  for (int64_t t = std::max<int64_t>(count - recent_steps, 0); t < count; ++t) {
+    peak = hn::Max(peak, hn::Abs(hn::LoadU(d, x + t * pitch)));
+  }
+  hn::StoreU(peak, d, peaks);
+}
+
+// Subnormal states are only a tail if the input is silent, or else far too strong to be their
+// source. Those of a faint signal stay.
+template <typename D>
+HWY_INLINE void flush_subnormal_states(D d, const Cascade& cascade, const double* peaks,
+                                       double* states, int64_t pitch) {
+  const auto peak = hn::LoadU(d, peaks);
+  const auto is_faint = hn::And(peak > hn::Zero(d), peak < hn::Set(d, 0x1p-200));
+  const auto least = hn::IfThenZeroElse(is_faint, hn::Set(d, std::numeric_limits<double>::min()));
   const int order = cascade.order();
   for (int section = 0; section < cascade.sections(); ++section, states += order * pitch) {
     auto is_tiny = hn::Abs(hn::LoadU(d, states)) < least;
