@@ -21,8 +21,9 @@ Array checked_sections(std::string_view function, const Array& sos) {
   if (sos.ndim() < 1 || sos.ndim() > 2 || sos.shape().back() != 6 || sos.size() == 0) {
     core::fail(function,
                "sos has shape {}, but must be (n_sections, 6), with b0, b1, b2, a0, a1, a2 in "
-               "each row",
-               core::format_shape(sos.shape()));
+               "each row{}",
+               core::format_shape(sos.shape()),
+               sos.ndim() == 2 && sos.shape()[0] == 2 ? ba_advice : "");
   }
   return graph::on_host(sos);
 }

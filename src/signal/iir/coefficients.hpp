@@ -13,6 +13,9 @@
 
 namespace cisoid::signal {
 
+// Ends an error about sections of two rows, which may be a design's b and a.
+inline constexpr std::string_view ba_advice = R"(, or if this is (b, a), design with output="sos")";
+
 // A caller's dtype if there is one, made complex if the arguments' own type is.
 DType chosen_type(std::string_view function, DType own, std::optional<DType> dtype);
 

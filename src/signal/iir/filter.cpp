@@ -25,8 +25,8 @@ Numbers whole_sections(const TableRequest& request, const std::vector<Numbers>& 
       if (sos[k] == 1.0) continue;
       core::fail(request.function,
                  "sos[:, 3] should be all ones, but that of section {} is not; divide each row by "
-                 "its a0",
-                 k / 6);
+                 "its a0{}",
+                 k / 6, sos.size() == 12 ? ba_advice : "");
     }
     return sos;
   }

@@ -273,6 +273,10 @@ TEST_P(Iir, NamesWhatIsWrong) {
   const Array one = host({1});
   EXPECT_ERROR(sosfilt(host({1, 2}), x), invalid_argument, "sosfilt: sos has shape (2,)");
   EXPECT_ERROR(sosfilt(gentle() * 2, x), invalid_argument, "should be all ones");
+  for (const int order : {4, 5}) {
+    const Ba design = butter<Ba>(order, 0.1);
+    EXPECT_ERROR(sosfilt(stack({design.b, design.a}), x), invalid_argument, "if this is (b, a)");
+  }
   EXPECT_ERROR(sosfilt(gentle(), x, host({0, 0})), invalid_argument, "has shape (2, 3, 2)");
   EXPECT_ERROR(sosfilt(gentle(), x, {.axis = 2}), AxisError, "sosfilt");
   EXPECT_ERROR(sosfilt(gentle(), x(0, 0)), invalid_argument, "x has 0 axes");
