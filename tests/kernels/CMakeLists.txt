@@ -84,7 +84,9 @@ set(signal_slice
   Resample.SplitsAndJoinsTheNyquistBin
   Welch.DoublesOnlyTheBinsThatHaveAMirrorImage
   Welch.FindsTheMeansOfSegmentsThatShareBlocks
-  Stft.InverseKeepsTheTail)
+  Stft.InverseKeepsTheTail
+  ZeroPhase.IntegersDoNotWrapInThePads
+  ZeroPhase.DecimateDesignsInDoubleForSingleSamples)
 set(measure_slice
   EstimateDelay.FindsTheDelayOfASmoothPulse
   FourierShift.MovesEachRowOfAHalfSpectrumByItsOwnShift
