@@ -1,6 +1,7 @@
 #include "processing/iir_design.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "cisoid/manipulation.hpp"
 
@@ -43,6 +44,25 @@ void check_family(const CommandLine& given) {
   }
 }
 
+// A design ends with its sharpest sections, which amplify the rounding of all the others: a cheby1
+// of order 64 keeps no digit. With their numbers' bits reversed, every run of sections is an even
+// sample of the whole filter.
+Array well_ordered(const Array& sos) {
+  constexpr std::int64_t most_in_order = 8;
+  const std::int64_t count = sos.shape()[0];
+  if (count <= most_in_order) return sos;
+  std::vector<std::int64_t> order = {0};
+  for (auto bit = std::bit_ceil(static_cast<std::uint64_t>(count)) / 2; bit > 0; bit /= 2) {
+    for (const std::int64_t k : std::vector(order))
+      order.push_back(k + static_cast<std::int64_t>(bit));
+  }
+  std::vector<Array> rows;
+  for (const std::int64_t k : order) {
+    if (k < count) rows.push_back(sos[k]);
+  }
+  return stack(rows);
+}
+
 }  // namespace
 
 void check_iir_options(const CommandLine& given, const Declarations& for_fir) {
@@ -68,7 +88,8 @@ Array design_iir(const CommandLine& given, double rate) try {
     IirfilterOptions options = family_of(given);
     options.btype = band->type;
     options.fs = rate;
-    sections.push_back(iirfilter(given[order_option].value_or(4), band->cutoffs, options).sections);
+    sections.push_back(
+        well_ordered(iirfilter(given[order_option].value_or(4), band->cutoffs, options).sections));
   }
   for (const double frequency : given[notch_option].value_or(std::vector<double>())) {
     const double width = given[width_option].value_or(frequency / 30);

@@ -63,6 +63,18 @@ class Recursive : public ToolTest {
 };
 INSTANTIATE_TEST_SUITE_P(EveryDevice, Recursive, testing::ValuesIn(test_devices()), device_label);
 
+// No frequency gains, so neither does the energy, unless rounding errors take over.
+TEST_P(Recursive, OrdersManySectionsSoThatRoundingStaysSmall) {
+  const Sections sections = design("--iir cheby1 --order 64 --bandstop 0.1,0.3");
+  ASSERT_EQ(sections.size(), 64);
+  EXPECT_NEAR(gain_of(sections, 0.1), -0.5, 1e-6);
+  Samples impulse(2000);
+  impulse[0] = 1;
+  long double energy = 0;
+  for (const Exact& value : recursion(sections, impulse)) energy += std::norm(value);
+  EXPECT_NEAR(static_cast<double>(energy), 0.75, 0.05);
+}
+
 TEST_P(Recursive, EachFamilyHasItsOwnGainAtTheCutoff) {
   const double half_power = -10 * std::log10(2);
   for (const auto& [options, gain] : std::vector<std::pair<std::string, double>>{
