@@ -106,6 +106,8 @@ TEST(Remez, SaysWhatItCannotDo) {
   EXPECT_ERROR(remez(11, {0, 0.1, 0.2, 0.5}, {1}), invalid_argument, "two edges for each gain");
   EXPECT_ERROR(remez(11, {0, 0.1, 0.2, 1}, {1, 0}), invalid_argument, "Nyquist");
   EXPECT_ERROR(remez(101, {0.1, 0.101}, {1}), invalid_argument, "grid_density");
+  EXPECT_ERROR(remez(1001, {0, 0.01, 0.011, 0.05}, {1, 0}), invalid_argument,
+               "no band covers 0.05 to 0.5");
   const CaughtWarnings caught;
   static_cast<void>(remez(101, {0, 0.1, 0.13, 0.5}, {1, 0}, {.maxiter = 1}));
   static_cast<void>(remez(101, {0.1, 0.15, 0.17, 0.2}, {1, 0}));
