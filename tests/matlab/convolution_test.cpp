@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <random>
 
-#include "checks.hpp"
 #include "cisoid/cisoid.hpp"
+#include "signal/fir/checks.hpp"
 
 namespace cisoid::test {
 namespace {

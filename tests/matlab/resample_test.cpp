@@ -6,8 +6,8 @@
 #include <numeric>
 #include <random>
 
-#include "checks.hpp"
 #include "cisoid/cisoid.hpp"
+#include "signal/fir/checks.hpp"
 
 namespace cisoid::test {
 namespace {
