@@ -41,7 +41,8 @@ class Key {
       add_all(part.name(), part.parameters());
     } else {
       static_assert(std::is_aggregate_v<T>, "this type has no key");
-      std::apply([this](const auto&... fields) { add_all(fields...); }, platform::fields_of(part));
+      std::apply([this](const auto&... fields) { this->add_all(fields...); },
+                 platform::fields_of(part));
     }
   }
   void add(Count part) { add<std::int64_t>(part); }

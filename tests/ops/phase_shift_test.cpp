@@ -11,7 +11,7 @@ CISOID_DEVICE_SUITE(PhaseShift);
 
 TEST_P(PhaseShift, FusedItEqualsItsSteps) {
   // The CPU lacks a real transform only for long rows with a large prime factor.
-  for (const std::int64_t n : device().is_cpu() ? Shape{200006} : Shape{2, 12}) {
+  for (const std::int64_t n : device().is_cpu() ? Shape{200006} : Shape{4, 12}) {
     const Array x = noise({n, 2}, float64, device());
     for (const std::complex<double> gain : {std::complex(0.0, -1.0), {0.6, 2}, {1, 0}}) {
       const auto turn = [&](const Array& a) {

@@ -126,8 +126,9 @@ def test_serves_as_scipys_back_end(device):
 @pytest.mark.parametrize("module", ["fft", "signal", "signal.windows"])
 def test_signatures_start_as_scipys_do(module):
     ours, theirs = (pkgutil.resolve_name(f"{package}.{module}") for package in ("cisoid", "scipy"))
-    # A module, a class of warnings, and an alias that SciPy declares with *args.
-    unsigned = {"windows", "BadCoefficients", "sosfreqz"}
+    # A module, a class of warnings, and an alias that SciPy declares with *args. lombscargle has
+    # a private object as a default.
+    unsigned = {"windows", "BadCoefficients", "sosfreqz", "lombscargle"}
     for name in set(ours.__all__) & set(theirs.__all__) - unsigned:
         own, expected = (
             [
