@@ -8,8 +8,8 @@
 
 #include "core/cache.hpp"
 #include "core/check.hpp"
-#include "platform/resources.hpp"
 #include "cuda/disk_cache.hpp"
+#include "platform/resources.hpp"
 
 namespace cisoid::cuda {
 namespace {

@@ -10,8 +10,8 @@
 #include "core/layout.hpp"
 #include "graph/trace/formula.hpp"
 #include "matlab/signals.hpp"
-#include "signal/convolution/convolve.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/convolution/convolve.hpp"
 
 namespace cisoid::matlab {
 namespace {

@@ -24,6 +24,8 @@
 namespace cisoid {
 namespace {
 
+bool is_onesided(FftMode mode) { return mode == FftMode::onesided || mode == FftMode::onesided2x; }
+
 constexpr std::string_view function = "ShortTimeFFT";
 
 // exp(2 pi i k / n), which is exact at the quarter turns.
@@ -87,7 +89,7 @@ Array spectra(const Cuts& cuts, const Array& rows, const Array& window, const Ar
       slice(sliding_window_view(samples, {m}, {.axis = -1}), {.step = cuts.hop}, -2);
   const Array tapered =
       detrended(slices, cuts.detr) * (is_complex(window.dtype()) ? conj(window) : window);
-  const Array bins = (cuts.mode >= FftMode::onesided ? rfft : fft)(tapered, {.n = cuts.mfft});
+  const Array bins = (is_onesided(cuts.mode) ? rfft : fft)(tapered, {.n = cuts.mfft});
   return cuts.mode == FftMode::centered ? fftshift(bins * factors, {.axes = -1}) : bins * factors;
 }
 
@@ -103,7 +105,7 @@ struct Joins {
 // slices b - k, which a skewed view lays along one axis.
 Array synthesis(const Joins& joins, const Array& S, const Array& dual, const Array& factors) {
   const Array bins = joins.mode == FftMode::centered ? ifftshift(S, {.axes = -1}) : S;
-  const bool is_real = joins.mode >= FftMode::onesided;
+  const bool is_real = is_onesided(joins.mode);
   const Array whole = (is_real ? irfft : ifft)(bins * factors, {.n = joins.mfft});
   const Array slices =
       slice(whole, {0, dual.size()}) * (is_real && is_complex(dual.dtype()) ? real(dual) : dual);
