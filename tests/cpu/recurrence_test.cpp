@@ -21,8 +21,8 @@ Section resonator(double radius, double angle) {
   return {{0.5, -0.3, 0.2}, {1, -2 * radius * std::cos(angle), radius * radius}};
 }
 
-const Filter settles = {resonator(0.9, 0.3), resonator(0.8, 2.9)};
-const Filter rings = {resonator(0.99999, 0.001), resonator(0.9999, 1.5)};
+Filter settles() { return {resonator(0.9, 0.3), resonator(0.8, 2.9)}; }
+Filter rings() { return {resonator(0.99999, 0.001), resonator(0.9999, 1.5)}; }
 
 // Stable, since the feedback's magnitudes add up to less than 1.
 Filter dense(int order, DType dtype) {
@@ -105,7 +105,8 @@ std::vector<Array> every_layout(DType dtype, int64_t long_row) {
 TEST_P(VectorSet, SectionsFollowTheRecursionInEveryLayout) {
   for (const DType dtype : {float32, complex128}) {
     for (const Array& x : every_layout(dtype, 9001)) {
-      expect_the_recursion(dtype == float32 ? rings : settles, x, dtype == float32 ? 1e-11 : 1e-14);
+      expect_the_recursion(dtype == float32 ? rings() : settles(), x,
+                           dtype == float32 ? 1e-11 : 1e-14);
     }
   }
   Filter many;
@@ -147,15 +148,15 @@ TEST(Recurrence, StaysAccurateNearOneAndMinusOne) {
 }
 
 TEST(Recurrence, ANanReachesEveryLaterSegmentOfItsOwnRow) {
-  for (const Filter& filter : {settles, rings}) {
+  for (const Filter& filter : {settles(), rings()}) {
     Array x = noise({2, 200'000}, float32, cpu);
     const Array state = state_for(filter, x);
     const Array clean = filtered(filter, x, state).y;
     x(0, 50'001).assign(std::numeric_limits<double>::quiet_NaN());
     const Array y = filtered(filter, x, state).y;
     EXPECT_TRUE(all(isnan(y(0, Slice{50'001, 200'000}))).item<bool>());
-    EXPECT_LT(relative_l2_error(y(0, Slice{0, 50'001}), clean(0, Slice{0, 50'001})), 1e-7);
-    EXPECT_LT(relative_l2_error(y[1], clean[1]), 1e-7);
+    EXPECT_EQ(values_of(y(0, Slice{0, 50'001})), values_of(clean(0, Slice{0, 50'001})));
+    EXPECT_EQ(values_of(y[1]), values_of(clean[1]));
   }
 }
 
@@ -185,7 +186,7 @@ TEST(Recurrence, TheNumberOfThreadsChangesNoBit) {
   const std::vector<Array> layouts = {
       noise({1, 300'007}, float64, cpu), noise({200, 1500}, float64, cpu),
       transpose(noise({1500, 200}, float64, cpu)), transpose(noise({10'000, 30}, float64, cpu))};
-  for (const Filter& filter : {settles, rings}) {
+  for (const Filter& filter : {settles(), rings()}) {
     for (const Array& x : layouts) {
       const Array state = state_for(filter, x);
       set_num_threads(1);

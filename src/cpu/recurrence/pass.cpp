@@ -42,13 +42,24 @@ class Run {
     });
   }
 
-  // Adds to each of those ends what is left of the one before.
+  // Finds the ends of whole segments, and adds to each what is left of the one before.
   void carry(const Transition& transition) {
+    find_ends(schedule_.length);
     for (int64_t row = 0; row < grid_.cells() * schedule_.rows.count; ++row) {
       for (int64_t segment = 1; segment < schedule_.segments - 1; ++segment) {
         transition.add(end_of(0, row, segment - 1), end_of(0, row, segment));
       }
     }
+  }
+
+  // The same, but the ends that are finite stay as they were found, so that a NaN changes no bit of
+  // what it does not reach.
+  void carry_non_finite(const Transition& transition) {
+    const std::vector<double> settled = ends_;
+    carry(transition);
+    std::ranges::transform(ends_, settled, ends_.begin(), [](double carried, double found) {
+      return std::isfinite(carried) ? found : carried;
+    });
   }
 
   // Returns whether every segment that has a successor ended in a finite state.
@@ -129,13 +140,12 @@ class RecurrencePass final : public backend::Executable {
     });
     const int64_t parts = is_complex(result_dtype(load)) ? 2 : 1;
     Run<T> run(load.shape, schedule, parts * cascade.states(), team);
-    if (schedule.segments > 1) {
-      if (schedule.lead < schedule.length) {
-        run.find_ends(schedule.lead);
-        if (run.filter()) return;
-        // A NaN or an infinity never settles. No store has changed what the programs load.
-      }
-      run.find_ends(schedule.length);
+    if (schedule.segments > 1 && schedule.lead < schedule.length) {
+      run.find_ends(schedule.lead);
+      if (run.filter()) return;
+      // A NaN or an infinity never settles. No store has changed what the programs load.
+      run.carry_non_finite(Transition(cascade, n, schedule.length));
+    } else if (schedule.segments > 1) {
       run.carry(Transition(cascade, n, schedule.length));
     }
     run.filter();

@@ -194,7 +194,7 @@ TEST_P(Iir, ANanReachesOnlyForwardsAndOnlyInItsRow) {
       const Array y = filter.from_rest(x, {.dtype = dtype});
       expect_values(y(0, Slice{0, 10'001}), values_of(clean(0, Slice{0, 10'001})));
       EXPECT_TRUE(all(isnan(y(0, Slice{10'001}))).item<bool>());
-      expect_values(y[1], values_of(clean[1]));
+      EXPECT_TRUE(all(y[1] == clean[1]).item<bool>());
     }
   }
 }
