@@ -7,6 +7,7 @@ from support import views
 
 import cisoid as cs
 
+IS_BEFORE_1_18 = np.lib.NumpyVersion(scipy.__version__) < "1.18.0"
 REAL_TYPES = ["float32", "float64", "int16", "int32", "uint8"]
 TYPES = [*REAL_TYPES, "complex64", "complex128"]
 

@@ -5,6 +5,7 @@ import pytest
 import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy_oracle import IS_BEFORE_1_18
 from support import noise
 
 import cisoid as cs
@@ -158,7 +159,11 @@ def test_remez(rng, numtaps, kind):
     check("remez", numtaps, bands, [1, 0], weight=weight, type=kind, tolerance=1e-8)
 
 
-@given(st.integers(3, 40), st.sampled_from(["homomorphic", "hilbert"]))
+CHANGED = pytest.mark.skipif(IS_BEFORE_1_18, reason="SciPy's result changed in 1.18")
+
+
+@pytest.mark.parametrize("method", [pytest.param("homomorphic", marks=CHANGED), "hilbert"])
+@given(numtaps=st.integers(3, 40))
 def test_minimum_phase(numtaps, method):
     h = scipy.signal.firwin(numtaps, 0.4)
     # The Hilbert method takes the logarithm of rounding error at the amplitude's lowest point.

@@ -3,7 +3,7 @@ import pytest
 import scipy.signal
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy_oracle import REAL_TYPES, signals, widened
+from scipy_oracle import IS_BEFORE_1_18, REAL_TYPES, signals, widened
 from support import assert_matches
 
 import cisoid as cs
@@ -45,7 +45,8 @@ def test_gausspulse_cutoff():
 @pytest.mark.parametrize("name", ["sawtooth", "square"])
 @given(times, st.sampled_from([0.0, 0.3, 1.0, 1.5, -0.1, np.linspace(0, 1, 3).reshape(3, 1, 1, 1)]))
 def test_periodic_waves(device, name, t, share):
-    check(name, t, share)
+    # Earlier releases give double precision for every type.
+    check(name, widened(t) if IS_BEFORE_1_18 else t, share)
 
 
 @pytest.mark.parametrize("period", [0.7, [0.7], np.array([0.5, 3], "float32")])
