@@ -79,7 +79,8 @@ std::string_view name(FileType type) {
 }
 
 bool is_sound(FileType type) {
-  return type == FileType::wav || type == FileType::flac || type >= FileType::aiff;
+  using enum FileType;
+  return std::ranges::count(std::array{wav, flac, aiff, w64, caf, au, ogg, mp3}, type) > 0;
 }
 
 RawFormat RawFormat::parse(std::string_view name) {

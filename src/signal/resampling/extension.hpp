@@ -14,7 +14,10 @@ struct Surroundings {
   Scalar cval;  // Read only for `constant`.
 };
 
-inline bool is_statistic(Extension extension) { return extension >= Extension::mean; }
+inline bool is_statistic(Extension extension) {
+  return extension == Extension::mean || extension == Extension::median ||
+         extension == Extension::minimum || extension == Extension::maximum;
+}
 
 // polyphase_filter, with the taps times `gain`. The extension is a part of the filter's loads.
 Array filter_extended(std::string_view function, const Array& x, const Array& taps, int axis,
