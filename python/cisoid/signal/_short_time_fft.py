@@ -323,7 +323,8 @@ class ShortTimeFFT:
         self, n: int, p0: int | None = None, p1: int | None = None, k_offset: int = 0
     ) -> npt.NDArray[np.float64]:
         """The time of each slice's centre, for `n` samples."""
-        return np.arange(*self.p_range(n, p0, p1)) * self.delta_t + k_offset * self.T
+        slices = np.arange(*self.p_range(n, p0, p1), dtype=np.float64)
+        return slices * self.delta_t + k_offset * self.T
 
     @property
     def p_min(self) -> int:

@@ -30,12 +30,11 @@ ComputeKernel loop_for(bool real_second) {
   if constexpr (math::ComplexFloat<T> && (Op == multiply || Op == divide) && on_vectors) {
     if (real_second) return compute<F, T, math::RealOf<T>>;
   }
-  if constexpr (is_vectorised<T>(Op) != on_vectors) {
+  constexpr bool takes_type = Op == where || op.types.find(kind_of<T>) != std::string_view::npos;
+  if constexpr (is_vectorised<T>(Op) != on_vectors || !takes_type) {
     return nullptr;
   } else if constexpr (Op == where) {
     return compute<F, bool, T, T>;
-  } else if constexpr (op.types.find(kind_of<T>) == std::string_view::npos) {
-    return nullptr;
   } else if constexpr (Op == ldexp) {
     return compute<F, T, int64_t>;
   } else if constexpr (op.operands == 2) {

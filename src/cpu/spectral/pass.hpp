@@ -69,7 +69,8 @@ class SpectralPass : public backend::Executable {
     const double transform = transform_cost(spectral);
     work_ = store_.cost() + (middle_ ? middle_->cost() + transform : 0);
     for (const Routine& load : loads_) work_ += load.cost() + transform;
-    work_ *= static_cast<double>(core::element_count(shape_) / shape_.back() * n_);
+    const int64_t points = core::element_count(shape_) / shape_.back() * n_;
+    work_ *= static_cast<double>(points);
   }
 
   [[nodiscard]] int64_t footprint_bytes() const override {
