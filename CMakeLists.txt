@@ -28,6 +28,7 @@ if(CISOID_CUDA)
   find_package(CUDAToolkit 12.1)
 endif()
 
+include(cmake/precompile.cmake)
 add_subdirectory(src)
 if(CISOID_IO)
   add_subdirectory(cli)

@@ -15,3 +15,4 @@ target_include_directories(cisoid_tool PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(cisoid_tool PRIVATE
   cisoid::io cisoid_platform CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::pictures
   Threads::Threads)
+cisoid_precompile_headers(cisoid_tool <filesystem>)

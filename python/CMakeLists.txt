@@ -18,6 +18,7 @@ nanobind_add_module(cisoid_extension NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sou
 target_include_directories(cisoid_extension SYSTEM PRIVATE ${numpy_headers})
 target_include_directories(cisoid_extension PRIVATE src)
 target_link_libraries(cisoid_extension PRIVATE cisoid cisoid_io cisoid_platform fmt::fmt)
+cisoid_precompile_headers(cisoid_extension <nanobind/nanobind.h>)
 set_target_properties(cisoid_extension PROPERTIES
   OUTPUT_NAME _core
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid

@@ -10,6 +10,8 @@ export CXX=${CXX:-c++}
 export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER-ccache}
 # On a miss, ccache would otherwise run the preprocessor once more.
 export CCACHE_DEPEND=1
+# Each build folder has its own precompiled headers, which relative paths let ccache take as the same.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 
 # Runs a command as a named stage. Prints its time, and adds that to the file $stage_times if set.
 stage() (

@@ -16,6 +16,7 @@ function(cisoid_add_library name)
   target_compile_options(${name} PRIVATE -fno-semantic-interposition)
   target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
   target_link_libraries(${name} PRIVATE cisoid_platform fmt::fmt)
+  cisoid_precompile_headers(${name})
 endfunction()
 
 cisoid_add_library(cisoid)

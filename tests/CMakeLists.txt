@@ -9,9 +9,6 @@ target_link_libraries(cisoid_test_support PUBLIC cisoid::cisoid fmt::fmt GTest::
 # g++'s garbage collector held back, and with the system's headers precompiled once for all suites.
 set(quick $<$<COMPILE_LANGUAGE:CXX>:-O0> $<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>)
 target_compile_options(cisoid_test_support INTERFACE ${quick})
-if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES ccache)
-  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
-endif()
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(cisoid_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 target_compile_options(cisoid_test_headers PRIVATE ${quick})

@@ -10,6 +10,6 @@ set(vectorize -fno-math-errno -fno-trapping-math -ftree-vectorize
   $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 # Element-wise arithmetic rounds every step, so that z * conj(z) is real on every machine.
 set_source_files_properties(${kernels} TARGET_DIRECTORY cisoid
-  PROPERTIES COMPILE_OPTIONS "${vectorize};-ffp-contract=off")
+  PROPERTIES COMPILE_OPTIONS "${vectorize};-ffp-contract=off" SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(kernels/fft.cpp kernels/filter.cpp TARGET_DIRECTORY cisoid
   PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

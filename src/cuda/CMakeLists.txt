@@ -22,4 +22,5 @@ target_compile_definitions(cisoid_cuda PRIVATE CISOID_CUDA_LIBRARY_DIR="${CUDATo
 target_include_directories(cisoid_cuda PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(cisoid_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(cisoid_cuda PRIVATE fmt::fmt)
+cisoid_precompile_headers(cisoid_cuda)
 target_sources(cisoid PRIVATE $<TARGET_OBJECTS:cisoid_cuda>)

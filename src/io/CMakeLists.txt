@@ -12,4 +12,5 @@ target_link_libraries(cisoid_io PUBLIC cisoid::cisoid
   PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::mpg123 PkgConfig::sndfile)
 
 # These put the loops that convert samples on vectors, and change no value.
-set_source_files_properties(samples.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(samples.cpp PROPERTIES
+  COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
