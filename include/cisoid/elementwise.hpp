@@ -33,6 +33,12 @@ Array minimum(const Operand& a, const Operand& b, const OutOptions& options = {}
 Array maximum(const Operand& a, const Operand& b, const OutOptions& options = {});
 Array arctan2(const Operand& a, const Operand& b, const OutOptions& options = {});
 Array hypot(const Operand& a, const Operand& b, const OutOptions& options = {});
+/// a's magnitude with b's sign.
+Array copysign(const Operand& a, const Operand& b, const OutOptions& options = {});
+/// The floating-point number next to a, in the direction of b.
+Array nextafter(const Operand& a, const Operand& b, const OutOptions& options = {});
+/// log(exp(a) + exp(b)), with no overflow on the way.
+Array logaddexp(const Operand& a, const Operand& b, const OutOptions& options = {});
 /// a * 2^b, for an integer b.
 Array ldexp(const Operand& a, const Operand& b, const OutOptions& options = {});
 /// a + ib, for real a and b.
@@ -86,6 +92,9 @@ Array arctan(const Array& x, const OutOptions& options = {});
 Array sinh(const Array& x, const OutOptions& options = {});
 Array cosh(const Array& x, const OutOptions& options = {});
 Array tanh(const Array& x, const OutOptions& options = {});
+Array arcsinh(const Array& x, const OutOptions& options = {});
+Array arccosh(const Array& x, const OutOptions& options = {});
+Array arctanh(const Array& x, const OutOptions& options = {});
 /// sin(pi x) / (pi x), and 1 at 0.
 Array sinc(const Array& x, const OutOptions& options = {});
 
@@ -98,6 +107,8 @@ Array rint(const Array& x, const OutOptions& options = {});
 Array isnan(const Array& x, const OutOptions& options = {});
 Array isinf(const Array& x, const OutOptions& options = {});
 Array isfinite(const Array& x, const OutOptions& options = {});
+/// Whether the sign bit is set, as it is in -0.0.
+Array signbit(const Array& x, const OutOptions& options = {});
 
 /// a where the condition is not zero, and b elsewhere.
 [[nodiscard]] Array where(const Array& condition, const Operand& a, const Operand& b);

@@ -116,6 +116,33 @@ def hypot(x1: ArrayLike, x2: ArrayLike, /, out: ArrayLike | None = None) -> Resu
 
 
 @compiled
+def copysign(x1: ArrayLike, x2: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """x1's magnitude with x2's sign.
+
+    >>> cs.copysign(2, [-0.0, 3])
+    array([-2.,  2.])
+    """
+
+
+@compiled
+def nextafter(x1: ArrayLike, x2: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """The floating-point number next to x1, in the direction of x2.
+
+    >>> cs.nextafter(1.0, [2.0, 0.0]) - 1 == [2**-52, -(2**-53)]
+    array([ True,  True])
+    """
+
+
+@compiled
+def logaddexp(x1: ArrayLike, x2: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """log(exp(x1) + exp(x2)), with no overflow on the way.
+
+    >>> cs.logaddexp([0, 1000], 0)
+    array([6.93147181e-01, 1.00000000e+03])
+    """
+
+
+@compiled
 def ldexp(x1: ArrayLike, x2: ArrayLike, /, out: ArrayLike | None = None) -> Result:
     """x1 * 2**x2, for an integer x2.
 
@@ -494,6 +521,33 @@ def tanh(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
 
 
 @compiled
+def arcsinh(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """The inverse of sinh.
+
+    >>> cs.arcsinh([0, 1])
+    array([0.        , 0.88137359])
+    """
+
+
+@compiled
+def arccosh(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """The inverse of cosh.
+
+    >>> cs.arccosh([1, 2])
+    array([0.       , 1.3169579])
+    """
+
+
+@compiled
+def arctanh(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """The inverse of tanh.
+
+    >>> cs.arctanh([0, 0.5])
+    array([0.        , 0.54930614])
+    """
+
+
+@compiled
 def sinc(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
     """sin(pi x) / (pi x), and 1 at 0.
 
@@ -562,6 +616,15 @@ def isfinite(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
 
     >>> cs.isfinite([1, np.inf])
     array([ True, False])
+    """
+
+
+@compiled
+def signbit(x: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """Whether the sign bit is set.
+
+    >>> cs.signbit([0.0, -0.0])
+    array([False,  True])
     """
 
 

@@ -24,6 +24,8 @@ namespace cisoid::backend {
   X(maximum, 2, "bifc", cheap)    \
   X(arctan2, 2, "f", costly)      \
   X(hypot, 2, "f", cheap)         \
+  X(copysign, 2, "f", cheap)      \
+  X(nextafter, 2, "f", cheap)     \
   X(ldexp, 2, "fc", cheap)        \
   X(make_complex, 2, "f", cheap)  \
   X(equal, 2, "bifc", cheap)      \
@@ -65,6 +67,9 @@ namespace cisoid::backend {
   X(sinh, 1, "fc", costly)        \
   X(cosh, 1, "fc", costly)        \
   X(tanh, 1, "fc", costly)        \
+  X(arcsinh, 1, "fc", costly)     \
+  X(arccosh, 1, "fc", costly)     \
+  X(arctanh, 1, "fc", costly)     \
   X(sinc, 1, "fc", costly)
 
 enum class Op : std::uint8_t {

@@ -254,6 +254,20 @@ inline Complex<T> arctan(Complex<T> z) {
   return {arctan2(2 * z.re, (1 - height) * (1 + height) - z.re * z.re) / 2, copysign(imag, z.im)};
 }
 
+template <Float T>
+inline Complex<T> arcsinh(Complex<T> z) {
+  return over_i(arcsin(times_i(z)));
+}
+template <Float T>
+inline Complex<T> arccosh(Complex<T> z) {
+  const Complex<T> w = arccos(z);
+  return {abs(w.im), copysign(w.re, z.im)};
+}
+template <Float T>
+inline Complex<T> arctanh(Complex<T> z) {
+  return over_i(arctan(times_i(z)));
+}
+
 // As for a real number, whole numbers are taken off before pi comes in.
 template <Float T>
 inline Complex<T> sinc(Complex<T> z) {

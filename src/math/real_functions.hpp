@@ -80,6 +80,8 @@ CISOID_FROM_LIBM(arcsin, asin)
 CISOID_FROM_LIBM(arccos, acos)
 CISOID_FROM_LIBM(arctan, atan)
 CISOID_FROM_LIBM(arcsinh, asinh)
+CISOID_FROM_LIBM(arccosh, acosh)
+CISOID_FROM_LIBM(arctanh, atanh)
 
 #undef CISOID_FROM_LIBM
 
@@ -94,6 +96,10 @@ CISOID_INLINE T hypot(T a, T b) {
 template <Float T>
 CISOID_INLINE T copysign(T a, T b) {
   return CISOID_LIBM::copysign(a, b);
+}
+template <Float T>
+CISOID_INLINE T nextafter(T a, T b) {
+  return CISOID_LIBM::nextafter(a, b);
 }
 template <Float T>
 CISOID_INLINE T power(T a, T b) {

@@ -100,6 +100,26 @@ Array hypot(const Operand& a, const Operand& b, const OutOptions& options) {
   return binary(Op::hypot, ops::floating_type(common_type(a, b)), a, b, options);
 }
 
+Array copysign(const Operand& a, const Operand& b, const OutOptions& options) {
+  return binary(Op::copysign, ops::floating_type(common_type(a, b)), a, b, options);
+}
+
+Array nextafter(const Operand& a, const Operand& b, const OutOptions& options) {
+  return binary(Op::nextafter, ops::floating_type(common_type(a, b)), a, b, options);
+}
+
+Array logaddexp(const Operand& a, const Operand& b, const OutOptions& options) {
+  const DType dtype = ops::floating_type(common_type(a, b));
+  ops::check_op_type("logaddexp", Op::hypot, dtype);
+  const ops::Domain domain("logaddexp", {&a, &b}, options);
+  return ops::deliver("logaddexp", options, [&] {
+    const Array x = domain.lift(a, dtype);
+    const Array y = domain.lift(b, dtype);
+    // Equal infinities have no difference.
+    return maximum(x, y) + log1p(exp(where(x == y, 0, -abs(x - y))));
+  });
+}
+
 Array make_complex(const Operand& a, const Operand& b, const OutOptions& options) {
   return binary(Op::make_complex, ops::floating_type(common_type(a, b)), a, b, options);
 }

@@ -93,6 +93,11 @@ Array isfinite(const Array& x, const OutOptions& options) {
   return ops::deliver("isfinite", options, [&] { return !(isnan(x) || isinf(x)); });
 }
 
+Array signbit(const Array& x, const OutOptions& options) {
+  ops::check_op_type("signbit", Op::copysign, ops::floating_type(x.dtype()));
+  return ops::deliver("signbit", options, [&] { return copysign(1, x) < 0; });
+}
+
 Array logical_not(const Array& x, const OutOptions& options) {
   return ops::deliver("logical_not", options, [&] { return invert(ops::as_type(x, bool_)); });
 }
@@ -136,6 +141,9 @@ CISOID_FLOATING_FUNCTION(arctan)
 CISOID_FLOATING_FUNCTION(sinh)
 CISOID_FLOATING_FUNCTION(cosh)
 CISOID_FLOATING_FUNCTION(tanh)
+CISOID_FLOATING_FUNCTION(arcsinh)
+CISOID_FLOATING_FUNCTION(arccosh)
+CISOID_FLOATING_FUNCTION(arctanh)
 CISOID_FLOATING_FUNCTION(sinc)
 
 #undef CISOID_FLOATING_FUNCTION

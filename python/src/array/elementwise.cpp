@@ -27,7 +27,8 @@ constexpr Unary unary_functions[] = {
     CISOID_NAMED(tan), CISOID_NAMED(arcsin), CISOID_NAMED(arccos), CISOID_NAMED(arctan),
     CISOID_NAMED(sinh), CISOID_NAMED(cosh), CISOID_NAMED(tanh), CISOID_NAMED(sinc),
     CISOID_NAMED(floor), CISOID_NAMED(ceil), CISOID_NAMED(trunc), CISOID_NAMED(rint),
-    CISOID_NAMED(isnan), CISOID_NAMED(isinf), CISOID_NAMED(isfinite)};
+    CISOID_NAMED(isnan), CISOID_NAMED(isinf), CISOID_NAMED(isfinite), CISOID_NAMED(signbit),
+    CISOID_NAMED(arcsinh), CISOID_NAMED(arccosh), CISOID_NAMED(arctanh)};
 
 constexpr Binary binary_functions[] = {
     CISOID_NAMED(add), CISOID_NAMED(subtract), CISOID_NAMED(multiply), CISOID_NAMED(divide),
@@ -37,7 +38,8 @@ constexpr Binary binary_functions[] = {
     CISOID_NAMED(less_equal), CISOID_NAMED(greater), CISOID_NAMED(greater_equal),
     CISOID_NAMED(logical_and), CISOID_NAMED(logical_or), CISOID_NAMED(logical_xor),
     CISOID_NAMED(bitwise_and), CISOID_NAMED(bitwise_or), CISOID_NAMED(bitwise_xor),
-    CISOID_NAMED(left_shift), CISOID_NAMED(right_shift)};
+    CISOID_NAMED(left_shift), CISOID_NAMED(right_shift), CISOID_NAMED(copysign),
+    CISOID_NAMED(nextafter), CISOID_NAMED(logaddexp)};
 // clang-format on
 
 #undef CISOID_NAMED
