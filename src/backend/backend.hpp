@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "backend/memory_use.hpp"
 #include "backend/primitives.hpp"
 #include "cisoid/device.hpp"
 #include "core/buffer.hpp"
@@ -43,25 +43,6 @@ class Executable {
   [[nodiscard]] virtual Description describe() const = 0;
   // The memory that it keeps alive while a plan is cached.
   [[nodiscard]] virtual std::int64_t footprint_bytes() const = 0;
-};
-
-// Counts the bytes that a back end has handed out.
-class MemoryUse {
- public:
-  void add(std::int64_t bytes) {
-    const std::int64_t now = in_use_ += bytes;
-    std::int64_t peak = peak_;
-    while (now > peak && !peak_.compare_exchange_weak(peak, now)) {
-    }
-  }
-  void remove(std::int64_t bytes) { in_use_ -= bytes; }
-  void reset_peak() { peak_ = in_use_.load(); }
-  [[nodiscard]] std::int64_t in_use() const { return in_use_; }
-  [[nodiscard]] std::int64_t peak() const { return peak_; }
-
- private:
-  std::atomic<std::int64_t> in_use_ = 0;
-  std::atomic<std::int64_t> peak_ = 0;
 };
 
 class Backend {

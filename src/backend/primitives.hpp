@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "backend/program.hpp"
+#include "backend/reduction.hpp"
 
 namespace cisoid::backend {
 
@@ -17,17 +18,6 @@ namespace cisoid::backend {
 struct Map {
   Program program;
 };
-
-// Each is a reducer in math/reducers.hpp, which gives `finish` these inputs:
-enum class Reduction : std::uint8_t {
-  sum,      // 0: the sum, as wide_type of the operand.
-  product,  // 0: the mantissa, as wide_type of the operand. 1: the int64 exponent; 0 for integers.
-  minimum,  // 0: the extreme. 1: its int64 position among the reduced points, in row-major order.
-  maximum,
-};
-
-// float64, complex128, uint64 for the unsigned integers, and int64 for the others and for bool.
-DType wide_type(DType dtype);
 
 struct Reduce {
   Reduction reduction = Reduction::sum;
@@ -42,33 +32,6 @@ struct Scan {
   // A sum of doubles need not make up for its rounding errors.
   bool is_naive = false;
 };
-
-// Transforms each row of one or two operands. With `middle`, it combines the spectra and transforms
-// that the other way. No transform is scaled, and n may be any length from 1 up.
-struct Spectral {
-  DType dtype = complex64;  // Or complex128: the type of the points that programs are handed.
-  bool inverse = false;     // Whether the first transform's exponent is positive.
-  // (rows..., n). Each result is of dtype or of its real type. Two only with `middle`.
-  std::vector<Program> loads;
-  // (rows..., n), in natural order. Input k is the spectrum of loads[k]; the result is of dtype.
-  std::optional<Program> middle;
-  Program store;  // (rows..., n). Input 0 is the last transform's output.
-  // 2 makes each row a matrix, (rows..., m, n), where Backend::filter_cost allows it.
-  int axes = 1;
-  // Where Backend::takes_real_transform allows it: the samples are real, and programs see only
-  // bins 0 to n / 2 of the last axis. An inverse ignores the parts of bins that must be zero, and
-  // has no `middle`.
-  bool is_real = false;
-};
-
-inline std::int64_t transform_length(const Spectral& spectral) {
-  return (spectral.inverse ? spectral.store : spectral.loads.front()).shape.back();
-}
-
-// Whether the first axis is summed. There is then at least one other row axis.
-inline bool sums_rows(const Spectral& spectral) {
-  return !spectral.store.stores.empty() && spectral.store.stores.front().is_sum;
-}
 
 // y[j] = sum over i of x[i] * taps[j * down + offset - i * up], in each row, where x and taps are
 // zero outside their lengths. Unless up and down are both 1, a NaN may spread further along its row
@@ -103,24 +66,12 @@ struct Recurrence {
   int order = 2;  // At least 1.
 };
 
-using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase, Recurrence>;
+// These have headers of their own.
+struct Spectral;
+struct Order;
+struct Matmul;
 
-// Up to this length, a kernel of a row's own compiles quickly.
-inline constexpr std::int64_t quickly_compiled_length = 64;
-
-// Whether the work is too brief to be worth compiling a kernel that serves only its own length.
-constexpr bool prefers_shared_kernel(std::int64_t length, std::int64_t rows) {
-  return length > quickly_compiled_length && length * rows < (1 << 16) &&
-         (length & (length - 1)) != 0;
-}
-
-// Calls visit(Program&) on each one of a spectral primitive, which may be const.
-template <typename AnySpectral, typename Visit>
-void for_each_program(AnySpectral& spectral, const Visit& visit) {
-  for (auto& load : spectral.loads) visit(load);
-  if (spectral.middle) visit(*spectral.middle);
-  visit(spectral.store);
-}
+using Primitive = std::variant<Map, Reduce, Scan, Spectral, Polyphase, Recurrence, Order, Matmul>;
 
 // The type of what a program hands back to its primitive.
 inline DType result_dtype(const Program& program) { return program.code[program.result].dtype; }

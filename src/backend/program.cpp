@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "backend/primitives.hpp"
+#include "backend/reduction.hpp"
 
 namespace cisoid::backend {
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "backend/all_primitives.hpp"
 #include "backend/host.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/memory.hpp"

@@ -3,7 +3,8 @@
 
 #include <string_view>
 
-#include "backend/primitives.hpp"
+#include "backend/op.hpp"
+#include "backend/reduction.hpp"
 #include "cpu/parts.hpp"
 #include "math/numbers.hpp"
 

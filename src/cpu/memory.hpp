@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "backend/backend.hpp"
+#include "backend/memory_use.hpp"
 
 namespace cisoid::cpu {
 

@@ -12,6 +12,8 @@ std::unique_ptr<backend::Executable> prepare(const backend::Scan& scan);
 std::unique_ptr<backend::Executable> prepare(const backend::Spectral& spectral);
 std::unique_ptr<backend::Executable> prepare(const backend::Polyphase& polyphase);
 std::unique_ptr<backend::Executable> prepare(const backend::Recurrence& recurrence);
+std::unique_ptr<backend::Executable> prepare(const backend::Order& order);
+std::unique_ptr<backend::Executable> prepare(const backend::Matmul& matmul);
 
 // As in backend::Backend.
 bool takes_real_transform(DType dtype, std::int64_t n);

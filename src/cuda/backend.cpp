@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 
+#include "backend/all_primitives.hpp"
 #include "core/cache.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"

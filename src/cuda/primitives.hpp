@@ -11,6 +11,8 @@ Prepared prepare(Memory& memory, const backend::Scan& scan);
 Prepared prepare(Memory& memory, const backend::Spectral& spectral);
 Prepared prepare(Memory& memory, const backend::Polyphase& filter);
 Prepared prepare(Memory& memory, const backend::Recurrence& recurrence);
+Prepared prepare(Memory& memory, const backend::Order& order);
+Prepared prepare(Memory& memory, const backend::Matmul& matmul);
 
 // Backend::filter_cost.
 std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t length,

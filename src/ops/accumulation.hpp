@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "backend/primitives.hpp"
+#include "backend/reduction.hpp"
 #include "core/dtypes.hpp"
 #include "ops/operands.hpp"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "backend/spectral.hpp"
 #include "core/cache.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/fft/line_fft.hpp"

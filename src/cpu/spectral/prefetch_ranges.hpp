@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backend/backend.hpp"
+#include "backend/spectral.hpp"
 #include "cpu/fft/lookahead.hpp"
 
 namespace cisoid::cpu {

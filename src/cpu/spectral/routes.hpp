@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "backend/backend.hpp"
+#include "backend/spectral.hpp"
 #include "cpu/fft/split_fft.hpp"
 #include "cpu/tile.hpp"
 

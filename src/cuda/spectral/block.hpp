@@ -1,6 +1,7 @@
 // A spectral primitive as one launch of kernels/spectral.cuh.
 #pragma once
 
+#include "backend/spectral.hpp"
 #include "cuda/primitives.hpp"
 #include "cuda/spectral/geometry.hpp"
 

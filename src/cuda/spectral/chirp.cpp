@@ -4,6 +4,7 @@
 #include <complex>
 #include <numbers>
 
+#include "backend/all_primitives.hpp"
 #include "backend/host.hpp"
 #include "backend/rewrite.hpp"
 #include "core/cache.hpp"

@@ -4,7 +4,7 @@
 #include <compare>
 #include <cstdint>
 
-#include "backend/primitives.hpp"
+#include "backend/spectral.hpp"
 
 namespace cisoid::cuda {
 

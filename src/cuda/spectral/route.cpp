@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "backend/shared_kernels.hpp"
 #include "core/cache.hpp"
 #include "cuda/primitives.hpp"
 #include "cuda/spectral/chirp.hpp"

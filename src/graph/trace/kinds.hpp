@@ -10,18 +10,12 @@
 
 #include "core/layout.hpp"
 #include "graph/trace/host_table.hpp"
+#include "graph/trace/matmul.hpp"
 #include "graph/trace/nodes.hpp"
+#include "graph/trace/order.hpp"
+#include "graph/trace/role.hpp"
 
 namespace cisoid::graph::kind {
-
-// How a node gets its values.
-enum class Role : std::uint8_t {
-  given,        // From the caller, or from its input's primitive.
-  elementwise,  // In any program, from the same element of each input.
-  indexing,     // In any program, from other elements of its input.
-  primitive,    // From a primitive, which can go on to compute its users before it stores anything.
-  copy,         // From steps that only fill its memory.
-};
 
 // An array in memory.
 struct Leaf {
@@ -126,9 +120,9 @@ struct HostTable {
   TableRequest request;
 };
 
-using Any =
-    std::variant<Leaf, Result, Constant, Iota, Cast, Stored, Apply, View, Pad, Gather, Reduce, Scan,
-                 Transform, Polyphase, Recurrence, Scatter, Assemble, Transfer, HostTable>;
+using Any = std::variant<Leaf, Result, Constant, Iota, Cast, Stored, Apply, View, Pad, Gather,
+                         Reduce, Scan, Transform, Polyphase, Recurrence, Order, Matmul, Scatter,
+                         Assemble, Transfer, HostTable>;
 
 template <typename Kind>
 concept Pointwise = Kind::role == Role::elementwise || Kind::role == Role::indexing;

@@ -7,28 +7,12 @@
 #include "core/dtypes.hpp"
 #include "graph/run/memory.hpp"
 #include "graph/trace/formula.hpp"
+#include "graph/trace/record.hpp"
 #include "graph/trace/trace.hpp"
 #include "math/numbers.hpp"
 
 namespace cisoid::graph {
 namespace {
-
-Array record(Node node, std::span<const Array> inputs = {}) {
-  Trace* trace = Trace::current();
-  if (trace == nullptr) return formula([&] { return record(std::move(node), inputs); });
-  for (const Array& input : inputs) {
-    trace->check_member(input);
-    if (node.size() != 0) node.inputs.push_back(trace->node_of(input));
-  }
-  return trace->add(std::move(node));
-}
-
-Array record(Node node, const Array& input) { return record(std::move(node), {&input, 1}); }
-
-// A node with x's dtype, device and shape.
-Node like(const Array& x, kind::Any kind) {
-  return {std::move(kind), x.dtype(), x.device(), x.shape()};
-}
 
 backend::ScalarBytes bytes_of(const Scalar& number, DType dtype) {
   backend::ScalarBytes result;
@@ -47,14 +31,6 @@ backend::ScalarBytes bytes_of(const Scalar& number, DType dtype) {
     std::memcpy(result.bytes.data(), &value, sizeof value);
   });
   return result;
-}
-
-// x, or a copy of it if it lies in memory with gaps or off its alignment. The planner stores a
-// computed array densely by itself.
-Array dense(const Array& x) {
-  const bool in_memory = core::ArrayState::of(x).buffer != nullptr && x.size() != 0;
-  const bool awkward = in_memory && (!x.is_contiguous() || alignment_of(x) < itemsize(x.dtype()));
-  return awkward ? cast(x, x.dtype()) : x;
 }
 
 }  // namespace

@@ -10,7 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "backend/primitives.hpp"
+#include "backend/op.hpp"
+#include "backend/reduction.hpp"
 #include "cisoid/array.hpp"
 #include "core/layout.hpp"
 

@@ -1,5 +1,6 @@
 #include "ops/fft/real.hpp"
 
+#include "backend/shared_kernels.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/dtypes.hpp"
