@@ -1,56 +1,52 @@
 #include <fmt/core.h>
 
+#include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "cuda/primitives.hpp"
-#include "cuda/tiling.hpp"
+#include "cuda/warp_tiles.hpp"
 
 namespace cisoid::cuda {
 namespace {
 
-constexpr int lanes = 8;
-// Each block sums the totals of all the stretches before its own.
-constexpr std::int64_t most_splits = 512;
+// Whether a program uses its input only to round it to dtype.
+bool only_rounds_input(const backend::Program& program, DType dtype) {
+  const auto is_input = [&](backend::Value value) {
+    return program.code[value].opcode == backend::Opcode::input;
+  };
+  bool is_used_whole = false;
+  backend::for_each_output(program,
+                           [&](backend::Value value) { is_used_whole |= is_input(value); });
+  for (const backend::Instruction& instruction : program.code) {
+    if (instruction.opcode == backend::Opcode::cast && instruction.dtype == dtype) continue;
+    backend::for_each_operand(instruction,
+                              [&](backend::Value value) { is_used_whole |= is_input(value); });
+  }
+  return !is_used_whole;
+}
 
 }  // namespace
 
 Prepared prepare(Memory& memory, const backend::Scan& scan) {
-  const std::int64_t length = scan.load.shape.back();
-  const std::int64_t rows = core::element_count(row_axes(scan.load));
-  const bool interleaved = has_dense_columns(scan.store);
-  const int team_size =
-      choose_team_size(memory.gpu(), rows, core::ceil_div(length, lanes), interleaved);
-  const std::int64_t tile = std::int64_t{team_size} * lanes;
-  const std::int64_t tiles = core::ceil_div(length, tile);
-  const std::int64_t blocks = core::ceil_div(rows, block_threads / team_size);
-  const std::int64_t stretch =
-      tile *
-      core::ceil_div(tiles, std::min(most_splits, choose_splits(memory.gpu(), blocks, tiles)));
-  const std::int64_t splits = core::ceil_div(length, stretch);
+  const DType term = backend::result_dtype(scan.load);
+  const DType wide = backend::wide_type(term);
+  const bool is_single = is_inexact(term) && core::is_single(term);
+  const DType sample = is_single && only_rounds_input(scan.store, term) ? term : wide;
+  WarpTiles tiles(memory.gpu(), scan.load, scan.store, sample, sample);
 
-  KernelWriter writer(fits_32_bits({&scan.load, &scan.store}, stretch));
-  writer.type("Sum", fmt::format("math::Sum<{}, {}>", type_name(backend::result_dtype(scan.load)),
-                                 scan.is_naive));
-  writer.constant("lanes", lanes);
-  writer.index("rows", rows);
-  writer.index("length", length);
-  writer.index("stretch", stretch);
-  writer.index("splits", splits);
-  writer.index("team_size", team_size);
-  writer.index("interleaved", interleaved ? 1 : 0);
-  const Word totals_only_word = writer.index("totals_only");
-  const Word partials_word = writer.pointer("partials", "Sum");
-  write_rows(writer, scan.load, scan.store);
+  KernelWriter writer(fits_32_bits({&scan.load, &scan.store}, tiles.span()));
+  tiles.write(writer, std::int64_t{2} * itemsize(wide), 4);
+  writer.type("Output", type_name(wide));
+  writer.type("Sum", fmt::format("math::Sum<Sample, {}>", scan.is_naive || is_single));
+  writer.index("rows", core::element_count(row_axes(scan.load)));
+  writer.index("length", scan.load.shape.back());
+  write_rows(writer, scan.load, scan.store, tiles.load_run, tiles.store_run);
 
-  return executable(
-      std::move(writer).build(memory, "scan", {block_threads, block_threads * accumulator_bytes}),
-      {fmt::format("{} x {} threads a row", splits, team_size), splits == 1 ? 1 : 2},
-      [=, &memory](const Kernel& kernel, const backend::Bindings& bindings) {
-        if (splits == 1) return kernel.launch(bindings, blocks);
-        const auto partials = memory.allocate(rows * splits * accumulator_bytes);
-        const Setting shared(partials_word, partials.get());
-        kernel.launch(bindings, blocks * splits, {shared, {totals_only_word, 1}});
-        kernel.launch(bindings, blocks * splits, {shared});
-      });
+  return executable(std::move(writer).build(memory, "scan", tiles.block_shape()),
+                    {tiles.describe()},
+                    [tiles, &memory](const Kernel& kernel, const backend::Bindings& bindings) {
+                      const auto tree = tiles.new_tree(memory);
+                      kernel.launch(bindings, tiles.blocks(), {{tiles.tree_word, tree.get()}});
+                    });
 }
 
 }  // namespace cisoid::cuda

@@ -68,5 +68,26 @@ TEST_P(ScanKernel, SumsFloats) {
   }
 }
 
+TEST_P(ScanKernel, CarriesASumOfMinusOneThroughEveryLevel) {
+  Array x = zeros({150'000}, {int32, device()});
+  x[0].assign(-1);
+  EXPECT_TRUE(all(cumsum(x) == -1).item<bool>());
+}
+
+TEST_P(ScanKernel, LosesNoSmallTermAndRecoversFromOverflowInSinglePrecision) {
+  Values terms(9000, 1);
+  terms[3] = 0x1p30;
+  terms[100] = terms[5000] = -0x1p29;
+  for (const double huge : {0.0, 0x1p127}) {
+    terms[8000] = terms[8001] = huge;
+    terms[8002] = terms[8003] = -huge;
+    const Values sums = values_of(cumsum(make(terms, float32, device())));
+    EXPECT_EQ(sums[100], 0x1p29 + 128);  // 99 ones, rounded to a multiple of 64.
+    EXPECT_EQ(sums[5000], 4998.0);
+    EXPECT_EQ(std::isinf(sums[8001].real()), huge != 0);
+    EXPECT_TRUE(std::isfinite(sums.back().real()));
+  }
+}
+
 }  // namespace
 }  // namespace cisoid::test

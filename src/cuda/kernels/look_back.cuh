@@ -1,4 +1,4 @@
-// Carries a recursive filter's state from thread to thread and from tile to tile.
+// Carries a filter's state, or a running sum, from thread to thread and from tile to tile.
 //
 // Each tile publishes the state that its own samples leave, from rest. The last of every `radix`
 // tiles also publishes theirs together, and so on up a tree. A tile's first state is then a sum of
@@ -9,7 +9,7 @@
 // The nodes start as all ones, which no published word is. So they need no flags and no fences.
 #pragma once
 
-#include "cuda/kernels/recurrence_forms.cuh"
+#include "cuda/kernels/lanes.cuh"
 
 namespace cisoid::kernels {
 
@@ -52,24 +52,21 @@ struct Node {
 };
 
 // Every thread of the warp makes each call. A team is the neighbouring threads that share a row.
-template <typename Params>
+//
+// law.add_carried(sum, power, x) adds what x becomes over Law::step * 2^power samples of silence.
+// If Law::forgets, that is zero unless law.remembers(power), or x is not finite.
+template <typename Params, typename Law>
 class StateCarrier {
  public:
-  using Form = typename Params::Form;
-  using State = StateOf<Form>;
+  using State = typename Law::State;
   using Index = typename Params::Index;
 
   // The nodes are those of the block's rows, level after level.
-  CISOID_INLINE StateCarrier(const Params& params, Index group)
+  CISOID_INLINE StateCarrier(const Params& params, Law law, Index group)
       : params_(params),
+        law_(law),
         member_(thread_index() % team),
         first_node_(static_cast<Int64>(group) * params.nodes_per_row) {}
-
-  // Adds what x becomes over step * 2^power samples of silence.
-  CISOID_INLINE void add_carried(State& sum, int power, const State& x) const {
-    const int kept = power < params_.powers ? power : params_.powers;
-    add_product<Form>(sum, params_.table + Form::step + kept * Form::states, x);
-  }
 
   // From what each thread's chunk leaves from rest, the state before each. `initial` is the row's,
   // in its first tile, where the first thread's `end` takes it in too.
@@ -89,7 +86,7 @@ class StateCarrier {
   static constexpr int team = Params::team_size;
   static constexpr int nodes_each = Params::radix / team;
   static constexpr int digit_bits = log2_of(Params::radix);
-  static constexpr int chunk_power = log2_of(Params::chunk / Form::step);
+  static constexpr int chunk_power = log2_of(Params::chunk / Law::step);
   static constexpr int tile_power = chunk_power + log2_of(team);
 
   CISOID_INLINE State from_last(const State& x) const {
@@ -103,24 +100,17 @@ class StateCarrier {
     const auto source = [&](int reach) { return thread_index() - (member_ < reach ? 0 : reach); };
     int reach = 1;
     CISOID_UNROLL_BY(1)
-    for (; reach < count && power < params_.powers; reach *= 2, ++power) {
+    for (; reach < count && law_.remembers(power); reach *= 2, ++power) {
       const State earlier = shuffle(x, source(reach));
-      if (member_ >= reach) add_carried(x, power, earlier);
+      if (member_ >= reach) law_.add_carried(x, power, earlier);
     }
-    if (reach >= count) return x;
-
-    // The further powers are zero, so only a NaN or an infinity reaches that far.
-    using Value = typename Form::Value;
-    constexpr math::RealOf<Value> zero = 0;
-    Value zero_or_nan = {};
-    CISOID_UNROLL
-    for (int k = 0; k < Form::states; ++k)
-      zero_or_nan = multiply_add(zero, rounded(x[k]), zero_or_nan);
-    for (; reach < count; reach *= 2)
-      zero_or_nan = zero_or_nan + shuffle(zero_or_nan, source(reach));
-    CISOID_UNROLL
-    for (int k = 0; k < Form::states; ++k)
-      x[k] = math::isnan(zero_or_nan) ? Form::carried(zero_or_nan) : x[k];
+    if constexpr (Law::forgets) {
+      if (reach >= count) return x;
+      auto zero_or_nan = Law::forgotten(x);
+      for (; reach < count; reach *= 2)
+        zero_or_nan = zero_or_nan + shuffle(zero_or_nan, source(reach));
+      Law::spoil(x, zero_or_nan);
+    }
     return x;
   }
 
@@ -150,7 +140,7 @@ class StateCarrier {
     const int power = tile_power + level * digit_bits;
     CISOID_UNROLL
     for (int k = 1; k < nodes_each; ++k) {
-      if (oldest_own - k + 1 < count) add_carried(own[k], power, own[k - 1]);
+      if (oldest_own - k + 1 < count) law_.add_carried(own[k], power, own[k - 1]);
     }
     const int members = (count + nodes_each - 1) / nodes_each;
     return from_last(scan(own[nodes_each - 1], power + log2_of(nodes_each), members));
@@ -186,6 +176,7 @@ class StateCarrier {
   }
 
   const Params& params_;
+  Law law_;
   int member_;
   Int64 first_node_;
 };
