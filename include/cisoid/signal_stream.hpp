@@ -137,5 +137,29 @@ class FrequencyShifter : public SignalStream {
   explicit FrequencyShifter(double shift, const FrequencyShifterOptions& options = {});
 };
 
+struct FmDiscriminatorOptions {
+  double fs = 1;
+  int axis = 0;
+};
+
+/// instantaneous_frequency of a complex signal. Each sample but the first gives an output at once.
+class FmDiscriminator : public SignalStream {
+ public:
+  explicit FmDiscriminator(const FmDiscriminatorOptions& options = {});
+};
+
+struct ChannelizerOptions {
+  OptionalCount down{};
+  int axis = 0;
+};
+
+/// channelize_poly. In its results, time runs along the axis that follows the new one of channels.
+/// The taps are copied. Samples at the end that complete no output are dropped, so flush gives
+/// none.
+class Channelizer : public SignalStream {
+ public:
+  Channelizer(const Array& h, Count n_chans, const ChannelizerOptions& options = {});
+};
+
 }  // namespace cisoid
 #pragma GCC visibility pop

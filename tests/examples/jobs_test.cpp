@@ -1,4 +1,4 @@
-// The five jobs of docs/jobs: what each program prints, and what is too long for it to print.
+// The C++ jobs of docs/jobs: what each program prints, and what is too long for it to print.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -27,6 +27,16 @@ TEST_P(Jobs, ComplexTimesIntegerAndTheHilbertMask) {
   const std::string printed = run_example("hilbert_mask", device());
   EXPECT_THAT(printed, testing::StartsWith("[6+4i, 10+20i, 30+21i]\n"));
   EXPECT_LT(numbers_after(printed, "from hilbert: ", 1)[0], epsilon(float32));
+}
+
+TEST_P(Jobs, TheFmReceiverHearsItsStationAlone) {
+  const std::string printed = run_example("fm_receiver", device());
+  const std::vector<double> tone = numbers_after(printed, "tone: ", 2);
+  EXPECT_EQ(tone[0], 440);
+  const double de_emphasis = 1 / std::hypot(1, 2 * std::numbers::pi * 440 * 75e-6);
+  EXPECT_NEAR(tone[1], 0.5 * de_emphasis, 1e-3);
+  // A sample lost or repeated between blocks would spread the tone far above this.
+  EXPECT_LT(numbers_after(printed, "other: ", 1)[0], -90);
 }
 
 TEST_P(Jobs, TheMaskTurnsACosineIntoAComplexExponential) {

@@ -98,4 +98,20 @@ def _length_on(x: Any, axis: SupportsIndex) -> int:
     return shape[axis]
 
 
+@compiled
+def channelize_poly(
+    x: ArrayLike, h: ArrayLike, n_chans: int, down: int | None = None, axis: SupportsIndex = -1
+) -> Result:
+    """Splits a signal into `n_chans` channels of equal width, as CuPy's function of this name.
+
+    Channel k is `x` moved down by `k / n_chans` cycles a sample, filtered by the low-pass taps `h`,
+    and decimated by `down`, which is `n_chans` or less. The result is complex, with two axes in
+    place of `axis`: channels, and then time.
+
+    >>> tone = 1j ** np.arange(400)
+    >>> print(abs(cs.signal.channelize_poly(tone, np.ones(163), 4))[:, -1].round(6))
+    [  1. 163.   1.   1.]
+    """
+
+
 publish(globals())

@@ -152,4 +152,30 @@ class FrequencyShifter(SignalStream):
         super().__init__(_core.streams.FrequencyShifter(shift, fs=fs, axis=axis, start=start))
 
 
+class FmDiscriminator(SignalStream):
+    """`instantaneous_frequency` of a complex signal. Each sample but the first gives an output.
+
+    >>> fm = cs.signal.FmDiscriminator(fs=8)
+    >>> print(fm.process([1, 1j]), fm.process([1 + 1j]))
+    [2.] [-1.]
+    """
+
+    def __init__(self, fs: float = 1.0, axis: SupportsIndex = 0) -> None:
+        super().__init__(_core.streams.FmDiscriminator(fs=fs, axis=axis))
+
+
+class Channelizer(SignalStream):
+    """`channelize_poly`, a piece at a time. In its results, time follows the new axis of channels.
+
+    >>> bank = cs.signal.Channelizer([1.0, 1.0], 2)
+    >>> print(bank.process([1, -1, 1]).shape, abs(bank.process([-1])).T)
+    (2, 1) [[0. 2.]]
+    """
+
+    def __init__(
+        self, h: ArrayLike, n_chans: int, down: int | None = None, axis: SupportsIndex = 0
+    ) -> None:
+        super().__init__(_core.streams.Channelizer(h, n_chans, down=down, axis=axis))
+
+
 publish(globals())

@@ -31,10 +31,11 @@ Array StreamState::process(const Array& x) {
   const bool is_empty = std::exchange(channels[time], 0) == 0;
 
   if (!has_begun_) {
-    no_outputs_ = empty(channels, {dtype, x.device()});
-  } else if (channels != no_outputs_->shape()) {
+    channels_ = channels;
+    no_outputs_ = empty(output_shape(channels, time), {dtype, x.device()});
+  } else if (channels != channels_) {
     core::fail(name_, "a piece of shape {} cannot follow {} along axis {}; reset for a new signal",
-               core::format_shape(x.shape()), core::format_shape(no_outputs_->shape()), axis_);
+               core::format_shape(x.shape()), core::format_shape(channels_), axis_);
   }
   if (is_empty) return no_outputs();
   if (x.device() != no_outputs_->device()) {

@@ -28,11 +28,15 @@ class StreamState {
   // An output of no samples, with the channels, type and device of the signal's.
   [[nodiscard]] Array no_outputs() const;
   // Counted from the front.
-  [[nodiscard]] int axis() const { return axis_ < 0 ? axis_ + no_outputs_->ndim() : axis_; }
+  [[nodiscard]] int axis() const {
+    return axis_ < 0 ? axis_ + static_cast<int>(channels_.size()) : axis_;
+  }
 
  private:
   // Throws if the stream does not take x's type.
   [[nodiscard]] virtual DType output_type(const Array& x) const = 0;
+  // That of an output with no samples, given that of such a piece.
+  [[nodiscard]] virtual Shape output_shape(Shape channels, int /*axis*/) const { return channels; }
   // Sees the first piece that has samples, before `advance` does.
   virtual void begin(const Array& /*x*/) {}
   // Takes a checked piece that has samples.
@@ -44,6 +48,7 @@ class StreamState {
   std::string_view name_;
   int axis_;
   bool has_begun_ = false;
+  Shape channels_;  // Of a piece, with no samples.
   std::optional<Array> no_outputs_;
 };
 

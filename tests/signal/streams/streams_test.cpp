@@ -107,6 +107,24 @@ TEST_P(SignalStreams, AFilterCutAnywhereIsTheConvolution) {
   }
 }
 
+TEST_P(SignalStreams, ADiscriminatorLosesNoStepAtACut) {
+  Draws draws(1);
+  for (int round = 0; round < cases_on(device()) / 4; ++round) {
+    SCOPED_TRACE(round);
+    const Case signal(draws, draws.one_of({complex64, complex128}), device());
+    const Array y =
+        through(FmDiscriminator({240, signal.axis}), signal.x, signal.lengths, signal.axis);
+    const Grid expected = reference::map_rows(signal.x, signal.axis, [](const Row& z) {
+      Row hertz;
+      for (std::size_t k = 1; k < z.size(); ++k)
+        hertz.emplace_back(std::arg(z[k] / z[k - 1]) * 120 / pi);
+      return hertz;
+    });
+    EXPECT_LT(relative_l2_error(y, expected.values), epsilon(y.dtype()));
+  }
+  EXPECT_ERROR(FmDiscriminator().process(ones({4})), DTypeError, "FirHilbert");
+}
+
 TEST_P(SignalStreams, ARecursiveFilterCutAnywhereIsTheRecursion) {
   Draws draws(5);
   const Sos sos = butter(5, 0.4);

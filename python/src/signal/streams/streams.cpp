@@ -29,6 +29,9 @@ CISOID_BIND(streams) {
       {.whole = "numtaps"});
   def(module, "FrequencyShifter", "shift",
       make_stream<FrequencyShifter, double, FrequencyShifterOptions>);
+  def(module, "FmDiscriminator", "", make_stream<FmDiscriminator, FmDiscriminatorOptions>);
+  def(module, "Channelizer", "h n_chans",
+      make_stream<Channelizer, Array, Count, ChannelizerOptions>, {.unmoved = "h"});
 
   def(module, "process", "stream x",
       [](SignalStream* stream, const Array& x) { return stream->process(x); });
