@@ -135,6 +135,13 @@ PendingKernel load_kernel(const Gpu& gpu, std::string source, std::string entry)
   static auto* const cache = new core::Cache(kernel_cache_bytes);
   static std::counting_semaphore<> free_cores(platform::usable_cores());
   check_not_forked();
+  // A kernel in memory needs no thread. A miss is too large for the cache to keep.
+  const auto miss = [] { return core::Sized<LoadedKernel>{nullptr, kernel_cache_bytes}; };
+  if (auto loaded = cache->get<LoadedKernel>(core::Key(gpu.index, source), miss)) {
+    std::promise<std::shared_ptr<const LoadedKernel>> ready;
+    ready.set_value(std::move(loaded));
+    return ready.get_future();
+  }
   free_cores.acquire();
   const auto release = [](std::counting_semaphore<>* cores) { cores->release(); };
   std::unique_ptr<std::counting_semaphore<>, decltype(release)> seat(&free_cores);

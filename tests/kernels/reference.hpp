@@ -14,6 +14,12 @@ inline Array widened_on_cpu(const Array& x) {
   return is_inexact(x.dtype()) ? astype(on_cpu, result_type(x.dtype(), float64)) : on_cpu;
 }
 
+// Fewer rows of this length would take the kernel for any length. The emulator is a small card.
+inline std::int64_t many_rows(std::int64_t length, Device device) {
+  const bool is_card = device.is_cuda() && !device_info(device).description.starts_with("emulator");
+  return (is_card ? 1 << 21 : 1 << 16) / length + 1;
+}
+
 // The function runs fused on the device, and unfused for the reference.
 template <typename Function, typename... Arrays>
 testing::AssertionResult matches_reference(const Function& function, const Arrays&... inputs) {

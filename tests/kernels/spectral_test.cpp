@@ -71,9 +71,6 @@ TEST_P(SpectralKernel, PadsAndCropsAroundTheMiddle) {
   }
 }
 
-// Few rows would share the kernel of a power of two.
-std::int64_t many_rows(std::int64_t n) { return (1 << 16) / n + 1; }
-
 void expect_route(const std::string& plan, const char* sign, Device device) {
   if (device.is_cuda()) {
     EXPECT_THAT(plan, testing::HasSubstr(sign));
@@ -82,20 +79,20 @@ void expect_route(const std::string& plan, const char* sign, Device device) {
 
 TEST_P(SpectralKernel, FusesMixedRadices) {
   for (const std::int64_t n : {3, 30, 49, 2000, 7 * 11 * 13, 9 * 25 * 27, 29 * 31}) {
-    const Array x = noise({many_rows(n), n}, complex64, device());
+    const Array x = noise({many_rows(n, device()), n}, complex64, device());
     const Array h = noise({n}, complex64, device(), 2);
     EXPECT_TRUE(matches_reference(match, x, h));
     expect_route(explain(fuse(match), x, h), "1 kernel", device());
   }
   for (const std::int64_t n : {1000, 17 * 19}) {
-    EXPECT_TRUE(matches_reference(match, noise({many_rows(n), n}, complex128, device()),
+    EXPECT_TRUE(matches_reference(match, noise({many_rows(n, device()), n}, complex128, device()),
                                   noise({n}, complex128, device(), 2)));
   }
 }
 
 TEST_P(SpectralKernel, SplitsLongRows) {
   const auto forward = [](const Array& x) { return fft(x); };
-  const Array x = noise({4, 44100}, complex64, device());
+  const Array x = noise({many_rows(44100, device()) + 2, 44100}, complex64, device());
   EXPECT_TRUE(matches_reference(forward, x));
   expect_route(explain(fuse(forward), x), "2 kernels", device());
   EXPECT_TRUE(matches_reference(match, x, x[0]));
@@ -104,8 +101,26 @@ TEST_P(SpectralKernel, SplitsLongRows) {
   const auto down_columns = [](const Array& a, const Array& b) {
     return circular_correlate(a, b, {.axes = 0});
   };
-  EXPECT_TRUE(matches_reference(down_columns, noise({30000, 3}, float32, device()),
-                                noise({30000, 3}, complex64, device(), 2)));
+  EXPECT_TRUE(
+      matches_reference(down_columns, noise({30000, many_rows(30000, device())}, float32, device()),
+                        noise({30000, many_rows(30000, device())}, complex64, device(), 2)));
+}
+
+TEST_P(SpectralKernel, HalvesLongRealRows) {
+  // An odd number of rows has no middle one. The epilogue sees every bin.
+  const std::int64_t odd = 27 * 25 * 49;
+  const auto weighted = [](const Array& x, const Array& w) { return fft(x) * w; };
+  const Array x = noise({many_rows(odd, device()), odd}, float32, device());
+  EXPECT_TRUE(matches_reference(weighted, x, x[0]));
+
+  const std::int64_t n = 1 << 15;
+  const Array bins = noise({n / 2 + 1, 2}, complex128, device());
+  EXPECT_TRUE(matches_reference([](const Array& a) { return irfft(a, {.axis = 0}); }, bins));
+
+  const auto filtered = [](const Array& a, const Array& h) { return irfft(rfft(a) * h); };
+  const Array rows = noise({4, 2 * n}, float32, device());
+  const Array h = noise({n + 1}, complex64, device(), 2);
+  EXPECT_TRUE(matches_reference(filtered, rows, h));
 }
 
 TEST_P(SpectralKernel, TakesAnyOtherLengthAsAConvolution) {
@@ -113,11 +128,12 @@ TEST_P(SpectralKernel, TakesAnyOtherLengthAsAConvolution) {
   const auto both = [](const Array& a, const Array& b) {
     return abs(ifft(fft(1 / a, {.axis = 0}) * fft(b, {.axis = 0}), {.axis = 0}));
   };
-  EXPECT_TRUE(matches_reference(both, noise({97, 5}, float64, device()),
-                                noise({97, 5}, complex128, device(), 2)));
-  for (const std::int64_t n : {1009, 65537, 256 * 257}) {
-    EXPECT_TRUE(matches_reference(match, noise({many_rows(n), n}, complex64, device()),
-                                  noise({n}, complex64, device(), 2)));
+  EXPECT_TRUE(matches_reference(both, noise({97, many_rows(97, device())}, float64, device()),
+                                noise({97, many_rows(97, device())}, complex128, device(), 2)));
+  for (const std::int64_t n : {1009, 16411, 256 * 257}) {
+    EXPECT_TRUE(matches_reference(
+        match, noise({many_rows(n > 16384 ? n / 4 : n, device()), n}, complex64, device()),
+        noise({n}, complex64, device(), 2)));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/cache.hpp"
 #include "core/layout.hpp"
 #include "cuda/tiling.hpp"
 
@@ -155,22 +156,8 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   return Geometry{{}, length, workload.threads, rows, interleaved, resident, cost};
 }
 
-}  // namespace
-
-bool is_smooth(std::int64_t length, DType dtype) {
-  // A larger butterfly would not stay in registers.
-  for (int prime = 2; prime <= (dtype == complex64 ? 31 : 19); ++prime) {
-    while (length % prime == 0) length /= prime;
-  }
-  return length == 1;
-}
-
-std::optional<Geometry> choose_geometry(const Gpu& gpu, const Problem& problem) {
+std::optional<Geometry> cheapest(const Gpu& gpu, const Problem& problem) {
   const std::int64_t length = problem.length * problem.width;
-  if (length > gpu.shared_bytes_per_block / itemsize(problem.dtype) ||
-      !is_smooth(length, problem.dtype)) {
-    return std::nullopt;
-  }
   std::optional<Geometry> best;
   for (const Radices& radices :
        factorizations(static_cast<int>(problem.length), static_cast<int>(problem.width))) {
@@ -194,6 +181,31 @@ std::optional<Geometry> choose_geometry(const Gpu& gpu, const Problem& problem) 
     }
   }
   return best;
+}
+
+}  // namespace
+
+bool is_smooth(std::int64_t length, DType dtype) {
+  // A larger butterfly would not stay in registers.
+  for (int prime = 2; prime <= (dtype == complex64 ? 31 : 19); ++prime) {
+    while (length % prime == 0) length /= prime;
+  }
+  return length == 1;
+}
+
+std::optional<Geometry> choose_geometry(const Gpu& gpu, const Problem& problem) {
+  const std::int64_t length = problem.length * problem.width;
+  if (length > gpu.shared_bytes_per_block / itemsize(problem.dtype) ||
+      !is_smooth(length, problem.dtype)) {
+    return std::nullopt;
+  }
+  // Each new count of rows is a new plan, and the search would be most of its time.
+  static auto* const cache = new core::Cache(std::int64_t{4} << 20);
+  using Choice = std::optional<Geometry>;
+  return *cache->get<Choice>(core::Key(gpu.index, problem), [&] {
+    return core::Sized<Choice>{std::make_shared<Choice>(cheapest(gpu, problem)),
+                               2 * sizeof(Choice)};
+  });
 }
 
 }  // namespace cisoid::cuda

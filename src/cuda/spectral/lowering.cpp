@@ -6,9 +6,11 @@
 #include "backend/rewrite.hpp"
 #include "core/layout.hpp"
 #include "cuda/passes.hpp"
+#include "cuda/spectral/any_length.hpp"
 #include "cuda/spectral/block.hpp"
 #include "cuda/spectral/chirp.hpp"
 #include "cuda/spectral/cufft_transform.hpp"
+#include "cuda/spectral/mirror.hpp"
 #include "cuda/spectral/route.hpp"
 
 namespace cisoid::cuda {
@@ -31,6 +33,7 @@ bool is_dense_across(const Problem& problem) {
 Circumstances circumstances_of(const Spectral& spectral) {
   const Shape& shape = spectral.store.shape;
   Circumstances result{core::element_count(std::span(shape).first(shape.size() - spectral.axes))};
+  result.has_mirror_images = has_mirror_images(spectral);
   if (spectral.middle) {
     backend::for_each_access(*spectral.middle, [&](const Access& access, DType) {
       result.gathers |= access.index.strides.back() != 0 && !is_small_table(access, shape);
@@ -58,7 +61,8 @@ Program times_table(const Shape& shape, DType dtype, DType input, int table, std
 
 class Lowering {
  public:
-  Lowering(Memory& memory, Passes& passes) : memory_(memory), passes_(passes) {}
+  Lowering(Memory& memory, Passes& passes, bool is_any_length)
+      : memory_(memory), passes_(passes), is_any_length_(is_any_length) {}
 
   void lower(Spectral spectral) {
     const int last = static_cast<int>(spectral.store.shape.size()) - 1;
@@ -68,8 +72,12 @@ class Lowering {
     }
     sort_row_axes(spectral);
     const Problem problem = problem_of(spectral);
-    const Route route = choose_route(memory_.gpu(), problem, circumstances_of(spectral));
     const bool across = is_dense_across(problem);
+    if (is_any_length_) {
+      return spectral.middle ? lower_each_transform(std::move(spectral), across)
+                             : passes_.add(prepare_any_length(memory_, spectral));
+    }
+    const Route route = choose_route(memory_.gpu(), problem, circumstances_of(spectral));
     if (route.kind == Route::Kind::block) return add_block(std::move(spectral), problem);
     if (route.kind == Route::Kind::apart) return lower_apart(std::move(spectral), across);
     if (route.kind == Route::Kind::split) return lower_split(spectral, route.length, across);
@@ -153,6 +161,8 @@ class Lowering {
     const DType dtype = spectral.dtype;
     const Shape& shape = spectral.store.shape;
     const std::int64_t width = shape.back() / height;
+    const bool is_halved = has_mirror_images(spectral);
+    const std::int64_t kept = is_halved ? height / 2 + 1 : height;
     // The new axis goes before a row axis that is dense, which so stays the densest.
     const int position = static_cast<int>(shape.size()) - (across ? 2 : 1);
     const auto split = [&](Program program, Digit outer, Digit inner) {
@@ -162,15 +172,16 @@ class Lowering {
     const auto by_columns = [&](const Program& one) {
       return split(one, {width, 1}, {height, width});
     };
-    const auto by_rows = [&](const Program& one) {
-      return split(one, {height, width}, {width, 1});
-    };
+    const auto by_rows = [&](const Program& one) { return split(one, {kept, width}, {width, 1}); };
     const auto by_bins = [&](const Program& one) {
-      return split(one, {height, 1}, {width, height});
+      return is_halved ? with_mirror_images(one, position, height)
+                       : split(one, {height, 1}, {width, height});
     };
     const auto add_columns = [&](bool inverse, const Program& load, const Program& store,
                                  bool first) {
       Spectral pass{dtype, inverse, {by_columns(load)}, std::nullopt, by_columns(store)};
+      Program& bins = first ? pass.store : pass.loads.front();
+      bins = cropped(bins, kept);
       const std::vector<int> order = sort_row_axes(pass);
       const auto column_axis = static_cast<int>(std::ranges::find(order, position) - order.begin());
       const Geometry geometry = choose_geometry(memory_.gpu(), problem_of(pass)).value();
@@ -178,10 +189,25 @@ class Lowering {
           prepare_block(memory_, std::move(pass), geometry, ColumnTwiddles{column_axis, first}));
     };
 
+    Shape kept_shape = shape;
+    kept_shape.back() = kept * width;
+    const auto take_matrix = [&] { return take_work(kept_shape, dtype, axes_of(shape, across)); };
+
+    if (is_halved && !loads_real_samples(spectral)) {
+      // The real samples come last, and so do the columns.
+      const Access work = take_matrix();
+      lower({dtype,
+             spectral.inverse,
+             {by_bins(spectral.loads.front())},
+             std::nullopt,
+             by_rows(backend::storing(shape, dtype, work))});
+      add_columns(spectral.inverse, backend::loading(shape, dtype, work), spectral.store, false);
+      return passes_.give_back(work.buffer);
+    }
     std::vector<Access> works;
     Spectral rows{dtype, spectral.inverse, {}, std::nullopt, {}};
     for (const Program& load : spectral.loads) {
-      const Access& work = works.emplace_back(take_work(shape, dtype, axes_of(shape, across)));
+      const Access& work = works.emplace_back(take_matrix());
       add_columns(spectral.inverse, load, backend::storing(shape, dtype, work), true);
       rows.loads.push_back(by_rows(backend::loading(shape, dtype, work)));
     }
@@ -204,9 +230,7 @@ class Lowering {
   void lower_chirp(const Spectral& spectral, std::int64_t padded) {
     const DType dtype = spectral.dtype;
     Shape shape = spectral.store.shape;
-    const int tables = passes_.add_table([&memory = memory_, dtype, length = shape.back(), padded] {
-      return chirp_tables(memory, dtype, length, padded);
-    });
+    const int tables = passes_.add_table(chirp_tables(memory_, dtype, shape.back(), padded));
     const auto times = [&](DType input, std::int64_t start) {
       return times_table(shape, dtype, input, tables, start, spectral.inverse);
     };
@@ -235,6 +259,7 @@ class Lowering {
 
   Memory& memory_;
   Passes& passes_;
+  bool is_any_length_;
 };
 
 }  // namespace
@@ -247,7 +272,7 @@ Prepared prepare(Memory& memory, const Spectral& spectral) {
     });
   });
   auto passes = std::make_unique<Passes>(memory, buffers);
-  Lowering(memory, *passes).lower(spectral);
+  Lowering(memory, *passes, prefers_any_length(memory.gpu(), spectral)).lower(spectral);
   return passes;
 }
 

@@ -1,10 +1,9 @@
 #include "cuda/spectral/route.hpp"
 
-#include <bit>
 #include <limits>
 #include <map>
+#include <tuple>
 
-#include "backend/shared_kernels.hpp"
 #include "core/cache.hpp"
 #include "cuda/primitives.hpp"
 #include "cuda/spectral/chirp.hpp"
@@ -18,39 +17,32 @@ constexpr double never = std::numeric_limits<double>::infinity();
 constexpr std::int64_t longest_column = 4096;
 constexpr std::int64_t many_rows = 1000;
 
-std::int64_t power_of_two(std::int64_t least) {
-  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
-}
-
 class Router {
  public:
   Router(const Gpu& gpu, std::int64_t rows) : gpu_(gpu), rows_(rows) {}
 
-  Route best(const Problem& problem, bool gathers) {
-    const std::pair key(problem, gathers);
+  Route best(const Problem& problem, bool gathers, bool is_halved = false) {
+    const std::tuple key(problem, gathers, is_halved);
     if (const auto known = routes_.find(key); known != routes_.end()) return known->second;
     Route route{Kind::block, block_cost(problem)};
     const auto consider = [&](const Route& other) {
       if (other.cost < route.cost) route = other;
     };
-    if (problem.operands == 2) consider(apart(problem));
+    if (problem.operands == 2) consider(apart(problem, is_halved));
     if (problem.width == 1 && route.cost > problem.transforms() + 1) {
       for (std::int64_t column = 4; column <= std::min(longest_column, problem.length / 4);
            ++column) {
-        if (problem.length % column == 0) consider(split(problem, column, gathers));
+        if (problem.length % column == 0) consider(split(problem, column, gathers, is_halved));
       }
       if (!is_smooth(problem.length, problem.dtype)) {
-        // A few lengths to an octave, so that few kernels serve all.
-        const std::int64_t sixteenth = power_of_two(2 * problem.length - 1) / 16;
-        for (const int count : {9, 10, 12, 14, 16}) {
-          if (count * sixteenth >= 2 * problem.length - 1)
-            consider(chirp(problem, count * sixteenth));
-        }
+        for (const std::int64_t padded : padded_lengths(problem.length))
+          consider(chirp(problem, padded));
       }
     }
     return routes_[key] = route;
   }
 
+ private:
   Route chirp(const Problem& problem, std::int64_t length) {
     Problem convolution = problem;
     convolution.length = length;
@@ -61,28 +53,24 @@ class Router {
     return {Kind::chirp, problem.transforms() * growth * best(convolution, rows_ < 4).cost, length};
   }
 
- private:
-  double block_cost(const Problem& problem) {
-    const auto [known, is_new] = block_costs_.try_emplace(problem, never);
-    if (is_new) {
-      if (const auto geometry = choose_geometry(gpu_, problem)) known->second = geometry->cost;
-    }
-    return known->second;
+  [[nodiscard]] double block_cost(const Problem& problem) const {
+    const std::optional<Geometry> geometry = choose_geometry(gpu_, problem);
+    return geometry ? geometry->cost : never;
   }
 
-  Route apart(Problem problem) {
+  Route apart(Problem problem, bool is_halved) {
     problem.operands = 1;
     problem.side_words = std::max(problem.side_words, itemsize(problem.dtype) / 4);
-    const double second = best(problem, true).cost;
+    const double second = best(problem, true, is_halved).cost;
     problem.has_middle = false;
     problem.side_words = 0;
-    return {Kind::apart, best(problem, false).cost + second + 0.5};
+    return {Kind::apart, best(problem, false, is_halved).cost + second + 0.5};
   }
 
-  Route split(const Problem& problem, std::int64_t column, bool gathers) {
+  Route split(const Problem& problem, std::int64_t column, bool gathers, bool is_halved) {
     const Problem down{.dtype = problem.dtype,
                        .length = column,
-                       .adjacent_rows = points_in_line(problem.dtype),
+                       .adjacent_rows = points_in_line(problem.dtype) * (is_halved ? 2 : 1),
                        .side_words = 1,
                        .is_brief = problem.is_brief};
     const double columns = problem.transforms() * block_cost(down);
@@ -93,28 +81,23 @@ class Router {
     if (!problem.has_middle || gathers) rows.adjacent_rows = points_in_line(problem.dtype);
     // Lines that start inside a sector waste part of it.
     const double unaligned = rows.length % 4 == 0 || problem.adjacent_points == 1 ? 1 : 1.1;
-    return {Kind::split, columns * unaligned + best(rows, gathers).cost, column};
+    const std::int64_t kept = is_halved ? column / 2 + 1 : column;
+    const double share = static_cast<double>(kept) / static_cast<double>(column);
+    return {Kind::split,
+            columns * unaligned * (is_halved ? 0.75 : 1) + share * best(rows, gathers).cost,
+            column};
   }
 
   const Gpu& gpu_;
   std::int64_t rows_;
-  std::map<Problem, double> block_costs_;
-  std::map<std::pair<Problem, bool>, Route> routes_;
+  std::map<std::tuple<Problem, bool, bool>, Route> routes_;
 };
 
 }  // namespace
 
 Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances) {
-  Router router(gpu, circumstances.rows);
-  if (problem.width > 1) return router.best(problem, circumstances.gathers);
-  // A length with a large factor needs a chirp however short it is, so it counts as a long one.
-  const std::int64_t judged = is_smooth(problem.length, problem.dtype)
-                                  ? problem.length
-                                  : std::max(problem.length, backend::quickly_compiled_length + 1);
-  if (backend::prefers_shared_kernel(judged, circumstances.rows)) {
-    return router.chirp(problem, power_of_two(2 * problem.length - 1));
-  }
-  const Route ours = router.best(problem, circumstances.gathers);
+  const Route ours = Router(gpu, circumstances.rows)
+                         .best(problem, circumstances.gathers, circumstances.has_mirror_images);
   const bool remakes_tables =
       ours.kind == Kind::chirp && !is_chirp_cached(problem.dtype, problem.length, ours.length);
   return remakes_tables ? Route{Kind::cufft, ours.cost} : ours;

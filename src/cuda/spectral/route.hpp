@@ -24,6 +24,7 @@ struct Route {
 struct Circumstances {
   std::int64_t rows;
   bool gathers = false;  // The middle loads an array that is too large to copy into another order.
+  bool has_mirror_images = false;  // So a split leaves out half of its rows; see mirror.hpp.
 };
 
 Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances);

@@ -167,9 +167,7 @@ class TwiddleTable {
   int entries_ = 0;
 };
 
-}  // namespace
-
-Stages lay_out_stages(Memory& memory, const Problem& problem, const Geometry& geometry) {
+Stages make_stages(Memory& memory, const Problem& problem, const Geometry& geometry) {
   ExchangePlanner planner(memory.gpu(), problem.dtype, geometry);
   TwiddleTable table;
   // A matrix's transposition takes a gap after each line.
@@ -200,6 +198,16 @@ Stages lay_out_stages(Memory& memory, const Problem& problem, const Geometry& ge
   stages.twiddle_bytes = std::int64_t{table.entries()} * itemsize(problem.dtype);
   if (table.entries() > 0) stages.twiddles = table.on_gpu(memory, problem.dtype);
   return stages;
+}
+
+}  // namespace
+
+Stages lay_out_stages(Memory& memory, const Problem& problem, const Geometry& geometry) {
+  static auto* const cache = new core::Cache(table_cache_bytes);
+  return *cache->get<Stages>(core::Key(memory.gpu().index, problem, geometry), [&] {
+    auto stages = std::make_shared<Stages>(make_stages(memory, problem, geometry));
+    return core::Sized<Stages>{stages, stages->twiddle_bytes + 1024};
+  });
 }
 
 }  // namespace cisoid::cuda

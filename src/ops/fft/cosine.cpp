@@ -16,6 +16,7 @@
 #include "core/layout.hpp"
 #include "graph/run/prepared.hpp"
 #include "graph/run/tables.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
 #include "ops/fft/pairs.hpp"
 #include "ops/fft/real.hpp"
@@ -67,7 +68,11 @@ Array twiddles_for(const Array& x, int axis, const Twiddles& twiddles) {
     return make_complex(cos(phase), sin(phase)) * where(k == 0, first, twiddles.gain);
   };
   const DType dtype = core::complex_type(x.dtype());
-  const auto make = [&] { return astype(formula(float64, Device::cpu()), dtype).to(x.device()); };
+  // The host makes a short table sooner than a GPU compiles its kernel.
+  const Device maker = twiddles.count > 4096 ? x.device() : Device::cpu();
+  const auto make = [&] {
+    return graph::formula([&] { return astype(formula(float64, maker), dtype); }).to(x.device());
+  };
   // A longer table would not stay in the cache.
   constexpr std::int64_t longest_table = 1 << 20;
   return ops::along(twiddles.count > longest_table

@@ -1,5 +1,6 @@
 #include "ops/fft/phase_shift.hpp"
 
+#include <bit>
 #include <cmath>
 #include <complex>
 #include <cstring>
@@ -34,15 +35,19 @@ Array phasor_within_a_quarter_turn(const Array& phase) {
 }
 
 // The spectrum of the odd taps of a Hilbert filter of length 2 m, over m.
-Array odd_taps_spectrum(std::int64_t m, DType dtype, Device device) {
+Array odd_taps_spectrum(std::int64_t m, const Array& x) {
+  const DType dtype = x.dtype();
+  const Device device = x.device();
   const auto formula = [&](DType real_type, Device where_to) {
     const Array k = positions(m, where_to);
     const double scale = 1 / static_cast<double>(m);
     const Array phase = astype(2 * k - m, real_type) * (std::numbers::pi / 2 * scale);
     return where(k == 0, 0, phasor_within_a_quarter_turn(phase) * scale);
   };
-  // Reading a longer table would cost more than computing it in the kernel.
-  if (m > 1 << 20) return formula(dtype, device);
+  // Reading a longer table would cost more than computing it in the kernel, and so would making one
+  // for a small job whose length may never come again.
+  const bool may_recur = x.size() >= 1 << 22 || std::has_single_bit(static_cast<std::uint64_t>(m));
+  if (m > 1 << 20 || !may_recur) return formula(dtype, device);
   return graph::cached_table(core::Key(std::string_view("hilbert"), m), dtype, device, [&] {
     return astype(formula(float64, Device::cpu()), core::complex_type(dtype)).to(device);
   });
@@ -59,7 +64,7 @@ Array hilbert_transform(const Array& x, int axis) {
   const Array before = pad_zeros(slice(odd, {0, m - 1}, axis), one_later, odd.shape()) +
                        extend(slice(odd, {m - 1}, axis), axis, m);
   const Array pairs = make_complex(before, alternate(x, axis, 0));
-  const Array filter = along(odd_taps_spectrum(m, x.dtype(), x.device()), axis, x.ndim());
+  const Array filter = along(odd_taps_spectrum(m, x), axis, x.ndim());
   return interleaved_parts(transform(transform(pairs, {axis}, false) * filter, {axis}, true), axis);
 }
 

@@ -1,6 +1,7 @@
 #include "ops/fft/real.hpp"
 
-#include "backend/shared_kernels.hpp"
+#include <bit>
+
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/dtypes.hpp"
@@ -23,7 +24,7 @@ std::vector<int> axes_of(Periods periods) {
 Array real_through_complex(const Array& bins, Periods periods, double scale) {
   const auto [axis, n] = periods.back();
   const Array k = along(positions(bins.shape()[axis], bins.device()), axis, bins.ndim());
-  const Array single = n % 2 == 0 ? k == 0 || k == n / 2 : k == 0;
+  const Array single = k == 0 || k == (n % 2 == 0 ? n / 2 : 0);
   const Array once = graph::constant(scale, core::real_type(bins.dtype()), k.shape(), k.device());
   // In a row, the imaginary parts of DC and Nyquist must not add even their rounding errors.
   const Array used = periods.size() == 1 ? where(single, real(bins), bins) : bins;
@@ -37,9 +38,11 @@ bool transforms_together(const Array& x, Periods periods) {
   for (const auto& [axis, length] : periods) shape[axis] = length;
   const std::int64_t height = periods.end()[-2].length;
   const std::int64_t width = periods.back().length;
-  return !backend::prefers_shared_kernel(height * width,
-                                         core::element_count(shape) / (height * width)) &&
-         width > 1 &&
+  // A little work on matrices of an odd size is not worth a kernel that serves only that size.
+  const auto points = static_cast<std::uint64_t>(height * width);
+  const bool is_slight =
+      points > 64 && !std::has_single_bit(points) && core::element_count(shape) < 1 << 16;
+  return !is_slight && width > 1 &&
          graph::backend_for(x.device()).filter_cost(core::complex_type(x.dtype()), height, width);
 }
 

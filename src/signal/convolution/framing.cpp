@@ -54,17 +54,32 @@ double points_of(const std::vector<Framing>& framings) {
 
 Framing along_one_axis(const Extent& extent, DType dtype, const backend::Backend& backend) {
   const std::int64_t overlap = overlap_of(extent, frame_alignment);
-  Framing best = whole(extent, true);
-  double least = std::numeric_limits<double>::infinity();
+  const std::int64_t shortest = power_of_two(std::max<std::int64_t>(1024, overlap + overlap / 4));
   const std::int64_t longest = std::max<std::int64_t>(4096, 32 * overlap);
-  for (std::int64_t length = power_of_two(std::max<std::int64_t>(1024, overlap + overlap / 4));
-       length <= longest; length *= 2) {
+  const auto cost_of = [&](std::int64_t length) { return *backend.filter_cost(dtype, length, 1); };
+
+  // Signals of more than a few frames all take the frame that is best for an endless one, so that
+  // they share its kernels.
+  constexpr std::int64_t few_frames = 3;
+  double least = std::numeric_limits<double>::infinity();
+  if (extent.length >= few_frames * overlap) {
+    std::int64_t usual = 0;
+    for (std::int64_t length = shortest; length <= longest; length *= 2) {
+      const double cost =
+          cost_of(length) * static_cast<double>(length) / static_cast<double>(length - overlap);
+      if (cost < least) std::tie(usual, least) = std::pair(length, cost);
+    }
+    if (extent.length >= few_frames * usual) return in_frames(extent, usual, overlap);
+  }
+
+  Framing best = whole(extent, true);
+  least = std::numeric_limits<double>::infinity();
+  for (std::int64_t length = shortest; length <= longest; length *= 2) {
     const bool is_whole = least_whole_length(extent) <= length;
     const Framing framing = is_whole ? whole(extent, true) : in_frames(extent, length, overlap);
     // The taps take one transform, where a frame takes two.
     const double cost = (static_cast<double>(framing.frames) + 0.5) *
-                        static_cast<double>(framing.length) *
-                        *backend.filter_cost(dtype, length, 1);
+                        static_cast<double>(framing.length) * cost_of(length);
     if (cost < least) std::tie(best, least) = std::pair(framing, cost);
     if (is_whole) break;
   }
