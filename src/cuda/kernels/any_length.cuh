@@ -40,7 +40,7 @@ class AnyLengthBlock {
   CISOID_INLINE void transform() const {
     CISOID_UNROLL_BY(1)
     for (int k = 0; k < pass_.stage_count; ++k) {
-      const Divisor done = pass_.stages[k].done;
+      const SmallDivisor done = pass_.stages[k].done;
       barrier();
       switch (pass_.stages[k].radix) {
         case 2: stage<2>(done); break;
@@ -156,7 +156,7 @@ class AnyLengthBlock {
   }
 
   template <int Radix>
-  CISOID_INLINE void stage(Divisor done) const {
+  CISOID_INLINE void stage(SmallDivisor done) const {
     constexpr int count = (AnyLengthPass::most_points / Radix - 1) / Params::threads + 1;
     const unsigned butterflies = points_ / Radix;
     Lanes<Point, Radix> x[count];

@@ -6,12 +6,12 @@
 namespace cisoid::kernels {
 
 // Divides numbers under 2^26 with one multiplication.
-struct Divisor {
+struct SmallDivisor {
   unsigned value;
   unsigned multiplier;
   unsigned shift;
 
-  static constexpr Divisor of(unsigned value) {
+  static constexpr SmallDivisor of(unsigned value) {
     unsigned shift = 26;
     while ((1U << (shift - 26)) < value) ++shift;
     return {value, static_cast<unsigned>((math::UInt64{1} << shift) / value + 1), shift};
@@ -41,14 +41,14 @@ struct alignas(16) AnyLengthPass {
 
   struct Stage {
     unsigned radix;
-    Divisor done;  // lines_per_block times the earlier radices.
+    SmallDivisor done;  // lines_per_block times the earlier radices.
   };
 
-  Divisor length;  // Of a line.
-  Divisor lines_per_block;
+  SmallDivisor length;  // Of a line.
+  SmallDivisor lines_per_block;
   unsigned lines;  // Of all the rows.
   // Lines are numbered row by row, or if rows_are_inner across the rows. This is the inner count.
-  Divisor inner;
+  SmallDivisor inner;
   bool rows_are_inner;
   // Transforms, multiplies by the filter's spectrum, conjugates and transforms again.
   bool filters;

@@ -19,7 +19,7 @@ namespace {
 using backend::Program;
 using backend::Spectral;
 using core::ceil_div;
-using kernels::Divisor;
+using kernels::SmallDivisor;
 using Pass = kernels::AnyLengthPass;
 using Side = Pass::Side;
 
@@ -102,10 +102,10 @@ class Schedule {
          std::max(fewest, ceil_div(lines, std::int64_t{2} * gpu_.multiprocessors))}));
     if (per_block > 4 && per_block < lines) per_block -= per_block % 4;
 
-    Pass pass{.length = Divisor::of(length),
-              .lines_per_block = Divisor::of(per_block),
+    Pass pass{.length = SmallDivisor::of(length),
+              .lines_per_block = SmallDivisor::of(per_block),
               .lines = lines,
-              .inner = Divisor::of(loads_across_ ? rows_ : row_points / length),
+              .inner = SmallDivisor::of(loads_across_ ? rows_ : row_points / length),
               .rows_are_inner = loads_across_,
               .filters = filters,
               .source = source,
@@ -119,7 +119,7 @@ class Schedule {
     unsigned done = 1;
     for (const unsigned radix : radices) {
       for (; length / done % radix == 0; done *= radix)
-        pass.stages[pass.stage_count++] = {radix, Divisor::of(done * per_block)};
+        pass.stages[pass.stage_count++] = {radix, SmallDivisor::of(done * per_block)};
     }
     return pass;
   }
