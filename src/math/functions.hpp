@@ -244,8 +244,9 @@ inline Complex<T> arccos(Complex<T> z) {
 template <Float T>
 inline Complex<T> arctan(Complex<T> z) {
   if (is_far(z)) {
-    const T tail = isinf(z) ? copysign(T{0}, z.im) : z.im / abs(z) / abs(z);
-    return {isnan(z.re) ? z.re : copysign(static_cast<T>(pi / 2), z.re), tail};
+    const Complex<T> tail =
+        isinf(z) ? Complex<T>{0, copysign(T{0}, z.im)} : divide(divide(z, abs(z)), abs(z));
+    return {isnan(z.re) ? z.re : copysign(static_cast<T>(pi / 2), z.re) - tail.re, tail.im};
   }
   const T height = abs(z.im);
   const T to_pole = hypot(z.re, 1 - height);

@@ -46,6 +46,7 @@ std::vector<double> awkward_reals(DType dtype) {
                                                   std::log(limits.largest) + 0.2,
                                                   1001.25,
                                                   1e9,
+                                                  2e9,
                                                   1e30,
                                                   limits.largest}) {
     values.insert(values.end(), {static_cast<double>(x), static_cast<double>(-x)});

@@ -1,5 +1,9 @@
 #include "cpu/kernels/portable.hpp"
 
+#include <bit>
+
+#include "cpu/kernels/formulas.hpp"
+
 namespace cisoid::cpu {
 namespace {
 
@@ -53,6 +57,19 @@ void scan(Accumulators accumulators, AnyParts values, AnyParts sums, const Walk&
 
 ComputeKernel portable_apply_kernel(backend::Op op, DType first, DType second) {
   return apply_loop(op, first, second);
+}
+
+void apply_by_definition(backend::Op op, DType dtype, AnyParts result, const AnyParts* operands,
+                         int64_t first, std::uint64_t points) {
+  const ComputeKernel kernel = apply_loop(op, dtype, dtype);
+  while (points != 0) {
+    const int start = std::countr_zero(points);
+    const int count = std::countr_one(points >> start);
+    const int64_t bytes = (first + start) * part_bytes(dtype);
+    const AnyParts rest[] = {operands[0].after_bytes(bytes), operands[1].after_bytes(bytes), {}};
+    kernel(result.after_bytes(bytes), rest, count);
+    points = points >> (start + count) << (start + count);
+  }
 }
 
 ComputeKernel portable_cast_kernel(DType to, DType from) { return cast_loop(to, from); }
