@@ -1,6 +1,7 @@
 #include "run.hpp"
 
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -59,7 +60,7 @@ Run::Run(const CommandLine& line)
   if (picture && picture == given.output) given.refuse("--plot and OUT name the same file");
   report({{"command", given.command->name}});
   if (given.command->needs_device) {
-    device = usable_device(given);
+    if (names_a_device(given)) device = usable_device(given);
     report({{"device", name(device)}});
   }
   if (given.output) output.emplace(given);
@@ -82,6 +83,11 @@ void Run::report(std::initializer_list<std::pair<const char*, Reported>> values)
   for (const auto& [key, value] : values) {
     (*json)[key] = std::visit([](const auto& held) { return Json(held); }, value);
   }
+}
+
+void Run::prefer_gpu() {
+  device = usable_device(given);
+  report({{"device", name(device)}});
 }
 
 void Run::note(const Input& input) {
@@ -118,6 +124,11 @@ void Run::explain(const std::function<std::string()>& plan) {
   text = naming(paths(), plan);
   report({{"plan", text}});
   if (!text.ends_with('\n')) text += '\n';
+}
+
+bool names_a_device(const CommandLine& given) {
+  const char* variable = std::getenv("CISOID_DEVICE");
+  return given[device_option] || (variable != nullptr && *variable != '\0');
 }
 
 Device usable_device(const CommandLine& given) {

@@ -34,6 +34,9 @@ struct Run {
 
   // Adds keys to the JSON report.
   void report(std::initializer_list<std::pair<const char*, Reported>> values);
+  // Changes to the default device, unless one was named. Starting a GPU and compiling its kernels
+  // take seconds, so this is for work that would take the CPU longer.
+  void prefer_gpu();
   // Adds an input that has been read to the report.
   void note(const Input& input);
   void warn(const std::string& warning);
@@ -63,6 +66,9 @@ struct Run {
   std::optional<PlotFile> plot;
   Progress progress;
 };
+
+// Whether --device or CISOID_DEVICE is given. If not, a run starts on the CPU.
+bool names_a_device(const CommandLine& given);
 
 // That of --device, or else the default. Throws DeviceError if it cannot be used.
 Device usable_device(const CommandLine& given);

@@ -15,6 +15,10 @@ constexpr Option<value::duration> max_lag_option{
     "--max-lag", "N|TIME",
     "The largest delay of either sign, in samples or as 10ms (default: any)"};
 
+// Two signals of 2^25 samples take 18.8 s on four cores of an H200's host, and 6.2 s on the card
+// with its start and its first compiles.
+constexpr std::int64_t samples_worth_a_gpu = std::int64_t{1} << 26;
+
 // How much later B's first sample is than A's, in seconds, if both files have times.
 double start_difference(const Input& a, const Input& b) {
   const std::optional<double> a_start = a.file_info().start_time;
@@ -105,8 +109,11 @@ void run_delay(Run& run) {
     fail("{}: they have {} and {} channels; delay needs equally many, or one in either",
          run.paths(), a.channels(), b.channels());
   }
-  const Array x = a.as_rows(a.read_all(run.progress));
-  const Array y = b.as_rows(b.read_all(run.progress));
+  Array x = a.as_rows(a.read_all(run.progress));
+  Array y = b.as_rows(b.read_all(run.progress));
+  if (!max_lag && x.size() + y.size() >= samples_worth_a_gpu) run.prefer_gpu();
+  x = x.to(run.device);
+  y = y.to(run.device);
   run.note(a);
   run.note(b);
 

@@ -22,15 +22,19 @@ void describe_devices(Run& run) {
   std::vector<Device> devices = {Device::cpu()};
   attempt([&] { devices = available_devices(); });
 
+  const auto role_of = [&](Device device) {
+    if (device == (names_a_device(run.given) ? in_use : Device::cpu())) return " (in use)";
+    return device == in_use ? " (for heavy work, or with --device cuda)" : "";
+  };
+
   run.text = fmt::format("cisoid {}\n", version());
   json["version"] = version();
   json["device"] = in_use ? Json(name(*in_use)) : Json();
   for (const Device device : devices) {
     attempt([&] {
       const DeviceInfo facts = device_info(device);
-      run.text +=
-          fmt::format("{}: {}, {:.1f} GiB{}\n", name(device), facts.description,
-                      std::ldexp(facts.total_bytes, -30), device == in_use ? " (in use)" : "");
+      run.text += fmt::format("{}: {}, {:.1f} GiB{}\n", name(device), facts.description,
+                              std::ldexp(facts.total_bytes, -30), role_of(device));
       json["devices"].push_back({{"name", name(device)},
                                  {"description", facts.description},
                                  {"total_bytes", facts.total_bytes},

@@ -12,6 +12,17 @@ constexpr Option<value::narrow<value::count>> passes_option{
 
 constexpr double doubtful_peak_ratio = 1.15;  // Unrelated noise gives about 1.07.
 
+// 8e8 pixels take about 3.7 s on four cores of an H200's host, and as long on the card with its
+// start and its first compiles.
+constexpr double pixels_worth_a_gpu = 0x1p31;
+
+// Of all the windows, in all the passes.
+double pixels_correlated(const Array& image, const PivOptions& options) {
+  const auto window = static_cast<double>(options.window);
+  const double cover = window / static_cast<double>(options.window - *options.overlap);
+  return static_cast<double>(image.size()) * cover * cover * options.passes;
+}
+
 PivOptions checked_options(const CommandLine& given) {
   const std::int64_t window = given[side_option].value_or(32);
   const std::int64_t overlap = given[overlap_option].value_or(window / 2);
@@ -37,13 +48,16 @@ void write_flow(Run& run, const FlowField& flow) {
 void run_piv(Run& run) {
   const PivOptions options = checked_options(run.given);
   // NaN may mask a part of the scene, and spoils only the windows over it.
-  const Array a = load_image(run, 0, OnNan::warn);
-  const Array b = load_image(run, 1, OnNan::warn);
+  Array a = load_image(run, 0, OnNan::warn);
+  Array b = load_image(run, 1, OnNan::warn);
   check_same_size(run, a, b);
   if (options.window > std::ranges::min(a.shape())) {
     fail("{}: a --window of {} px does not fit in {} pixels", run.paths(), options.window,
          size_of(a));
   }
+  if (pixels_correlated(a, options) >= pixels_worth_a_gpu) run.prefer_gpu();
+  a = a.to(run.device);
+  b = b.to(run.device);
   const FlowField flow = run.compute([&] { return piv(a, b, options); });
   const Array valid = nonzero(ravel(flow.valid)).front();
   if (valid.size() == 0) fail("{}: no window gives a valid vector", run.paths());

@@ -101,7 +101,7 @@ inline Declarations plot_with_view_of(const std::string& subject) {
 
 constexpr Option<value::text> device_option{
     "--device", "DEVICE",
-    "cpu, cuda or cuda:N (default: $CISOID_DEVICE, else the GPU if there is one)"};
+    "cpu, cuda or cuda:N (default: $CISOID_DEVICE, else the CPU for all but heavy work)"};
 constexpr Switch json_option{"--json", "Report as one JSON object"};
 constexpr Switch quiet_option{"--quiet,-q",
                               "Show no progress, and do not describe the output file"};

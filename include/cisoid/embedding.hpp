@@ -15,5 +15,17 @@ void set_interrupt_check(void (*check)());
 // one that may be gone by now. Later uses of the memory wait for that work. This call does not.
 void end_loan(const Array& x, bool is_on_default_stream);
 
+// Marks a call on host data, which gains nothing by a trip to a GPU. While one lives, this thread's
+// default device is the CPU, unless CISOID_DEVICE names another.
+class HostDataScope {
+ public:
+  HostDataScope();
+  HostDataScope(const HostDataScope&) = delete;
+  HostDataScope& operator=(const HostDataScope&) = delete;
+  ~HostDataScope();
+
+  static bool is_active();
+};
+
 }  // namespace cisoid::detail
 #pragma GCC visibility pop

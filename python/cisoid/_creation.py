@@ -7,6 +7,7 @@ import numpy as np
 from cisoid import _core
 from cisoid._binding import compiled, publish
 from cisoid._core import Array
+from cisoid._foreign import is_array
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, ShapeLike, SupportsDLPack
 
 
@@ -26,9 +27,7 @@ def asarray(
 
 def _typed(a: ArrayLike, dtype: DTypeLike) -> ArrayLike:
     """Reads Python's numbers as dtype, so that one which does not fit is an error, not wrapped."""
-    is_numbers = isinstance(a, int) or (
-        isinstance(a, list | tuple) and not any(hasattr(item, "__dlpack__") for item in a)
-    )
+    is_numbers = isinstance(a, int) or (isinstance(a, list | tuple) and not any(map(is_array, a)))
     return np.asarray(a, dtype) if dtype is not None and is_numbers else a
 
 

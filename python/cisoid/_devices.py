@@ -28,6 +28,8 @@ DeviceInfo.__module__ = "cisoid"
 def default_device() -> Device:
     """The device that CISOID_DEVICE names; without that, the first GPU, or else the CPU.
 
+    New Arrays go there. Calls on host data alone use a GPU only if CISOID_DEVICE names it.
+
     >>> cs.zeros(1).device == cs.default_device()
     True
     """

@@ -1,7 +1,14 @@
-"""What other libraries' arrays need beyond the DLPack protocol."""
+"""What other libraries' arrays need beyond the protocols."""
 
 import sys
 from typing import Any
+
+
+def is_array(value: object) -> bool:
+    """Whether it is an array of any library, ours and NumPy's included."""
+    if hasattr(type(value), "__dlpack__"):
+        return True
+    return not isinstance(value, type) and hasattr(value, "__cuda_array_interface__")
 
 
 def export(producer: Any, options: dict[str, Any]) -> tuple[Any, bool]:

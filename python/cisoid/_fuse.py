@@ -13,6 +13,7 @@ from cisoid import _core
 from cisoid._binding import publish
 from cisoid._core import Array
 from cisoid._errors import TraceError
+from cisoid._foreign import is_array
 
 
 def _is_numbers(value: Any) -> bool:
@@ -22,7 +23,7 @@ def _is_numbers(value: Any) -> bool:
 
 
 def _is_input(value: Any) -> bool:
-    return _is_numbers(value) if type(value) is list else hasattr(type(value), "__dlpack__")
+    return _is_numbers(value) if type(value) is list else is_array(value)
 
 
 def _is_result(value: Any) -> bool:
@@ -156,6 +157,7 @@ def fuse(function: Callable[..., Any]) -> Fused:
     else is passed on as it is. It may return Arrays inside tuples, lists and dicts too. Reading a
     traced value, writing to an outside array and keeping a traced array each raise TraceError.
 
+    If every array is host data, it runs on the CPU, and so do the creation functions inside it.
     The fused function also takes `out`: an existing array for each result, alone or in a tuple.
 
     >>> @cs.fuse

@@ -13,7 +13,12 @@ class SupportsDLPack(Protocol):
     def __dlpack_device__(self) -> tuple[int, int]: ...
 
 
-ArrayLike: TypeAlias = Array | SupportsDLPack | npt.ArrayLike
+class SupportsCudaArrayInterface(Protocol):
+    @property
+    def __cuda_array_interface__(self) -> dict[str, Any]: ...
+
+
+ArrayLike: TypeAlias = Array | SupportsDLPack | SupportsCudaArrayInterface | npt.ArrayLike
 AxesLike: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
 DeviceLike: TypeAlias = Device | str | None
 DTypeLike: TypeAlias = npt.DTypeLike | None

@@ -8,7 +8,6 @@ This module is also a back end for SciPy: `scipy.fft.set_backend(cisoid.fft)`.
 """
 
 import contextlib
-import operator
 import threading
 from collections.abc import Callable, Iterator
 from types import ModuleType
@@ -610,22 +609,13 @@ def next_fast_len(target: SupportsIndex, real: bool = False) -> int:
     """
 
 
+@compiled
 def prev_fast_len(target: SupportsIndex, real: bool = False) -> int:
     """The greatest length up to `target` that `next_fast_len` can give.
 
     >>> cs.fft.prev_fast_len(89), cs.fft.prev_fast_len(89, real=True)
     (88, 81)
     """
-    target = operator.index(target)
-    if not 0 <= target <= 2**58:
-        raise ValueError(f"prev_fast_len: target is {target}, but must be from 0 to 2^58")
-    # next_fast_len never falls, so the lengths for which it is within the target come first.
-    low, high = 0, target
-    while low < high:
-        middle = (low + high + 1) // 2
-        length = next_fast_len(middle, real)
-        low, high = (length, high) if length <= target else (low, middle - 1)
-    return low
 
 
 @contextlib.contextmanager

@@ -191,6 +191,16 @@ TEST_P(Defaults, ADelayInSecondsFollowsTheTablesTimes) {
   EXPECT_THAT(succeed("delay a.csv b.csv"), HasSubstr("s by the files' times, B is earlier"));
 }
 
+TEST_P(Defaults, LightWorkDoesNotLookForAGpu) {
+  save("x.npy", noise({4000}, float32, cpu));
+  for (const std::string command : {"envelope x.npy y.npy", "delay x.npy x.npy"}) {
+    const Outcome outcome = shell("CISOID_DEVICE= LD_DEBUG=files cisoid --json " + command);
+    EXPECT_EQ(json::parse(outcome.out)["device"], "cpu");
+    EXPECT_THAT(outcome.err,
+                testing::AllOf(HasSubstr("libcisoid"), testing::Not(HasSubstr("libcuda"))));
+  }
+}
+
 TEST_P(Defaults, InfoGivesTheReasonThatAGpuCannotBeUsed) {
   const Outcome outcome = shell("CISOID_DEVICE=cuda:99 cisoid info");
   EXPECT_EQ(outcome.status, 0);

@@ -1,13 +1,11 @@
 """Runs a call on both libraries, to learn whether a caller could tell their answers apart."""
 
-import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from cisoid import _core
 from cisoid._errors import withheld
 from cisoid.accelerate._arguments import describe, resized
 
@@ -34,12 +32,9 @@ def run_quietly(
 ) -> tuple[Any, bool]:
     """The result, and whether a warning was withheld."""
     withheld.warnings = []
-    # For one call on host data, a GPU's copies and compiling seldom pay.
-    _core.stay_on_cpu(not os.environ.get("CISOID_DEVICE"))
     try:
         return function(*args, **kwargs), bool(withheld.warnings)
     finally:
-        _core.stay_on_cpu(False)
         withheld.warnings = None
 
 

@@ -1,7 +1,8 @@
 """Signal functions on Dask arrays, for signals that are too large for one machine.
 
 Each builds a graph and computes nothing. Whatever the chunks, its result is that of the function of
-the same name on the whole array. A task runs on its worker's default device, and gives NumPy.
+the same name on the whole array. A task gives NumPy, and runs on the CPU unless its worker's
+CISOID_DEVICE names a GPU.
 """
 
 try:

@@ -3,10 +3,9 @@
 import timeit
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
+from cisoid import _core
 from cisoid._binding import compiled, publish
-from cisoid._creation import asarray
 from cisoid._devices import synchronize
-from cisoid._fuse import explain
 from cisoid._typing import ArrayLike, AxesLike, DeviceLike, Result
 
 _Mode: TypeAlias = Literal["full", "same", "valid"]
@@ -51,14 +50,12 @@ def choose_conv_method(
     >>> cs.signal.choose_conv_method(np.ones(1000), np.ones(5))
     'direct'
     """
-    operands = asarray(in1), asarray(in2)
     if not measure:
-        plans = {explain(convolve, *operands, mode, method) for method in ("auto", "direct")}
-        return "direct" if len(plans) == 1 else "fft"
+        return _core.signal.choose_conv_method(in1, in2, mode=mode)
 
     def seconds(method: _Method) -> float:
         def run() -> None:
-            synchronize(convolve(*operands, mode, method).device)
+            synchronize(convolve(in1, in2, mode, method).device)
 
         return min(timeit.repeat(run, number=1, repeat=3))  # The first run makes plans.
 

@@ -3,8 +3,12 @@
 import threading
 from typing import Any, Self, SupportsIndex
 
+import numpy as np
+
 from cisoid import _core
 from cisoid._binding import publish
+from cisoid._creation import asarray
+from cisoid._foreign import is_array
 from cisoid._typing import ArrayLike, DTypeLike, Result
 from cisoid.signal._convolution import _Mode
 from cisoid.signal.windows import _WindowLike
@@ -22,20 +26,27 @@ class SignalStream:
         self._handle = handle
         self._lock = threading.Lock()  # Calls release the GIL.
         self._gave_array = False
+        self._device: _core.Device | None = None  # Of this signal's Arrays.
 
     def process(self, x: ArrayLike) -> Result:
         """Takes the next piece, which may be empty, and returns the outputs that it completes.
 
-        The first piece with samples fixes the channels, the device and the result's type.
+        The first piece with samples fixes the channels, the device and the result's type. Host
+        data that follows an Array goes to that device.
         """
         with self._lock:
-            y = _core.streams.process(self._handle, x)
+            if self._device is not None and (isinstance(x, np.ndarray) or not is_array(x)):
+                y = np.asarray(_core.streams.process(self._handle, asarray(x, device=self._device)))
+            else:
+                y = _core.streams.process(self._handle, x)
+                self._device = y.device if isinstance(y, _core.Array) else None
             self._gave_array = isinstance(y, _core.Array)
             return y
 
     def flush(self) -> Result:
         """Ends the signal: returns the outputs that are left, as if zeros followed, and resets."""
         with self._lock:
+            self._device = None
             if self._gave_array:
                 return _core.streams.flush_to_array(self._handle)
             return _core.streams.flush_to_numpy(self._handle)
@@ -43,6 +54,7 @@ class SignalStream:
     def reset(self) -> None:
         """Forgets the signal, so that the next piece starts a new one."""
         with self._lock:
+            self._device = None
             _core.streams.reset(self._handle)
 
     def __copy__(self) -> Self:

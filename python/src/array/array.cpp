@@ -5,6 +5,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/typing.h>
 
+#include "interop/cuda_array.hpp"
 #include "interop/dlpack.hpp"
 #include "interop/numpy.hpp"
 
@@ -85,6 +86,11 @@ CISOID_BIND() {
            nb::arg("copy") = nb::none(),
            nb::sig("def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> "
                    "npt.NDArray[Any]"))
+      .def_prop_ro(
+          "__cuda_array_interface__",
+          [](nb::pointer_and_handle<Array> self) { return export_cuda_array(self.h); },
+          "The memory of an array on a GPU, for CuPy, Numba and PyTorch.",
+          nb::sig("def __cuda_array_interface__(self) -> dict[str, Any]"))
       .def("__dlpack__", dlpack_capsule, nb::kw_only(), nb::arg("stream") = nb::none(),
            nb::arg("max_version") = nb::none(), nb::arg("dl_device") = nb::none(),
            nb::arg("copy") = nb::none())

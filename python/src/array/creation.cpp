@@ -3,6 +3,7 @@
 #include "binding/binding.hpp"
 #include "cisoid/fuse.hpp"
 #include "cisoid/manipulation.hpp"
+#include "interop/foreign.hpp"
 #include "interop/numpy.hpp"
 
 namespace cisoid::python {
@@ -46,6 +47,10 @@ Array range(const Scalar& start, const Scalar& stop, const Scalar& step,
 template <>
 Source Parser<Source>::parse(Call& call, const Argument& argument) {
   const nb::handle object = argument.object;
+  if (is_foreign_array(object)) {
+    const ForeignMemory memory = import_foreign(call.function(), object);
+    return {memory.values(), !memory.is_half};
+  }
   const bool is_new = is_list_or_tuple(object) || is_python_number(object) ||
                       is_numpy_scalar(object) ||
                       (is_numpy_array(object) && !is_read_in_place(object));

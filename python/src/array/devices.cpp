@@ -140,7 +140,7 @@ CISOID_BIND() {
   def(module, "synchronize", "device", [](Device device) { synchronize(device); }, on_device);
   def(module, "reset_peak_bytes", "device", reset_peak_bytes, on_device);
   def(module, "device_info", "device", device_info, on_device);
-  def(module, "default_device", "", default_device);
+  def(module, "default_device", "", default_device, on_device);
   def(module, "available_devices", "", available_devices);
   def(module, "clear_caches", "", clear_caches);
   def(module, "clear_disk_cache", "", clear_disk_cache);

@@ -1,5 +1,6 @@
 #include "cisoid/fft.hpp"
 #include "binding/binding.hpp"
+#include "cisoid/fast_lengths.hpp"
 
 namespace cisoid::python {
 
@@ -25,6 +26,7 @@ CISOID_BIND(fft) {
   def(module, "fftfreq", "n", fftfreq, {.checked = "n"});
   def(module, "rfftfreq", "n", rfftfreq, {.checked = "n"});
   def(module, "next_fast_len", "target", next_fast_len);
+  def(module, "prev_fast_len", "target", prev_fast_len);
 }
 
 }  // namespace cisoid::python

@@ -3,15 +3,17 @@
 
 #include "binding/binding.hpp"
 #include "binding/gil.hpp"
+#include "cisoid/embedding.hpp"
 
 namespace cisoid::python {
 namespace {
 
 using Arrays = std::vector<Array>;
 
-// A Python function from a list of Arrays to a list of Arrays, to be called without the GIL.
-auto fused(nb::handle body) {
-  return fuse([body](const Arrays& traced) {
+// A Python function from a list of Arrays to a list of Arrays, to be called without the GIL. Its
+// results are brought to `home`, if there is one.
+auto fused(nb::handle body, std::optional<Device> home = std::nullopt) {
+  return fuse([body, home](const Arrays& traced) {
     const WithGil locked;
     const Tracing tracing;
     nb::list arguments;
@@ -19,7 +21,10 @@ auto fused(nb::handle body) {
     PyObject* const returned = call_or_sleep(PyObject_CallOneArg, body.ptr(), arguments.ptr());
     if (returned == nullptr) throw nb::python_error();
     Arrays results;
-    for (const nb::handle result : nb::steal(returned)) results.push_back(nb::cast<Array>(result));
+    for (const nb::handle result : nb::steal(returned)) {
+      const auto x = nb::cast<Array>(result);
+      results.push_back(home ? x.to(*home) : x);
+    }
     return results;
   });
 }
@@ -29,6 +34,8 @@ nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outp
   const bool may_give_numpy = !arguments.empty() && !Tracing::is_active();
   PyObject* const objects[] = {arguments.ptr(), outputs.ptr()};
   Call call("fuse", objects, may_give_numpy ? Returns::like_arguments : Returns::arrays);
+  std::optional<detail::HostDataScope> on_host_data;
+  if (call.returns_numpy()) on_host_data.emplace();
   const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
   Out out;
   if (!outputs.is_none()) {
@@ -37,13 +44,18 @@ nb::object run_fused(nb::handle body, const nb::list& arguments, nb::handle outp
   Arrays results;
   {
     const WithoutGil unlocked;
-    results = outputs.is_none() ? fused(body)(inputs) : fused(body)(inputs, out);
+    // A captured Array may have drawn a result to its own device.
+    const auto home = on_host_data ? std::optional(call.device()) : std::nullopt;
+    results = outputs.is_none() ? fused(body)(inputs) : fused(body, home)(inputs, out);
   }
   return to_python(call, results);
 }
 
 nb::object explain_fused(nb::handle body, const nb::list& arguments) {
-  Call call("explain", items_of(arguments), Returns::arrays);
+  Call call("explain", items_of(arguments),
+            arguments.empty() ? Returns::arrays : Returns::like_arguments);
+  std::optional<detail::HostDataScope> on_host_data;
+  if (call.returns_numpy()) on_host_data.emplace();
   const auto inputs = parse<Arrays>(call, {arguments, "an argument"});
   std::string text;
   {

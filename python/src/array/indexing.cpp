@@ -212,7 +212,7 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
 
 CISOID_BIND() {
   const Function get("index", "x key", std::function(get_item), {.returns = Returns::views});
-  const Function set("assign", "x key value", std::function(set_item));
+  const Function set("assign", "out key value", std::function(set_item));
   array_class(module)
       .def(
           "__getitem__", [get](nb::handle self, nb::handle key) { return get(self, key); },

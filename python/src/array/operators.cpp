@@ -6,7 +6,7 @@
 #include "array/array.hpp"
 #include "binding/binding.hpp"
 #include "cisoid/elementwise.hpp"
-#include "interop/dlpack.hpp"
+#include "interop/foreign.hpp"
 #include "interop/numpy.hpp"
 
 namespace cisoid::python {
@@ -43,7 +43,7 @@ enum class Form { normal, reflected, in_place };
 
 bool is_operand(nb::handle object) {
   return array_in(object) != nullptr || is_python_number(object) || is_numpy_array(object) ||
-         is_numpy_scalar(object) || is_list_or_tuple(object) || is_dlpack_producer(object);
+         is_numpy_scalar(object) || is_list_or_tuple(object) || is_foreign_array(object);
 }
 
 void bind_operator(nb::class_<Array>& array, const Operator& entry, Form form) {

@@ -6,6 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "cisoid/embedding.hpp"
 #include "cisoid/fuse.hpp"
 
 namespace cisoid::python {
@@ -50,7 +51,16 @@ nb::object Function::call(std::span<PyObject* const> objects) const {
     call.choose_device(parse<Device>(call, {objects[*device_position_], "device"}));
   }
   Cursor cursor{objects.data(), parameters_.data()};
-  if (!call.returns_numpy() || !Tracing::is_active()) return body_(call, cursor);
+  if (!call.returns_numpy()) {
+    // Where arrays may move to meet (see Call::input), they meet at the one that is written.
+    for (std::size_t k = 0; Tracing::is_active() && k < objects.size(); ++k) {
+      const Array* out = parameters_[k].manner.written ? array_in(objects[k]) : nullptr;
+      if (out != nullptr && detail::HostDataScope::is_active()) call.choose_device(out->device());
+    }
+    return body_(call, cursor);
+  }
+  const detail::HostDataScope on_host_data;
+  if (!Tracing::is_active()) return body_(call, cursor);
 
   // Host data gives a NumPy array inside a fused function too, and that needs values.
   nb::object result;

@@ -4,11 +4,11 @@
 
 #include "binding/arguments.hpp"
 #include "binding/gil.hpp"
-#include "binding/module.hpp"
 #include "cisoid/creation.hpp"
+#include "cisoid/embedding.hpp"
 #include "cisoid/fuse.hpp"
 #include "cisoid/manipulation.hpp"
-#include "interop/dlpack.hpp"
+#include "interop/foreign.hpp"
 #include "interop/numpy.hpp"
 
 namespace cisoid::python {
@@ -16,14 +16,8 @@ namespace {
 
 constexpr const char* value_mark = "_is_value";
 
-// Whether this thread's calls on host data pass over the default device. cisoid.accelerate sets it.
-bool& stays_on_cpu() {
-  thread_local bool stays = false;
-  return stays;
-}
-
 bool is_host_data(nb::handle object) {
-  return array_in(object) == nullptr && !is_dlpack_producer(object);
+  return array_in(object) == nullptr && !is_foreign_array(object);
 }
 
 bool holds_arrays(nb::handle object) {
@@ -79,11 +73,11 @@ void Call::note_device_of(nb::handle object) {
   // A GPU wins, since taps on the CPU may meet a signal there.
   if (device_ && device_->is_cuda()) return;
   const Array* x = array_in(object);
-  device_ = x != nullptr ? x->device() : dlpack_device(function_, object);
+  device_ = x != nullptr ? x->device() : foreign_device(function_, object);
 }
 
 Device Call::device() {
-  if (!device_) device_ = stays_on_cpu() ? Device::cpu() : default_device();
+  if (!device_) device_ = default_device();
   return *device_;
 }
 
@@ -94,7 +88,7 @@ void Call::choose_device(Device device) {
 
 Array Call::unmoved_input(const Argument& argument) {
   if (const Array* x = array_in(argument.object)) return *x;
-  if (is_dlpack_producer(argument.object)) return import_dlpack(function_, argument.object);
+  if (is_foreign_array(argument.object)) return import_foreign(function_, argument.object).values();
   if (holds_arrays(argument.object)) {
     if (++nesting_ > max_ndim) {
       throw std::invalid_argument(std::string(function_) + ": the lists are nested too deeply");
@@ -114,7 +108,10 @@ Array Call::unmoved_input(const Argument& argument) {
 }
 
 Array Call::input(const Argument& argument) {
-  if (const Array* x = array_in(argument.object)) return *x;
+  if (const Array* x = array_in(argument.object)) {
+    // In a fused function of host data, traced arrays stand for that data, and move as it would.
+    return Tracing::is_active() && detail::HostDataScope::is_active() ? x->to(device()) : *x;
+  }
   if (!is_host_data(argument.object) || holds_arrays(argument.object) || device().is_cpu()) {
     return unmoved_input(argument);
   }
@@ -128,7 +125,11 @@ Array Call::input(const Argument& argument) {
 Array Call::output(const Argument& argument) {
   if (!is_host_data(argument.object)) {
     outputs_.push_back({argument.object, false});
-    return unmoved_input(argument);
+    if (!is_foreign_array(argument.object)) return unmoved_input(argument);
+    const ForeignMemory memory = import_foreign(function_, argument.object);
+    if (memory.is_half)
+      throw DTypeError(std::string(function_) + ": out is float16; give one of float32");
+    return memory.elements;
   }
   if (!is_numpy_array(argument.object)) refuse(*this, argument, "an array");
   if (!nb::cast<bool>(argument.object.attr("flags").attr("writeable"))) {
@@ -145,7 +146,7 @@ nb::object Call::result(const Array& x) {
     const auto [object, is_staged] = outputs_[result_count_++];
     if (is_staged) object[nb::ellipsis()] = to_numpy(x);
     // Another library's array comes back as ours, which knows the stream that is writing it.
-    if (!is_dlpack_producer(object)) return nb::borrow(object);
+    if (!is_foreign_array(object)) return nb::borrow(object);
   }
   if (!returns_numpy_) {
     nb::object ours = nb::cast(x, nb::rv_policy::copy);
@@ -154,10 +155,6 @@ nb::object Call::result(const Array& x) {
   }
   const nb::object array = to_numpy(x);
   return x.ndim() == 0 ? nb::object(array[nb::tuple()]) : array;
-}
-
-CISOID_BIND() {
-  module.def("stay_on_cpu", [](bool stays) { stays_on_cpu() = stays; });
 }
 
 }  // namespace cisoid::python

@@ -6,14 +6,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "binding/arguments.hpp"
 #include "binding/gil.hpp"
 #include "binding/module.hpp"
 #include "cisoid/creation.hpp"
 #include "cisoid/embedding.hpp"
 #include "cisoid/error.hpp"
 #include "cisoid/manipulation.hpp"
-#include "interop/numpy.hpp"
 
 namespace cisoid::python {
 namespace {
@@ -44,6 +42,8 @@ struct VersionedTensor {
 
 constexpr std::uint64_t read_only_flag = 1;
 constexpr std::uint64_t copied_flag = 2;
+
+constexpr nb::dlpack::dtype half{static_cast<std::uint8_t>(nb::dlpack::dtype_code::Float), 16, 1};
 
 constexpr std::int64_t no_stream = -1;
 constexpr std::int64_t legacy_stream = 1;
@@ -92,7 +92,7 @@ std::int64_t signed_stride(std::int64_t stride, DType dtype) {
 }
 
 template <typename Managed>
-Array consume(std::string_view function, nb::handle capsule, bool is_constant) {
+ForeignMemory consume(std::string_view function, nb::handle capsule, bool is_constant) {
   auto* const managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule.ptr(), Managed::name));
   PyCapsule_SetName(capsule.ptr(), Managed::used_name);
   WrapOptions options;
@@ -109,7 +109,8 @@ Array consume(std::string_view function, nb::handle capsule, bool is_constant) {
     is_writable = is_writable && (managed->flags & read_only_flag) == 0;
   }
   const Tensor& tensor = managed->tensor;
-  const DType dtype = dtype_of_tensor(function, tensor);
+  const bool is_half = tensor.dtype == half;
+  const DType dtype = is_half ? uint16 : dtype_of_tensor(function, tensor);
   const Shape shape(tensor.shape, tensor.shape + tensor.ndim);
   options.device = device_of(function, {tensor.device.device_type, tensor.device.device_id});
   if (tensor.strides != nullptr) {
@@ -117,8 +118,8 @@ Array consume(std::string_view function, nb::handle capsule, bool is_constant) {
     for (std::int64_t& stride : *options.strides) stride = signed_stride(stride, dtype);
   }
   void* const data = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
-  if (is_writable) return wrap(data, dtype, shape, options);
-  return wrap(static_cast<const void*>(data), dtype, shape, options);
+  if (is_writable) return {wrap(data, dtype, shape, options), is_half};
+  return {wrap(static_cast<const void*>(data), dtype, shape, options), is_half};
 }
 
 // The function `export` of _foreign.py, which is never released.
@@ -211,15 +212,6 @@ CISOID_BIND() {
       nb::object(nb::module_::import_("cisoid._foreign").attr("export")).release().ptr();
 }
 
-bool is_dlpack_producer(nb::handle object) {
-  if (object.is_none() || is_python_number(object) || PyUnicode_Check(object.ptr()) ||
-      is_list_or_tuple(object) || is_numpy_array(object) || is_numpy_scalar(object) ||
-      array_in(object) != nullptr) {
-    return false;
-  }
-  return !PyType_Check(object.ptr()) && nb::hasattr(object, "__dlpack__");
-}
-
 Device dlpack_device(std::string_view function, nb::handle producer) {
   const nb::object device = producer.attr("__dlpack_device__")();
   return device_of(function, {nb::cast<int>(nb::int_(device[0])), nb::cast<int>(device[1])});
@@ -229,7 +221,7 @@ DlpackDevice dlpack_device(Device device) {
   return {device.is_cpu() ? nb::device::cpu::value : nb::device::cuda::value, device.index()};
 }
 
-Array import_dlpack(std::string_view function, nb::handle producer) {
+ForeignMemory import_dlpack(std::string_view function, nb::handle producer) {
   const nb::object answer = request_capsule(producer, dlpack_device(function, producer));
   const nb::object capsule = answer[0];
   const bool is_constant = nb::cast<bool>(answer[1]);

@@ -8,22 +8,18 @@
 #include <string_view>
 #include <utility>
 
-#include "binding/call.hpp"
 #include "cisoid/array.hpp"
+#include "interop/foreign.hpp"
 
 namespace cisoid::python {
 
 // DLPack's device type and index.
 using DlpackDevice = std::pair<int, int>;
 
-// Whether an object is another library's array. NumPy's do not count: they are host data.
-bool is_dlpack_producer(nb::handle object);
-
 Device dlpack_device(std::string_view function, nb::handle producer);
 DlpackDevice dlpack_device(Device device);
 
-// The producer's memory, ready for work on the current stream.
-Array import_dlpack(std::string_view function, nb::handle producer);
+ForeignMemory import_dlpack(std::string_view function, nb::handle producer);
 
 // The arguments of __dlpack__.
 struct DlpackRequest {

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 #include "binding/gil.hpp"
 #include "cisoid/creation.hpp"
 #include "cisoid/error.hpp"
 #include "cisoid/fuse.hpp"
+#include "interop/owner.hpp"
 
 namespace cisoid::python {
 namespace {
@@ -50,15 +50,6 @@ DType dtype_of_descriptor(std::string_view function, std::string_view argument,
 bool is_masked(nb::handle array) {
   return !PyArray_CheckExact(array.ptr()) &&
          nb::isinstance(array, nb::module_::import_("numpy.ma").attr("MaskedArray"));
-}
-
-// Holds a Python object for the library, which may let go of it on any thread.
-std::shared_ptr<const void> as_owner(nb::object object) {
-  return {object.release().ptr(), [](PyObject* held) {
-            if (Py_IsInitialized() == 0) return;
-            const WithGil locked;
-            Py_DECREF(held);
-          }};
 }
 
 }  // namespace

@@ -25,8 +25,8 @@ UNARY = cases(
     ("abs conj real imag isnan isinf isfinite logical_not", NUMBERS),
     ("negative square sign", NUMBERS),
     ("reciprocal angle sqrt exp expm1 log log2 log10 log1p sinc rint", INEXACT),
-    ("sin cos tan arcsin arccos arctan sinh cosh tanh", INEXACT),
-    ("floor ceil trunc", REALS),
+    ("sin cos tan arcsin arccos arctan sinh cosh tanh arcsinh arccosh arctanh", INEXACT),
+    ("floor ceil trunc signbit", REALS),
     ("invert", ["bool", *INTEGERS]),
 )
 BINARY = cases(
@@ -35,7 +35,7 @@ BINARY = cases(
     ("equal not_equal less less_equal greater greater_equal", DTYPES),
     ("logical_and logical_or logical_xor", DTYPES),
     ("bitwise_and bitwise_or bitwise_xor left_shift right_shift", INTEGERS[:-1]),
-    ("arctan2 hypot floor_divide remainder power", REALS),
+    ("arctan2 hypot floor_divide remainder power copysign nextafter logaddexp", REALS),
 )
 
 

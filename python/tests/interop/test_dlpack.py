@@ -90,6 +90,23 @@ def test_our_memory_is_released_whether_or_not_a_capsule_is_used():
     assert cs.device_info("cpu").in_use_bytes == before
 
 
+def test_every_float16_is_widened_exactly():
+    halves = np.arange(1 << 16, dtype="uint16").view("float16")[::-1]
+    got = cs.asarray(Foreign(halves))
+    assert got.is_writable
+    np.testing.assert_array_equal(np.asarray(got), halves.astype("float32"), strict=True)
+    np.testing.assert_array_equal(np.signbit(np.asarray(got)), np.signbit(halves))
+    assert_matches(cs.fuse(cs.fft.fft)(Foreign(halves[-4:])), cs.fft.fft(halves[-4:]))
+
+
+def test_float16_is_not_shared_or_written():
+    halves = Foreign(np.ones(2, "float16"))
+    with pytest.raises(ValueError, match="need a copy"):
+        cs.asarray(halves, copy=False)
+    with pytest.raises(cs.DTypeError, match="out is float16"):
+        cs.negative(halves, out=halves)
+
+
 def test_what_cannot_be_imported_is_named():
     class OnAnotherKindOfDevice(Foreign):
         def __dlpack_device__(self):
@@ -99,8 +116,6 @@ def test_what_cannot_be_imported_is_named():
         def __dlpack__(self, **options):
             return None
 
-    with pytest.raises(TypeError, match="16-bit"):
-        cs.asarray(Foreign(np.ones(1, "float16")))
     with pytest.raises(BufferError, match="device type 10"):
         cs.asarray(OnAnotherKindOfDevice(np.ones(1)))
     with pytest.raises(BufferError, match="capsule"):

@@ -5,7 +5,7 @@ import os
 
 import numpy as np
 import pytest
-from support import Foreign, assert_array
+from support import CudaArray, Foreign, assert_array
 
 import cisoid as cs
 
@@ -83,6 +83,33 @@ def test_pytorch_shares_memory_both_ways(torch, gpu):
     assert_array(cs.sum(torch.ones(3).pin_memory()), 3, "cpu")
 
 
+def test_the_cuda_array_interface_shares_memory(cp, torch, gpu):
+    theirs = cp.arange(12, dtype="complex64").reshape(3, 4)[:, 1::2].T
+    ours = cs.asarray(CudaArray(theirs))
+    assert_array(ours, theirs.get(), gpu)
+    assert (cp.asarray(ours).data.ptr, cp.asarray(ours).strides) == (
+        theirs.data.ptr,
+        theirs.strides,
+    )
+    assert torch.as_tensor(ours, device="cuda").data_ptr() == theirs.data.ptr
+    assert cp.asarray(cs.arange(4)[::-1]).tolist() == [3, 2, 1, 0]
+
+
+def test_float16_is_widened(cp, torch, gpu):
+    halves = np.arange(1 << 16, dtype="uint16").view("float16")
+    for theirs in cp.asarray(halves), CudaArray(cp.asarray(halves)), torch.tensor(halves).cuda():
+        assert_array(cs.asarray(theirs), halves.astype("float32"), gpu)
+
+
+def test_numba_shares_memory_both_ways(gpu):
+    cuda = pytest.importorskip("numba.cuda")
+    theirs = cuda.to_device(np.arange(3.0))
+    ours = cs.asarray(theirs)
+    ours += 1
+    assert cuda.as_cuda_array(ours).copy_to_host().tolist() == [1, 2, 3]
+    assert theirs.copy_to_host().tolist() == [1, 2, 3]
+
+
 def test_jax_shares_memory_both_ways(jnp, cp, gpu):
     theirs = jnp.arange(12, dtype="float32").reshape(3, 4)
     ours = cs.asarray(theirs)
@@ -106,7 +133,7 @@ def test_a_negative_stride_crosses_to_jax(jnp):
     assert jnp.from_dlpack(cs.arange(4, dtype="int32")[::-1]).tolist() == [3, 2, 1, 0]
 
 
-@pytest.mark.parametrize("hand_over", [lambda x: x, Foreign], ids=["directly", "by DLPack"])
+@pytest.mark.parametrize("hand_over", [lambda x: x, Foreign, CudaArray])
 def test_a_buffer_is_neither_read_early_nor_reused_early(hand_over, cp, stall):
     theirs, (a, b) = two_streams(cp)
     with a:
@@ -123,7 +150,8 @@ def test_a_buffer_is_neither_read_early_nor_reused_early(hand_over, cp, stall):
     assert np.all(np.asarray(sevens) == 7)
 
 
-def test_cupys_memory_is_waited_for_and_held_until_our_work_ends(cp, stall):
+@pytest.mark.parametrize("hand_over", [lambda x: x, CudaArray])
+def test_cupys_memory_is_waited_for_and_held_until_our_work_ends(hand_over, cp, stall):
     theirs, (_, b) = two_streams(cp)
     pool = cp.cuda.MemoryPool()
     with theirs[0], cp.cuda.using_allocator(pool.malloc):
@@ -132,7 +160,7 @@ def test_cupys_memory_is_waited_for_and_held_until_our_work_ends(cp, stall):
         x.fill(1)
         with b:
             stall(theirs[1], 2 * STALL_CYCLES)
-            y = cs.multiply(2, x)
+            y = cs.multiply(2, hand_over(x))
         del x
         sevens = cp.empty(COUNT)
         sevens.fill(7)
@@ -144,7 +172,8 @@ def test_cupys_memory_is_waited_for_and_held_until_our_work_ends(cp, stall):
 
 
 @pytest.mark.parametrize("on_default_stream", [False, True])
-def test_cupy_waits_for_our_work_and_we_wait_for_cupys(on_default_stream, cp, stall):
+@pytest.mark.parametrize("take", ["from_dlpack", "asarray"])
+def test_cupy_waits_for_our_work_and_we_wait_for_cupys(take, on_default_stream, cp, stall):
     theirs, (a, _) = two_streams(cp)
     consumer = cp.cuda.Stream.null if on_default_stream else theirs[1]
     with a:
@@ -152,7 +181,7 @@ def test_cupy_waits_for_our_work_and_we_wait_for_cupys(on_default_stream, cp, st
         stall(theirs[0])
         x.fill(1)
         with consumer:
-            borrowed = cp.from_dlpack(x)
+            borrowed = getattr(cp, take)(x)
             early = 2 * borrowed
             stall(consumer)
             late = 2 * borrowed

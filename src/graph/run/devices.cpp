@@ -3,12 +3,22 @@
 
 #include "backend/host.hpp"
 #include "cisoid/device.hpp"
+#include "cisoid/embedding.hpp"
 #include "core/cache.hpp"
 #include "core/check.hpp"
 #include "cuda/backend.hpp"
 #include "graph/run/memory.hpp"
 
 namespace cisoid {
+namespace {
+
+thread_local int host_data_scopes = 0;
+
+}  // namespace
+
+detail::HostDataScope::HostDataScope() { ++host_data_scopes; }
+detail::HostDataScope::~HostDataScope() { --host_data_scopes; }
+bool detail::HostDataScope::is_active() { return host_data_scopes != 0; }
 
 backend::Backend& graph::backend_for(Device device) {
   return device.is_cpu() ? backend::host() : cuda::backend(device.index());
@@ -23,7 +33,7 @@ Device default_device() {
     } catch (const std::invalid_argument&) {
       core::fail("CISOID_DEVICE", "'{}' is not cpu, cuda or cuda:N", chosen);
     }
-  } else if (cuda::device_count() > 0) {
+  } else if (host_data_scopes == 0 && cuda::device_count() > 0) {
     device = Device::cuda();
   }
   graph::backend_for(device);

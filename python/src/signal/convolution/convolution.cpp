@@ -1,11 +1,16 @@
 #include "cisoid/convolution.hpp"
 #include "binding/binding.hpp"
+#include "cisoid/convolution_method.hpp"
 
 namespace cisoid::python {
 
 CISOID_BIND(signal) {
   def(module, "convolve", "in1 in2", convolve);
   def(module, "correlate", "in1 in2", correlate);
+  def(module, "choose_conv_method", "in1 in2",
+      [](const Array& in1, const Array& in2, const ChooseConvMethodOptions& options) {
+        return choose_conv_method(in1, in2, options).name();
+      });
   def(module, "fftconvolve", "in1 in2", fftconvolve, {.checked = "axes"});
   def(module, "oaconvolve", "in1 in2", oaconvolve, {.checked = "axes"});
   def(module, "convolve2d", "in1 in2", convolve2d, {.checked = "fillvalue"});
