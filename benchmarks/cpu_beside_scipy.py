@@ -6,8 +6,6 @@ instead gives Cisoid's time and memory at these sizes and at ten times them.
 
 import argparse
 import functools
-import statistics
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -15,10 +13,9 @@ from typing import Any
 import numpy as np
 import scipy.fft
 import scipy.signal
+from timing import median_ms, print_header, spelt
 
 import cisoid as cs
-
-ROUNDS = 9
 
 
 @dataclass
@@ -99,16 +96,6 @@ def inputs_of(case: Case, growth: int = 1) -> list[np.ndarray]:
     return inputs
 
 
-def median_ms(*calls: Callable[[], Any]) -> list[float]:
-    times: list[list[float]] = [[] for _ in calls]
-    for _ in range(ROUNDS):
-        for call, taken in zip(calls, times, strict=True):
-            start = time.perf_counter()
-            call()
-            taken.append((time.perf_counter() - start) * 1e3)
-    return [statistics.median(taken) for taken in times]
-
-
 def print_row(work: str, size: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> None:
     expected = theirs()
     error = np.linalg.norm(ours() - expected) / np.linalg.norm(expected)
@@ -118,30 +105,19 @@ def print_row(work: str, size: str, ours: Callable[[], Any], theirs: Callable[[]
     print(f"| `{work}` | {size} | {our_ms:.1f} | {their_ms:.0f} | {their_ms / our_ms:.1f}× |")
 
 
-def size_of(case: Case) -> str:
-    def spelt(n: int) -> str:
-        return f"2^{n.bit_length() - 1}" if n > 65536 and n.bit_count() == 1 else str(n)
-
-    return f"{' × '.join(map(spelt, case.shapes[0]))} {case.dtype}"
-
-
 def compare() -> None:
-    print("| Work | Input | Cisoid, ms | SciPy, ms | Speed-up |\n" + "| --- " * 5 + "|")
+    print_header("Work", "Input", "Cisoid, ms", "SciPy, ms", "Speed-up")
     for case in CASES:
         inputs = inputs_of(case)
         calls = (functools.partial(call, *inputs) for call in (case.ours, case.theirs))
-        print_row(case.work, size_of(case), *calls)
+        print_row(case.work, spelt(case.shapes[0], case.dtype), *calls)
     design = (4001, [0, 0.1, 0.101, 1], [1, 1, 0, 0])
     calls = (functools.partial(module.firls, *design) for module in (cs.signal, scipy.signal))
     print_row("firls", "4001 taps", *calls)
 
 
 def show_growth() -> None:
-    print(
-        "| Work | Input | Time, ten times the input | Peak memory, the same |\n"
-        + "| --- " * 4
-        + "|"
-    )
+    print_header("Work", "Input", "Time, ten times the input", "Peak memory, the same")
     for case in CASES:
         figures = []
         for growth in (1, 10):
@@ -150,7 +126,8 @@ def show_growth() -> None:
             cs.reset_peak_bytes("cpu")
             figures.append((median_ms(call)[0], cs.device_info("cpu").peak_bytes))
         time_ratio, memory_ratio = (large / small for small, large in zip(*figures, strict=True))
-        print(f"| `{case.work}` | {size_of(case)} | {time_ratio:.1f}× | {memory_ratio:.1f}× |")
+        size = spelt(case.shapes[0], case.dtype)
+        print(f"| `{case.work}` | {size} | {time_ratio:.1f}× | {memory_ratio:.1f}× |")
 
 
 def main() -> None:

@@ -1,12 +1,10 @@
-"""Times Cisoid beside CuPy and the memory floor, and prints the table of docs/performance.md.
+"""Times single functions beside CuPy and the memory floor, and prints a Markdown table.
 
 Inputs are noise, already on the card. Each result is checked against CuPy's before it is timed.
 """
 
-import argparse
 import functools
 import os
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -19,6 +17,7 @@ import cupyx.scipy.fft
 import cupyx.scipy.signal
 import numpy as np
 from cupy.cuda import cufft
+from timing import median_ms, print_header, spelt
 
 import cisoid as cs
 
@@ -147,33 +146,25 @@ def noise(shape: tuple[int, ...], dtype: str) -> Any:
     return cp.random.default_rng().standard_normal((*shape[:-1], columns), dtype=part).view(dtype)
 
 
-def seconds(call: Callable[[], Any], count: int) -> float:
-    cp.cuda.runtime.deviceSynchronize()
-    start = time.perf_counter()
-    for _ in range(count):
-        call()
-    cp.cuda.runtime.deviceSynchronize()
-    return (time.perf_counter() - start) / count
-
-
 def milliseconds(call: Callable[[], Any]) -> float:
-    return 1e3 * statistics.median(seconds(call, 10) for _ in range(7))
+    return median_ms(call, drain=cs.synchronize)[0]
 
 
 def measure(case: Case, bytes_per_ms: float) -> dict[str, Any]:
     inputs = [noise(*spec) for spec in case.inputs]
     arrays = [cs.asarray(x) for x in inputs]
     fused = cs.fuse(lambda *args: case.formula(CISOID, *args))
-    first = seconds(lambda: fused(*arrays), 1)
+    start = time.perf_counter()
+    fused(*arrays)
+    cs.synchronize()
+    first = time.perf_counter() - start
     got, expected = cp.from_dlpack(fused(*arrays)), case.formula(CUPY, *inputs)
     error = float(cp.linalg.norm((got - expected).ravel()) / cp.linalg.norm(expected.ravel()))
     if not error < 1e-5:
         raise SystemExit(f"{case.work}: the relative error is {error:.1e}")
-    shape, dtype = case.inputs[0]
-    sides = (f"2^{n.bit_length() - 1}" if n >= MILLION else str(n) for n in shape)
     return {
         "work": case.work,
-        "input": f"{' × '.join(sides)} {dtype}",
+        "input": spelt(*case.inputs[0]),
         "ours": milliseconds(lambda: fused(*arrays)),
         "cupy": milliseconds(lambda: case.formula(CUPY, *inputs)),
         "floor": (got.nbytes + sum(x.nbytes for x in inputs)) / bytes_per_ms,
@@ -181,44 +172,22 @@ def measure(case: Case, bytes_per_ms: float) -> dict[str, Any]:
     }
 
 
-def draw(rows: list[dict[str, Any]], card: str, path: str) -> None:
-    import matplotlib.pyplot as plt
-
-    plt.rcParams["svg.fonttype"] = "none"
-    figure, axes = plt.subplots(figsize=(9, 7), layout="constrained")
-    places = np.arange(len(rows))
-    for shift, key, label in ((-0.2, "ours", "Cisoid"), (0.2, "cupy", "CuPy")):
-        axes.barh(places + shift, [100 * r["floor"] / r[key] for r in rows], 0.4, label=label)
-    axes.set_yticks(places, [f"{r['work']}, {r['input']}" for r in rows], fontsize=9)
-    axes.set_ylim(len(rows) - 0.4, -0.6)
-    axes.set_xlabel(f"Speed, in percent of the memory floor ({card})")
-    figure.legend(loc="outside upper right", ncols=2)
-    figure.savefig(path, metadata={"Date": None})
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--chart", metavar="FILE", help="also draw a chart, which needs Matplotlib")
-    chart = parser.parse_args().chart
-
     source = noise((256 * MILLION,), "float32")
     target = cp.empty_like(source)
     bytes_per_ms = 2 * source.nbytes / milliseconds(lambda: cp.copyto(target, source))
     card = cp.cuda.runtime.getDeviceProperties(0)["name"].decode()
     print(f"{card}, copying at {bytes_per_ms / 1e9:.2f} TB/s; CuPy {cp.__version__}\n")
-    print("| Work | Input | Cisoid, ms | Of the floor | CuPy, ms | Speed-up | First call, s |")
-    print("| --- " * 7 + "|")
-    rows = []
+    print_header(
+        "Work", "Input", "Cisoid, ms", "Of the floor", "CuPy, ms", "Speed-up", "First call, s"
+    )
     for case in CASES:
         row = measure(case, bytes_per_ms)
-        rows.append(row)
         print(
             f"| `{row['work']}` | {row['input']} | {row['ours']:.3f} "
             f"| {row['floor'] / row['ours']:.0%} | {row['cupy']:.3f} "
             f"| {row['cupy'] / row['ours']:.2f}× | {row['first']:.1f} |"
         )
-    if chart:
-        draw(rows, card, chart)
 
 
 if __name__ == "__main__":
