@@ -174,6 +174,20 @@ class KernelWriter::ProgramWriter {
         index.further + (access.extra == no_value ? "" : fmt::format(" + v{}[l]", access.extra))};
   }
 
+  // Whether it divides a 32-bit index by a length, as a reshape that is no view does.
+  [[nodiscard]] bool is_index_division(const Instruction& one) const {
+    if (!writer_.is_narrow_ || one.opcode != Opcode::apply ||
+        (one.op != backend::Op::floor_divide && one.op != backend::Op::remainder)) {
+      return false;
+    }
+    const Instruction& dividend = program_.code[one.operands[0]];
+    const Instruction& divisor = program_.code[one.operands[1]];
+    const Affine& length = divisor.access.index;
+    return divisor.opcode == Opcode::index && length.offset > 0 &&
+           length.strides == Strides(length.strides.size()) &&
+           (dividend.opcode == Opcode::index || is_index_division(dividend));
+  }
+
   std::string expression(const Instruction& instruction) {
     const std::string_view type = type_name(instruction.dtype);
     const Access& access = instruction.access;
@@ -197,6 +211,12 @@ class KernelWriter::ProgramWriter {
       case Opcode::apply: break;
     }
     const backend::OpInfo& op = backend::info(instruction.op);
+    if (is_index_division(instruction)) {
+      const auto [dividend, divisor, _] = instruction.operands;
+      return fmt::format("{}.{}(static_cast<int>(v{}[l]))",
+                         writer_.unnamed_divisor(program_.code[divisor].access.index.offset),
+                         op.name, dividend);
+    }
     return fmt::format("math::{}(v{}[l])", op.name,
                        fmt::join(std::span(instruction.operands).first(op.operands), "[l], v"));
   }
@@ -270,7 +290,9 @@ class KernelWriter::ProgramWriter {
   std::string text_;
 };
 
-KernelWriter::KernelWriter(bool narrow) { type("Index", narrow ? "int" : "Int64"); }
+KernelWriter::KernelWriter(bool narrow) : is_narrow_(narrow) {
+  type("Index", narrow ? "int" : "Int64");
+}
 
 void KernelWriter::constant(std::string_view name, std::int64_t value) {
   declarations_ += fmt::format("  static constexpr int {} = {};\n", name, value);
@@ -306,6 +328,15 @@ void KernelWriter::buffer(std::string_view name, std::string_view element, int s
 std::string KernelWriter::unnamed_index(std::int64_t value) {
   std::string name = fmt::format("n{}", arguments_.words.size());
   index(name, value);
+  return name;
+}
+
+std::string KernelWriter::unnamed_divisor(std::int64_t value) {
+  const std::string name = fmt::format("divisor{}", arguments_.words.size());
+  const std::int64_t shift = 31 + std::bit_width(static_cast<std::uint64_t>(value - 1));
+  const Word first = structure(name, "Divisor", 16);
+  arguments_.words[first] = value | shift << 32;
+  arguments_.words[first + 1] = core::ceil_div(std::int64_t{1} << shift, value);
   return name;
 }
 

@@ -63,11 +63,13 @@ class KernelWriter {
   Word field(std::string_view type, std::string_view name, std::int64_t value);
   // These add a field with a made-up name, and return the name.
   std::string unnamed_index(std::int64_t value);
+  std::string unnamed_divisor(std::int64_t value);
   std::string unnamed_scalar(DType dtype, int slot);
 
   std::string declarations_;
   std::string methods_;
   Arguments arguments_;
+  bool is_narrow_;
   bool is_last_axis_fixed_ = false;
 };
 

@@ -101,5 +101,15 @@ TEST_P(MapKernel, ComputesEachIntegerFunction) {
   }
 }
 
+TEST_P(MapKernel, DividesIndicesWhereAReshapeIsNoView) {
+  for (const Shape& shape : {Shape{3, 4, 5}, Shape{2, 7, 1025}, Shape{641, 2, 64}}) {
+    const auto flat = [](const Array& x, const Array& row) {
+      return pad(ravel(transpose(x) * row), {{3, 2}}) + 1;
+    };
+    EXPECT_TRUE(
+        matches_reference(flat, noise(shape, int32, device()), noise({shape[0]}, int32, device())));
+  }
+}
+
 }  // namespace
 }  // namespace cisoid::test
