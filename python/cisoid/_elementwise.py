@@ -724,4 +724,15 @@ def outer(a: ArrayLike, b: ArrayLike, out: ArrayLike | None = None) -> Result:
     """
 
 
+@compiled
+def matmul(x1: ArrayLike, x2: ArrayLike, /, out: ArrayLike | None = None) -> Result:
+    """The matrix product over the last two axes, as `x1 @ x2`. The other axes broadcast.
+
+    A 1-D `x1` is a row and a 1-D `x2` a column, and the result then lacks that axis.
+
+    >>> cs.matmul([[1, 2], [3, 4]], [1, 10])
+    array([21, 43])
+    """
+
+
 publish(globals())

@@ -3,6 +3,7 @@
 #include "cisoid/conversions.hpp"
 #include "cisoid/differences.hpp"
 #include "cisoid/error.hpp"
+#include "cisoid/matmul.hpp"
 #include "cisoid/search.hpp"
 #include "cisoid/tiling.hpp"
 #include "cisoid/typed_views.hpp"
@@ -31,6 +32,7 @@ CISOID_BIND() {
   def(module, "tile", "A reps", tile);
   def(module, "repeat", "a repeats", repeat_by_array, {.unmoved = "repeats"});
   def(module, "outer", "a b", outer);
+  def(module, "matmul", "x1 x2", matmul);
   def(module, "view_as", "x dtype", view_as, {.returns = Returns::views});
   def(module, "real_view", "x", real_view, {.returns = Returns::views});
   def(module, "imag_view", "x", imag_view, {.returns = Returns::views});

@@ -6,6 +6,7 @@
 #include "array/array.hpp"
 #include "binding/binding.hpp"
 #include "cisoid/elementwise.hpp"
+#include "cisoid/matmul.hpp"
 #include "interop/foreign.hpp"
 #include "interop/numpy.hpp"
 
@@ -46,13 +47,14 @@ bool is_operand(nb::handle object) {
          is_numpy_scalar(object) || is_list_or_tuple(object) || is_foreign_array(object);
 }
 
-void bind_operator(nb::class_<Array>& array, const Operator& entry, Form form) {
+// The stem is the method's name without its underscores.
+void bind_operator(nb::class_<Array>& array, const char* stem, const Function& function,
+                   Form form) {
   const char* const prefix = form == Form::reflected  ? "__r"
                              : form == Form::in_place ? "__i"
                                                       : "__";
-  const std::string method = fmt::format("{}{}__", prefix, entry.method);
+  const std::string method = fmt::format("{}{}__", prefix, stem);
   const std::string signature = fmt::format("def {}(self, other: ArrayLike, /) -> Array", method);
-  const Function function(entry.name, "x1 x2", std::function(entry.function));
   const auto apply = [function, form](nb::handle self, nb::handle other) -> nb::object {
     if (!is_operand(other)) return nb::not_implemented();
     if (form == Form::reflected) std::swap(self, other);
@@ -74,12 +76,16 @@ void bind_unary(nb::class_<Array>& array, const char* method, const char* name,
 
 CISOID_BIND() {
   nb::class_<Array> array = array_class(module);
-  for (const Operator& entry : arithmetic) {
-    for (const Form form : {Form::normal, Form::reflected, Form::in_place}) {
-      bind_operator(array, entry, form);
-    }
+  const auto binary = [](const char* name, auto* function) {
+    return Function(name, "x1 x2", std::function(function));
+  };
+  for (const Form form : {Form::normal, Form::reflected, Form::in_place}) {
+    for (const auto& [stem, name, function] : arithmetic)
+      bind_operator(array, stem, binary(name, function), form);
+    bind_operator(array, "matmul", binary("matmul", matmul), form);
   }
-  for (const Operator& entry : comparisons) bind_operator(array, entry, Form::normal);
+  for (const auto& [stem, name, function] : comparisons)
+    bind_operator(array, stem, binary(name, function), Form::normal);
   bind_unary(array, "__neg__", "negative", negative);
   bind_unary(array, "__abs__", "abs", abs);
   bind_unary(array, "__invert__", "invert", invert);

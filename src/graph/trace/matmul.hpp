@@ -13,4 +13,8 @@ struct Matmul {
 
 }  // namespace kind
 
+// The products of (batch..., m, k) and (batch..., k, n), with k at least 1. The types are those
+// that backend::Matmul allows.
+Array matmul(const Array& left, const Array& right);
+
 }  // namespace cisoid::graph
