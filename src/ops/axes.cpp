@@ -2,6 +2,7 @@
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
 
@@ -32,7 +33,7 @@ Array extend(const Array& x, int axis, std::int64_t length) {
 
 Array rotate(const Array& x, const Shape& shifts) {
   if (x.size() == 0) return copy(x);
-  return graph::formula([&] {
+  const auto body = [](const Shape& shifts, const Array& x) {
     Array result = x;
     for (int axis = 0; axis < x.ndim(); ++axis) {
       const std::int64_t n = x.shape()[axis];
@@ -42,7 +43,8 @@ Array rotate(const Array& x, const Shape& shifts) {
       result = select(result, where(source < 0, source + n, source), axis);
     }
     return copy(result);
-  });
+  };
+  return graph::prepared(body, shifts, x);
 }
 
 }  // namespace cisoid::ops

@@ -5,6 +5,7 @@
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
 
@@ -15,9 +16,22 @@ using ops::common_type;
 using ops::Op;
 using ops::own_type;
 
+struct Binary {
+  std::string_view function;
+  Op op;
+  DType dtype;
+};
+
 // An operation on operands that are both converted to dtype.
 Array binary(std::string_view function, Op op, DType dtype, const Operand& a, const Operand& b,
              const OutOptions& options) {
+  // A number may differ in each call, so only a call on two arrays is worth keeping.
+  if (a.array() != nullptr && b.array() != nullptr && !options.out && !graph::is_tracing()) {
+    const auto traced = [](const Binary& whole, const Array& x, const Array& y) {
+      return binary(whole.function, whole.op, whole.dtype, x, y, {});
+    };
+    return graph::prepared(traced, Binary{function, op, dtype}, *a.array(), *b.array());
+  }
   ops::check_op_type(function, op, dtype);
   const ops::Domain domain(function, {&a, &b}, options);
   // A real factor stays real: that halves the work, and an infinite part does not meet a zero.

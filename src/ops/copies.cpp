@@ -7,6 +7,7 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
 #include "ops/operands.hpp"
@@ -39,16 +40,21 @@ Array join(std::string_view function, const std::vector<Array>& arrays, int axis
     dtype = ops::value_preserving_type(dtype, x.dtype());
   }
 
-  return graph::formula([&] {
+  const auto body = [&](graph::Inputs parts) {
     const Strides strides = core::contiguous_strides(shape);
     std::vector<graph::Piece> pieces;
     std::int64_t offset = 0;
-    for (const Array& x : arrays) {
+    for (const Array& x : parts) {
       pieces.push_back({ops::as_type(x, dtype), {x.shape(), strides, offset}});
       offset += x.shape()[axis] * strides[axis];
     }
-    return graph::assemble(shape, pieces);
-  });
+    return std::vector{graph::assemble(shape, pieces)};
+  };
+  // Preparing compares each input with every other.
+  constexpr std::size_t most_prepared = 16;
+  if (arrays.size() > most_prepared) return graph::formulas([&] { return body(arrays); }).front();
+  const core::Key key(reinterpret_cast<std::uintptr_t>(&join), axis);
+  return graph::run_prepared(key, arrays, body).front();
 }
 
 // For each point of a padded axis of n points, the position that it copies. A remainder is needed
@@ -166,7 +172,9 @@ Array pad(const Array& x, const std::vector<PadWidth>& pad_width, const PadOptio
 Array roll(const Array& x, const Lengths& shift, const AxisOptions& options) {
   if (!shift.has_value()) core::fail("roll", "give a shift");
   if (!options.axis.has_value()) {
-    return graph::formula([&] { return reshape(roll(ravel(x), shift, {.axis = 0}), x.shape()); });
+    const auto as_if_flat = [&] { return reshape(roll(ravel(x), shift, {.axis = 0}), x.shape()); };
+    // In a formula, an array with gaps needs no copy to be made flat.
+    return x.is_contiguous() ? as_if_flat() : graph::formula(as_if_flat);
   }
   const std::vector<std::int64_t>& shifts = shift.value();
   const std::vector<int>& axes = options.axis.value();

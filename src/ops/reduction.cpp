@@ -95,43 +95,59 @@ Array spread(std::string_view function, Spread kind, const Array& x,
 
 enum class Wanted { value, position };
 
+struct Extreme {
+  std::string_view function;
+  Reduction reduction;
+  Wanted wanted;
+  ReduceOptions options;
+};
+
 Array extreme(std::string_view function, Reduction reduction, Wanted wanted, const Array& x,
               const ReduceOptions& options) {
-  const Reducer reducer(function, x, options.axis, options.keepdims);
-  if (reducer.count() == 0) {
-    core::fail(function, "shape {} has no elements along the reduced axes",
-               core::format_shape(x.shape()));
-  }
-  return graph::formula([&] {
+  const auto body = [](const Extreme& all, const Array& x) {
+    const auto& [function, reduction, wanted, options] = all;
+    const Reducer reducer(function, x, options.axis, options.keepdims);
+    if (reducer.count() == 0) {
+      core::fail(function, "shape {} has no elements along the reduced axes",
+                 core::format_shape(x.shape()));
+    }
     const auto [value, position] = reducer.run(reduction, x);
     return wanted == Wanted::value ? reducer.finish(value, x.dtype())
                                    : reducer.finish(position, int64);
-  });
+  };
+  return graph::prepared(body, Extreme{function, reduction, wanted, options}, x);
 }
 
 Array truth(std::string_view function, Reduction reduction, const Array& x,
             const ReduceOptions& options) {
-  const Reducer reducer(function, x, options.axis, options.keepdims);
-  const bool if_empty = reduction == Reduction::minimum;
-  return graph::formula([&] {
-    return reducer.finish(reducer.run(reduction, ops::as_type(x, bool_), if_empty).first, bool_);
-  });
+  const auto body = [](const Extreme& all, const Array& x) {
+    const Reducer reducer(all.function, x, all.options.axis, all.options.keepdims);
+    const bool if_empty = all.reduction == Reduction::minimum;
+    return reducer.finish(reducer.run(all.reduction, ops::as_type(x, bool_), if_empty).first,
+                          bool_);
+  };
+  return graph::prepared(body, Extreme{function, reduction, Wanted::value, options}, x);
 }
 
 }  // namespace
 
 Array sum(const Array& x, const SumOptions& options) {
-  const Reducer reducer("sum", x, options.axis, options.keepdims);
-  const DType dtype = ops::check_total_type("sum", x, options.dtype);
-  return graph::formula([&] { return reducer.finish(reducer.total(ops::terms(x, dtype)), dtype); });
+  const auto body = [](const SumOptions& options, const Array& x) {
+    const Reducer reducer("sum", x, options.axis, options.keepdims);
+    const DType dtype = ops::check_total_type("sum", x, options.dtype);
+    return reducer.finish(reducer.total(ops::terms(x, dtype)), dtype);
+  };
+  return graph::prepared(body, options, x);
 }
 
 Array mean(const Array& x, const SumOptions& options) {
-  const Reducer reducer("mean", x, options.axis, options.keepdims);
-  const DType dtype =
-      ops::check_total_type("mean", x, options.dtype.value_or(core::inexact_type(x.dtype())));
-  return graph::formula(
-      [&] { return reducer.finish(reducer.total(ops::terms(x, dtype)) / reducer.count(), dtype); });
+  const auto body = [](const SumOptions& options, const Array& x) {
+    const Reducer reducer("mean", x, options.axis, options.keepdims);
+    const DType dtype =
+        ops::check_total_type("mean", x, options.dtype.value_or(core::inexact_type(x.dtype())));
+    return reducer.finish(reducer.total(ops::terms(x, dtype)) / reducer.count(), dtype);
+  };
+  return graph::prepared(body, options, x);
 }
 
 Array prod(const Array& x, const SumOptions& options) {

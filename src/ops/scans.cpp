@@ -5,17 +5,19 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/accumulation.hpp"
 
 namespace cisoid {
 
 Array cumsum(const Array& x, const CumsumOptions& options) {
-  const int axis = options.axis ? core::check_axis("cumsum", x, *options.axis) : 0;
-  const DType dtype = ops::check_total_type("cumsum", x, options.dtype);
-  return graph::formula([&] {
+  const auto body = [](const CumsumOptions& options, const Array& x) {
+    const int axis = options.axis ? core::check_axis("cumsum", x, *options.axis) : 0;
+    const DType dtype = ops::check_total_type("cumsum", x, options.dtype);
     return ops::as_type(graph::scan(ops::terms(options.axis ? x : ravel(x), dtype), axis), dtype);
-  });
+  };
+  return graph::prepared(body, options, x);
 }
 
 Array unwrap(const Array& p, const UnwrapOptions& options) {
@@ -24,10 +26,11 @@ Array unwrap(const Array& p, const UnwrapOptions& options) {
   if (!(options.period > 0) || std::isinf(options.period)) {
     core::fail("unwrap", "period is {}, but must be positive and finite", options.period);
   }
-  const DType dtype = core::inexact_type(p.dtype());
-  if (p.shape()[axis] < 2) return astype(p, dtype);
+  if (p.shape()[axis] < 2) return astype(p, core::inexact_type(p.dtype()));
 
-  return graph::formula([&] {
+  const auto body = [](const UnwrapOptions& options, const Array& p) {
+    const int axis = core::check_axis("unwrap", p, options.axis);
+    const DType dtype = core::inexact_type(p.dtype());
     // Steps are judged in p's own precision, so that a step of its pi is exactly half a turn.
     const Array phase = ops::as_type(p, dtype);
     const Array step = slice(phase, {1}, axis) - slice(phase, {0, -1}, axis);
@@ -40,7 +43,8 @@ Array unwrap(const Array& p, const UnwrapOptions& options) {
     before[axis] = 1;
     const Array turns = graph::scan(graph::pad_zeros(jumps, before, p.shape()), axis);
     return ops::as_type(phase - turns * options.period, dtype);
-  });
+  };
+  return graph::prepared(body, options, p);
 }
 
 std::vector<Array> nonzero(const Array& x) {

@@ -1,12 +1,24 @@
 // Element-wise functions of one array.
 #include "cisoid/elementwise.hpp"
 #include "core/dtypes.hpp"
+#include "graph/run/prepared.hpp"
+#include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid {
 namespace {
 
 using ops::Op;
+
+struct Unary {
+  Op op;
+  DType dtype;
+  DType result;
+};
+
+Array applied(const Unary& unary, const Array& x) {
+  return graph::apply(unary.op, unary.result, {ops::as_type(x, unary.dtype)});
+}
 
 // An operation on x converted to dtype.
 Array unary(Op op, DType dtype, const Array& x, const OutOptions& options) {
@@ -15,8 +27,9 @@ Array unary(Op op, DType dtype, const Array& x, const OutOptions& options) {
   const DType result = op == Op::isnan || op == Op::isinf                  ? bool_
                        : op == Op::abs || op == Op::real || op == Op::imag ? core::real_type(dtype)
                                                                            : dtype;
-  return ops::deliver(function, options,
-                      [&] { return graph::apply(op, result, {ops::as_type(x, dtype)}); });
+  const Unary whole{op, dtype, result};
+  if (!options.out && !graph::is_tracing()) return graph::prepared(applied, whole, x);
+  return ops::deliver(function, options, [&] { return applied(whole, x); });
 }
 
 Array floating(Op op, const Array& x, const OutOptions& options) {
@@ -103,7 +116,9 @@ Array logical_not(const Array& x, const OutOptions& options) {
 }
 
 Array angle(const Array& x, const OutOptions& options) {
-  return ops::deliver("angle", options, [&] { return arctan2(imag(x), real(x)); });
+  const auto phase = [](const bool& /*none*/, const Array& z) { return arctan2(imag(z), real(z)); };
+  if (!options.out) return graph::prepared(phase, false, x);
+  return ops::deliver("angle", options, [&] { return phase(false, x); });
 }
 
 Array square(const Array& x, const OutOptions& options) {

@@ -92,7 +92,9 @@ Array convolve_axes(std::string_view function, const Array& in1, const Array& in
     if (in1.shape()[axis] > 1 && in2.shape()[axis] > 1) summed.push_back(axis);
   }
   if (options.mode == Mode::valid) signal::check_nested(function, in1, in2, summed);
-  if (summed.empty()) return signal::convolve_spans(function, in1, in2, spans);
+  if (summed.empty() || (is_inexact(in1.dtype()) && is_inexact(in2.dtype()))) {
+    return signal::convolve_spans(function, in1, in2, spans);
+  }
   return graph::formula([&] {
     return signal::convolve_spans(function, signal::at_precision(in1, dtype),
                                   signal::at_precision(in2, dtype), spans);

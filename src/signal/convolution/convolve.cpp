@@ -7,6 +7,7 @@
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/nodes.hpp"
 #include "signal/common/operands.hpp"
@@ -70,6 +71,21 @@ Array convolve_within(std::string_view function, const Array& a, const Array& b,
   return convolve_floats(function, at_precision(x, dtype), at_precision(y, dtype), extents, method);
 }
 
+struct Convolution {
+  std::string_view function;
+  Device device;
+  Magnitudes bits;
+  std::vector<Span> within;
+  std::vector<Span> placings;
+  Method method;
+};
+
+Array placed(const Convolution& convolution, const Array& a, const Array& b) {
+  const auto& [function, device, bits, within, placings, method] = convolution;
+  return excerpt(convolve_within(function, a.to(device), b.to(device), bits, within, method),
+                 placings);
+}
+
 }  // namespace
 
 Array convolve_floats(std::string_view function, const Array& a, const Array& b,
@@ -128,11 +144,9 @@ Array convolve_spans(std::string_view function, const Array& a, const Array& b,
 
   const DType dtype = convolution_type(a.dtype(), b.dtype());
   const Magnitudes bits = dtype == int64 && !all_zero ? magnitudes(a, b) : Magnitudes{};
-  return graph::formula([&] {
-    if (all_zero) return graph::constant(0, dtype, shape, device);
-    return excerpt(convolve_within(function, a.to(device), b.to(device), bits, within, method),
-                   placings);
-  });
+  if (all_zero) return graph::constant(0, dtype, shape, device);
+  return graph::prepared(placed, Convolution{function, device, bits, within, placings, method}, a,
+                         b);
 }
 
 }  // namespace cisoid::signal
