@@ -15,9 +15,9 @@ constexpr Option<value::duration> max_lag_option{
     "--max-lag", "N|TIME",
     "The largest delay of either sign, in samples or as 10ms (default: any)"};
 
-// Two signals of 2^25 samples take 18.8 s on four cores of an H200's host, and 6.2 s on the card
-// with its start and its first compiles.
-constexpr std::int64_t samples_worth_a_gpu = std::int64_t{1} << 26;
+// Two signals of 2^25 samples take 10.7 s on the 16 cores of an H200's host, and 12.1 s on the
+// card, nearly all for its start and its first compiles.
+constexpr std::int64_t samples_worth_a_gpu = std::int64_t{1} << 27;
 
 // How much later B's first sample is than A's, in seconds, if both files have times.
 double start_difference(const Input& a, const Input& b) {

@@ -12,9 +12,9 @@ constexpr Option<value::narrow<value::count>> passes_option{
 
 constexpr double doubtful_peak_ratio = 1.15;  // Unrelated noise gives about 1.07.
 
-// 8e8 pixels take about 3.7 s on four cores of an H200's host, and as long on the card with its
-// start and its first compiles.
-constexpr double pixels_worth_a_gpu = 0x1p31;
+// 2.4e9 pixels take 4.8 s on the 16 cores of an H200's host, and 6.5 s on the card, nearly all for
+// its start and its first compiles.
+constexpr double pixels_worth_a_gpu = 0x1p32;
 
 // Of all the windows, in all the passes.
 double pixels_correlated(const Array& image, const PivOptions& options) {

@@ -22,17 +22,21 @@ class SignalStream:
     goes on by itself from the same point.
     """
 
-    def __init__(self, handle: object) -> None:
+    def __init__(self, handle: object, taps: object = None) -> None:
         self._handle = handle
         self._lock = threading.Lock()  # Calls release the GIL.
         self._gave_array = False
-        self._device: _core.Device | None = None  # Of this signal's Arrays.
+        # Where host data goes: to meet this signal's Arrays, or else the taps.
+        self._taps_device: _core.Device | None = None
+        if is_array(taps) and not isinstance(taps, np.ndarray):
+            self._taps_device = _core.asarray(taps, None, dtype=None, device=None).device
+        self._device = self._taps_device
 
     def process(self, x: ArrayLike) -> Result:
         """Takes the next piece, which may be empty, and returns the outputs that it completes.
 
         The first piece with samples fixes the channels, the device and the result's type. Host
-        data that follows an Array goes to that device.
+        data goes to the device of an earlier piece or of the taps, if those are Arrays.
         """
         with self._lock:
             if self._device is not None and (isinstance(x, np.ndarray) or not is_array(x)):
@@ -46,7 +50,7 @@ class SignalStream:
     def flush(self) -> Result:
         """Ends the signal: returns the outputs that are left, as if zeros followed, and resets."""
         with self._lock:
-            self._device = None
+            self._device = self._taps_device
             if self._gave_array:
                 return _core.streams.flush_to_array(self._handle)
             return _core.streams.flush_to_numpy(self._handle)
@@ -54,7 +58,7 @@ class SignalStream:
     def reset(self) -> None:
         """Forgets the signal, so that the next piece starts a new one."""
         with self._lock:
-            self._device = None
+            self._device = self._taps_device
             _core.streams.reset(self._handle)
 
     def __copy__(self) -> Self:
@@ -81,7 +85,7 @@ class FirFilter(SignalStream):
     """
 
     def __init__(self, taps: ArrayLike, axis: SupportsIndex = 0, mode: _Mode = "full") -> None:
-        super().__init__(_core.streams.FirFilter(taps, axis=axis, mode=mode))
+        super().__init__(_core.streams.FirFilter(taps, axis=axis, mode=mode), taps)
 
 
 class IirFilter(SignalStream):
@@ -124,7 +128,7 @@ class Resampler(SignalStream):
         axis: SupportsIndex = 0,
         window: _WindowLike | ArrayLike = ("kaiser", 5.0),
     ) -> None:
-        super().__init__(_core.streams.Resampler(up, down, axis=axis, window=window))
+        super().__init__(_core.streams.Resampler(up, down, axis=axis, window=window), window)
 
 
 class FirHilbert(SignalStream):
@@ -187,7 +191,7 @@ class Channelizer(SignalStream):
     def __init__(
         self, h: ArrayLike, n_chans: int, down: int | None = None, axis: SupportsIndex = 0
     ) -> None:
-        super().__init__(_core.streams.Channelizer(h, n_chans, down=down, axis=axis))
+        super().__init__(_core.streams.Channelizer(h, n_chans, down=down, axis=axis), h)
 
 
 publish(globals())

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
 
@@ -129,12 +130,16 @@ nb::dict export_cuda_array(nb::handle array) {
   }
   end_loan_with(array);
 
+  // PyTorch ends the process on a negative stride, but refuses read-only memory before it sees one.
+  const bool is_read_only =
+      !x.is_writable() ||
+      std::ranges::any_of(x.strides(), [](std::int64_t step) { return step < 0; });
   nb::dict entries;
   entries["version"] = 3;
   entries["shape"] = array.attr("shape");
   entries["strides"] = x.is_contiguous() ? nb::none() : nb::object(array.attr("strides"));
   entries["typestr"] = dtype_to_python(x.dtype()).attr("str");
-  entries["data"] = nb::make_tuple(reinterpret_cast<std::uintptr_t>(address), !x.is_writable());
+  entries["data"] = nb::make_tuple(reinterpret_cast<std::uintptr_t>(address), is_read_only);
   entries["stream"] = legacy_stream;
   return entries;
 }

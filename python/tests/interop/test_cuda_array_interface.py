@@ -13,12 +13,12 @@ import cisoid as cs
 
 @given(x=views())
 def test_round_trip_shares_memory(gpu, x):
-    ours = cs.flip(cs.asarray(x))
+    ours = cs.array(x).T
     got = cs.asarray(CudaArray(ours), copy=False)
     assert got.device == gpu
-    assert_matches(got, np.flip(x))
+    assert_matches(got, x.T)
     got.fill(1)
-    assert_array(ours, np.ones_like(x), gpu)
+    assert_array(ours, np.ones_like(x.T), gpu)
 
 
 def test_what_an_array_says(gpu):

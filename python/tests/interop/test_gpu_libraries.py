@@ -93,6 +93,9 @@ def test_the_cuda_array_interface_shares_memory(cp, torch, gpu):
     )
     assert torch.as_tensor(ours, device="cuda").data_ptr() == theirs.data.ptr
     assert cp.asarray(cs.arange(4)[::-1]).tolist() == [3, 2, 1, 0]
+    assert cs.asarray(CudaArray(cp.arange(4)[::-1])).tolist() == [3, 2, 1, 0]
+    with pytest.raises(TypeError, match="read only"):
+        torch.as_tensor(cs.arange(4)[::-1])
 
 
 def test_float16_is_widened(cp, torch, gpu):
