@@ -41,6 +41,7 @@
 #include "cisoid/short_time_fft.hpp"
 #include "cisoid/signal_stream.hpp"
 #include "cisoid/smoothing.hpp"
+#include "cisoid/sorting.hpp"
 #include "cisoid/spectra.hpp"
 #include "cisoid/stream.hpp"
 #include "cisoid/threads.hpp"

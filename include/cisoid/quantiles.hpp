@@ -70,5 +70,12 @@ struct PercentileOptions {
 [[nodiscard]] Array percentile(const Array& x, const std::vector<double>& q,
                                const PercentileOptions& options = {});
 
+/// The same, with q from 0 to 1.
+///
+///     quantile(array({4.0, 1.0, 2.0, 9.0}), 0.25)  // 1.75
+[[nodiscard]] Array quantile(const Array& x, double q, const PercentileOptions& options = {});
+[[nodiscard]] Array quantile(const Array& x, const std::vector<double>& q,
+                             const PercentileOptions& options = {});
+
 }  // namespace cisoid
 #pragma GCC visibility pop

@@ -48,6 +48,7 @@ from cisoid._fuse import *
 from cisoid._manipulation import *
 from cisoid._reduction import *
 from cisoid._search import *
+from cisoid._sorting import *
 
 __version__: str = _core.version
 

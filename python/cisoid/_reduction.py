@@ -123,6 +123,23 @@ def percentile(
 
 
 @compiled
+def quantile(
+    a: ArrayLike,
+    q: ArrayLike,
+    axis: AxesLike = None,
+    out: ArrayLike | None = None,
+    overwrite_input: bool = False,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> Result:
+    """As `percentile`, with `q` from 0 to 1.
+
+    >>> cs.quantile([4, 1, 2, 9], [0.25, 1])
+    array([1.75, 9.  ])
+    """
+
+
+@compiled
 def min(
     a: ArrayLike, axis: AxesLike = None, out: ArrayLike | None = None, keepdims: bool = False
 ) -> Result:

@@ -10,8 +10,10 @@
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "graph/run/prepared.hpp"
+#include "graph/trace/order.hpp"
+#include "ops/axes.hpp"
 #include "ops/operands.hpp"
-#include "ops/selection.hpp"
+#include "ops/orderable.hpp"
 
 namespace cisoid {
 namespace {
@@ -56,25 +58,35 @@ Array as_rows(const Array& x, const std::vector<int>& reduced, std::int64_t coun
   }
   order.insert(order.end(), reduced.begin(), reduced.end());
   shape.push_back(count);
-  return reshape(transpose(x.dtype() == bool_ ? astype(x, uint8) : x, order), shape);
+  return reshape(transpose(x, order), shape);
+}
+
+// What backend::Select gives along the last axis, for any number of ranks.
+std::pair<Array, Array> select_ranks(const Array& rows, const std::vector<std::int64_t>& ranks) {
+  const int axis = rows.ndim() - 1;
+  if (std::ssize(ranks) <= backend::Select::most_ranks) return graph::select(rows, axis, {ranks});
+  const Array sorted = graph::sort(rows, axis, {});
+  const Array places = array(ranks, {.device = rows.device()});
+  const Array next = ops::select(sorted, minimum(places + 1, rows.shape().back() - 1), axis);
+  const Array last = slice(sorted, {-1});
+  return {ops::select(sorted, places, axis), where(isnan(last), last, next)};
 }
 
 // Weighting each end, unlike adding a part of their difference, cannot overflow.
-Array interpolate(const ops::Neighbours& values, const Array& weight) {
-  const Array lower = astype(values.lower, float64);
-  const Array upper = astype(values.upper, float64);
+Array interpolate(const Array& lower, const Array& upper, const Array& weight) {
   return where(weight == 0, lower, clip(lower * (1 - weight) + upper * weight, lower, upper));
 }
 
 struct Quantiles {
   std::string_view function;
   std::vector<double> q;
-  Shape shape;  // That of q: no axis, or one.
+  double whole;  // The q of the greatest value.
+  Shape shape;   // That of q: no axis, or one.
   PercentileOptions options;
 };
 
 Array quantiles(const Quantiles& wanted, const Array& x) {
-  auto [function, q, shape, options] = wanted;
+  auto [function, q, whole, shape, options] = wanted;
   core::check_real(function, x);
   std::vector<int> reduced = core::check_axes(function, x.ndim(), options.axis);
   std::ranges::sort(reduced);
@@ -85,9 +97,9 @@ Array quantiles(const Quantiles& wanted, const Array& x) {
     if (!is_reduced || options.keepdims) shape.push_back(is_reduced ? 1 : x.shape()[axis]);
   }
   core::check_shape(function, shape);
-  for (const double percent : q) {
-    if (!(percent >= 0 && percent <= 100)) {
-      core::fail(function, "q is {}, but must be from 0 to 100", percent);
+  for (const double part : q) {
+    if (!(part >= 0 && part <= whole)) {
+      core::fail(function, "q is {}, but must be from 0 to {}", part, whole);
     }
   }
   const bool picks = picks_a_value(options.method) && count > 0;
@@ -96,22 +108,26 @@ Array quantiles(const Quantiles& wanted, const Array& x) {
     return full(shape, std::numeric_limits<double>::quiet_NaN(), {dtype, x.device()});
   }
 
-  const Array rows = as_rows(x, reduced, count);
   const auto n = static_cast<double>(count);
-  std::vector<double> places;
-  places.reserve(q.size());
-  for (const double percent : q) {
-    places.push_back(std::clamp(position_of(percent / 100, n, options.method), 0.0, n - 1));
+  std::vector<std::int64_t> ranks;
+  std::vector<double> weights;
+  for (const double part : q) {
+    const double place = std::clamp(position_of(part / whole, n, options.method), 0.0, n - 1);
+    ranks.push_back(static_cast<std::int64_t>(place));
+    weights.push_back(place - std::floor(place));
   }
-  Shape column(rows.ndim() + 1, 1);
-  column.front() = std::ssize(q);
-  const Array positions = q.size() == 1 ? full(column, places.front(), {.device = x.device()})
-                                        : reshape(array(places, {.device = x.device()}), column);
+  auto [lower, upper] = select_ranks(ops::orderable(as_rows(x, reduced, count)), ranks);
+  lower = ops::from_orderable(lower, x.dtype());
+  upper = ops::from_orderable(upper, x.dtype());
 
-  const ops::Neighbours values = ops::select_ranks(rows, astype(positions, int64));
-  Array result = picks ? values.lower : interpolate(values, positions - floor(positions));
-  if (is_inexact(x.dtype())) result = where(isnan(values.upper), values.upper, result);
-  return reshape(ops::as_type(result, dtype), shape);
+  Array result = lower;
+  if (!picks) {
+    const Array weight = q.size() == 1 ? full({1}, weights.front(), {.device = x.device()})
+                                       : array(weights, {.device = x.device()});
+    result = interpolate(astype(lower, float64), astype(upper, float64), weight);
+  }
+  if (is_inexact(x.dtype())) result = where(isnan(upper), upper, result);
+  return reshape(moveaxis(ops::as_type(result, dtype), -1, 0), shape);
 }
 
 }  // namespace
@@ -119,15 +135,23 @@ Array quantiles(const Quantiles& wanted, const Array& x) {
 Array median(const Array& x, const ReduceOptions& options) {
   return graph::prepared(
       quantiles,
-      Quantiles{"median", {50}, {}, {.axis = options.axis, .keepdims = options.keepdims}}, x);
+      Quantiles{"median", {50}, 100, {}, {.axis = options.axis, .keepdims = options.keepdims}}, x);
 }
 
 Array percentile(const Array& x, double q, const PercentileOptions& options) {
-  return graph::prepared(quantiles, Quantiles{"percentile", {q}, {}, options}, x);
+  return graph::prepared(quantiles, Quantiles{"percentile", {q}, 100, {}, options}, x);
 }
 
 Array percentile(const Array& x, const std::vector<double>& q, const PercentileOptions& options) {
-  return graph::prepared(quantiles, Quantiles{"percentile", q, {std::ssize(q)}, options}, x);
+  return graph::prepared(quantiles, Quantiles{"percentile", q, 100, {std::ssize(q)}, options}, x);
+}
+
+Array quantile(const Array& x, double q, const PercentileOptions& options) {
+  return graph::prepared(quantiles, Quantiles{"quantile", {q}, 1, {}, options}, x);
+}
+
+Array quantile(const Array& x, const std::vector<double>& q, const PercentileOptions& options) {
+  return graph::prepared(quantiles, Quantiles{"quantile", q, 1, {std::ssize(q)}, options}, x);
 }
 
 }  // namespace cisoid

@@ -23,16 +23,22 @@ void def_reduction(nb::module_& module, const char* name,
       });
 }
 
-Array percentiles(const Array& a, const Array& q, const std::optional<Array>& out,
-                  const PercentileOptions& options) {
-  if (is_complex(q.dtype())) throw DTypeError("percentile: q must be real");
-  const std::vector<double> percents = q.to_vector<double>();
-  return deliver(out, [&] {
-    const Array values = percentile(a, percents, options);
-    Shape shape = q.shape();
-    shape.insert(shape.end(), values.shape().begin() + 1, values.shape().end());
-    return reshape(values, shape);
-  });
+// q may have any shape.
+void def_quantiles(nb::module_& module, const char* name,
+                   Array (*find)(const Array&, const std::vector<double>&,
+                                 const PercentileOptions&)) {
+  const auto shaped = [name, find](const Array& a, const Array& q, const std::optional<Array>& out,
+                                   const PercentileOptions& options) {
+    if (is_complex(q.dtype())) throw DTypeError(std::string(name) + ": q must be real");
+    const std::vector<double> parts = q.to_vector<double>();
+    return deliver(out, [&] {
+      const Array values = find(a, parts, options);
+      Shape shape = q.shape();
+      shape.insert(shape.end(), values.shape().begin() + 1, values.shape().end());
+      return reshape(values, shape);
+    });
+  };
+  def(module, name, "a q out", shaped, {.unmoved = "q"});
 }
 
 }  // namespace
@@ -52,7 +58,8 @@ CISOID_BIND() {
   def_reduction(module, "all", all);
   def_reduction(module, "median", median);
   def_reduction(module, "cumsum", cumsum);
-  def(module, "percentile", "a q out", percentiles, {.unmoved = "q"});
+  def_quantiles(module, "percentile", percentile);
+  def_quantiles(module, "quantile", quantile);
   def(module, "scaled_prod", "a", scaled_prod);
   def(module, "unwrap", "p", unwrap);
   def(module, "nonzero", "a", nonzero);

@@ -1,10 +1,10 @@
-#include "backend/order.hpp"
+#include "cpu/order/routes.hpp"
 #include "cpu/primitives.hpp"
 
 namespace cisoid::cpu {
 
-std::unique_ptr<backend::Executable> prepare(const backend::Order& /*order*/) {
-  throw std::logic_error("not written");
+std::unique_ptr<backend::Executable> prepare(const backend::Order& order) {
+  return order_rows(order);
 }
 
 }  // namespace cisoid::cpu

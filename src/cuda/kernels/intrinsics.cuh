@@ -43,6 +43,10 @@ CISOID_INLINE T shuffle(T value, int lane) {
 // Returns the count before.
 CISOID_INLINE unsigned increment(unsigned* counter) { return atomicAdd(counter, 1U); }
 
+CISOID_INLINE void add_atomically(math::UInt64* counter, unsigned long long count) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(counter), count);
+}
+
 struct alignas(16) WordPair {
   math::UInt64 first;
   math::UInt64 second;
@@ -88,6 +92,8 @@ CISOID_INLINE T* shared_memory() {
 #else
 
 namespace cisoid::kernels {
+
+inline void add_atomically(math::UInt64* counter, unsigned long long count) { *counter += count; }
 
 template <typename Real>
 math::Complex<Real> unit_phasor(Real half_turns) {
