@@ -77,6 +77,22 @@ class Backend {
   // Nothing if it may not.
   [[nodiscard]] virtual std::optional<std::int64_t> partial_sums(std::int64_t row_points) const = 0;
 
+  // How many rows of a Spectral that sums rows run at once, if it can say.
+  [[nodiscard]] virtual std::optional<std::int64_t> concurrent_rows(
+      const Spectral& /*spectral*/) const {
+    return std::nullopt;
+  }
+
+  // Whether a Spectral may have sums in its loads, folds, several sums over rows, and two operands
+  // with no middle.
+  [[nodiscard]] virtual bool fuses_around_transforms() const { return false; }
+
+  // Whether a Spectral of so many rows of length n may end in an overlap-add.
+  [[nodiscard]] virtual bool adds_overlaps(DType /*dtype*/, std::int64_t /*rows*/,
+                                           std::int64_t /*n*/) const {
+    return false;
+  }
+
   // A Polyphase shares out its outputs, and not the terms of one. So many keep the device busy.
   [[nodiscard]] virtual std::int64_t fewest_filter_outputs() const = 0;
 

@@ -70,7 +70,7 @@ struct Store {
   Value value = no_value;
   Access access;
   // Stores the sum of the values along the first axis, on which the access does not move. Only a
-  // Spectral's one store may, and its value is then of a wide_type.
+  // Spectral's store may, and its value is then of a wide_type.
   bool is_sum = false;
 };
 

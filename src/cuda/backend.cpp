@@ -9,6 +9,7 @@
 #include "core/layout.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/primitives.hpp"
+#include "cuda/spectral/fused.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -50,6 +51,17 @@ class GpuBackend final : public backend::Backend {
     // About what a multiprocessor's registers hold, so that all the blocks run in one wave.
     constexpr std::int64_t resident_points = 12288;
     return gpu.multiprocessors * core::ceil_div(resident_points, row_points) * row_points;
+  }
+
+  [[nodiscard]] std::optional<std::int64_t> concurrent_rows(
+      const backend::Spectral& spectral) const override {
+    return cuda::concurrent_rows(gpu, spectral);
+  }
+
+  [[nodiscard]] bool fuses_around_transforms() const override { return true; }
+
+  [[nodiscard]] bool adds_overlaps(DType dtype, std::int64_t rows, std::int64_t n) const override {
+    return cuda::adds_overlaps(gpu, dtype, rows, n);
   }
 
   void synchronize() override { memory.synchronize(); }

@@ -4,173 +4,199 @@
 // waits for another. A matrix counts as one row. In its programs the last axis is the slow one of
 // stages.cuh's index, so that a butterfly's points are a program's lanes.
 //
-// Where rows are summed, the threads of a row take one after another, with the sums in registers.
+// Where rows are summed or overlap, the threads of a row take one after another.
 #pragma once
 
-#include "cuda/kernels/stages.cuh"
+#include "cuda/kernels/half_length.cuh"
+#include "cuda/kernels/overlap_add.cuh"
+#include "cuda/kernels/row_reductions.cuh"
 
 namespace cisoid::kernels {
 
-// One thread's part in a row.
+CISOID_NUMBERED_PROGRAMS(load)
+CISOID_NUMBERED_PROGRAMS(addend)
+CISOID_NUMBERED_PROGRAMS(middle)
+
+// What becomes of the last transform's results.
+enum class Ending { stores, sums_rows, folds, overlaps };
+
 template <typename Params>
-class RowShare {
- public:
-  using Index = typename Params::Index;
-  using Real = typename Params::Real;
-  using Point = Complex<Real>;
-
-  CISOID_INLINE RowShare(const Params& params, Index row, unsigned thread)
-      : params_(params), thread_(thread) {
-    params.locate_row(row, point_);
-  }
-
-  CISOID_INLINE void go_to_step(Index step) { point_[0] = step; }
-
-  // Calls visit(b, spread, point) for each butterfly of a fragment, where the fast axis is Width
-  // long.
-  template <typename F, int Width>
-  CISOID_INLINE void for_each(auto visit) const {
-    CISOID_UNROLL
-    for (int b = 0; b < F::count; ++b) {
-      const unsigned j = F::number(thread_, b);
-      Lanes<Index, Params::rank> point = point_;
-      if constexpr (Width > 1) point[Params::rank - 2] = j % Width;
-      point[Params::rank - 1] = j / Width;
-      visit(b, Spread<F::radix, 1, F::in_row / Width>(), point);
-    }
-  }
-
-  // The fragment that program(b, spread, point) gives.
-  template <typename F, int Width>
-  CISOID_INLINE F evaluate(auto program) const {
-    F x;
-    for_each<F, Width>([&](int b, auto spread, const auto& point) {
-      const auto values = program(b, spread, point);
-      CISOID_UNROLL
-      for (int r = 0; r < F::radix; ++r) x.butterflies[b][r] = math::cast<Point>(values[r]);
-    });
-    return x;
-  }
-
-  template <typename F, int Width, typename Values>
-  CISOID_INLINE void store(const Values (&butterflies)[F::count]) const {
-    for_each<F, Width>([&](int b, auto spread, const auto& point) {
-      if (F::has(thread_, b)) params_.store(spread, point, AllLanes(), butterflies[b]);
-    });
-  }
-
-  // The twiddles between the columns and the rows of a long transform: point k of column c is
-  // multiplied by exp(i pi c k half_turns_per_step). A table would be as large as the data.
-  template <typename F>
-  CISOID_INLINE void twiddle_column(F& x) const {
-    const double half_turns = params_.half_turns_per_step * point_[Params::column_axis];
-    const auto root = [&](unsigned k) { return unit_phasor(static_cast<Real>(half_turns * k)); };
-    Point w[twiddle_rows(F::radix)];
-    CISOID_UNROLL
-    for (int row = 0; row < twiddle_rows(F::radix); ++row) {
-      const int first = row < 3 ? 0 : 3;
-      w[row] = row == first ? root(twiddle_power(row) * F::in_row) : w[row - 1] * w[first];
-    }
-    CISOID_UNROLL
-    for (int b = 0; b < F::count; ++b) {
-      Lanes<Point, F::radix>& points = x.butterflies[b];
-      Point lead[4] = {root(F::number(thread_, b))};
-      CISOID_UNROLL
-      for (int r = 0; r < F::radix; ++r) {
-        if (r > 0 && r < 4) lead[r] = lead[0] * w[r - 1];
-        const Point factor = r < 4 ? lead[r] : lead[r % 4] * w[2 + r / 4];
-        points[r] = twiddled < Params::inverse != 0 > (points[r], factor);
-      }
-    }
-  }
-
- private:
-  const Params& params_;
-  unsigned thread_;
-  Lanes<Index, Params::rank> point_;
-};
-
-// Gives the fragment that is to be stored.
-template <typename Params>
-CISOID_INLINE auto transform_row(const Params& params, const RowTransform<Params>& transform,
-                                 const RowShare<Params>& share) {
+struct Layouts {
   using Signal = Fragment<Params, Params::Outward::Front::radix>;
   using Spectrum = Fragment<Params, Params::Back::Front::radix>;
-  constexpr bool inverse = Params::inverse != 0;
 
-  Signal signal = share.template evaluate<Signal, Params::signal_width>(
-      [&](int, auto spread, const auto& point) { return params.load0(spread, point, AllLanes()); });
-  // The second operand is on its way while the first is transformed.
-  [[maybe_unused]] Signal second;
-  if constexpr (Params::operands == 2) {
-    second = share.template evaluate<Signal, Params::signal_width>(
-        [&](int, auto spread, const auto& point) {
-          return params.load1(spread, point, AllLanes());
-        });
+  template <typename F, int Width, bool HasBins>
+  using Of = math::If<Params::is_halved == 0, Points<Params, F, Width>,
+                      math::If<HasBins, RealBins<Params, F>, RealSamples<Params, F>>>;
+
+  // Before the first transform, after it, and after the last.
+  using Before = Of<Signal, Params::signal_width, Params::inverse != 0>;
+  using After = Of<Spectrum, Params::spectrum_width, Params::inverse == 0>;
+  using Last = math::If<Params::has_middle || Params::transposes, Before, After>;
+};
+
+// The twiddles between the columns and the rows of a long transform: point k of column c is
+// multiplied by exp(i pi c k half_turns_per_step). A table would be as large as the data.
+template <typename Params, typename F>
+CISOID_INLINE void twiddle_column(const Params& params, const RowShare<Params>& share, F& x) {
+  using Real = typename Params::Real;
+  using Point = Complex<Real>;
+  const double half_turns = params.half_turns_per_step * share.point[Params::column_axis];
+  const auto root = [&](unsigned k) { return unit_phasor(static_cast<Real>(half_turns * k)); };
+  Point w[twiddle_rows(F::radix)];
+  CISOID_UNROLL
+  for (int row = 0; row < twiddle_rows(F::radix); ++row) {
+    const int first = row < 3 ? 0 : 3;
+    w[row] = row == first ? root(twiddle_power(row) * F::in_row) : w[row - 1] * w[first];
   }
-  if constexpr (Params::twiddles_before) share.twiddle_column(signal);
-  Spectrum x = transform.template run < inverse,
-           Params::sums != 0 > (signal, typename Params::Outward());
-  if constexpr (Params::twiddles_after) share.twiddle_column(x);
-
-  if constexpr (Params::operands == 2) {
-    const Spectrum y = transform.template run<inverse, true>(second, typename Params::Outward());
-    x = share.template evaluate<Spectrum, Params::spectrum_width>(
-        [&](int b, auto spread, const auto& point) {
-          return params.middle(spread, point, AllLanes(), x.butterflies[b], y.butterflies[b]);
-        });
-  } else if constexpr (Params::has_middle) {
-    x = share.template evaluate<Spectrum, Params::spectrum_width>(
-        [&](int b, auto spread, const auto& point) {
-          return params.middle(spread, point, AllLanes(), x.butterflies[b]);
-        });
+  CISOID_UNROLL
+  for (int b = 0; b < F::count; ++b) {
+    Lanes<Point, F::radix>& points = x.butterflies[b];
+    Point lead[4] = {root(F::number(share.thread, b))};
+    CISOID_UNROLL
+    for (int r = 0; r < F::radix; ++r) {
+      if (r > 0 && r < 4) lead[r] = lead[0] * w[r - 1];
+      const Point factor = r < 4 ? lead[r] : lead[r % 4] * w[2 + r / 4];
+      points[r] = twiddled < Params::inverse != 0 > (points[r], factor);
+    }
   }
+}
 
-  if constexpr (Params::has_middle) {
-    return transform.template run<!inverse, true>(x, typename Params::Back());
-  } else if constexpr (Params::transposes) {
-    return transform.template transposed<Signal, Params::spectrum_width>(x);
+// Reads operand K, or the addends whose sum its load needs.
+template <int K, typename Params>
+CISOID_INLINE auto begin_load(const Params& params, const RowShare<Params>& share) {
+  using Layout = typename Layouts<Params>::Before;
+  if constexpr (K == Params::operands) {
+    return 0;
+  } else if constexpr ((Params::load_sums >> K & 1) == 0) {
+    return evaluate<Layout>(share, load<K>(params));
+  } else if constexpr (K == 0) {
+    return evaluate<Layout, typename Params::Addend0>(share, addend<K>(params));
   } else {
-    return x;
+    return evaluate<Layout, typename Params::Addend1>(share, addend<K>(params));
+  }
+}
+
+template <int K, typename Params>
+CISOID_INLINE auto end_load(const Params& params, const RowShare<Params>& share,
+                            const auto& begun) {
+  using Layout = typename Layouts<Params>::Before;
+  if constexpr ((Params::load_sums >> K & 1) == 0) {
+    return Layout::to_fragment(share, begun);
+  } else {
+    const auto count = [&] {
+      if constexpr (K == 0) return params.addends0;
+      if constexpr (K == 1) return params.addends1;
+    }();
+    const auto sum = sum_of_row < Layout, Params::pads_addends != 0 > (share, begun, count);
+    return Layout::to_fragment(share, evaluate<Layout>(share, load<K>(params), begun, sum));
+  }
+}
+
+// Calls finish(results...), with one or two sets of values in the last layout.
+template <typename Params>
+CISOID_INLINE void transform_row(const Params& params, const RowShare<Params>& share, auto finish) {
+  using All = Layouts<Params>;
+  using Outward = typename Params::Outward;
+  constexpr bool inverse = Params::inverse != 0;
+  constexpr bool reused = Params::load_sums != 0 || (Params::is_halved && inverse) ||
+                          Params::End::value == Ending::sums_rows ||
+                          Params::End::value == Ending::overlaps;
+  const RowTransform<Params> transform(params.twiddles, share.row_in_block, share.thread);
+
+  const auto go_on = [&](const auto&... spectra) {
+    if constexpr (Params::has_middle) {
+      const auto bins = evaluate<typename All::After>(share, middle<0>(params), spectra...);
+      finish(All::Last::from_fragment(
+          share, transform.template run<!inverse, true>(All::After::to_fragment(share, bins),
+                                                        typename Params::Back())));
+    } else {
+      finish(spectra...);
+    }
+  };
+
+  // The second operand is on its way while the first is transformed.
+  const auto first = begin_load<0>(params, share);
+  [[maybe_unused]] const auto second = begin_load<1>(params, share);
+  auto signal = end_load<0>(params, share, first);
+  if constexpr (Params::twiddles_before) twiddle_column(params, share, signal);
+  auto x = transform.template run<inverse, reused>(signal, Outward());
+  if constexpr (Params::twiddles_after) twiddle_column(params, share, x);
+
+  if constexpr (Params::transposes) {
+    finish(All::Last::from_fragment(
+        share, transform.template transposed<typename All::Signal, Params::spectrum_width>(x)));
+  } else if constexpr (Params::operands == 2) {
+    const auto spectrum = All::After::from_fragment(share, x);
+    x = transform.template run<inverse, true>(end_load<1>(params, share, second), Outward());
+    go_on(spectrum, All::After::from_fragment(share, x));
+  } else {
+    go_on(All::After::from_fragment(share, x));
+  }
+}
+
+template <Ending Which>
+struct EndsWith {
+  static constexpr Ending value = Which;
+};
+
+template <typename Params>
+CISOID_INLINE void overlap_frames(const Params& params, RowShare<Params>& share) {
+  using Index = typename Params::Index;
+  using Layout = typename Layouts<Params>::Last;
+  auto signal = static_cast<Index>(block_index());
+  const Index begin = take_remainder(signal, params.stretches) * params.stretch;
+  const Index end = math::minimum(begin + params.stretch, params.segments);
+  params.locate_row(signal, share.point);
+  for (Index segment = begin - (Params::frame_length - 1) / Params::hop; segment < end;
+       segment += Params::rows_per_block) {
+    const Index frame = segment + static_cast<Index>(share.row_in_block);
+    const bool is_frame = inside(frame, params.frames);
+    share.point[Params::rank - 2] = is_frame ? frame : 0;
+    transform_row(params, share, [&](const auto&... results) {
+      const auto terms =
+          evaluate<Layout, typename Params::Term>(share, term<0>(params), results...);
+      add_frames<Params, Layout>(params, share, terms, is_frame, segment, begin, end);
+    });
   }
 }
 
 template <typename Params>
 CISOID_INLINE void spectral(const Params& params) {
   using Index = typename Params::Index;
-  constexpr int width =
-      Params::has_middle || Params::transposes ? Params::signal_width : Params::spectrum_width;
+  using Layout = typename Layouts<Params>::Last;
+  constexpr Ending ending = Params::End::value;
+  RowShare<Params> share;
+  if constexpr (ending == Ending::overlaps) {
+    overlap_frames(params, share);
+  } else {
+    // Threads past the last row repeat it, since they must reach the barriers.
+    const Index row =
+        static_cast<Index>(block_index()) * Params::rows_per_block + share.row_in_block;
+    const bool is_stored = Params::rows_per_block == 1 || row < params.rows;
+    params.locate_row(math::minimum(row, params.rows - 1), share.point);
 
-  // Rows that are dense across, as a matrix's columns are, go to neighbouring threads.
-  const unsigned id = thread_index();
-  const unsigned row_in_block = Params::rows_per_block == 1 ? 0
-                                : Params::interleaved       ? id % Params::rows_per_block
-                                                            : id / Params::row_threads;
-  const unsigned thread =
-      Params::interleaved ? id / Params::rows_per_block : id % Params::row_threads;
-  const RowTransform<Params> transform(params.twiddles, row_in_block, thread);
-
-  // Threads past the last row repeat it, since they must reach the barriers.
-  const Index row = static_cast<Index>(block_index()) * Params::rows_per_block + row_in_block;
-  const bool is_spare = Params::rows_per_block > 1 && row >= params.rows;
-  RowShare<Params> share(params, math::minimum(row, params.rows - 1), thread);
-  using Result = decltype(transform_row(params, transform, share));
-
-  if constexpr (Params::sums) {
-    Lanes<typename Params::Sum, Result::radix> sums[Result::count] = {};
-    for (Index step = 0; step < params.steps; ++step) {
-      share.go_to_step(step);
-      const Result x = transform_row(params, transform, share);
-      share.template for_each<Result, width>([&](int b, auto spread, const auto& point) {
-        const auto terms = params.term(spread, point, AllLanes(), x.butterflies[b]);
-        CISOID_UNROLL
-        for (int r = 0; r < Result::radix; ++r) sums[b][r] = math::add(sums[b][r], terms[r]);
+    if constexpr (ending == Ending::sums_rows) {
+      // Longer sums in single precision would drift.
+      constexpr Index longest_sum = 32;
+      for (Index start = 0; start < params.steps; start += longest_sum) {
+        RowSums<Layout, 0, typename Params::Terms> sums;
+        const Index stop = math::minimum(start + longest_sum, params.steps);
+        for (share.point[0] = start; share.point[0] < stop; ++share.point[0]) {
+          transform_row(params, share,
+                        [&](const auto&... results) { sums.add(params, share, results...); });
+        }
+        if (is_stored) sums.flush(params, share, start > 0);
+      }
+    } else {
+      transform_row(params, share, [&](const auto&... results) {
+        if constexpr (ending == Ending::folds) {
+          fold_row<Layout, 0>(params, share, is_stored, typename Params::Terms(), results...);
+        } else if (is_stored) {
+          run_stores<Layout>(share, store<0>(params), results...);
+        }
       });
     }
-    if (!is_spare) share.template store<Result, width>(sums);
-  } else {
-    const Result x = transform_row(params, transform, share);
-    if (!is_spare) share.template store<Result, width>(x.butterflies);
   }
 }
 

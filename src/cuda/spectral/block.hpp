@@ -14,7 +14,13 @@ struct ColumnTwiddles {
   bool after;
 };
 
-Prepared prepare_block(Memory& memory, backend::Spectral spectral, const Geometry& geometry,
-                       std::optional<ColumnTwiddles> twiddles = std::nullopt);
+struct BlockPlan {
+  Geometry geometry;
+  std::optional<ColumnTwiddles> twiddles = std::nullopt;
+  bool is_halved = false;  // The primitive is one that `halved` gave.
+};
+
+// A fold's store must have an element for each row.
+Prepared prepare_block(Memory& memory, backend::Spectral spectral, BlockPlan plan);
 
 }  // namespace cisoid::cuda

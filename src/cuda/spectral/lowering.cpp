@@ -7,9 +7,10 @@
 #include "core/layout.hpp"
 #include "cuda/passes.hpp"
 #include "cuda/spectral/any_length.hpp"
-#include "cuda/spectral/block.hpp"
 #include "cuda/spectral/chirp.hpp"
 #include "cuda/spectral/cufft_transform.hpp"
+#include "cuda/spectral/folds.hpp"
+#include "cuda/spectral/fused.hpp"
 #include "cuda/spectral/mirror.hpp"
 #include "cuda/spectral/route.hpp"
 
@@ -61,8 +62,8 @@ Program times_table(const Shape& shape, DType dtype, DType input, int table, std
 
 class Lowering {
  public:
-  Lowering(Memory& memory, Passes& passes, bool is_any_length)
-      : memory_(memory), passes_(passes), is_any_length_(is_any_length) {}
+  Lowering(Memory& memory, Passes& passes, bool is_any_length, std::vector<backend::Fold> folds)
+      : memory_(memory), passes_(passes), is_any_length_(is_any_length), folds_(std::move(folds)) {}
 
   void lower(Spectral spectral) {
     const int last = static_cast<int>(spectral.store.shape.size()) - 1;
@@ -98,8 +99,8 @@ class Lowering {
   void add_block(Spectral spectral, const Problem& problem) {
     std::vector<int> copies;
     if (spectral.axes == 2 && spectral.middle) copies = reorder_tables(*spectral.middle, true);
-    passes_.add(prepare_block(memory_, std::move(spectral),
-                              choose_geometry(memory_.gpu(), problem).value()));
+    add_block_passes(memory_, passes_, std::move(spectral), folds_,
+                     {choose_geometry(memory_.gpu(), problem).value()});
     for (const int copy : copies) passes_.give_back(copy);
   }
 
@@ -185,8 +186,8 @@ class Lowering {
       const std::vector<int> order = sort_row_axes(pass);
       const auto column_axis = static_cast<int>(std::ranges::find(order, position) - order.begin());
       const Geometry geometry = choose_geometry(memory_.gpu(), problem_of(pass)).value();
-      passes_.add(
-          prepare_block(memory_, std::move(pass), geometry, ColumnTwiddles{column_axis, first}));
+      add_block_passes(memory_, passes_, std::move(pass), folds_,
+                       {geometry, ColumnTwiddles{column_axis, first}});
     };
 
     Shape kept_shape = shape;
@@ -260,6 +261,7 @@ class Lowering {
   Memory& memory_;
   Passes& passes_;
   bool is_any_length_;
+  std::vector<backend::Fold> folds_;  // Of the whole primitive, for the pass that gets its stores.
 };
 
 }  // namespace
@@ -272,7 +274,10 @@ Prepared prepare(Memory& memory, const Spectral& spectral) {
     });
   });
   auto passes = std::make_unique<Passes>(memory, buffers);
-  Lowering(memory, *passes, prefers_any_length(memory.gpu(), spectral)).lower(spectral);
+  const bool is_any_length = prefers_any_length(memory.gpu(), spectral);
+  Lowering lowering(memory, *passes, is_any_length, spectral.folds);
+  lower_fused(memory, *passes, spectral, is_any_length,
+              [&](Spectral rest) { lowering.lower(std::move(rest)); });
   return passes;
 }
 

@@ -17,17 +17,6 @@ using backend::Program;
 using backend::Spectral;
 using backend::Value;
 
-bool reads_only_real_part(const Program& store) {
-  bool reads_whole = false;
-  const auto note = [&](Value value) { reads_whole |= store.code[value].opcode == Opcode::input; };
-  for (const Instruction& instruction : store.code) {
-    if (instruction.opcode != Opcode::apply || instruction.op != Op::real)
-      backend::for_each_operand(instruction, note);
-  }
-  backend::for_each_output(store, note);
-  return !reads_whole;
-}
-
 // Holds for `count` points of an axis, from `first` on.
 Bound within(const Program& program, int axis, std::int64_t first, std::int64_t count) {
   Bound bound{{-first, Strides(program.shape.size())}, count};
@@ -44,6 +33,17 @@ void restrict_accesses(Program& program, const Bound& bound) {
 bool loads_real_samples(const Spectral& spectral) {
   return std::ranges::none_of(
       spectral.loads, [](const Program& load) { return is_complex(backend::result_dtype(load)); });
+}
+
+bool reads_only_real_part(const Program& store) {
+  bool reads_whole = false;
+  const auto note = [&](Value value) { reads_whole |= store.code[value].opcode == Opcode::input; };
+  for (const Instruction& instruction : store.code) {
+    if (instruction.opcode != Opcode::apply || instruction.op != Op::real)
+      backend::for_each_operand(instruction, note);
+  }
+  backend::for_each_output(store, note);
+  return !reads_whole;
 }
 
 bool has_mirror_images(const Spectral& spectral) {

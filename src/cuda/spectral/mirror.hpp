@@ -10,6 +10,7 @@
 namespace cisoid::cuda {
 
 bool loads_real_samples(const backend::Spectral& spectral);
+bool reads_only_real_part(const backend::Program& store);
 
 // Whether the samples are real, at both ends if there is a middle. An inverse's are where its store
 // reads only their real parts.

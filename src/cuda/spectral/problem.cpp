@@ -91,7 +91,8 @@ Problem problem_of(const Spectral& spectral) {
   if (problem.operands == 2 && !is_complex(backend::result_dtype(spectral.loads.back())))
     --problem.side_words;
   if (backend::sums_rows(spectral)) {
-    problem.sum_words = itemsize(spectral.store.code[spectral.store.stores[0].value].dtype) / 4;
+    for (const backend::Store& store : spectral.store.stores)
+      problem.sum_words += itemsize(spectral.store.code[term_of(spectral.store, store)].dtype) / 4;
   }
   backend::for_each_program(
       spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });

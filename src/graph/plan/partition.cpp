@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "graph/plan/companions.hpp"
+
 namespace cisoid::graph {
 namespace {
 
@@ -37,9 +39,15 @@ class Partitioner {
       if (graph_[id].is<kind::Transform>()) absorb_transforms(id);
     }
     for (const NodeId id : live_) {
+      if (!takes_companions(graph_[id])) continue;
+      absorb_load_sum(graph_, users_, id, result_);
+      join_transforms(id);
+    }
+    for (const NodeId id : live_) {
       const Node& node = graph_[id];
       const bool is_ready = node.is_pointwise() || node.role() == Role::given;
       if (!is_ready && result_.owner[id] == no_node) newest_primitive_[id] = id;
+      if (joined_.contains(id)) newest_primitive_[id] = result_.owner[id];
       for (const NodeId input : graph_[id].inputs) {
         newest_primitive_[id] = std::max(newest_primitive_[id], newest_primitive_[input]);
       }
@@ -209,8 +217,24 @@ class Partitioner {
     result_.middles.emplace(last, std::move(*middle));
   }
 
+  // Gives two transforms one epilogue, if their results meet bin for bin.
+  void join_transforms(NodeId second) {
+    const NodeId first = like_transform_before(graph_, result_, second);
+    if (first == no_node || partners_.contains(first)) return;
+    const auto any = [](const Region&, NodeId) { return true; };
+    const Region other = grow({first}, any);
+    for (const auto& [id, place] : grow({second}, any).places) {
+      if (!other.contains(id) || other.places.at(id) != place) continue;
+      result_.owner[first] = second;
+      partners_.emplace(second, first);
+      joined_.insert(first);
+      return;
+    }
+  }
+
   void grow_epilogues(NodeId primitive) {
     std::map<Shape, std::vector<NodeId>> results = {{graph_[primitive].shape, {primitive}}};
+    if (partners_.contains(primitive)) results.begin()->second.push_back(partners_.at(primitive));
     for (const NodeId user : users_[primitive]) {
       if (graph_[user].is<kind::Result>()) results[graph_[user].shape].push_back(user);
     }
@@ -252,6 +276,8 @@ class Partitioner {
   std::vector<bool> is_output_;
   std::vector<int> program_nodes_;
   std::vector<NodeId> newest_primitive_;  // Among a node and all that it depends on.
+  std::map<NodeId, NodeId> partners_;     // The earlier of two joined transforms, by the later.
+  std::set<NodeId> joined_;               // Those earlier ones.
   Partition result_;
 };
 

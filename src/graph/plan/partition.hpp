@@ -8,6 +8,7 @@
 // 2. A transform absorbs up to two opposite transforms whose spectra reach only it, bin for bin.
 // 3. A primitive goes on to compute every user that takes its results one for one, or one
 //    for two.
+// companions.hpp has two more, for a back end that fuses around its transforms.
 #pragma once
 
 #include <map>

@@ -4,6 +4,8 @@
 #include "backend/all_primitives.hpp"
 #include "backend/rewrite.hpp"
 #include "graph/plan/axes.hpp"
+#include "graph/plan/folds.hpp"
+#include "graph/plan/overlap_add.hpp"
 #include "graph/plan/planner.hpp"
 
 namespace cisoid::graph {
@@ -33,6 +35,7 @@ Program terms_program(Planner& planner, NodeId terms) {
 
 void plan(Planner& planner, NodeId id, const kind::Reduce& kind) {
   const Node& node = planner.graph[id];
+  if (finish_fold(planner, id) || plan_overlap_add(planner, id)) return;
   backend::Reduce reduce{kind.reduction, terms_program(planner, node.inputs.front()),
                          planner.store_program(id)};
   if (planner.partly_summed.contains(node.inputs.front()) &&

@@ -1,43 +1,31 @@
 #include "graph/plan/row_sums.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "backend/rewrite.hpp"
+#include "graph/plan/axes.hpp"
 #include "graph/run/memory.hpp"
 
 namespace cisoid::graph {
 namespace {
 
-using backend::Program;
+using backend::Opcode;
 
 // Partial sums are in double precision, so over fewer rows they would save little memory.
 constexpr std::int64_t fewest_rows = 4;
 constexpr std::int64_t usual_steps = 8;
 
-// The one node of a region that reaches memory, or no_node.
-NodeId only_stored(const Partition& partition, const Region& region) {
-  NodeId found = no_node;
-  for (const auto& [id, place] : region.places) {
-    if (!partition.stored[id]) continue;
-    if (found != no_node) return no_node;
-    found = id;
-  }
-  return found;
-}
+struct Terms {
+  NodeId node;     // In the transform's epilogue.
+  int coordinate;  // Its axis that is summed.
+};
 
-// The sum that is a node's only use, or null.
-const kind::Reduce* only_sum(const Graph& graph, const Partition& partition, NodeId terms) {
-  if (std::ranges::count(graph.outputs, terms, &Output::node) > 0) return nullptr;
-  const kind::Reduce* found = nullptr;
-  for (NodeId id = terms + 1; id < graph.size(); ++id) {
-    const Node& user = graph[id];
-    if (!partition.live[id] || std::ranges::count(user.inputs, terms) == 0) continue;
-    if (found != nullptr) return nullptr;
-    found = user.as<kind::Reduce>();
-    if (found == nullptr || found->reduction != Reduction::sum) return nullptr;
-  }
-  return found;
-}
+struct RowSums {
+  int axis;  // The transform's.
+  std::vector<Terms> all;
+};
 
 // Whether a coordinate of the place is the domain's on `axis`, on which nothing else depends.
 bool follows_alone(const Place& place, int coordinate, int axis) {
@@ -49,73 +37,147 @@ bool follows_alone(const Place& place, int coordinate, int axis) {
          std::ranges::none_of(place.bounds, moves);
 }
 
+// The terms of a node that sums all of the transform's `axis`.
+std::optional<Terms> terms_along(const Graph& graph, const Region& region, NodeId user, int axis) {
+  const auto* sum = graph[user].as<kind::Reduce>();
+  if (sum == nullptr || sum->reduction != Reduction::sum) return std::nullopt;
+  const NodeId terms = graph[user].inputs.front();
+  const Place& place = region.places.at(terms);
+  if (place.flat || is_paired(place)) return std::nullopt;
+  for (const int coordinate : sum->axes) {
+    if (graph[terms].shape[coordinate] == graph[region.roots.front()].shape[axis] &&
+        follows_alone(place, coordinate, axis)) {
+      return Terms{terms, coordinate};
+    }
+  }
+  return std::nullopt;
+}
+
+// Along the longest axis that all the users sum.
+std::optional<RowSums> find_row_sums(const Planner& planner, const TransformStep& step) {
+  const Node& node = planner.graph[step.id];
+  const std::vector<NodeId> users = users_of_epilogue(planner.graph, planner.partition, step.id);
+  const int most =
+      backend_for(node.device).fuses_around_transforms() ? backend::most_reductions : 1;
+  if (users.empty() || std::ssize(users) > most) return std::nullopt;
+
+  std::optional<RowSums> best;
+  for (int axis = 0; axis < std::ssize(node.shape); ++axis) {
+    if (std::ranges::count(step.axes, axis) > 0 || node.shape[axis] < fewest_rows ||
+        (best && node.shape[axis] <= node.shape[best->axis])) {
+      continue;
+    }
+    RowSums sums{axis, {}};
+    for (const NodeId user : users) {
+      const std::optional<Terms> terms =
+          terms_along(planner.graph, planner.partition.epilogues.at(step.id), user, axis);
+      if (terms && planner.partition.owner[user] == user &&
+          std::ranges::count(sums.all, terms->node, &Terms::node) == 0) {
+        sums.all.push_back(*terms);
+      }
+    }
+    if (sums.all.size() == users.size()) best = std::move(sums);
+  }
+  return best;
+}
+
 // Groups that are all full need no bounds.
-std::int64_t choose_groups(std::int64_t rows, std::int64_t wanted_steps) {
-  for (std::int64_t steps = wanted_steps; steps <= std::min(rows, wanted_steps * 5 / 4); ++steps) {
+std::int64_t choose_groups(std::int64_t rows, std::int64_t most_groups) {
+  const std::int64_t wanted_steps =
+      std::max(usual_steps, core::ceil_div(rows, std::max<std::int64_t>(most_groups, 1)));
+  for (std::int64_t steps = wanted_steps; steps <= std::min(rows, wanted_steps * 9 / 8); ++steps) {
     if (rows % steps == 0) return rows / steps;
   }
   return core::ceil_div(rows, wanted_steps);
 }
 
-}  // namespace
-
-std::optional<RowSum> find_row_sum(const Graph& graph, const Partition& partition,
-                                   NodeId transform) {
-  const Node& node = graph[transform];
-  const Region& region = partition.epilogues.at(transform);
-  const NodeId terms = only_stored(partition, region);
-  const std::vector<int>& axes = std::get<kind::Transform>(node.kind).axes;
-  const kind::Reduce* sum = terms == no_node ? nullptr : only_sum(graph, partition, terms);
-  if (sum == nullptr) return std::nullopt;
-  const Place& place = region.places.at(terms);
-  if (place.flat || is_paired(place)) return std::nullopt;
-
-  std::int64_t row_points = 1;
-  for (const int axis : axes) row_points *= node.shape[axis];
-  const std::optional<std::int64_t> room = backend_for(node.device).partial_sums(row_points);
-  if (!room) return std::nullopt;
-
-  std::optional<RowSum> best;
-  for (const int coordinate : sum->axes) {
-    const std::int64_t rows = graph[terms].shape[coordinate];
-    if (rows < fewest_rows || (best && rows <= node.shape[best->axis])) continue;
-    for (int axis = 0; axis < std::ssize(node.shape); ++axis) {
-      if (std::ranges::count(axes, axis) > 0 || node.shape[axis] != rows ||
-          !follows_alone(place, coordinate, axis)) {
-        continue;
-      }
-      const std::int64_t most_groups = std::max<std::int64_t>(*room / (node.size() / rows), 1);
-      const std::int64_t groups =
-          choose_groups(rows, std::max(usual_steps, core::ceil_div(rows, most_groups)));
-      best = {terms, axis, core::ceil_div(rows, groups), groups, graph[terms].shape};
-      best->shape[coordinate] = groups;
-    }
+// Lengthens an axis. The new rows read nothing, and their terms are zero.
+void add_empty_rows(Program& program, int axis, std::int64_t length) {
+  std::vector<backend::Store> stores = std::exchange(program.stores, {});
+  Bound old_rows{{0, Strides(program.shape.size())}, program.shape[axis]};
+  old_rows.index.strides[axis] = 1;
+  const Value result = std::exchange(program.result, no_value);
+  backend::extend_axis(program, axis, length);
+  program.result = result;
+  for (backend::Store& store : stores) {
+    const DType dtype = program.code[store.value].dtype;
+    const Value inside =
+        backend::append(program, {.opcode = Opcode::inside, .access = {.bounds = {old_rows}}});
+    const Value zero = backend::append(program, {Opcode::zero, dtype});
+    store.value =
+        backend::append(program, {Opcode::apply, dtype, Op::where, {inside, store.value, zero}});
   }
-  return best;
+  program.stores = std::move(stores);
 }
 
-void fold_rows(const std::vector<Program*>& programs, const RowSum& sum) {
+// Gives the programs a first axis of steps, along which the stores sum their values. Partial sum g
+// has rows g, g + groups, and so on, so that neighbours in memory run together.
+void fold_rows(const std::vector<Program*>& programs, int axis, std::int64_t groups) {
   for (Program* program : programs) {
-    // The rows that fill up the last step read nothing, and add zero.
-    const std::int64_t rows = program->shape[sum.axis];
-    const std::vector<backend::Store> stores = std::exchange(program->stores, {});
-    if (!stores.empty()) program->result = stores.front().value;
-    if (rows % sum.groups != 0) backend::extend_axis(*program, sum.axis, sum.steps * sum.groups);
-    if (!stores.empty()) {
-      program->stores = stores;
-      program->stores.front().value = std::exchange(program->result, no_value);
-    }
-
+    const std::int64_t steps = core::ceil_div(program->shape[axis], groups);
+    if (program->shape[axis] % groups != 0) add_empty_rows(*program, axis, steps * groups);
     backend::for_each_affine(*program, [&](Affine& index) {
-      index.strides.insert(index.strides.begin(), index.strides[sum.axis] * sum.groups);
+      index.strides.insert(index.strides.begin(), index.strides[axis] * groups);
     });
-    program->shape[sum.axis] = sum.groups;
-    program->shape.insert(program->shape.begin(), sum.steps);
+    program->shape[axis] = groups;
+    program->shape.insert(program->shape.begin(), steps);
     for (backend::Store& store : program->stores) {
+      const DType dtype = program->code[store.value].dtype;
+      if (dtype != backend::wide_type(dtype)) {
+        store.value = backend::append(*program, {.opcode = Opcode::cast,
+                                                 .dtype = backend::wide_type(dtype),
+                                                 .operands = {store.value, no_value, no_value}});
+      }
       store.access.index.strides.front() = 0;
       store.is_sum = true;
     }
   }
+}
+
+// A trial gives the terms no memory.
+void store_partial_sums(Planner& planner, TransformStep& step, const RowSums& sums,
+                        std::int64_t groups, bool is_trial) {
+  const Region& region = planner.partition.epilogues.at(step.id);
+  ProgramBuilder builder = planner.builder_over(planner.graph[step.id].shape);
+  const std::map<NodeId, Value> values = builder.compute_region(region);
+  for (const auto& [terms, coordinate] : sums.all) {
+    Shape shape = planner.graph[terms].shape;
+    shape[coordinate] = groups;
+    const DType wide = backend::wide_type(planner.graph[terms].dtype);
+    const Storage storage = is_trial
+                                ? Storage{-1, allocation_alignment, core::contiguous_layout(shape)}
+                                : planner.replace_storage(terms, shape, wide);
+    builder.store(values.at(terms), storage, region.places.at(terms));
+  }
+  step.spectral.store = std::move(builder).finish();
+  fold_rows(step.programs(), sums.axis, groups);
+  arrange_summed_rows(step.programs(), step.axes);
+}
+
+}  // namespace
+
+bool sum_rows(Planner& planner, TransformStep& step) {
+  const Node& node = planner.graph[step.id];
+  const backend::Backend& backend = backend_for(node.device);
+  std::int64_t row_points = 1;
+  for (const int axis : step.axes) row_points *= node.shape[axis];
+  const std::optional<RowSums> sums = find_row_sums(planner, step);
+  const std::optional<std::int64_t> room = sums ? backend.partial_sums(row_points) : std::nullopt;
+  if (!room) return false;
+
+  const std::int64_t rows = node.shape[sums->axis];
+  const std::int64_t points_in_a_group = node.size() / rows;
+  std::int64_t groups = choose_groups(rows, *room / points_in_a_group);
+  // Rows that would have to wait for others to end are better summed with those.
+  TransformStep trial = step;
+  store_partial_sums(planner, trial, *sums, groups, true);
+  if (const std::optional<std::int64_t> at_once = backend.concurrent_rows(trial.spectral))
+    groups = choose_groups(rows, *at_once * row_points / points_in_a_group);
+
+  store_partial_sums(planner, step, *sums, groups, false);
+  for (const Terms& terms : sums->all) planner.partly_summed.insert(terms.node);
+  step.title += fmt::format(", summing {} rows at a time", core::ceil_div(rows, groups));
+  return true;
 }
 
 }  // namespace cisoid::graph

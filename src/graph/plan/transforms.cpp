@@ -1,71 +1,86 @@
 // The step of a transform, with those that it has absorbed.
+#include "graph/plan/transforms.hpp"
+
 #include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "backend/all_primitives.hpp"
 #include "backend/rewrite.hpp"
 #include "core/dtypes.hpp"
 #include "graph/plan/axes.hpp"
-#include "graph/plan/planner.hpp"
+#include "graph/plan/companions.hpp"
+#include "graph/plan/folds.hpp"
+#include "graph/plan/overlap_add.hpp"
 #include "graph/plan/row_sums.hpp"
 
 namespace cisoid::graph {
-namespace {
 
-// The terms' storage is that of their partial sums.
-Program summing_program(Planner& planner, NodeId transform, const RowSum& sum) {
-  const Region& region = planner.partition.epilogues.at(transform);
-  const DType wide = backend::wide_type(planner.graph[sum.terms].dtype);
-  ProgramBuilder builder = planner.builder_over(planner.graph[transform].shape);
-  const Value value = builder.cast(builder.compute_region(region).at(sum.terms), wide);
-  const Storage& storage = planner.replace_storage(sum.terms, sum.shape, wide);
-  builder.store(value, storage, region.places.at(sum.terms));
-  planner.partly_summed.insert(sum.terms);
-  return std::move(builder).finish();
+std::vector<NodeId> users_of_epilogue(const Graph& graph, const Partition& partition,
+                                      NodeId transform) {
+  const Region& region = partition.epilogues.at(transform);
+  const auto is_member = [&](NodeId id) { return region.contains(id); };
+  if (std::ranges::any_of(graph.outputs, is_member, &Output::node)) return {};
+  std::vector<NodeId> users;
+  for (NodeId id = region.places.begin()->first; id < graph.size(); ++id) {
+    if (partition.live[id] && !is_member(id) && std::ranges::any_of(graph[id].inputs, is_member))
+      users.push_back(id);
+  }
+  return users;
 }
 
-}  // namespace
-
-void plan(Planner& planner, NodeId id, const kind::Transform& kind) {
+TransformStep::TransformStep(Planner& planner, NodeId transform) : id(transform) {
   const Node& node = planner.graph[id];
+  const auto& kind = std::get<kind::Transform>(node.kind);
+  const auto middle = planner.partition.middles.find(id);
+  const bool has_middle = middle != planner.partition.middles.end();
+  const Region& region = has_middle ? middle->second : planner.partition.epilogues.at(id);
+  axes = kind.axes;
+  spectral.dtype = core::complex_type(node.dtype);
+  spectral.inverse = kind.inverse != has_middle;
+  spectral.axes = static_cast<int>(axes.size());
+  spectral.is_real = kind.is_real;
+  for (const NodeId first : region.roots) add_load(planner, first, spectral);
+
   const auto direction = [&](bool inverse) {
     return fmt::format("{}{}fft", inverse ? "i" : "", kind.is_real ? "r" : "");
   };
-  backend::Spectral spectral{core::complex_type(node.dtype), kind.inverse, {}, std::nullopt, {}};
-  spectral.is_real = kind.is_real;
-  std::string title = fmt::format("spectral: {}", direction(kind.inverse));
-  if (const auto middle = planner.partition.middles.find(id);
-      middle != planner.partition.middles.end()) {
-    const Region& region = middle->second;
-    spectral.inverse = !kind.inverse;
-    for (const NodeId first : region.roots)
-      spectral.loads.push_back(planner.load_program(planner.graph[first].inputs.front()));
+  const bool has_sums = spectral.load_sums[0] || spectral.load_sums[1];
+  title = fmt::format("{}spectral: {}{}{}", has_middle ? "fused " : "",
+                      region.roots.size() == 2 ? "2 x " : "", has_sums ? "sum -> " : "",
+                      direction(spectral.inverse));
+  if (has_middle) {
     ProgramBuilder builder = planner.builder_over(planner.graph[node.inputs.front()].shape);
     const Value spectrum = builder.compute_region(region).at(node.inputs.front());
     spectral.middle = std::move(builder).finish(spectrum);
-    title = fmt::format("fused spectral: {}{} -> map -> {}", region.roots.size() == 2 ? "2 x " : "",
-                        direction(spectral.inverse), direction(kind.inverse));
-  } else {
-    spectral.loads.push_back(planner.load_program(node.inputs.front()));
+    title += " -> map -> " + direction(kind.inverse);
   }
-  const std::optional<RowSum> sum = find_row_sum(planner.graph, planner.partition, id);
-  // A transform that gives an infinity gives NaNs anyway.
-  spectral.store = backend::with_squared_parts(sum ? summing_program(planner, id, *sum)
-                                                   : planner.store_program(id));
+  title += fmt::format(" along {} {} of {}", axes.size() == 1 ? "axis" : "axes",
+                       fmt::join(axes, " and "), describe(node));
+}
 
-  std::vector<Program*> programs = {&spectral.store};
-  for (Program& load : spectral.loads) programs.push_back(&load);
-  if (spectral.middle) programs.push_back(&*spectral.middle);
-  spectral.axes = static_cast<int>(kind.axes.size());
-  title += fmt::format(" along {} {} of {}", spectral.axes == 1 ? "axis" : "axes",
-                       fmt::join(kind.axes, " and "), describe(node));
-  if (sum) {
-    fold_rows(programs, *sum);
-    arrange_summed_rows(programs, kind.axes);
-    title += fmt::format(", summing {} rows at a time", sum->steps);
-  } else {
-    arrange_rows(programs, kind.axes);
+std::vector<Program*> TransformStep::programs() {
+  std::vector<Program*> all;
+  backend::for_each_program(spectral, [&](Program& program) { all.push_back(&program); });
+  // The store's shape stands for all.
+  std::ranges::rotate(all, std::ranges::find(all, &spectral.store));
+  return all;
+}
+
+void TransformStep::add_to(Planner& planner) {
+  // A transform that gives an infinity gives NaNs anyway.
+  spectral.store = backend::with_squared_parts(std::move(spectral.store));
+  planner.add_step(std::move(title), planner.graph[id].device, spectral, programs());
+}
+
+void plan(Planner& planner, NodeId id, const kind::Transform& /*kind*/) {
+  if (ends_in_overlap_add(planner, id)) return;  // The step is planned with that sum.
+  TransformStep step(planner, id);
+  if (!fold_results(planner, step) && !sum_rows(planner, step)) {
+    step.spectral.store = planner.store_program(id);
+    arrange_rows(step.programs(), step.axes);
   }
-  planner.add_step(std::move(title), node.device, spectral, programs);
+  step.add_to(planner);
 }
 
 }  // namespace cisoid::graph

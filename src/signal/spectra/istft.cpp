@@ -15,6 +15,7 @@
 #include "design/windows.hpp"
 #include "graph/trace/formula.hpp"
 #include "signal/common/operands.hpp"
+#include "signal/spectra/overlap_add.hpp"
 #include "signal/spectra/segments.hpp"
 
 namespace cisoid {
@@ -22,71 +23,9 @@ namespace {
 
 // A sample whose squared windows sum to no more than this is lost. The figure is SciPy's.
 constexpr double least_coverage = 1e-10;
-// Up to this many terms are added in one map, which is quicker than a reduction.
-constexpr std::int64_t most_terms_unrolled = 4;
-
-// A view of x whose last two axes are replaced by others. Each new axis, and the start, is given as
-// a step down the rows and along the columns.
-struct Step {
-  std::int64_t rows;
-  std::int64_t columns;
-};
-
-Array skewed(const Array& x, Step start, const Shape& lengths, const std::vector<Step>& steps) {
-  core::Layout layout = core::layout_of(x);
-  const int kept = x.ndim() - 2;
-  const auto distance = [&](Step step) {
-    return step.rows * x.strides()[kept] + step.columns * x.strides()[kept + 1];
-  };
-  layout.offset += distance(start);
-  layout.shape.resize(kept);
-  layout.shape.insert(layout.shape.end(), lengths.begin(), lengths.end());
-  layout.strides.resize(kept);
-  for (const Step step : steps) layout.strides.push_back(distance(step));
-  core::check_shape("istft", layout.shape);
-  return core::with_layout(x, std::move(layout), false);
-}
-
-// The sum down the last axis but one.
-Array total(const Array& terms) {
-  const Array layers = moveaxis(terms, -2, 0);
-  if (layers.shape().front() > most_terms_unrolled) return sum(terms, {.axis = -2});
-  Array result = layers[0];
-  for (std::int64_t k = 1; k < layers.shape().front(); ++k) result = result + layers[k];
-  return result;
-}
-
-// (..., segments, samples), each segment starting `hop` after the one before, as one signal in
-// blocks: (..., blocks, samples). No primitive adds into memory, so each output gathers its terms.
-Array overlap_add(const Array& segments, std::int64_t hop) {
-  const int rows = segments.ndim() - 2;
-  const std::int64_t count = segments.shape()[rows];
-  const std::int64_t nperseg = segments.shape().back();
-  const std::int64_t depth = core::ceil_div(nperseg, hop);
-
-  if (count < depth) {
-    // One block, with a term from every segment.
-    const std::int64_t reach = (count - 1) * hop;
-    const Array padded = signal::excerpt(segments, {{rows + 1, -reach, nperseg + 2 * reach}});
-    return total(
-        skewed(padded, {0, reach}, {1, count, nperseg + reach}, {{0, 0}, {1, -hop}, {0, 1}}));
-  }
-  // In blocks of `hop` samples, the signal's block b sums the blocks k of the segments b - k.
-  const std::int64_t blocks = count + depth - 1;
-  const Array padded = signal::excerpt(
-      segments, {{rows, 1 - depth, blocks + depth - 1}, {rows + 1, 0, depth * hop}});
-  return total(skewed(padded, {depth - 1, 0}, {blocks, depth, hop}, {{1, 0}, {-1, hop}, {0, 1}}));
-}
-
-// A view of some of the samples in overlap_add's blocks.
-Array joined(const Array& blocks, const Slice& kept) {
-  Shape shape(blocks.shape().begin(), blocks.shape().end() - 1);
-  shape.back() = -1;
-  return slice(reshape(blocks, shape), kept);
-}
 
 Array coverage(const Array& window, std::int64_t count, std::int64_t hop) {
-  return overlap_add(broadcast_to(square(window), {count, window.size()}), hop);
+  return signal::overlap_add_copies("istft", square(window), count, hop);
 }
 
 void check_invertible(const signal::Taper& taper, std::int64_t count, std::int64_t hop,
@@ -97,7 +36,7 @@ void check_invertible(const signal::Taper& taper, std::int64_t count, std::int64
     const std::int64_t step = std::min(hop, window.size() + 1);
     const std::int64_t enough = std::min(count, core::ceil_div(window.size(), step) + 1);
     const Slice kept{margin, window.size() + (enough - 1) * step - margin};
-    return all(joined(coverage(window, enough, step), kept) > least_coverage);
+    return all(signal::joined(coverage(window, enough, step), kept) > least_coverage);
   };
   const std::string message = fmt::format(
       "istft: NOLA condition failed, STFT may not be invertible: the windows are all zero at some "
@@ -153,21 +92,20 @@ TimeSeries istft(const Array& Zxx, const IstftOptions& options) {
   const int axis = freq_axis < time_axis ? time_axis - 1 : time_axis;
   const std::int64_t length = nperseg + (count - 1) * hop - 2 * margin;
   const std::vector<Array> results = graph::formulas([&] {
-    const Array spectra = moveaxis(moveaxis(Zxx, freq_axis, -1), axis, -2);
-    const Array segments =
-        slice((options.input_onesided ? irfft : ifft)(spectra, {.n = nfft}), {0, nperseg});
-    const DType precision = core::real_type(segments.dtype());
+    const DType precision = core::real_type(core::inexact_type(Zxx.dtype()));
     const Array window = taper.weights(precision);
     const Array scale = taper.amplitude_scale(
         options.scaling == StftScaling::psd ? Scaling::density : Scaling::spectrum, options.fs);
-
     const Array weight = coverage(window, count, hop);
-    const Array blocks = overlap_add(segments * window, hop) /
+
+    const Array spectra = moveaxis(moveaxis(Zxx, freq_axis, -1), axis, -2);
+    const Array segments =
+        slice((options.input_onesided ? irfft : ifft)(spectra, {.n = nfft}), {0, nperseg});
+    const Array blocks = signal::overlap_add(function, segments * window, hop) /
                          (where(weight > least_coverage, weight, 1) * astype(scale, precision));
     return std::vector<Array>{arange(length, {float64, Zxx.device()}) / options.fs, blocks};
   });
-  // Joining them inside the formula would cost a division for each sample's block.
-  return {results[0], moveaxis(joined(results[1], {margin, margin + length}), -1, axis)};
+  return {results[0], moveaxis(signal::joined(results[1], {margin, margin + length}), -1, axis)};
 }
 
 }  // namespace cisoid

@@ -12,6 +12,7 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "design/windows.hpp"
+#include "graph/run/memory.hpp"
 #include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/axes.hpp"
@@ -39,15 +40,17 @@ Array windows_of(const Array& rows, std::int64_t length, std::int64_t hop) {
   return slice(sliding_window_view(rows, {length}, {.axis = -1}), {.step = hop}, -2);
 }
 
+Array row_means(const Array& x) {
+  return mean(x, {.axis = -1, .dtype = backend::wide_type(x.dtype()), .keepdims = true});
+}
+
 // In double precision. Segments that overlap are made of common blocks, each of which is summed
 // once.
 Array segment_means(const Array& rows, std::int64_t length, std::int64_t hop) {
   constexpr std::int64_t shortest_block = 32;
   const std::int64_t block = std::gcd(length, hop);
-  const DType wide = is_complex(rows.dtype()) ? complex128 : float64;
-  if (hop >= length || block < shortest_block) {
-    return mean(windows_of(rows, length, hop), {.axis = -1, .dtype = wide, .keepdims = true});
-  }
+  if (hop >= length || block < shortest_block) return row_means(windows_of(rows, length, hop));
+  const DType wide = backend::wide_type(rows.dtype());
   const Array block_means = mean(windows_of(rows, block, block), {.axis = -1, .dtype = wide});
   const Array parts = windows_of(block_means, length / block, hop / block);
   // Half overlap, which is the default, needs no second reduction.
@@ -132,9 +135,23 @@ Array Segments::frequencies() const {
 
 Array Segments::samples(const Array& rows) const { return at_precision(rows, sample_type_); }
 
+// The transform then finds each mean in its own loads.
+bool Segments::centres_in_transform() const {
+  const auto* trend = std::get_if<Choice<Trend>>(&options().detrend);
+  return trend != nullptr && *trend == Trend::constant &&
+         graph::backend_for(device_).fuses_around_transforms();
+}
+
+Array Segments::detrended_pairs(const Array& rows) const {
+  if (!centres_in_transform()) return ops::in_pairs(detrended(rows), rows.ndim() - 1);
+  const Array pairs = ops::in_pairs(windows_of(samples(rows), nperseg_, hop_), rows.ndim() - 1);
+  return less_means(pairs, row_means(pairs));
+}
+
 Array Segments::detrended(const Array& rows) const {
   const Array signals = samples(rows);
   Array segments = windows_of(signals, nperseg_, hop_);
+  if (centres_in_transform()) return less_means(segments, row_means(segments));
   if (const auto* trend = std::get_if<Choice<Trend>>(&options().detrend)) {
     if (*trend == Trend::none) return segments;
     return at_precision(without_trend(segments, segment_means(signals, nperseg_, hop_), *trend),
@@ -171,8 +188,7 @@ Array Segments::mean_powers(const Array& rows) const {
 
   // Two real segments a and b share a transform: for z = a + ib,
   // |A[k]|^2 + |B[k]|^2 = (|Z[k]|^2 + |Z[-k]|^2) / 2.
-  const Array pairs = ops::in_pairs(detrended(rows), rows.ndim() - 1);
-  const Array powers = total(fft(pairs * weights(), {.n = nfft_}));
+  const Array powers = total(fft(detrended_pairs(rows) * weights(), {.n = nfft_}));
   const Array both = powers + roll(flip(powers, -1), 1, {.axis = -1});
   return slice(both, {0, onesided_ ? nfft_ / 2 + 1 : nfft_}, -1) / (2 * segments);
 }

@@ -71,7 +71,10 @@ class Segments {
   struct Quiet {};
   Segments(Segmenting how, const Array& x, Quiet /*quiet*/);
 
+  [[nodiscard]] bool centres_in_transform() const;
   [[nodiscard]] Array detrended(const Array& rows) const;
+  // Two real segments as the parts of each complex one.
+  [[nodiscard]] Array detrended_pairs(const Array& rows) const;
   [[nodiscard]] Array weights() const;
 
   Segmenting how_;

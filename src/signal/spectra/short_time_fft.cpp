@@ -20,6 +20,7 @@
 #include "ops/axes.hpp"
 #include "signal/common/operands.hpp"
 #include "signal/spectra/overlap.hpp"
+#include "signal/spectra/overlap_add.hpp"
 
 namespace cisoid {
 namespace {
@@ -97,39 +98,16 @@ struct Joins {
   FftMode mode;
   std::int64_t hop;
   std::int64_t mfft;
-  std::int64_t first;  // The slice that starts in the first block.
-  std::int64_t blocks;
 };
 
-// (..., slices, bins) as a signal in blocks of `hop` samples. Block b sums the blocks k of the
-// slices b - k, which a skewed view lays along one axis.
+// (..., slices, bins) as a signal in overlap_add's segments.
 Array synthesis(const Joins& joins, const Array& S, const Array& dual, const Array& factors) {
   const Array bins = joins.mode == FftMode::centered ? ifftshift(S, {.axes = -1}) : S;
   const bool is_real = is_onesided(joins.mode);
   const Array whole = (is_real ? irfft : ifft)(bins * factors, {.n = joins.mfft});
   const Array slices =
       slice(whole, {0, dual.size()}) * (is_real && is_complex(dual.dtype()) ? real(dual) : dual);
-
-  const int rows = slices.ndim() - 2;
-  const std::int64_t depth = core::ceil_div(dual.size(), joins.hop);
-  const Array padded =
-      signal::excerpt(slices, {{rows, joins.first + 1 - depth, joins.blocks + depth - 1},
-                               {rows + 1, 0, depth * joins.hop}});
-  core::Layout layout = core::layout_of(padded);
-  const std::int64_t down = layout.strides[rows];
-  const std::int64_t across = layout.strides.back();
-  layout.offset += (depth - 1) * down;
-  layout.shape[rows] = joins.blocks;
-  layout.shape.back() = depth;
-  layout.shape.push_back(joins.hop);
-  layout.strides.back() = joins.hop * across - down;
-  layout.strides.push_back(across);
-  const Array terms = moveaxis(core::with_layout(padded, std::move(layout), false), -2, 0);
-  // A few terms are added in one map, which is quicker than a reduction.
-  if (depth > 4) return sum(terms, {.axis = 0});
-  Array total = copy(terms[0]);
-  for (std::int64_t k = 1; k < depth; ++k) total = total + terms[k];
-  return total;
+  return signal::overlap_add(function, slices, joins.hop);
 }
 
 }  // namespace
@@ -238,17 +216,13 @@ Array ShortTimeFFT::istft(const Array& S, const SampleOptions& options) const {
   const std::int64_t end_block = core::ceil_div(k1 - k_min(), hop);
   const std::int64_t skipped = std::max<std::int64_t>(first_block - (m_num() - 1) / hop, 0);
   const Array slices = moveaxis(moveaxis(S, f_axis, -1), t_axis - (f_axis < t_axis ? 1 : 0), -2);
-  const Array blocks =
+  const Array segments =
       graph::prepared([](const Joins& joins, const Array& S, const Array& dual,
                          const Array& factors) { return synthesis(joins, S, dual, factors); },
-                      Joins{mode_, hop, mfft_, first_block - skipped, end_block - first_block},
-                      slice(slices, {skipped, end_block}, -2), dual_->to(S.device()),
-                      bin_factors(S.device(), true));
-
-  Shape shape(blocks.shape().begin(), blocks.shape().end() - 1);
-  shape.back() *= hop;
-  const std::int64_t lead = (k0 - k_min()) % hop;
-  return moveaxis(slice(reshape(blocks, shape), {lead, lead + k1 - k0}), -1,
+                      Joins{mode_, hop, mfft_}, slice(slices, {skipped, end_block}, -2),
+                      dual_->to(S.device()), bin_factors(S.device(), true));
+  const std::int64_t lead = k0 - k_min() - skipped * hop;
+  return moveaxis(signal::joined(segments, {lead, lead + k1 - k0}), -1,
                   f_axis < S.ndim() - 1 ? f_axis : t_axis);
 }
 

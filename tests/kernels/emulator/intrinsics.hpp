@@ -11,7 +11,7 @@ unsigned block_index();
 void barrier();
 void* shared_bytes();
 
-// Replaces a value by that of another thread of the block, which is one warp.
+// Replaces a value by that of another thread of the warp. Every thread of the block calls it.
 void exchange(void* value, std::size_t bytes, int lane);
 // Blocks run one at a time, so the wait would never end. It ends the program.
 void wait_for_other_blocks();

@@ -134,7 +134,7 @@ void exchange(void* value, std::size_t bytes, int lane) {
   fibres[thread_index()].offered.assign(static_cast<char*>(value),
                                         static_cast<char*>(value) + bytes);
   barrier();
-  std::memcpy(value, fibres.at(lane).offered.data(), bytes);
+  std::memcpy(value, fibres.at(thread_index() / 32 * 32 + lane).offered.data(), bytes);
   barrier();
 }
 
