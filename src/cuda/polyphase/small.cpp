@@ -14,7 +14,8 @@ using core::ceil_div;
 
 constexpr int longest_chunk = 24;
 constexpr std::int64_t most_tap_bytes = 16 << 10;
-// A multiprocessor has room for this many blocks, within the limits below.
+// A multiprocessor has room for this many blocks, within the limits below, and for one more if they
+// have half the sums.
 constexpr int resident_blocks = 3;
 constexpr int most_sum_bytes = 128;
 constexpr int most_line_bytes = 40 << 10;
@@ -25,7 +26,11 @@ struct Tile {
   std::int64_t slices;
   std::int64_t pitch;
 
-  [[nodiscard]] std::int64_t periods() const { return block_threads / slices * depth; }
+  // Whole warps for each slice, and about block_threads in all.
+  [[nodiscard]] std::int64_t threads() const {
+    return slices * warp_size * ((2 * block_threads / warp_size + slices) / (2 * slices));
+  }
+  [[nodiscard]] std::int64_t periods() const { return threads() / slices * depth; }
 };
 
 // The deepest that fits, in as few slices as it can.
@@ -34,8 +39,10 @@ std::optional<Tile> choose_tile(std::int64_t outputs, std::int64_t phases, std::
   const std::int64_t banks = 128 / sample_bytes;
   for (const std::int64_t depth : {15, 11, 7, 5, 3, 1}) {
     if (depth * outputs * sample_bytes > most_sum_bytes) continue;
-    for (std::int64_t slices = 1; slices <= std::min<std::int64_t>(phases, block_threads / 32);
-         slices *= 2) {
+    for (std::int64_t slices = 1;
+         slices <= std::min<std::int64_t>(phases, block_threads / warp_size); ++slices) {
+      // Slices that wait for the others to take a last phase may waste an eighth of the time.
+      if (8 * phases < 7 * slices * ceil_div(phases, slices)) continue;
       Tile tile{depth, slices, 0};
       // Each line starts where the one before leaves the banks, as a warp writes its samples.
       tile.pitch = tile.periods() + reach;
@@ -75,7 +82,7 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
       start + (tiles_per_row * tile->periods() + chunks * chunk) * phases;
   const std::int64_t overhang =
       std::max({last_sample - filter.load.shape.back(), -start, tile->periods() * outputs}) +
-      2 * block_threads;
+      2 * tile->threads();
   KernelWriter writer(fits_32_bits({&filter.load, &filter.store}, overhang));
   writer.type("Tap", type_name(filter.taps_dtype));
   writer.constant("outputs_in_period", outputs);
@@ -93,10 +100,13 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   writer.index("tiles_per_row", tiles_per_row);
   write_signals(writer, filter);
   const std::int64_t slots =
-      std::max(phases * tile->pitch, block_threads * (tile->depth * outputs | 1));
+      std::max(phases * tile->pitch, tile->threads() * (tile->depth * outputs | 1));
+  const bool has_few_sums = 2 * tile->depth * outputs * sample_bytes <= most_sum_bytes;
+  const int resident = resident_blocks + (has_few_sums ? 1 : 0);
   return executable(
-      std::move(writer).build(memory, "polyphase_small",
-                              {block_threads, bank_bytes + slots * sample_bytes, resident_blocks}),
+      std::move(writer).build(
+          memory, "polyphase_small",
+          {static_cast<int>(tile->threads()), bank_bytes + slots * sample_bytes, resident}),
       core::element_count(row_axes(filter.load)) * tiles_per_row,
       fmt::format("{} x {} outputs a thread, {} slices", tile->depth, outputs, tile->slices));
 }
