@@ -52,9 +52,33 @@ void Kernel::launch(const backend::Bindings& bindings, std::int64_t blocks,
   const ContextScope scope(memory_->gpu());
   memory_->keep_for_graph(loaded_.get());
   void* argument = words.data();
+  if (block_.per_cluster > 1) return launch_clusters(blocks, &argument);
   check(driver().cuLaunchKernel(loaded_.get()->function, static_cast<unsigned>(blocks), 1, 1,
                                 block_.threads, 1, 1, static_cast<unsigned>(block_.shared_bytes),
                                 memory_->stream(), &argument, nullptr),
+        "launching a kernel");
+}
+
+void Kernel::launch_clusters(std::int64_t blocks, void** arguments) const {
+  if (block_.per_cluster > portable_cluster_blocks) {
+    check(driver().cuFuncSetAttribute(loaded_.get()->function,
+                                      CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1),
+          "launching a kernel");
+  }
+  CUlaunchAttribute cluster{};
+  cluster.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+  cluster.value.clusterDim = {static_cast<unsigned>(block_.per_cluster), 1, 1};
+  const CUlaunchConfig launch{static_cast<unsigned>(blocks),
+                              1,
+                              1,
+                              static_cast<unsigned>(block_.threads),
+                              1,
+                              1,
+                              static_cast<unsigned>(block_.shared_bytes),
+                              memory_->stream(),
+                              &cluster,
+                              1};
+  check(driver().cuLaunchKernelEx(&launch, loaded_.get()->function, arguments, nullptr),
         "launching a kernel");
 }
 

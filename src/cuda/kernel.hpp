@@ -44,11 +44,16 @@ struct Arguments {
   std::vector<Bound> scalars;  // Two words each, from Bindings::scalars.
 };
 
+// Every card with clusters of blocks allows so many in one.
+inline constexpr int portable_cluster_blocks = 8;
+
 struct BlockShape {
   int threads = 256;
   std::int64_t shared_bytes = 0;
   // The compiler keeps to the registers that let this many run at once.
   int per_multiprocessor = 1;
+  int per_cluster =
+      1;  // Neighbouring blocks that run together, and reach each other's shared memory.
 };
 
 class Kernel {
@@ -67,6 +72,8 @@ class Kernel {
   [[nodiscard]] std::int64_t footprint_bytes() const;
 
  private:
+  void launch_clusters(std::int64_t blocks, void** arguments) const;
+
   Memory* memory_;
   PendingKernel loaded_;
   Arguments arguments_;

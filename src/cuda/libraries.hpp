@@ -20,7 +20,7 @@ namespace cisoid::cuda {
   X(cuFuncSetAttribute) X(cuFuncGetAttribute) X(cuLaunchKernel) X(cuEventSynchronize) \
   X(cuMemHostAlloc) X(cuMemFreeHost) X(cuStreamIsCapturing) X(cuStreamGetCaptureInfo) \
   X(cuThreadExchangeStreamCaptureMode) X(cuUserObjectCreate) X(cuGraphRetainUserObject) \
-  X(cuMemAlloc) X(cuMemFree) X(cuDriverGetVersion) X(cuMemsetD32Async)
+  X(cuMemAlloc) X(cuMemFree) X(cuDriverGetVersion) X(cuMemsetD32Async) X(cuLaunchKernelEx)
 
 #define CISOID_NVRTC_FUNCTIONS(X) \
   X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) \

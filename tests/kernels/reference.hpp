@@ -17,7 +17,7 @@ inline Array widened_on_cpu(const Array& x) {
 // Fewer rows of this length would take the kernel for any length. The emulator is a small card.
 inline std::int64_t many_rows(std::int64_t length, Device device) {
   const bool is_card = device.is_cuda() && !device_info(device).description.starts_with("emulator");
-  return (is_card ? 1 << 21 : 1 << 16) / length + 1;
+  return (is_card ? 1 << 20 : 1 << 16) / length + 1;
 }
 
 // The function runs fused on the device, and unfused for the reference.

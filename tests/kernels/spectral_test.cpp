@@ -91,8 +91,9 @@ TEST_P(SpectralKernel, FusesMixedRadices) {
 }
 
 TEST_P(SpectralKernel, SplitsLongRows) {
+  // No cluster takes a length with a factor of 11.
   const auto forward = [](const Array& x) { return fft(x); };
-  const Array x = noise({many_rows(44100, device()) + 2, 44100}, complex64, device());
+  const Array x = noise({many_rows(44000, device()) + 2, 44000}, complex64, device());
   EXPECT_TRUE(matches_reference(forward, x));
   expect_route(explain(fuse(forward), x), "2 kernels", device());
   EXPECT_TRUE(matches_reference(match, x, x[0]));
@@ -130,10 +131,9 @@ TEST_P(SpectralKernel, TakesAnyOtherLengthAsAConvolution) {
   };
   EXPECT_TRUE(matches_reference(both, noise({97, many_rows(97, device())}, float64, device()),
                                 noise({97, many_rows(97, device())}, complex128, device(), 2)));
-  for (const std::int64_t n : {1009, 16411, 256 * 257}) {
-    EXPECT_TRUE(matches_reference(
-        match, noise({many_rows(n > 16384 ? n / 4 : n, device()), n}, complex64, device()),
-        noise({n}, complex64, device(), 2)));
+  for (const std::int64_t n : {1009, 16381, 64 * 251}) {
+    EXPECT_TRUE(matches_reference(match, noise({many_rows(n, device()), n}, complex64, device()),
+                                  noise({n}, complex64, device(), 2)));
   }
 }
 

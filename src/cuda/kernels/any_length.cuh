@@ -40,15 +40,15 @@ class AnyLengthBlock {
   CISOID_INLINE void transform() const {
     CISOID_UNROLL_BY(1)
     for (int k = 0; k < pass_.stage_count; ++k) {
-      const SmallDivisor done = pass_.stages[k].done;
+      const AnyLengthPass::Stage& one = pass_.stages[k];
       barrier();
-      switch (pass_.stages[k].radix) {
-        case 2: stage<2>(done); break;
-        case 3: stage<3>(done); break;
-        case 4: stage<4>(done); break;
-        case 5: stage<5>(done); break;
-        case 7: stage<7>(done); break;
-        default: stage<8>(done);
+      switch (one.radix) {
+        case 2: run_stage<2>(one); break;
+        case 3: run_stage<3>(one); break;
+        case 4: run_stage<4>(one); break;
+        case 5: run_stage<5>(one); break;
+        case 7: run_stage<7>(one); break;
+        default: run_stage<8>(one);
       }
     }
     barrier();
@@ -127,11 +127,13 @@ class AnyLengthBlock {
     return shared_memory<Point>()[number ^ (number >> 4 & 15)];
   }
 
-  // exp(-2 pi i k / n), for k < n <= 2^24. The angle is rounded once, within half a turn. Inlined,
-  // it would be most of the time to compile.
-  __attribute__((noinline)) static Point root(unsigned k, unsigned n) {
+  // Inlined, it would be most of the time to compile.
+  __attribute__((noinline)) static Point phasor(Real half_turns) { return unit_phasor(half_turns); }
+
+  // exp(-2 pi i k / n), for k < n <= 2^24. The angle is rounded once, within half a turn.
+  static CISOID_INLINE Point root(unsigned k, unsigned n) {
     const int nearest = static_cast<int>(2 * k > n ? k - n : k);
-    return unit_phasor(static_cast<Real>(-2 * nearest) / static_cast<Real>(n));
+    return phasor(static_cast<Real>(-2 * nearest) / static_cast<Real>(n));
   }
 
   // A thread has Count values on their way from memory at a time.
@@ -156,7 +158,8 @@ class AnyLengthBlock {
   }
 
   template <int Radix>
-  CISOID_INLINE void stage(SmallDivisor done) const {
+  CISOID_INLINE void run_stage(const AnyLengthPass::Stage& stage) const {
+    const SmallDivisor done = stage.done;
     constexpr int count = (AnyLengthPass::most_points / Radix - 1) / Params::threads + 1;
     const unsigned butterflies = points_ / Radix;
     Lanes<Point, Radix> x[count];
@@ -176,7 +179,8 @@ class AnyLengthBlock {
       const unsigned in_group = done.take_remainder(group);
       if (done.value > pass_.lines_per_block.value) {
         unsigned point = in_group;
-        twiddle(x[b], in_group - pass_.lines_per_block.take_remainder(point), done.value * Radix);
+        const unsigned steps = in_group - pass_.lines_per_block.take_remainder(point);
+        twiddle(x[b], static_cast<Real>(steps) * static_cast<Real>(stage.half_turns_per_point));
       }
       dft<false>(x[b]);
       CISOID_UNROLL
@@ -184,13 +188,13 @@ class AnyLengthBlock {
     }
   }
 
-  // Multiplies point r by root(r k, n).
+  // Multiplies point r by exp(i pi r half_turns). Higher powers of one factor would lose digits.
   template <int Radix>
-  static CISOID_INLINE void twiddle(Lanes<Point, Radix>& x, unsigned k, unsigned n) {
-    Point w[twiddle_rows(Radix)];
+  static CISOID_INLINE void twiddle(Lanes<Point, Radix>& x, Real half_turns) {
+    Point w[twiddle_rows(Radix)] = {phasor(half_turns)};
     CISOID_UNROLL
-    for (int row = 0; row < twiddle_rows(Radix); ++row)
-      w[row] = row % 3 == 0 ? root(k * twiddle_power(row), n) : w[row - 1] * w[0];
+    for (int row = 1; row < twiddle_rows(Radix); ++row)
+      w[row] = row < 3 ? w[row - 1] * w[0] : Radix > 5 ? phasor(4 * half_turns) : w[1] * w[1];
     multiply_by_powers<false, 1>(x, w);
   }
 

@@ -41,7 +41,8 @@ struct alignas(16) AnyLengthPass {
 
   struct Stage {
     unsigned radix;
-    SmallDivisor done;  // lines_per_block times the earlier radices.
+    SmallDivisor done;            // lines_per_block times the earlier radices.
+    double half_turns_per_point;  // Of its first twiddle, within those.
   };
 
   SmallDivisor length;  // Of a line.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
@@ -24,7 +25,7 @@ using Pass = kernels::AnyLengthPass;
 using Side = Pass::Side;
 
 constexpr int threads = 512;
-constexpr std::array radices = {8, 4, 2, 7, 5, 3};
+constexpr std::array radices = {8, 7, 5, 4, 3, 2};
 // There are few lengths up to this, and few powers of two, so each has a kernel of its own.
 constexpr std::int64_t longest_tiny_row = 64;
 constexpr std::int64_t longest_block_row = 16384;
@@ -116,10 +117,16 @@ class Schedule {
               .work_point_step = loads_across_ ? rows_ : 1,
               .stage_count = 0,
               .stages = {}};
-    unsigned done = 1;
+    // The first stage has no twiddles, which cost the smallest radix the most.
+    std::vector<unsigned> factors;
+    unsigned rest = length;
     for (const unsigned radix : radices) {
-      for (; length / done % radix == 0; done *= radix)
-        pass.stages[pass.stage_count++] = {radix, SmallDivisor::of(done * per_block)};
+      for (; rest % radix == 0; rest /= radix) factors.push_back(radix);
+    }
+    unsigned done = per_block;
+    for (const unsigned radix : factors | std::views::reverse) {
+      pass.stages[pass.stage_count++] = {radix, SmallDivisor::of(done), -2.0 / (done * radix)};
+      done *= radix;
     }
     return pass;
   }
@@ -139,15 +146,17 @@ bool prefers_any_length(const Gpu& gpu, const Spectral& spectral) {
   if (spectral.axes != 1 || backend::sums_rows(spectral)) return false;
   const std::int64_t length = spectral.store.shape.back();
   if (length <= longest_tiny_row && is_smooth(length, spectral.dtype)) return false;
-  if (std::has_single_bit(static_cast<std::uint64_t>(length)) &&
-      (length <= longest_block_row || !is_padded(spectral.loads.front()))) {
-    return false;
-  }
-  // Some tens of microseconds of work. A long row with a large factor gains less by a kernel of its
-  // own, and its length is less likely to come again.
-  const std::int64_t brief = std::int64_t{std::min(gpu.multiprocessors, 32)} << 16;
-  const bool is_odd_one = length > longest_block_row && needs_chirp(length);
-  return core::element_count(spectral.store.shape) < (is_odd_one ? 4 * brief : brief);
+  const bool is_long = length > longest_block_row;
+  const bool pads = is_long && is_padded(spectral.loads.front());
+  if (std::has_single_bit(static_cast<std::uint64_t>(length)) && !pads) return false;
+  // On an H200 this many points take 20 to 40 microseconds, about twice as long as on a kernel of
+  // their own. The samples in a long row that is padded, or that has a large factor, are the least
+  // likely to come in that number again.
+  const std::int64_t brief = std::int64_t{std::clamp(gpu.multiprocessors, 2, 32)} << 15;
+  const std::int64_t points = core::element_count(spectral.store.shape);
+  if (!needs_chirp(length)) return points < (pads ? 2 * brief + 1 : brief);
+  if (!is_long) return points < brief / 2;
+  return points < (is_smooth(length, spectral.dtype) ? brief : 8 * brief);
 }
 
 Prepared prepare_any_length(Memory& memory, const Spectral& spectral, std::int64_t height) {

@@ -8,6 +8,7 @@
 #include "cuda/passes.hpp"
 #include "cuda/spectral/any_length.hpp"
 #include "cuda/spectral/chirp.hpp"
+#include "cuda/spectral/cluster.hpp"
 #include "cuda/spectral/cufft_transform.hpp"
 #include "cuda/spectral/folds.hpp"
 #include "cuda/spectral/fused.hpp"
@@ -78,8 +79,11 @@ class Lowering {
       return spectral.middle ? lower_each_transform(std::move(spectral), across)
                              : passes_.add(prepare_any_length(memory_, spectral));
     }
-    const Route route = choose_route(memory_.gpu(), problem, circumstances_of(spectral));
+    Circumstances circumstances = circumstances_of(spectral);
+    circumstances.has_folds = !folds_.empty();
+    const Route route = choose_route(memory_.gpu(), problem, circumstances);
     if (route.kind == Route::Kind::block) return add_block(std::move(spectral), problem);
+    if (route.kind == Route::Kind::cluster) return passes_.add(prepare_cluster(memory_, spectral));
     if (route.kind == Route::Kind::apart) return lower_apart(std::move(spectral), across);
     if (route.kind == Route::Kind::split) return lower_split(spectral, route.length, across);
     if (spectral.middle) return lower_each_transform(std::move(spectral), across);

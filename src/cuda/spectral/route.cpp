@@ -7,6 +7,7 @@
 #include "core/cache.hpp"
 #include "cuda/primitives.hpp"
 #include "cuda/spectral/chirp.hpp"
+#include "cuda/spectral/cluster.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -19,7 +20,12 @@ constexpr std::int64_t many_rows = 1000;
 
 class Router {
  public:
-  Router(const Gpu& gpu, std::int64_t rows) : gpu_(gpu), rows_(rows) {}
+  // A split shares out a few points among more multiprocessors than clusters would.
+  Router(const Gpu& gpu, const Circumstances& circumstances, std::int64_t length)
+      : gpu_(gpu),
+        rows_(circumstances.rows),
+        takes_clusters_(!circumstances.has_folds &&
+                        rows_ * length >= std::min(gpu.multiprocessors, 8) << 17) {}
 
   Route best(const Problem& problem, bool gathers, bool is_halved = false) {
     const std::tuple key(problem, gathers, is_halved);
@@ -28,8 +34,13 @@ class Router {
     const auto consider = [&](const Route& other) {
       if (other.cost < route.cost) route = other;
     };
+    if (route.cost == never && takes_clusters_ && !is_halved) {
+      if (const auto cluster = choose_cluster(gpu_, problem))
+        consider({Kind::cluster, cluster->cost});
+    }
     if (problem.operands == 2) consider(apart(problem, is_halved));
-    if (problem.width == 1 && route.cost > problem.transforms() + 1) {
+    if (problem.width == 1 &&
+        (route.kind == Kind::cluster || route.cost > problem.transforms() + 1)) {
       for (std::int64_t column = 4; column <= std::min(longest_column, problem.length / 4);
            ++column) {
         if (problem.length % column == 0) consider(split(problem, column, gathers, is_halved));
@@ -90,13 +101,14 @@ class Router {
 
   const Gpu& gpu_;
   std::int64_t rows_;
+  bool takes_clusters_;
   std::map<std::tuple<Problem, bool, bool>, Route> routes_;
 };
 
 }  // namespace
 
 Route choose_route(const Gpu& gpu, const Problem& problem, const Circumstances& circumstances) {
-  const Route ours = Router(gpu, circumstances.rows)
+  const Route ours = Router(gpu, circumstances, problem.length)
                          .best(problem, circumstances.gathers, circumstances.has_mirror_images);
   const bool remakes_tables =
       ours.kind == Kind::chirp && !is_chirp_cached(problem.dtype, problem.length, ours.length);
@@ -113,7 +125,8 @@ std::optional<double> filter_cost(const Gpu& gpu, DType dtype, std::int64_t leng
     const Problem problem{
         dtype, length, width, 1, true, 1, points_in_line(dtype), itemsize(dtype) / 4};
     return core::Sized<double>{
-        std::make_shared<double>(Router(gpu, many_rows).best(problem, false).cost), sizeof(double)};
+        std::make_shared<double>(Router(gpu, {many_rows}, length).best(problem, false).cost),
+        sizeof(double)};
   });
   return cost == never ? std::nullopt : std::optional(cost);
 }

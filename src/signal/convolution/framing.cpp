@@ -15,6 +15,8 @@ namespace {
 constexpr std::int64_t frame_alignment = 16;
 // Up to this length, padding to a power of two costs less than a kernel of its own.
 constexpr std::int64_t longest_padded = 16384;
+// Past this one a GPU compiles kernels for each length, so there are few lengths to an octave.
+constexpr std::int64_t longest_fitted = 1 << 21;
 
 std::int64_t power_of_two(std::int64_t least) {
   return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(least)));
@@ -30,6 +32,11 @@ std::int64_t least_whole_length(const Extent& extent) {
 Framing whole(const Extent& extent, bool one_axis) {
   const std::int64_t least = least_whole_length(extent);
   const std::int64_t power = power_of_two(least);
+  if (one_axis && least > longest_fitted) {
+    for (const std::int64_t sixteenths : {9, 10, 12, 14, 16}) {
+      if (power / 16 * sixteenths >= least) return {power / 16 * sixteenths};
+    }
+  }
   const bool is_worth_padding = power <= longest_padded && (one_axis || 3 * power <= 4 * least);
   return {is_worth_padding ? power : next_fast_len(least, {.real = true})};
 }

@@ -210,15 +210,25 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute, CUfunction) {
   return answer(value, 0);
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
-                        unsigned, unsigned, unsigned shared_bytes, CUstream, void** arguments,
-                        void**) {
-  if (blocks == 0 || threads > 1024 || static_cast<int>(shared_bytes) > shared_bytes_per_block())
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments,
+                          void**) {
+  const unsigned cluster = config->numAttrs == 0 ? 1 : config->attrs[0].value.clusterDim.x;
+  if (config->gridDimX == 0 || config->blockDimX > 1024 || cluster > 8 ||
+      config->gridDimX % cluster != 0 ||
+      static_cast<int>(config->sharedMemBytes) > shared_bytes_per_block())
     return CUDA_ERROR_INVALID_VALUE;
   const auto kernel = reinterpret_cast<cisoid::emulator::KernelFunction>(function);
-  return cisoid::emulator::launch(kernel, arguments[0], blocks, static_cast<int>(threads),
-                                  shared_bytes)
+  return cisoid::emulator::launch(kernel, arguments[0], config->gridDimX,
+                                  static_cast<int>(config->blockDimX), config->sharedMemBytes,
+                                  cluster)
              ? CUDA_SUCCESS
              : CUDA_ERROR_LAUNCH_FAILED;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned, unsigned, unsigned threads,
+                        unsigned, unsigned, unsigned shared_bytes, CUstream stream,
+                        void** arguments, void**) {
+  const CUlaunchConfig config{blocks, 1, 1, threads, 1, 1, shared_bytes, stream, nullptr, 0};
+  return cuLaunchKernelEx(&config, function, arguments, nullptr);
 }
 // NOLINTEND(performance-no-int-to-ptr)

@@ -22,6 +22,16 @@ T shuffle(T value, int lane) {
   return value;
 }
 
+// A thread counts as arriving only when it waits.
+inline void arrive_at_cluster_barrier() {}
+void wait_at_cluster_barrier();
+void* shared_bytes_of(unsigned block);
+
+template <typename T>
+void write_to_block(unsigned block, unsigned slot, T value) {
+  static_cast<T*>(shared_bytes_of(block))[slot] = value;
+}
+
 inline unsigned increment(unsigned* counter) { return (*counter)++; }
 
 struct alignas(16) WordPair {

@@ -5,10 +5,13 @@
 #include <ucontext.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +26,7 @@ struct Fibre {
   jmp_buf context{};
   std::unique_ptr<char[]> stack = std::make_unique_for_overwrite<char[]>(stack_bytes);
   bool finished = false;
+  bool waits = false;         // For its cluster.
   std::vector<char> offered;  // To a shuffle.
 };
 
@@ -38,10 +42,17 @@ struct Block {
   bool stray_barrier = false;
 };
 
-Block& block() {
-  static auto* const running = new Block;
-  return *running;
+struct Cluster {
+  std::deque<Block> blocks;
+  Block* running = nullptr;
+};
+
+Cluster& cluster() {
+  static auto* const only = new Cluster;
+  return *only;
 }
+
+Block& block() { return *cluster().running; }
 
 // swapcontext would make a system call, and AddressSanitizer would then clear the whole stack's
 // shadow. So this takes the C library's own jump, not the sanitizer's.
@@ -68,46 +79,70 @@ void start_fibre() {
   if (_setjmp(block().scheduler) == 0) swapcontext(&unused, &first);
 }
 
-bool run_block(int threads, bool reversed) {
+void start_block(int threads) {
   Block& b = block();
   for (b.thread = 0; b.uses_fibres && b.thread < threads; ++b.thread) {
     if (!b.fibres[b.thread].finished) start_fibre();
     b.fibres[b.thread].finished = false;
   }
+}
+
+enum class Stop : std::uint8_t { finished, waiting, diverged };
+
+Stop run_block(int threads, bool reversed) {
+  Block& b = block();
   for (;;) {
     for (int k = 0; k < threads; ++k) {
       b.thread = reversed ? threads - 1 - k : k;
       if (b.uses_fibres) {
+        b.fibres[b.thread].waits = false;
         switch_to(b.fibres[b.thread].context, b.scheduler);
       } else {
         b.kernel(b.argument);
       }
     }
-    if (!b.uses_fibres) return !b.stray_barrier;
-    const auto finished = std::count_if(b.fibres.begin(), b.fibres.begin() + threads,
-                                        [](const Fibre& fibre) { return fibre.finished; });
-    if (finished != 0) return finished == threads;
+    if (!b.uses_fibres) return b.stray_barrier ? Stop::diverged : Stop::finished;
+    const std::span fibres(b.fibres.data(), threads);
+    if (const auto finished = std::ranges::count(fibres, true, &Fibre::finished))
+      return finished == threads ? Stop::finished : Stop::diverged;
+    if (const auto waiting = std::ranges::count(fibres, true, &Fibre::waits))
+      return waiting == threads ? Stop::waiting : Stop::diverged;
   }
+}
+
+bool run_cluster(unsigned blocks, int threads, bool reversed) {
+  std::vector<Stop> stops(blocks, Stop::waiting);
+  while (std::ranges::count(stops, Stop::waiting) == blocks) {
+    for (unsigned k = 0; k < blocks; ++k) {
+      cluster().running = &cluster().blocks[reversed ? blocks - 1 - k : k];
+      stops[k] = run_block(threads, reversed);
+    }
+  }
+  return std::ranges::count(stops, Stop::finished) == blocks;
 }
 
 }  // namespace
 
 bool launch(KernelFunction kernel, const void* argument, unsigned blocks, int threads,
-            std::size_t shared_bytes) {
+            std::size_t shared_bytes, unsigned cluster_blocks) {
   static std::mutex one_at_a_time;
   const std::lock_guard lock(one_at_a_time);
   const char* order = std::getenv("CISOID_EMULATOR_ORDER");
   const bool reversed = order != nullptr && std::string_view(order) == "reverse";
-  Block& b = block();
-  b.kernel = kernel;
-  b.argument = argument;
-  b.uses_fibres = shared_bytes != 0;
-  b.stray_barrier = false;
-  for (unsigned k = 0; k < blocks; ++k) {
-    b.index = reversed ? blocks - 1 - k : k;
-    // Of the exact size, for AddressSanitizer, and all NaN.
-    b.shared = std::vector<unsigned char>(shared_bytes, 0xff);
-    if (!run_block(threads, reversed)) return false;
+  if (cluster().blocks.size() < cluster_blocks) cluster().blocks.resize(cluster_blocks);
+  for (unsigned done = 0; done < blocks; done += cluster_blocks) {
+    for (unsigned k = 0; k < cluster_blocks; ++k) {
+      Block& b = *(cluster().running = &cluster().blocks[k]);
+      b.kernel = kernel;
+      b.argument = argument;
+      b.uses_fibres = shared_bytes != 0;
+      b.stray_barrier = false;
+      b.index = (reversed ? blocks - cluster_blocks - done : done) + k;
+      // Of the exact size, for AddressSanitizer, and all NaN.
+      b.shared = std::vector<unsigned char>(shared_bytes, 0xff);
+      start_block(threads);
+    }
+    if (!run_cluster(cluster_blocks, threads, reversed)) return false;
   }
   return true;
 }
@@ -128,6 +163,13 @@ void barrier() {
     b.stray_barrier = true;
   }
 }
+
+void wait_at_cluster_barrier() {
+  emulator::block().fibres[thread_index()].waits = true;
+  barrier();
+}
+
+void* shared_bytes_of(unsigned block) { return emulator::cluster().blocks.at(block).shared.data(); }
 
 void exchange(void* value, std::size_t bytes, int lane) {
   std::vector<emulator::Fibre>& fibres = emulator::block().fibres;
