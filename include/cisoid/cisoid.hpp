@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cisoid/array.hpp"
+#include "cisoid/assignment.hpp"
 #include "cisoid/channelize.hpp"
 #include "cisoid/contours.hpp"
 #include "cisoid/conversions.hpp"

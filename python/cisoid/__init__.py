@@ -31,6 +31,7 @@ from numpy import uint64 as uint64
 
 from cisoid import _core, _methods  # noqa: F401 (_methods completes Array)
 from cisoid import accelerate as accelerate
+from cisoid import array_api as array_api
 from cisoid import fft as fft
 from cisoid import io as io
 from cisoid import matlab as matlab

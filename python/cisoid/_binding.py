@@ -69,7 +69,7 @@ def device_for(function: str, xp: ModuleType | None, device: DeviceLike) -> Devi
     if xp is None:
         return device
     name = getattr(xp, "__name__", repr(xp))
-    if name == "cisoid":
+    if name in ("cisoid", "cisoid.array_api"):
         return _core.default_device() if device is None else device
     if getattr(xp, "ndarray", None) is not np.ndarray:
         raise ValueError(

@@ -4,7 +4,7 @@ import builtins
 import functools
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from cisoid import (
     _printing,
     _reduction,
     _search,
+    _sorting,
+    array_api,
 )
-from cisoid._core import Array, Device
+from cisoid._core import Array, Device, Stream
 from cisoid._creation import array, asarray
 from cisoid._typing import ArrayLike, AxesLike, DTypeLike, ShapeLike
 
@@ -41,6 +43,7 @@ def _adopt(module: object, names: str) -> None:
 
 _adopt(_manipulation, "astype copy ravel repeat squeeze swapaxes take")
 _adopt(_search, "searchsorted")
+_adopt(_sorting, "argpartition argsort")
 _adopt(_reduction, "all any argmax argmin cumsum max mean min nonzero prod std sum var")
 
 
@@ -48,6 +51,12 @@ _adopt(_reduction, "all any argmax argmin cumsum max mean min nonzero prod std s
 def T(self: Array) -> Array:
     """A view with the axes reversed."""
     return _manipulation.transpose(self)
+
+
+@_property
+def mT(self: Array) -> Array:
+    """A view with the last two axes exchanged."""
+    return array_api.matrix_transpose(self)
 
 
 def _owner_of_parts(x: Array) -> Array:
@@ -130,6 +139,41 @@ def flatten(self: Array) -> Array:
 def fill(self: Array, value: complex) -> None:
     """Sets every element."""
     self[...] = value
+
+
+@_method
+def sort(
+    self: Array, axis: SupportsIndex = -1, kind: str | None = None, *, stable: bool | None = None
+) -> None:
+    """Sorts along an axis, in place."""
+    self[...] = _sorting.sort(self, operator.index(axis), kind, stable=stable)
+
+
+@_method
+def partition(self: Array, kth: ArrayLike, axis: SupportsIndex = -1) -> None:
+    """As `cisoid.partition`, in place."""
+    self[...] = _sorting.partition(self, kth, operator.index(axis))
+
+
+@_method
+def dot(self: Array, other: ArrayLike, /) -> Array:
+    """As `numpy.dot`: the matrix product, for one or two axes."""
+    return _numpy_functions.dot(self, other)
+
+
+@_method
+def cumprod(self: Array, axis: int | None = None, dtype: DTypeLike = None) -> Array:
+    """The running product along an axis; with no axis, as if the array were flat."""
+    return _numpy_functions.cumprod(self, axis, dtype)
+
+
+@_method
+def to_device(self: Array, device: Device | str, /, *, stream: Stream | None = None) -> Array:
+    """`to`, under the array API standard's name. Any copy is queued on `stream`."""
+    if stream is None:
+        return self.to(device)
+    with stream:
+        return self.to(device)
 
 
 @_method
@@ -260,6 +304,16 @@ def __deepcopy__(self: Array, memo: Any) -> Array:
 def __reduce__(self: Array) -> tuple[Any, ...]:
     # Only public names, so that stored pickles open in later releases.
     return functools.partial(array, device=str(self.device)), (np.asarray(self),)
+
+
+@_method
+def __array_namespace__(self: Array, /, *, api_version: str | None = None) -> Any:
+    """`cisoid.array_api`, which serves the standard's versions up to 2024.12."""
+    if api_version not in (None, "2021.12", "2022.12", "2023.12", "2024.12"):
+        raise ValueError(
+            f"__array_namespace__: api_version is {api_version!r}, but the latest here is 2024.12"
+        )
+    return array_api
 
 
 @_method

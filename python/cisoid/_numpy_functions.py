@@ -7,9 +7,20 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cisoid import _creation, _elementwise, _manipulation, _reduction, _search, fft
+from cisoid import (
+    _creation,
+    _elementwise,
+    _manipulation,
+    _reduction,
+    _search,
+    _sorting,
+    array_api,
+    fft,
+)
 from cisoid._core import Array
 from cisoid._errors import TraceError
+from cisoid._fuse import fuse
+from cisoid._typing import DTypeLike
 
 _Function = Callable[..., Any]
 
@@ -23,7 +34,35 @@ def _namesakes(theirs: object, *ours: Any) -> dict[_Function, _Function]:
     }
 
 
-_OURS = _namesakes(np, _elementwise, _manipulation, _reduction, _search) | _namesakes(np.fft, fft)
+def dot(a: Any, b: Any) -> Array:
+    if np.ndim(a) == 0 or np.ndim(b) == 0:
+        return _elementwise.multiply(a, b)
+    return array_api.tensordot(a, b, (-1, max(np.ndim(b) - 2, 0)))
+
+
+def cumprod(a: Array, axis: int | None = None, dtype: DTypeLike = None) -> Array:
+    return array_api.cumulative_prod(a.ravel() if axis is None else a, axis=axis, dtype=dtype)
+
+
+def _take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
+    device = (arr if type(arr) is Array else indices).device
+    x, indices = (
+        y if type(y) is Array else _creation.asarray(y, device=device) for y in (arr, indices)
+    )
+    return array_api.take_along_axis(x.ravel() if axis is None else x, indices, axis or 0)
+
+
+_OURS = _namesakes(np, _elementwise, _manipulation, _reduction, _search, _sorting)
+_OURS |= _namesakes(np.fft, fft)
+# The standard's functions that the package lacks, and that mean the same to NumPy.
+_OURS |= {
+    getattr(np, name): getattr(array_api, name)
+    for name in """count_nonzero cumulative_prod cumulative_sum matrix_transpose tensordot tril triu
+    unique_all unique_counts unique_inverse unique_values unstack""".split()
+    if hasattr(np, name)
+}
+_OURS |= {np.dot: dot, np.cumprod: cumprod, np.take_along_axis: _take_along_axis}
+_OURS[np.vecdot] = lambda x1, x2, out=None: fuse(array_api.vecdot)(x1, x2, out=out)
 _OURS |= {key: ours for key, ours in _namesakes(np, _creation).items() if "_like" in ours.__name__}
 _OURS[np.round] = _OURS[np.around] = lambda a, decimals=0: a.round(decimals)
 _OURS[sliding_window_view] = _manipulation.sliding_window_view

@@ -110,7 +110,8 @@ template <Float T>
 CISOID_INLINE Complex<T> exp(Complex<T> z) {
   const Complex<T> phasor = {cos(z.im), sin(z.im)};
   if (abs(z.re) > exp_limit<T> && z.im != 0) {
-    return isinf(z.re) && z.re < 0 ? Complex<T>{0, 0} : exp_times(z.re, phasor);
+    if (!isinf(z.re) || !isnan(phasor.re)) return exp_times(z.re, phasor);
+    return z.re < 0 ? Complex<T>{0, 0} : Complex<T>{z.re, phasor.im};
   }
   const T magnitude = exp(z.re);
   return {magnitude * phasor.re, z.im == 0 ? z.im : magnitude * phasor.im};
@@ -152,7 +153,7 @@ inline Complex<T> log10(Complex<T> z) {
 
 template <Float T>
 inline Complex<T> log1p(Complex<T> z) {
-  if (abs(z.re) + abs(z.im) > T{0.5}) return log(Complex<T>{z.re + 1, z.im});
+  if (isinf(z) || abs(z.re) + abs(z.im) > T{0.5}) return log(Complex<T>{z.re + 1, z.im});
   return {log1p(z.re * (2 + z.re) + z.im * z.im) / 2, arctan2(z.im, z.re + 1)};
 }
 
@@ -171,9 +172,17 @@ inline Complex<T> power(Complex<T> base, Complex<T> exponent) {
   return exp(exponent * log(base));
 }
 
+// Whether an angle has no sine or cosine. As in C, a part of the result that is zero or infinite at
+// every angle then keeps that value.
+template <Float T>
+CISOID_INLINE bool is_no_angle(T angle) {
+  return isnan(angle) || isinf(angle);
+}
+
 template <Float T>
 inline Complex<T> sinh(Complex<T> z) {
   if (z.im == 0) return {sinh(z.re), z.im};
+  if (is_no_angle(z.im) && (z.re == 0 || isinf(z.re))) return {z.re, sin(z.im)};
   if (abs(z.re) > exp_limit<T>) {
     return exp_times(abs(z.re), Complex<T>{sign(z.re) * cos(z.im) / 2, sin(z.im) / 2});
   }
@@ -183,6 +192,7 @@ inline Complex<T> sinh(Complex<T> z) {
 template <Float T>
 inline Complex<T> cosh(Complex<T> z) {
   if (z.im == 0) return {cosh(z.re), z.im * copysign(T{1}, z.re)};
+  if (is_no_angle(z.im) && z.re == 0) return {cos(z.im), z.re};
   if (abs(z.re) > exp_limit<T>) return sinh(z) * sign(z.re);
   return {cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im)};
 }
@@ -191,6 +201,9 @@ inline Complex<T> cosh(Complex<T> z) {
 // functions".
 template <Float T>
 inline Complex<T> tanh(Complex<T> z) {
+  if (isinf(z.re) && is_no_angle(z.im)) return {sign(z.re), copysign(T{0}, z.im)};
+  if (z.re == 0 && is_no_angle(z.im)) return {z.re, sin(z.im)};
+  if (isnan(z.re) && z.im == 0) return z;
   if (abs(z.re) > 22)
     return {copysign(T{1}, z.re), 4 * sin(z.im) * cos(z.im) * exp(-2 * abs(z.re))};
   const T tangent = tan(z.im);
@@ -227,6 +240,7 @@ CISOID_INLINE T far_arcsin_imag(Complex<T> z) {
 
 template <Float T>
 inline Complex<T> arcsin(Complex<T> z) {
+  if (z.re == 0 && isnan(z.im)) return z;
   if (is_far(z)) return {arctan2(z.re, abs(z.im)), far_arcsin_imag(z)};
   const Complex<T> a = sqrt(Complex<T>{1 - z.re, -z.im});
   const Complex<T> b = sqrt(Complex<T>{1 + z.re, z.im});
@@ -235,6 +249,7 @@ inline Complex<T> arcsin(Complex<T> z) {
 
 template <Float T>
 inline Complex<T> arccos(Complex<T> z) {
+  if (z.re == 0 && isnan(z.im)) return {static_cast<T>(pi / 2), z.im};
   if (is_far(z)) return {arctan2(abs(z.im), z.re), -far_arcsin_imag(z)};
   const Complex<T> a = sqrt(Complex<T>{1 - z.re, -z.im});
   const Complex<T> b = sqrt(Complex<T>{1 + z.re, z.im});
@@ -243,6 +258,7 @@ inline Complex<T> arccos(Complex<T> z) {
 
 template <Float T>
 inline Complex<T> arctan(Complex<T> z) {
+  if (isnan(z.re) && z.im == 0) return z;
   if (is_far(z)) {
     const Complex<T> tail =
         isinf(z) ? Complex<T>{0, copysign(T{0}, z.im)} : divide(divide(z, abs(z)), abs(z));

@@ -142,6 +142,9 @@ const Function functions[] = {
     CISOID_BOTH(sinh, std::sinh(x)),
     CISOID_BOTH(cosh, std::cosh(x)),
     CISOID_BOTH(tanh, std::tanh(x)),
+    CISOID_BOTH(arcsinh, std::asinh(x)),
+    CISOID_BOTH(arccosh, std::acosh(x)),
+    CISOID_BOTH(arctanh, std::atanh(x)),
     CISOID_BOTH(abs, std::abs(x)),
     CISOID_BOTH(angle, std::arg(Exact(x))),
     CISOID_BOTH(negative, -x),
@@ -248,10 +251,35 @@ TEST_P(Functions, OfTwoRealOperands) {
     };
     check("arctan2", arctan2, std::atan2);
     check("hypot", hypot, std::hypot);
+    check("copysign", copysign, std::copysign);
     check("power", power, std::pow);
     check("divide", divide, [](Real a, Real b) { return a / b; });
     expect_close(make_complex(real(pairs), imag(pairs)), z, [&](std::size_t k) { return z[k]; }, 0);
   }
+}
+
+TEST_P(Functions, LogaddexpDoesNotOverflow) {
+  const Array pairs =
+      of(grid({-inf, -1e30, -800, -3, 0, 0.5, 40, 800, 1e30, inf, nan}), complex128);
+  const Values z = values_of(pairs);
+  expect_close(logaddexp(real(pairs), imag(pairs)), z, [&](std::size_t k) -> Real {
+    const Real a = z[k].real();
+    const Real b = z[k].imag();
+    if (a == b) return a + std::numbers::ln2_v<Real>;
+    return a > b ? a + std::log1p(std::exp(b - a)) : b + std::log1p(std::exp(a - b));
+  });
+  EXPECT_EQ(typed(logaddexp(of({100}, int16), -inf)), "float64 [100]");
+  EXPECT_THROW(logaddexp(pairs, 1), DTypeError);
+}
+
+TEST_P(Functions, SignsAndNeighbours) {
+  const Array x = of({0.0, -0.0, -inf, -nan, 1}, float32);
+  EXPECT_EQ(typed(signbit(x)), "bool [false, true, true, true, false]");
+  EXPECT_EQ(typed(signbit(of({-1, 0}, int64))), "bool [true, false]");
+  EXPECT_EQ(typed(copysign(2, x)), "float32 [2, -2, -2, -2, 2]");
+  EXPECT_EQ(typed(nextafter(x, 0.5)), "float32 [1e-45, 1e-45, -3.4028235e+38, nan, 0.99999994]");
+  EXPECT_EQ(typed(nextafter(of({0.0, 1}), of({-0.0, inf}))), "float64 [-0, 1.0000000000000002]");
+  EXPECT_THROW(signbit(of({1i}, complex64)), DTypeError);
 }
 
 TEST_P(Functions, ComplexPowerAndSinc) {

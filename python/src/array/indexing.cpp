@@ -1,5 +1,5 @@
 // x[key] and x[key] = value. A key of integers, slices, None and ... is the library's own view; one
-// with arrays in it becomes a call of take or where on such a view.
+// with arrays in it becomes a call of take, where or assign_at on such a view.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 
 #include "array/array.hpp"
 #include "binding/binding.hpp"
+#include "cisoid/assignment.hpp"
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/fuse.hpp"
@@ -47,18 +48,22 @@ Slice slice_of(nb::handle slice) {
 }
 
 std::int64_t position_of(nb::handle item) {
-  if (PyBool_Check(item.ptr()) || PyIndex_Check(item.ptr()) == 0) {
-    refuse_index(Py_TYPE(item.ptr())->tp_name);
-  }
+  if (PyIndex_Check(item.ptr()) == 0) refuse_index(Py_TYPE(item.ptr())->tp_name);
   const Py_ssize_t position = PyNumber_AsSsize_t(item.ptr(), PyExc_IndexError);
   if (position == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
   return position;
 }
 
+bool is_index_array(nb::handle item) {
+  if (array_in(item) != nullptr || is_sequence(item) || PyBool_Check(item.ptr())) return true;
+  const bool is_numpys = is_numpy_scalar(item) || is_numpy_array(item);
+  return is_numpys && item.attr("dtype").equal(dtype_to_python(bool_));
+}
+
 Array index_array_of(Call& call, nb::handle item) {
   const Array x = call.input({item, "an index"});
   if (is_list_or_tuple(item) && x.size() == 0) return astype(x, int64);
-  if (is_inexact(x.dtype()) || (is_mask(x) && x.ndim() == 0)) {
+  if (is_inexact(x.dtype())) {
     refuse_index(fmt::format("a {}-D array of {}", x.ndim(), name(x.dtype())));
   }
   return x;
@@ -86,53 +91,63 @@ void check_mask(const Array& view, int axis, const Array& mask) {
   }
 }
 
-// The elements at broadcast indices on several axes, which are replaced by axes from `first` on.
-Array gather(const Array& view, const std::vector<int>& axes, const std::vector<Array>& indices,
-             int first) {
-  std::vector<int> order(view.ndim());
-  std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](int axis) { return std::ranges::count(axes, axis) != 0; });
-  Shape merged;
-  for (const int axis : order) merged.push_back(view.shape()[axis]);
-  order.insert(order.begin() + first, axes.begin(), axes.end());
-  if (axes.size() == 1) return take(transpose(view, order), indices[0], {.axis = first});
+// The integers that a key's arrays stand for, and a view in which their axes lie together.
+struct Picks {
+  Array view;
+  std::vector<Array> indices;
+  int axis;  // The first of those.
+};
 
-  Array flat = zeros({}, {int64, view.device()});
-  std::int64_t count = 1;
-  for (std::size_t k = 0; k < axes.size(); ++k) {
-    const std::int64_t length = view.shape()[axes[k]];
-    const Array checked = take(arange(length, {.device = view.device()}), indices[k]);
-    try {
-      flat = flat * length + checked;
-    } catch (const std::invalid_argument&) {
-      throw std::out_of_range(fmt::format("index: arrays of shapes ({}) and ({}) do not broadcast",
-                                          fmt::join(flat.shape(), ", "),
-                                          fmt::join(checked.shape(), ", ")));
-    }
-    count *= length;
-  }
-  merged.insert(merged.begin() + first, count);
-  return take(reshape(transpose(view, order), merged), flat, {first, TakeMode::clip});
-}
-
-Array select(const Array& x, const Key& key) {
-  Array view = x.index(key.basic);
-  if (key.arrays.empty()) return view;
+Picks picks_of(const Array& view, const Key& key) {
   std::vector<int> axes;
   std::vector<Array> indices;
+  Shape shape;
   for (const auto& [array, entry] : key.arrays) {
     int axis = view_axis(key, entry, view.ndim());
     if (is_mask(array)) check_mask(view, axis, array);
     for (const Array& positions : is_mask(array) ? nonzero(array) : std::vector{array}) {
       axes.push_back(axis++);
       indices.push_back(positions);
+      try {
+        shape = broadcast_shapes(shape, positions.shape());
+      } catch (const std::invalid_argument&) {
+        throw std::out_of_range(
+            fmt::format("index: arrays of shapes ({}) and ({}) do not broadcast",
+                        fmt::join(shape, ", "), fmt::join(positions.shape(), ", ")));
+      }
     }
   }
-  return fuse([&] { return gather(view, axes, indices, key.is_split ? 0 : axes.front()); })();
+  const int first = key.is_split ? 0 : axes.front();
+  std::vector<int> order(view.ndim());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](int axis) { return std::ranges::count(axes, axis) != 0; });
+  order.insert(order.begin() + first, axes.begin(), axes.end());
+  return {transpose(view, order), indices, first};
+}
+
+Array gather(const Picks& picks) {
+  const auto& [view, indices, first] = picks;
+  if (indices.size() == 1) return take(view, indices[0], {.axis = first});
+
+  Array flat = zeros({}, {int64, view.device()});
+  Shape merged = view.shape();
+  std::int64_t count = 1;
+  for (const Array& index : indices) {
+    const std::int64_t length = merged[first];
+    flat = flat * length + take(arange(length, {.device = view.device()}), index);
+    count *= length;
+    merged.erase(merged.begin() + first);
+  }
+  merged.insert(merged.begin() + first, count);
+  return take(reshape(view, merged), flat, {first, TakeMode::clip});
 }
 
 Array get_item(const Array& x, const Key& key) {
-  const Array part = select(x, key);
+  Array part = x.index(key.basic);
+  if (!key.arrays.empty()) {
+    const Picks picks = picks_of(part, key);
+    part = fuse([&] { return gather(picks); })();
+  }
   if (part.ndim() != 0 || key.has_ellipsis) return part;
   // A view of one element would change with x, which spoils a swap. And what is written to a copy
   // would be lost, so it is read-only.
@@ -163,8 +178,8 @@ void set_item(const Array& x, const Key& key, const Operand& value) {
   Array view = x.index(key.basic);
   if (key.arrays.empty()) return view.assign(value);
   if (key.arrays.size() != 1 || !is_mask(key.arrays[0].array)) {
-    throw std::out_of_range(
-        "index: assignment takes integers, slices and one mask, but no array of integers");
+    const Picks picks = picks_of(view, key);
+    return assign_at(picks.view, picks.indices, value, {.axis = picks.axis});
   }
   const Array& mask = key.arrays[0].array;
   const int axis = view_axis(key, key.arrays[0].entry, view.ndim());
@@ -198,12 +213,18 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
     } else {
       is_in_run = true;
       runs += was_in_run ? 0 : 1;
-      if (array_in(item) == nullptr && !is_sequence(item)) {
+      if (!is_index_array(item)) {
         key.basic.emplace_back(position_of(item));
         continue;
       }
-      key.arrays.push_back({index_array_of(call, item), key.basic.size()});
-      key.basic.insert(key.basic.end(), axes_covered(key.arrays.back().array), Slice{});
+      const Array array = index_array_of(call, item);
+      if (is_mask(array) && array.ndim() == 0) {  // It masks a new axis.
+        key.arrays.push_back({reshape(array, {1}), key.basic.size()});
+        key.basic.emplace_back(newaxis);
+        continue;
+      }
+      key.arrays.push_back({array, key.basic.size()});
+      key.basic.insert(key.basic.end(), axes_covered(array), Slice{});
     }
   }
   key.is_split = runs > 1;

@@ -11,7 +11,7 @@ import hypothesis.strategies as st
 import numpy as np
 import pytest
 from hypothesis import given
-from support import assert_array, assert_matches, noise, views
+from support import assert_array, assert_matches, filled_shapes, noise, views
 
 import cisoid as cs
 
@@ -134,30 +134,33 @@ MASK = noise((3, 4), bool)
 MASK_KEYS = [MASK, MASK[:, 0], np.s_[:, MASK[0]], np.s_[1, ..., noise(5, bool)], MASK & False]
 
 
-@pytest.mark.parametrize(
-    "key",
-    [
-        [2, 0, -1],
-        [],
-        np.s_[:, np.array([[1], [3]], "uint8")],
-        np.s_[None, ..., [0, 4]],
-        np.s_[..., [1, 2], None, ::-1],
-        np.s_[[0, 2], [1, -1]],
-        np.s_[:, [[0], [2]], [1, -1]],
-        np.s_[[0, 2], :, [1, -1]],
-        np.s_[1, :, [1, -1]],
-        np.s_[:, 1, [1, -1]],
-        np.s_[MASK, 2],
-        *MASK_KEYS,
-    ],
-)
+ARRAY_KEYS = [
+    [2, 0, -1],
+    [],
+    np.s_[:, np.array([[1], [3]], "uint8")],
+    np.s_[None, ..., [0, 4]],
+    np.s_[..., [1, 2], None, ::-1],
+    np.s_[[0, 2], [1, -1]],
+    np.s_[:, [[0], [2]], [1, -1]],
+    np.s_[[0, 2], :, [1, -1]],
+    np.s_[1, :, [1, -1]],
+    np.s_[:, 1, [1, -1]],
+    np.s_[MASK, 2],
+    np.s_[MASK[:, 0], :, [1]],
+    True,
+    np.s_[:, np.False_],
+    *MASK_KEYS,
+]
+
+
+@pytest.mark.parametrize("key", ARRAY_KEYS)
 def test_indexing_by_arrays(key):
     x = noise((3, 4, 5))
     assert_matches(cs.asarray(x)[key], x[key])
 
 
-@pytest.mark.parametrize("key", MASK_KEYS)
-def test_assignment_through_a_mask(key):
+@pytest.mark.parametrize("key", ARRAY_KEYS)
+def test_assignment_through_arrays(key):
     want = noise((3, 4, 5))
     x = cs.array(want)
     for target in (x, want):
@@ -166,6 +169,24 @@ def test_assignment_through_a_mask(key):
     for target in (x, want):
         target[key] = 7
     assert_matches(x, want)
+
+
+@given(x=views(shape=filled_shapes), data=st.data())
+def test_the_last_of_repeated_indices_wins_in_and_out_of_fuse(device, x, data):
+    axis = data.draw(st.integers(0, x.ndim - 1))
+    picks = data.draw(hnp.integer_array_indices(x.shape[axis:][: data.draw(st.integers(1, 2))]))
+    values = noise(x[(*[slice(None)] * axis, *picks)].shape, x.dtype, seed=1)
+
+    def written(x, picks, values):
+        y = np.flip(x.copy())
+        key = (*[slice(None)] * axis, *picks)
+        y[key] = values
+        y[key] += y[key]
+        return np.flip(y)
+
+    ours = cs.asarray(x), [cs.asarray(each) for each in picks], cs.asarray(values)
+    for formula in written, cs.fuse(written):
+        assert_matches(formula(*ours), written(x, picks, values))
 
 
 def test_an_array_indexes_an_array_and_a_list(device):
@@ -183,16 +204,28 @@ def test_overlapping_assignment_reads_first(device):
 
 @pytest.mark.parametrize(
     "key",
-    [3, (0, 0, 0), 1.0, "a", True, [0.5], [3], [True], ([0, 1], [0, 1, 1]), ([0], [2]), 2**70],
+    [3, (0, 0, 0), 1.0, "a", [0.5], [3], [True], ([0, 1], [0, 1, 1]), ([0], [2]), 2**70],
 )
 def test_a_bad_index_is_an_index_error(key):
     with pytest.raises(IndexError):
         cs.zeros((3, 2))[key]
+    x = cs.zeros((3, 2))
+    with pytest.raises(IndexError):
+        x[key] = 1
+    assert not x.any()
 
 
-def test_assignment_through_integers_is_refused():
-    with pytest.raises(IndexError, match="no array of integers"):
-        cs.zeros(3)[[0, 1]] = 1
+def test_methods_that_sort_and_multiply(device):
+    want = noise((3, 4))
+    x = cs.array(want)
+    assert_matches(x.dot(x.mT), want.dot(want.mT))
+    assert_matches(x.cumprod(), want.cumprod())
+    assert_matches(x.argsort(0), want.argsort(0))
+    assert_matches(x[0].argpartition(1)[1], want[0].argpartition(1)[1])
+    for target in (x, want):
+        target[::2].sort()
+        target[1].partition([0, 1, 2])
+    assert_matches(x, want)
 
 
 def test_conversion_to_python():

@@ -57,6 +57,24 @@ def test_binary(name, dtypes, data, shapes):
     assert_matches(getattr(cs, name)(a, b), getattr(np, name)(a, b))
 
 
+SPECIAL = [0.0, -0.0, 1, -1, 0.5, 2.5, -2.5, np.inf, -np.inf, np.nan]
+
+
+CIRCULAR = [arc + f + h for arc in ("", "arc") for f in ("sin", "cos", "tan") for h in ("", "h")]
+
+
+@pytest.mark.parametrize("name", ["sqrt", "exp", "log", "log1p", *CIRCULAR])
+def test_branch_cuts_and_special_values_are_those_of_c(name):
+    z = np.array([complex(a, b) for a in SPECIAL for b in SPECIAL])
+    for x in np.array(SPECIAL), z:
+        got, want = getattr(cs, name)(x), getattr(np, name)(x)
+        # C leaves the sign open beside a NaN, and in exp's zero at an infinite angle.
+        is_signed = ~np.isnan(want) & (np.isfinite(x.imag) | (name != "exp"))
+        for ours, theirs in (got.real, want.real), (got.imag, want.imag):
+            assert_matches(abs(ours), abs(theirs))
+            assert_matches(np.signbit(ours[is_signed]), np.signbit(theirs[is_signed]))
+
+
 @given(views(REALS))
 def test_selection(x):
     assert_matches(cs.where(x > 0, x, 2), np.where(x > 0, x, 2))

@@ -26,7 +26,7 @@ def test_examples_give_what_they_show(name, tmp_path, monkeypatch):
     assert results.failed == 0
 
 
-@pytest.mark.parametrize("page", ["python.md", "streams.md", "dask.md"])
+@pytest.mark.parametrize("page", ["python.md", "array-api.md", "streams.md", "dask.md"])
 def test_the_manuals_examples_give_what_they_show(page):
     if page == "dask.md":
         pytest.importorskip("dask.array")

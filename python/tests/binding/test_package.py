@@ -13,7 +13,9 @@ import pytest
 import cisoid as cs
 
 
-@pytest.mark.parametrize("module", [cs, cs.fft, cs.matlab, cs.signal, cs.signal.windows])
+@pytest.mark.parametrize(
+    "module", [cs, cs.array_api, cs.array_api.fft, cs.fft, cs.matlab, cs.signal, cs.signal.windows]
+)
 def test_the_public_functions_are_documented_and_pickle(module):
     assert not {"Any", "ArrayLike", "compiled", "np", "publish"} & {*module.__all__}
     for function in filter(inspect.isfunction, (getattr(module, name) for name in module.__all__)):

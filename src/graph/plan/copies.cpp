@@ -7,6 +7,14 @@
 namespace cisoid::graph {
 
 void plan(Planner& planner, NodeId id, const kind::Scatter& /*kind*/) {
+  const Node& node = planner.graph[id];
+  if (node.inputs.size() == 3) {  // The last has the elements that no position names.
+    const Place place = identity_place(node.shape);
+    ProgramBuilder builder = planner.builder_over(node.shape);
+    const Value value = builder.value_at(node.inputs[2], place);
+    builder.store(value, planner.storage_for(id), place);
+    planner.add_map(node, std::move(builder).finish());
+  }
   const Node& values = planner.graph[planner.graph[id].inputs[0]];
   const Place place = identity_place(values.shape);
   ProgramBuilder builder = planner.builder_over(values.shape);

@@ -1,0 +1,110 @@
+"""The package's functions that take the standard's arguments as they are."""
+
+from cisoid import _creation, _elementwise, _manipulation, _reduction, _search, _sorting
+
+arange = _creation.arange
+asarray = _creation.asarray
+empty = _creation.empty
+empty_like = _creation.empty_like
+from_dlpack = _creation.from_dlpack
+full = _creation.full
+full_like = _creation.full_like
+ones = _creation.ones
+ones_like = _creation.ones_like
+zeros = _creation.zeros
+zeros_like = _creation.zeros_like
+
+abs = _elementwise.abs
+acos = _elementwise.arccos
+acosh = _elementwise.arccosh
+add = _elementwise.add
+asin = _elementwise.arcsin
+asinh = _elementwise.arcsinh
+atan2 = _elementwise.arctan2
+atan = _elementwise.arctan
+atanh = _elementwise.arctanh
+bitwise_and = _elementwise.bitwise_and
+bitwise_invert = _elementwise.invert
+bitwise_left_shift = _elementwise.left_shift
+bitwise_or = _elementwise.bitwise_or
+bitwise_right_shift = _elementwise.right_shift
+bitwise_xor = _elementwise.bitwise_xor
+ceil = _elementwise.ceil
+conj = _elementwise.conj
+copysign = _elementwise.copysign
+cos = _elementwise.cos
+cosh = _elementwise.cosh
+divide = _elementwise.divide
+equal = _elementwise.equal
+exp = _elementwise.exp
+expm1 = _elementwise.expm1
+floor = _elementwise.floor
+floor_divide = _elementwise.floor_divide
+greater = _elementwise.greater
+greater_equal = _elementwise.greater_equal
+hypot = _elementwise.hypot
+imag = _elementwise.imag
+isfinite = _elementwise.isfinite
+isinf = _elementwise.isinf
+isnan = _elementwise.isnan
+less = _elementwise.less
+less_equal = _elementwise.less_equal
+log = _elementwise.log
+log10 = _elementwise.log10
+log1p = _elementwise.log1p
+log2 = _elementwise.log2
+logaddexp = _elementwise.logaddexp
+logical_and = _elementwise.logical_and
+logical_not = _elementwise.logical_not
+logical_or = _elementwise.logical_or
+logical_xor = _elementwise.logical_xor
+maximum = _elementwise.maximum
+minimum = _elementwise.minimum
+multiply = _elementwise.multiply
+negative = _elementwise.negative
+nextafter = _elementwise.nextafter
+not_equal = _elementwise.not_equal
+pow = _elementwise.power
+real = _elementwise.real
+reciprocal = _elementwise.reciprocal
+remainder = _elementwise.remainder
+sign = _elementwise.sign
+signbit = _elementwise.signbit
+sin = _elementwise.sin
+sinh = _elementwise.sinh
+sqrt = _elementwise.sqrt
+square = _elementwise.square
+subtract = _elementwise.subtract
+tan = _elementwise.tan
+tanh = _elementwise.tanh
+trunc = _elementwise.trunc
+where = _elementwise.where
+
+broadcast_to = _manipulation.broadcast_to
+concat = _manipulation.concatenate
+flip = _manipulation.flip
+permute_dims = _manipulation.transpose
+repeat = _manipulation.repeat
+roll = _manipulation.roll
+squeeze = _manipulation.squeeze
+stack = _manipulation.stack
+take = _manipulation.take
+tile = _manipulation.tile
+
+matmul = _elementwise.matmul
+
+all = _reduction.all
+any = _reduction.any
+argmax = _reduction.argmax
+argmin = _reduction.argmin
+diff = _reduction.diff
+max = _reduction.max
+mean = _reduction.mean
+min = _reduction.min
+nonzero = _reduction.nonzero
+prod = _reduction.prod
+sum = _reduction.sum
+
+searchsorted = _search.searchsorted
+
+argsort = _sorting.argsort

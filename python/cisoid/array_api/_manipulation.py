@@ -1,0 +1,102 @@
+"""Views and selections whose arguments are not those of the package's own."""
+
+from collections.abc import Sequence
+
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from cisoid import _creation, _manipulation
+from cisoid._binding import publish
+from cisoid._core import Array
+
+
+def broadcast_arrays(*arrays: Array) -> list[Array]:
+    """The arrays at their common shape. Those that it stretches are read-only views.
+
+    >>> print(*cs.array_api.broadcast_arrays(cs.asarray(7), cs.arange(2)))
+    [7 7] [0 1]
+    """
+    shape = _manipulation.broadcast_shapes(*(x.shape for x in arrays))
+    return [x if x.shape == shape else _manipulation.broadcast_to(x, shape) for x in arrays]
+
+
+def expand_dims(x: Array, /, axis: int = 0) -> Array:
+    """A view with a new axis of length 1.
+
+    >>> cs.array_api.expand_dims(cs.ones(2)).shape
+    (1, 2)
+    """
+    return _manipulation.expand_dims(x, axis)
+
+
+def matrix_transpose(x: Array, /) -> Array:
+    """A view with the last two axes exchanged.
+
+    >>> cs.array_api.matrix_transpose(cs.ones((2, 3, 4))).shape
+    (2, 4, 3)
+    """
+    if x.ndim < 2:
+        raise ValueError(f"matrix_transpose: shape {x.shape} has no matrices; it needs two axes")
+    return _manipulation.swapaxes(x, -1, -2)
+
+
+def moveaxis(x: Array, source: int | Sequence[int], destination: int | Sequence[int], /) -> Array:
+    """A view with some axes moved, and the others in their order.
+
+    >>> cs.array_api.moveaxis(cs.ones((2, 3, 4)), (0, 1), (2, 1)).shape
+    (4, 3, 2)
+    """
+    sources = normalize_axis_tuple(source, x.ndim, "moveaxis: source")
+    places = normalize_axis_tuple(destination, x.ndim, "moveaxis: destination")
+    if len(sources) != len(places):
+        raise ValueError(f"moveaxis: there are {len(sources)} axes for {len(places)} destinations")
+    moved = dict(zip(places, sources, strict=True))
+    others = (axis for axis in range(x.ndim) if axis not in sources)
+    order = [moved[place] if place in moved else next(others) for place in range(x.ndim)]
+    return _manipulation.transpose(x, order)
+
+
+def reshape(x: Array, /, shape: Sequence[int], *, copy: bool | None = None) -> Array:
+    """A view if the strides allow one. `copy=True` always copies, and `copy=False` never does.
+
+    >>> cs.array_api.reshape(cs.ones(6), (2, -1), copy=False).shape
+    (2, 3)
+    """
+    if copy is False and not x.is_contiguous:
+        # A view of a read-only array is read-only, and a copy is not.
+        if _manipulation.broadcast_to(x, x.shape).reshape(shape).is_writable:
+            raise ValueError(f"reshape: strides {x.strides} need a copy for {shape}; allow one")
+    return _manipulation.reshape(x.copy() if copy else x, shape)
+
+
+def take_along_axis(x: Array, indices: Array, /, axis: int = -1) -> Array:
+    """From each row along `axis`, the elements at that row's indices. Other axes broadcast.
+
+    >>> print(cs.array_api.take_along_axis(cs.asarray([[5, 6]]), cs.asarray([[1, 1, 0]])))
+    [[6 6 5]]
+    """
+    if indices.ndim != x.ndim or indices.dtype.kind not in "iu":
+        raise ValueError(
+            f"take_along_axis: the indices are {indices.ndim}-D {indices.dtype}, but must be "
+            f"{x.ndim}-D integers"
+        )
+    axis = normalize_axis_index(axis, x.ndim, "take_along_axis")
+    key = [
+        indices
+        if k == axis
+        else _creation.arange(n, device=x.device).reshape(n, *[1] * (x.ndim - 1 - k))
+        for k, n in enumerate(x.shape)
+    ]
+    return x[tuple(key)]
+
+
+def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
+    """A view at each position along an axis.
+
+    >>> print(*cs.array_api.unstack(cs.asarray([[1, 2], [3, 4]]), axis=1))
+    [1 3] [2 4]
+    """
+    layers = _manipulation.moveaxis(x, normalize_axis_index(axis, x.ndim, "unstack"), 0)
+    return tuple(layers[k, ...] for k in range(len(layers)))
+
+
+publish(globals())

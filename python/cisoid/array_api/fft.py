@@ -1,0 +1,50 @@
+"""The standard's extension for Fourier transforms."""
+
+from cisoid import _devices
+from cisoid import fft as _fft
+from cisoid._core import Array
+from cisoid._typing import DeviceLike, DTypeLike
+
+fft, ifft, fftn, ifftn = _fft.fft, _fft.ifft, _fft.fftn, _fft.ifftn
+rfft, irfft, rfftn, irfftn = _fft.rfft, _fft.irfft, _fft.rfftn, _fft.irfftn
+hfft, ihfft, fftshift, ifftshift = _fft.hfft, _fft.ihfft, _fft.fftshift, _fft.ifftshift
+
+
+def fftfreq(
+    n: int, /, *, d: float = 1.0, dtype: DTypeLike = None, device: DeviceLike = None
+) -> Array:
+    """The frequency of each bin of `fft`, for samples `d` apart.
+
+    >>> print(cs.array_api.fft.fftfreq(2))
+    [ 0.  -0.5]
+    """
+    return _fft.fftfreq(n, d, dtype=dtype, device=device or _devices.default_device())
+
+
+def rfftfreq(
+    n: int, /, *, d: float = 1.0, dtype: DTypeLike = None, device: DeviceLike = None
+) -> Array:
+    """The frequency of each bin of `rfft`, for samples `d` apart.
+
+    >>> print(cs.array_api.fft.rfftfreq(2))
+    [0.  0.5]
+    """
+    return _fft.rfftfreq(n, d, dtype=dtype, device=device or _devices.default_device())
+
+
+__all__ = [
+    "fft",
+    "fftfreq",
+    "fftn",
+    "fftshift",
+    "hfft",
+    "ifft",
+    "ifftn",
+    "ifftshift",
+    "ihfft",
+    "irfft",
+    "irfftn",
+    "rfft",
+    "rfftfreq",
+    "rfftn",
+]
