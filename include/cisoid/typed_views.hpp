@@ -1,5 +1,5 @@
-// Views that read an array's memory as another type. A traced array has no memory, so for one of
-// those each gives a read-only copy.
+// Views that read an array's memory as another type. Those of a fused function's argument
+// are read-only.
 #pragma once
 
 #include "cisoid/array.hpp"

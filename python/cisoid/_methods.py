@@ -67,7 +67,7 @@ def _owner_of_parts(x: Array) -> Array:
 
 @_property
 def real(self: Array) -> Array:
-    """The real part, as a view. Of a complex array that is traced or 0-D, a read-only copy."""
+    """The real part, as a view. Of a complex array that is 0-D, a read-only copy."""
     return _core.real_view(_owner_of_parts(self)) if self.dtype.kind == "c" else self
 
 

@@ -7,6 +7,7 @@
 #include "core/dtypes.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/nodes.hpp"
+#include "graph/trace/trace.hpp"
 
 namespace cisoid {
 namespace {
@@ -21,24 +22,43 @@ Array retyped(const Array& x, DType dtype, core::Layout layout) {
   return core::ArrayState::make(std::move(state));
 }
 
+// A fused function cannot write to its arguments, so their views need not follow them.
+Array traced_view(const Array& x, const graph::TypedViews::Read& read,
+                  graph::TypedViews::Merge merge) {
+  if (!graph::is_tracing() || !graph::is_computed(x)) return read_only(read(x));
+  return graph::Trace::current()->typed_views.add(x, read, std::move(merge));
+}
+
 Array part_view(const Array& z, int part) {
+  if (core::is_traced(z)) {
+    return traced_view(
+        z, [part](const Array& base) { return part == 0 ? real(base) : imag(base); },
+        [part](const Array& base, const Array& view) {
+          return part == 0 ? make_complex(view, imag(base)) : make_complex(real(base), view);
+        });
+  }
   core::Layout layout = core::layout_of(z);
   for (std::int64_t& stride : layout.strides) stride *= 2;
   layout.offset = 2 * layout.offset + part;
   return retyped(z, core::real_type(z.dtype()), std::move(layout));
 }
 
-Array traced_view(const Array& x, DType dtype, const Shape& shape) {
+// Real numbers from the parts of complex ones, or the reverse.
+Array regrouped(const Array& x, const Shape& shape) {
+  if (!is_complex(x.dtype())) return make_complex(slice(x, {0, {}, 2}), slice(x, {1, {}, 2}));
+  return reshape(stack({ravel(real(x)), ravel(imag(x))}, {.axis = 1}), shape);
+}
+
+Array traced_view_as(const Array& x, DType dtype, const Shape& shape) {
   if (core::real_type(x.dtype()) != core::real_type(dtype)) {
     core::fail<TraceError>("view",
                            "a traced array has no memory to read as {}; use astype, or "
                            "take the view outside fuse",
                            name(dtype));
   }
-  return read_only(graph::formula([&] {
-    if (is_complex(dtype)) return make_complex(slice(x, {0, {}, 2}), slice(x, {1, {}, 2}));
-    return reshape(stack({ravel(real(x)), ravel(imag(x))}, {.axis = 1}), shape);
-  }));
+  return traced_view(
+      x, [shape](const Array& base) { return regrouped(base, shape); },
+      [](const Array& base, const Array& view) { return regrouped(view, base.shape()); });
 }
 
 }  // namespace
@@ -60,7 +80,7 @@ Array view_as(const Array& x, DType dtype) {
     core::check_shape("view", layout.shape);
   }
   if (x.size() == 0) return graph::constant(0, dtype, layout.shape, x.device());
-  if (core::is_traced(x)) return traced_view(x, dtype, layout.shape);
+  if (core::is_traced(x)) return traced_view_as(x, dtype, layout.shape);
   if (from == to) return retyped(x, dtype, std::move(layout));
 
   if (x.shape().back() > 1 && x.strides().back() != 1) {
@@ -80,13 +100,10 @@ Array view_as(const Array& x, DType dtype) {
   return retyped(x, dtype, std::move(layout));
 }
 
-Array real_view(const Array& x) {
-  if (!is_complex(x.dtype())) return x;
-  return core::is_traced(x) ? read_only(real(x)) : part_view(x, 0);
-}
+Array real_view(const Array& x) { return is_complex(x.dtype()) ? part_view(x, 0) : x; }
 
 Array imag_view(const Array& x) {
-  return !is_complex(x.dtype()) || core::is_traced(x) ? read_only(imag(x)) : part_view(x, 1);
+  return is_complex(x.dtype()) ? part_view(x, 1) : read_only(imag(x));
 }
 
 }  // namespace cisoid

@@ -21,6 +21,7 @@ namespace {
 struct IndexArray {
   Array array;        // Integers for one axis, or a mask for as many as it has.
   std::size_t entry;  // Its first full slice in Key::basic.
+  bool is_host_data;  // Then its values can be read inside fuse too.
 };
 
 struct Key {
@@ -91,6 +92,14 @@ void check_mask(const Array& view, int axis, const Array& mask) {
   }
 }
 
+std::vector<Array> positions_in(const IndexArray& index) {
+  if (!is_mask(index.array)) return {index.array};
+  if (!index.is_host_data) return nonzero(index.array);
+  std::vector<Array> positions;
+  detail::run_untraced([&] { positions = nonzero(index.array); });
+  return positions;
+}
+
 // The integers that a key's arrays stand for, and a view in which their axes lie together.
 struct Picks {
   Array view;
@@ -102,10 +111,10 @@ Picks picks_of(const Array& view, const Key& key) {
   std::vector<int> axes;
   std::vector<Array> indices;
   Shape shape;
-  for (const auto& [array, entry] : key.arrays) {
-    int axis = view_axis(key, entry, view.ndim());
-    if (is_mask(array)) check_mask(view, axis, array);
-    for (const Array& positions : is_mask(array) ? nonzero(array) : std::vector{array}) {
+  for (const IndexArray& index : key.arrays) {
+    int axis = view_axis(key, index.entry, view.ndim());
+    if (is_mask(index.array)) check_mask(view, axis, index.array);
+    for (const Array& positions : positions_in(index)) {
       axes.push_back(axis++);
       indices.push_back(positions);
       try {
@@ -167,17 +176,19 @@ Array spread(const Array& values, const Array& view, const Array& mask, int axis
 }
 
 void set_item(const Array& x, const Key& key, const Operand& value) {
-  // The library's own message cannot know of Python's .real and .imag.
+  // The library's own message cannot know of Python's single elements.
   if (!x.is_writable()) {
     throw std::invalid_argument(
         "assign: the array is read-only, as broadcasts, sliding windows and read-only memory are, "
-        "and single elements, and .real, .imag and .view inside fuse, which are copies; write to a "
-        "copy, take a view of an element by x[k, ...], or set both parts, as in z[:] = 1j * "
-        "z.imag");
+        "and single elements, which are copies; write to a copy, or take a view of an element by "
+        "x[k, ...]");
   }
   Array view = x.index(key.basic);
   if (key.arrays.empty()) return view.assign(value);
-  if (key.arrays.size() != 1 || !is_mask(key.arrays[0].array)) {
+  // Inside fuse, a mask cannot be counted to spread several values, unless it is host data.
+  const bool needs_positions = Tracing::is_active() && key.arrays[0].is_host_data &&
+                               value.array() != nullptr && value.array()->ndim() != 0;
+  if (key.arrays.size() != 1 || !is_mask(key.arrays[0].array) || needs_positions) {
     const Picks picks = picks_of(view, key);
     return assign_at(picks.view, picks.indices, value, {.axis = picks.axis});
   }
@@ -218,12 +229,13 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
         continue;
       }
       const Array array = index_array_of(call, item);
+      const bool is_host_data = Call({}, std::array{item.ptr()}, Returns::views).returns_numpy();
       if (is_mask(array) && array.ndim() == 0) {  // It masks a new axis.
-        key.arrays.push_back({reshape(array, {1}), key.basic.size()});
+        key.arrays.push_back({reshape(array, {1}), key.basic.size(), is_host_data});
         key.basic.emplace_back(newaxis);
         continue;
       }
-      key.arrays.push_back({array, key.basic.size()});
+      key.arrays.push_back({array, key.basic.size(), is_host_data});
       key.basic.insert(key.basic.end(), axes_covered(array), Slice{});
     }
   }

@@ -137,6 +137,24 @@ def test_float16_is_widened(device):
         cs.asarray(x, copy=False)
 
 
+EDITS = [
+    "z.real = 3", "z.imag[1:] = x[0, :3]", "z.real *= 2", "z[::2] += 1j", "re[0] = im[1]",
+    "im += re", "pairs[1, 1:4] = 7", "pairs.view('complex64')[2] *= 1j", "z[:, 0].imag = 9",
+    "z.T.real[[0, 0, 2]] = x[:3, :4]", "z[mask] += 1", "pairs[...] = pairs[::-1]",
+]  # fmt: skip
+
+
+@given(edits=st.lists(st.sampled_from(EDITS), max_size=6))
+def test_typed_views_follow_each_others_writes(device, edits):
+    def edited(x):
+        z = (x + 1).view("complex64")
+        names = {"re": z.real, "im": z.imag, "pairs": z.view("float32"), "mask": noise(4, bool)}
+        exec("\n".join(edits), names | {"x": x, "z": z})
+        return np.concatenate([names["re"], names["im"], names["pairs"], abs(z)], axis=1)
+
+    check(edited, noise((4, 6), "float32"))
+
+
 def test_a_view_as_another_type_shares_memory(device):
     want = noise((4, 6), "float32")
     x = cs.array(want)

@@ -91,6 +91,7 @@ void write_traced(std::string_view function, Trace& trace, const Array& destinat
     updated = assemble(shape, {{core::with_layout(destination, all), all}, {values, state.layout}});
   }
   state.value->node = trace.node_of(updated);
+  trace.typed_views.follow_write_to(destination);
 }
 
 }  // namespace

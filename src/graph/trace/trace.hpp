@@ -7,6 +7,7 @@
 
 #include "backend/backend.hpp"
 #include "graph/trace/graph.hpp"
+#include "graph/trace/typed_views.hpp"
 
 namespace cisoid::graph {
 
@@ -49,6 +50,7 @@ class Trace {
   std::vector<Array> leaves;
   std::vector<backend::ScalarBytes> scalars;
   std::vector<Requirement> requirements;
+  TypedViews typed_views;
   bool is_replayed = false;  // Whether its plan runs again, on leaves that hold other values.
 
  private:
