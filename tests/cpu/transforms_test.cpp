@@ -32,7 +32,8 @@ void check_rows(const Shape& shape) {
   const std::int64_t n = shape.back();
   const Array z = noise(shape, complex64, cpu);
   const Array spectrum = by_fftw(z);
-  const Array bins = by_fftw(real(z))(ellipsis, Slice{0, n / 2 + 1});
+  const Array all_bins = by_fftw(real(z));
+  const Array bins = all_bins(ellipsis, Slice{0, n / 2 + 1});
   const Array delay = exp(arange(n, {float64, cpu}) * std::complex(0.0, -2 * std::numbers::pi / n));
   for (const auto& [samples, points] : {std::pair(float32, complex64), {float64, complex128}}) {
     const auto expect_near = [&, tolerance = epsilon(samples)](
@@ -45,9 +46,13 @@ void check_rows(const Shape& shape) {
     expect_near(fft(x), spectrum, "fft");
     expect_near(ifft(astype(spectrum, points)), z, "ifft");
     expect_near(rfft(r), bins, "rfft");
+    expect_near(fft(r), all_bins, "fft of real samples");
+    expect_near(ifft(r, {.norm = Norm::forward}), conj(all_bins), "ifft of real samples");
     expect_near(irfft(astype(bins, points), {.n = n}), r, "irfft");
     expect_near(transpose(fft(copy(transpose(x)), {.axis = 0})), spectrum, "fft of columns");
     expect_near(transpose(rfft(copy(transpose(r)), {.axis = 0})), bins, "rfft of columns");
+    expect_near(transpose(irfft(copy(transpose(astype(bins, points))), {n, 0})), r,
+                "irfft of columns");
     expect_near(fuse([&] { return -ifft(fft(-x) * h); })(), roll(x, 1, {.axis = -1}), "filter");
     expect_near(fuse([&] { return -irfft(rfft(-r) * h[Slice{0, n / 2 + 1}], {.n = n}); })(),
                 roll(r, 1, {.axis = -1}), "real filter");
@@ -71,7 +76,8 @@ TEST_P(VectorSet, TransformsManyShortRowsAcrossTheLanes) {
 }
 
 TEST_P(VectorSet, TransformsRowsInTheCache) {
-  for (const int n : {256, 1000, 2187, 4096, 61 * 8, 61 * 67, 2 * 1009, 2 * 3 * 5 * 7 * 11 * 13}) {
+  for (const int n : {256, 1000, 2187, 4096, 61 * 8, 61 * 67, 3 * 11 * 131, 127 * 6, 2 * 1009,
+                      2 * 3 * 5 * 7 * 11 * 13}) {
     for (const int rows : {1, 5}) check_rows({rows, n});
   }
 }
@@ -83,9 +89,64 @@ TEST_P(VectorSet, TransformsRowsThatNoVectorDivides) {
   }
 }
 
+// Enough rows for tables, with a last vector that is not full.
+TEST_P(VectorSet, TransformsManyRowsInTheLanes) {
+  for (const int n : {3, 50, 99, 250}) check_rows({77, n});
+}
+
+TEST_P(VectorSet, CosineTransformsFoldTheirRows) {
+  for (const Shape& shape : {Shape{37, 6}, {70, 51}, {5, 300}, {2, 1001}}) {
+    const std::int64_t n = shape.back();
+    const Array x = noise(shape, float64, cpu);
+    const Array k = arange(n, {float64, cpu});
+    const auto by_definition = [&](const Array& basis) {
+      return 2 * sum(expand_dims(x, 1) * basis, {.axis = -1});
+    };
+    // Whole turns come off in exact arithmetic.
+    const auto phases = [&](int first) {
+      return remainder(expand_dims(k + first, 1) * (2 * k + 1), 4 * n) *
+             (std::numbers::pi / (2 * n));
+    };
+    for (const DType dtype : {float32, float64}) {
+      EXPECT_LT(relative_l2_error(dct(astype(x, dtype)), by_definition(cos(phases(0)))),
+                epsilon(dtype));
+      EXPECT_LT(relative_l2_error(dst(astype(x, dtype)), by_definition(sin(phases(1)))),
+                epsilon(dtype));
+    }
+  }
+}
+
+// This load is a cosine transform's, but its two views do not interleave.
+TEST_P(VectorSet, FoldsOnlyTheViewsOfOneRow) {
+  for (const Shape& shape : {Shape{20, 64}, {2, 512}}) {
+    const std::int64_t half = shape[1] / 2;
+    const Array x = noise(shape, float32, cpu);
+    const auto folded = [&](const Array& a, const Array& b) {
+      return fft(pad(a(ellipsis, Slice{0, {}, 2}), {{0, 0}, {0, half}}) +
+                 pad(b(ellipsis, Slice{-1, {}, -2}), {{0, 0}, {half, 0}}));
+    };
+    for (const Array& y : {x, noise(shape, float32, cpu, 2)}) {
+      EXPECT_LT(relative_l2_error(fuse(folded)(x, y), folded(x, y)), 2e-6);
+    }
+  }
+}
+
+// A large result bypasses the cache if it is aligned, which changes no bit.
+TEST_P(VectorSet, StreamsLargeResults) {
+  const Array z = ravel(noise({1536, 1}, complex64, cpu) + noise({1024}, complex64, cpu, 2));
+  const Array room = empty({z.size() + 1}, {complex64, cpu});
+  for (const auto& [rows, axis] : {std::pair(3072, 1), {48, 0}, {3, 1}}) {
+    const auto transform = fuse([axis](const Array& x) { return ifft(x, {.axis = axis}); });
+    const Array x = reshape(z, {rows, -1});
+    const Array unaligned = reshape(room[Slice{1}], x.shape());
+    transform(x, out(unaligned));
+    EXPECT_TRUE(all(transform(x) == unaligned).item<bool>()) << rows;
+  }
+}
+
 // A real row's split may have an even or an odd number of rows, and of columns.
 TEST_P(VectorSet, TransformsLongRows) {
-  for (const int n : {1 << 17, 2 * 59049, 78125, 257 * 263, 65537}) check_rows({1, n});
+  for (const int n : {1 << 17, 2 * 59049, 78125, 257 * 263, 131101}) check_rows({1, n});
 }
 
 TEST_P(VectorSet, TransformsRowsOfRandomLengths) {
@@ -117,6 +178,7 @@ TEST_P(VectorSet, TransformsMatricesInOneStep) {
             tolerance);
       } else {
         EXPECT_LT(relative_l2_error(rfft2(x), bins), tolerance);
+        EXPECT_LT(relative_l2_error(fft2(x), by_fftw(r, 2)), tolerance);
       }
     }
   }

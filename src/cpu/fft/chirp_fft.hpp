@@ -32,9 +32,10 @@ class ChirpFft {
         filter_(counted_block(SplitFft<T>::hub_numbers(split_) * sizeof(T))) {
     const int64_t length = split_.height * split_.width;
     const Parts<T> table = chirp_[0];
+    const Chirp chirp(n);
     loop(used_rows(), [&](auto& /*worker*/, int64_t row) {
       for (int64_t k = row * split_.width; k < (row + 1) * split_.width; ++k) {
-        const math::Complex<double> z = k < n ? chirp(k, n) : math::Complex<double>{};
+        const math::Complex<double> z = k < n ? chirp(k) : math::Complex<double>{};
         table.re[k] = z.re;
         table.im[k] = z.im;
       }

@@ -30,7 +30,7 @@ std::vector<int> radices(int64_t n) {
   result.insert(result.end(), threes / 2, 9);
   result.insert(result.end(), threes % 2, 3);
   result.insert(result.end(), fives, 5);
-  for (int prime = 7; prime <= largest_radix; prime += 2) {
+  for (int prime = 7; prime <= std::min<int64_t>(n, largest_radix); prime += 2) {
     result.insert(result.end(), take(prime), prime);
   }
   // Sixteen points spill from the registers, which pays only in a last pass that saves another.
@@ -54,7 +54,8 @@ bool is_smooth(int64_t n) {
 double passes_cost(int64_t n) {
   double cost = 0;
   for (const int radix : radices(n)) {
-    cost += radix > 10 && radix != 16 ? radix / 5.0 : 0.6 + radix / (radix % 2 == 0 ? 20.0 : 15.0);
+    cost +=
+        radix > 10 && radix != 16 ? 1 + radix / 9.0 : 0.6 + radix / (radix % 2 == 0 ? 20.0 : 15.0);
   }
   return cost;
 }
@@ -72,6 +73,7 @@ ColumnPasses<T>::ColumnPasses(int64_t n) : n_(n) {
   auto* next = table_.data<Complex<T>>();
   auto* const order = order_.data<std::int32_t>();
   order[0] = 0;
+  const Roots root(n);
   int64_t blocks = 1;
   for (const int radix : all) {
     const int64_t groups = n / blocks / radix;
@@ -80,8 +82,7 @@ ColumnPasses<T>::ColumnPasses(int64_t n) : n_(n) {
     for (int k = 0; k < odd; ++k) *next++ = rounded<T>(root_of_unity(k, odd));
     if (steps_.size() == all.size()) break;
     for (int64_t group = 0; group < groups; ++group) {
-      for (int k = 1; k < radix; ++k)
-        *next++ = rounded<T>(root_of_unity(group * k, groups * radix));
+      for (int k = 1; k < radix; ++k) *next++ = rounded<T>(root(group * k * blocks));
     }
     for (int k = radix; k-- > 0;) {
       for (int64_t row = 0; row < blocks; ++row) order[k * blocks + row] = order[row] * radix + k;
@@ -102,7 +103,7 @@ void ColumnPasses<T>::run_blocks(std::size_t step, int64_t count, Work<T> blocks
       return;
     }
     pass.blocks = count;
-    steps_[step].kernels.middle(pass, blocks.numbers, to_fetch(blocks.ahead, pass));
+    steps_[step].kernels.middle(pass, blocks.numbers, to_fetch(blocks, pass));
     count *= pass.radix;
   }
 }

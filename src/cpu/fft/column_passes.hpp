@@ -30,7 +30,8 @@ class ColumnPasses {
   // `from` is read before `to` is written.
   void transform(const Points<T>& from, const Points<T>& to, Work<T> work) const {
     const Step& first = steps_.front();
-    first.kernels.first[from.is_interleaved](first.pass, from, work.numbers);
+    first.kernels.first[from.is_interleaved](first.pass, from, work.numbers,
+                                             to_fetch(work, first.pass));
     finish(1, work, to);
   }
   // The same from a packed column, which it spoils.
@@ -51,13 +52,14 @@ class ColumnPasses {
     std::fill(scratch.re + first * scratch.pitch, scratch.re + end * scratch.pitch, 0);
   }
 
-  // Real samples, two to a point, and the scratch that suits their transform.
+  // Real samples, two to a point, and the scratch that suits their transform. Deinterleaved
+  // bins are in the cache, and serve as their own.
   static Points<T> pairs(Points<T> samples) {
     samples.im = samples.re + samples.pitch;
     return samples.with_pitch(2 * samples.pitch);
   }
-  [[nodiscard]] Points<T> pairs_scratch(T* work, int64_t points, const Points<T>& /*bins*/) const {
-    return scratch(work, points);
+  [[nodiscard]] Points<T> pairs_scratch(T* work, int64_t points, const Points<T>& bins) const {
+    return bins.is_interleaved ? scratch(work, points) : bins.unscaled();
   }
 
   void multiply(const Points<T>& from, const Points<T>& to, int64_t count, Parts<T> factors) const {
@@ -67,6 +69,10 @@ class ColumnPasses {
                 bool back) const {
     kernels_->untangle_column(from, to, half, twiddles, back);
   }
+  void mirror(const Points<T>& bins, int64_t n) const {
+    const Points<T> last = (bins.unscaled() + (n - 1) * bins.pitch).with_pitch(-bins.pitch);
+    multiply(bins.unscaled() + bins.pitch, last.conjugated(), (n - 1) / 2, {});
+  }
 
  private:
   struct Step {
@@ -74,9 +80,8 @@ class ColumnPasses {
     PassKernels<T> kernels;
   };
 
-  static const std::byte* to_fetch(Lookahead* ahead, const Pass<T>& pass) {
-    return ahead != nullptr ? ahead->take(pass.blocks * pass.groups * lines_fetched(pass.radix))
-                            : nullptr;
+  static Lines to_fetch(Work<T> work, const Pass<T>& pass) {
+    return work.to_fetch(pass.blocks * pass.groups * lines_fetched(pass.radix));
   }
 
   void finish(std::size_t first_step, Work<T> column, const Points<T>& to) const {
@@ -84,7 +89,7 @@ class ColumnPasses {
       run_blocks(first_step, steps_[first_step].pass.blocks, column);
     const Step& last = steps_.back();
     last.kernels.last[to.is_interleaved](last.pass, column.numbers, to,
-                                         to_fetch(column.ahead, last.pass));
+                                         to_fetch(column, last.pass));
   }
   void run_blocks(std::size_t step, int64_t count, Work<T> blocks) const;
 

@@ -12,16 +12,15 @@ class DenseFft {
  public:
   // How many products of vectors a row takes.
   static int64_t products(int64_t n, bool is_real) {
-    return (is_real ? n / 2 + 1 : 2 * n) *
-           ceil_div(outputs(n, is_real), fft_kernels<T>().dense_lanes);
+    return (is_real ? n / 2 + 1 : 2 * n) * ceil_div(outputs(n, is_real), fft_kernels<T>().lanes);
   }
 
   // A real transform is forward.
   DenseFft(int n, bool is_real, bool inverse)
       : inputs_(is_real ? n : 2 * n),
         outputs_(outputs(n, is_real)),
-        is_folded_(is_real && kernels_->dense_lanes > 1) {
-    const int64_t lanes = kernels_->dense_lanes;
+        is_folded_(is_real && kernels_->lanes > 1) {
+    const int64_t lanes = kernels_->lanes;
     const int64_t pitch = round_up(outputs_, lanes);
     const int rows = is_folded_ ? n / 2 + 1 : inputs_;
     matrix_ = counted_block(rows * pitch * sizeof(T));

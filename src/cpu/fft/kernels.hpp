@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include "cpu/fft/lookahead.hpp"
 #include "cpu/parts.hpp"
 #include "math/numbers.hpp"
 
@@ -23,6 +24,8 @@ struct Points {
   // They multiply the parts that are written. In reading, only the second one does.
   T re_factor = 1;
   T im_factor = 1;
+  // Whether writes bypass the cache. Each vector of points is then interleaved and aligned.
+  bool is_streamed = false;
 
   static Points deinterleaved(Parts<T> parts, int64_t pitch = 0) {
     return {parts.re, parts.im, pitch};
@@ -39,18 +42,20 @@ struct Points {
     return moved;
   }
   [[nodiscard]] Points with_pitch(int64_t points) const {
-    return {re, im, points, is_interleaved, re_factor, im_factor};
+    return {re, im, points, is_interleaved, re_factor, im_factor, is_streamed};
   }
   [[nodiscard]] Points scaled(T factor) const {
-    return {re, im, pitch, is_interleaved, re_factor * factor, im_factor * factor};
+    return {re, im, pitch, is_interleaved, re_factor * factor, im_factor * factor, is_streamed};
   }
   [[nodiscard]] Points conjugated(bool conjugate = true) const {
-    return {re, im, pitch, is_interleaved, re_factor, conjugate ? -im_factor : im_factor};
+    return {re,         im, pitch, is_interleaved, re_factor, conjugate ? -im_factor : im_factor,
+            is_streamed};
   }
+  [[nodiscard]] Points unscaled() const { return {re, im, pitch, is_interleaved}; }
 };
 
 // A larger prime factor is cheaper by Bluestein's method.
-inline constexpr int largest_radix = 61;
+inline constexpr int largest_radix = 127;
 inline constexpr int most_head_rows = 10;
 
 // One pass of a transform by decimation in frequency. Its column is `blocks` transforms in a row,
@@ -65,15 +70,14 @@ struct Pass {
   const std::int32_t* order;         // Last pass: the block whose first bin is each row.
 };
 
-// The passes of one radix. Each pair is for deinterleaved points and for interleaved ones. Unless
-// `ahead` is null, each butterfly fetches the next lines_fetched lines from there into the cache.
+// The passes of one radix. Each pair is for deinterleaved points and for interleaved ones. Each
+// butterfly fetches the next lines_fetched lines from `ahead` into the cache.
 constexpr int lines_fetched(int radix) { return (radix + 1) / 2; }
 template <typename T>
 struct PassKernels {
-  void (*first[2])(const Pass<T>& pass, const Points<T>& from, T* packed);
-  void (*middle)(const Pass<T>& pass, T* packed, const std::byte* ahead);
-  void (*last[2])(const Pass<T>& pass, const T* packed, const Points<T>& to,
-                  const std::byte* ahead);
+  void (*first[2])(const Pass<T>& pass, const Points<T>& from, T* packed, Lines ahead);
+  void (*middle)(const Pass<T>& pass, T* packed, Lines ahead);
+  void (*last[2])(const Pass<T>& pass, const T* packed, const Points<T>& to, Lines ahead);
 };
 
 // exp(-2 pi i r c / n) for the square of a matrix whose corner is (r0, c0), as the product of three
@@ -117,8 +121,9 @@ struct FftKernels {
   // 1 to 10, 16 (for a last pass alone), or an odd number up to largest_radix.
   PassKernels<T> (*passes)(int radix);
   // Starts one row's transform. Seen as `lanes` rows of `width`, it gets a butterfly down each
-  // column and a twiddle for each point, and is transposed into one packed column.
-  void (*head)(const Points<T>& from, int64_t width, const T* twiddles, T* packed);
+  // column and a twiddle for each point, and is transposed into one packed column. It fetches a
+  // line for each point of that.
+  void (*head)(const Points<T>& from, int64_t width, const T* twiddles, T* packed, Lines ahead);
   // The same for a number of rows that is no multiple of the lanes, from half of them to
   // most_head_rows, given the roots of its odd part. Each vector of rows makes a packed column.
   // Where they fill no vector, `squeeze` writes out the lanes in use of each packed point.
@@ -135,16 +140,23 @@ struct FftKernels {
                    const Points<T>* factors, Parts<T> row_factors);
   // From the transform of `half` pairs of real samples to twice the samples' own bins, 0 to half.
   // `back` takes conjugate bins to the pairs' conjugate transform, with one point to spare.
-  // Twiddle k is -i exp(-pi i k / half). The first works along a row, the second down a
-  // deinterleaved column.
+  // Twiddle k is -i exp(-pi i k / half). The first works along a row, and the second down a
+  // column, where it may work in place.
   void (*untangle_row)(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,
                        bool back);
   void (*untangle_column)(const Points<T>& from, const Points<T>& to, int64_t half,
                           Parts<T> twiddles, bool back);
   bool untangles_interleaved;  // Whether a row is quickest with both its ends interleaved.
+  // Completes the n bins of a row of real samples from those up to n / 2.
+  void (*mirror_row)(const Points<T>& bins, int64_t n);
+  // Number i of each of `lanes` rows goes to the vector at i * step, or comes back from there.
+  void (*transpose_rows[2])(T* rows, int64_t pitch, int64_t count, T* vectors, int64_t step);
+  // Copies the even numbers, and then the odd ones backwards and times a factor.
+  void (*fold)(const T* from, int64_t count, T odd_factor, T* to);
+  // Orders the thread's streamed writes before its later ones.
+  void (*end_streaming)();
   // Null for most lengths.
   ShortKernel<T> (*short_kernel)(int64_t n);
-  int dense_lanes;
   // Multiplies each row by a real matrix, which holds each input's vectors of outputs together.
   // The second is for a row of real samples. Its matrix has only the rows up to inputs / 2, whose
   // even outputs take a sample plus its mirror image, and whose odd ones take it minus that.

@@ -9,30 +9,41 @@
 
 namespace cisoid::cpu {
 
+// What a line's samples are. Real ones have n / 2 + 1 bins, unless these are mirrored to make n.
+enum class Line : std::uint8_t { complex, real, mirrored };
+
 template <typename Passes>
 class LineFft {
  public:
   using T = typename Passes::Number;
 
   // The length of the complex transform inside.
-  static int64_t points_for(int64_t n, bool is_real) { return is_real && n % 2 == 0 ? n / 2 : n; }
+  static int64_t points_for(int64_t n, Line line) {
+    return line != Line::complex && n % 2 == 0 ? n / 2 : n;
+  }
 
-  LineFft(int64_t n, bool is_real)
+  LineFft(int64_t n, Line line)
       : n_(n),
-        is_real_(is_real),
-        points_(points_for(n, is_real)),
+        line_(line),
+        points_(points_for(n, line)),
         length_(Passes::length_for(points_)),
         passes_(length_),
-        real_numbers_(is_real ? passes_.scratch_numbers(points_ + 1) : 0),
+        real_numbers_(line != Line::complex ? passes_.scratch_numbers(points_ + 1) : 0),
         padded_numbers_(length_ > points_ ? passes_.scratch_numbers(length_) : 0) {
     if (points_ < n_) make_untangling_twiddles();
     if (length_ > points_) make_bluestein_tables();
   }
 
-  // Unscaled but for the factors of `to`. `from` is read before `to` is written. A real transform
-  // takes n samples to n / 2 + 1 bins; its inverse ignores the parts of bins that must be zero.
+  // Unscaled but for the factors of `to`. `from` is read before `to` is written. The inverse of a
+  // real line may spoil deinterleaved bins, and ignores their parts that must be zero. A mirrored
+  // line goes from its samples in either direction.
   void transform(const Points<T>& from, const Points<T>& to, bool inverse, Work<T> work) const {
-    if (is_real_) return inverse ? to_samples(from, to, work) : from_samples(from, to, work);
+    if (line_ == Line::real)
+      return inverse ? to_samples(from, to, work) : from_samples(from, to, work);
+    if (line_ == Line::mirrored) {
+      from_samples(from, to.conjugated(inverse), work);
+      return passes_.mirror(to, n_);
+    }
     if (inverse) return forward(from.conjugated(), to.conjugated(), work);
     forward(from, to, work);
   }
@@ -58,6 +69,11 @@ class LineFft {
   }
   [[nodiscard]] int64_t tangled_numbers() const { return real_numbers_; }
 
+  // Whether the last step of a transform is that of its passes.
+  [[nodiscard]] bool ends_in_passes(bool inverse) const {
+    const bool gives_pairs = line_ == Line::real && inverse && points_ < n_;
+    return length_ == points_ && (line_ == Line::complex || gives_pairs);
+  }
   [[nodiscard]] const Passes& passes() const { return passes_; }
   [[nodiscard]] int64_t work_numbers() const {
     return real_numbers_ + padded_numbers_ + passes_.work_numbers();
@@ -115,8 +131,9 @@ class LineFft {
   void make_untangling_twiddles() {
     const int64_t count = points_ / 2 + max_lanes;
     twiddles_ = ComplexArrays<T>(1, count, true);
+    const Roots roots(n_);
     for (int64_t k = 0; k < count; ++k) {
-      const math::Complex<double> root = root_of_unity(k % n_, n_);
+      const math::Complex<double> root = roots(std::min(k, points_));
       twiddles_[0].re[k] = root.im;
       twiddles_[0].im[k] = -root.re;
     }
@@ -128,11 +145,12 @@ class LineFft {
     const Block memory((padded_numbers_ + passes_.work_numbers()) * sizeof(T));
     const Points<T> line = passes_.scratch(memory.data<T>(), length_);
     passes_.clear(line, 0, length_);
+    const Chirp chirp(points_);
     for (int64_t k = 0; k < points_; ++k) {
-      const math::Complex<double> z = chirp(k, points_);
+      const math::Complex<double> z = chirp(k);
       chirp_[0].re[k] = z.re;
       chirp_[0].im[k] = z.im;
-      for (const int64_t lag : {k, (length_ - k) % length_}) {
+      for (const int64_t lag : {k, k == 0 ? 0 : length_ - k}) {
         line.re[lag * line.pitch] = z.re / length_;
         line.im[lag * line.pitch] = -z.im / length_;
       }
@@ -145,7 +163,7 @@ class LineFft {
   }
 
   int64_t n_;
-  bool is_real_;
+  Line line_;
   int64_t points_;
   int64_t length_;  // Of the passes.
   Passes passes_;

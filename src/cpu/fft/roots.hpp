@@ -1,6 +1,8 @@
 // Roots of unity, and the tables that hold them.
 #pragma once
 
+#include <vector>
+
 #include "cpu/memory.hpp"
 #include "cpu/parts.hpp"
 #include "math/numbers.hpp"
@@ -10,8 +12,31 @@ namespace cisoid::cpu {
 // exp(-2 pi i k / n), for 0 <= k < n. It is exact on the axes.
 math::Complex<double> root_of_unity(int64_t k, int64_t n);
 
+// The same for many k, to within two units in the last place, from two short tables.
+class Roots {
+ public:
+  explicit Roots(int64_t n);
+
+  math::Complex<double> operator()(int64_t k) const;
+
+ private:
+  int64_t n_;
+  int fine_bits_;
+  std::vector<math::Complex<double>> coarse_;
+  std::vector<math::Complex<double>> fine_;  // Less 1, which keeps their digits.
+};
+
 // Bluestein's exp(-pi i k^2 / n), for 0 <= k < n.
-math::Complex<double> chirp(int64_t k, int64_t n);
+class Chirp {
+ public:
+  explicit Chirp(int64_t n) : period_(2 * n), roots_(period_) {}
+
+  math::Complex<double> operator()(int64_t k) const;
+
+ private:
+  int64_t period_;
+  Roots roots_;
+};
 
 // The length, at least 2n - 1, at which Bluestein's method convolves: a multiple of `multiple`,
 // which is a power of two.

@@ -46,8 +46,9 @@ RowPasses<T>::RowPasses(int64_t n) : n_(n), short_(kernels_->short_kernel(n)) {
   }
   head_width_ = n / head_rows_;
   const int rows = head_rows_ - 1;
+  const Roots root(n);
   twiddles_ = packed_table<T>(ceil_div(head_width_, lanes) * rows, lanes, [&](int64_t k, int lane) {
-    return root_of_unity((k % rows + 1) * (vector_start(k / rows, head_width_, lanes) + lane), n);
+    return root((k % rows + 1) * (vector_start(k / rows, head_width_, lanes) + lane));
   });
   const int odd = odd_part(is_short ? static_cast<int>(head_width_) : head_rows_);
   for (int k = 0; k < odd; ++k) roots_.at(k) = rounded<T>(root_of_unity(k, odd));

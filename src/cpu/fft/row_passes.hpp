@@ -23,7 +23,8 @@ class RowPasses {
       return transform_short(from, to, 1);
     }
     if (!column_ || head_rows_ != kernels_->lanes) return transform_otherwise(from, to, work);
-    kernels_->head(from, head_width_, twiddles_.data<T>(), work.numbers);
+    kernels_->head(from, head_width_, twiddles_.data<T>(), work.numbers,
+                   work.to_fetch(head_width_));
     column_->transform_packed(work, to.with_pitch(kernels_->lanes));
   }
 
@@ -31,6 +32,11 @@ class RowPasses {
   void transform_short(const Points<T>& from, const Points<T>& to, int64_t rows,
                        bool across = false) const {
     (across ? short_.across : short_.transform)(from, to, rows, roots_.data(), twiddles_.data<T>());
+  }
+
+  // Whether each vector that it writes starts at a multiple of the lanes.
+  [[nodiscard]] bool writes_whole_vectors() const {
+    return short_.transform == nullptr && head_rows_ == kernels_->lanes;
   }
 
   [[nodiscard]] int64_t work_numbers() const;
@@ -67,6 +73,7 @@ class RowPasses {
                 bool back) const {
     kernels_->untangle_row(from, to, half, twiddles, back);
   }
+  void mirror(const Points<T>& bins, int64_t n) const { kernels_->mirror_row(bins, n); }
 
  private:
   void transform_otherwise(const Points<T>& from, const Points<T>& to, Work<T> work) const;

@@ -4,11 +4,9 @@
 #include <cmath>
 
 namespace cisoid::cpu {
-namespace {
 
 using math::Complex;
 
-// The time for each point of a column's transform, in passes.
 double column_cost(int64_t n) {
   const int64_t length = ColumnPasses<float>::length_for(n);
   const double passes = passes_cost(length) + std::sqrt(length) / 48;  // The root is cache misses.
@@ -22,8 +20,6 @@ double split_cost(const Split& split, int64_t lanes) {
   return columns * round_up(split.width, lanes) +
          (column_cost(split.width) + 1) * split.width * round_up(split.bin_rows(), lanes);
 }
-
-}  // namespace
 
 std::optional<Split> choose_split(int64_t n, bool is_real, int64_t lanes) {
   const int64_t longest = std::max<int64_t>(1 << 14, 8 * std::sqrt(n));
@@ -44,8 +40,8 @@ SplitFft<T>::SplitFft(const Split& split)
     : split_(split),
       band_step_(band_step(split)),
       column_numbers_(split.bin_rows() * 2 * kernels_->lanes),
-      columns_(split.height, split.is_real),
-      bands_(split.width, false),
+      columns_(split.height, split.is_real ? Line::real : Line::complex),
+      bands_(split.width, Line::complex),
       fine_bits_(std::bit_width(static_cast<std::uint64_t>(split.height * split.width)) / 2) {
   if (!split.is_row) return;
   const int64_t n = split.height * split.width;
@@ -57,12 +53,12 @@ SplitFft<T>::SplitFft(const Split& split)
 
   const int lanes = kernels_->lanes;
   const int64_t rows = split.bin_rows();
+  const Roots root(n);
   by_square_ = packed_table<T>(ceil_div(rows, lanes), lanes, [&](int64_t square, int lane) {
-    return root_of_unity(vector_start(square, rows, lanes) * lane, n);
+    return root(vector_start(square, rows, lanes) * lane);
   });
   by_row_ = packed_table<T>(round_up(split.width, lanes), lanes, [&](int64_t point, int lane) {
-    return root_of_unity(point % lanes * (vector_start(point / lanes, split.width, lanes) + lane),
-                         n);
+    return root(point % lanes * (vector_start(point / lanes, split.width, lanes) + lane));
   });
 }
 

@@ -24,6 +24,10 @@ struct Split {
   [[nodiscard]] int64_t bin_rows() const { return is_real ? height / 2 + 1 : height; }
 };
 
+// The time of a column's transform at each point, in passes, and that of a whole split.
+double column_cost(int64_t n);
+double split_cost(const Split& split, int64_t lanes);
+
 // Nothing, if n has no factors that fill the vectors and fit the cache.
 std::optional<Split> choose_split(int64_t n, bool is_real, int64_t lanes);
 

@@ -12,6 +12,7 @@
 #define HWY_TARGET_INCLUDE "cpu/kernels/fft.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h comes first.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -23,6 +24,7 @@ namespace {
 // These are made of points.
 #include "cpu/kernels/heads.inl"
 #include "cpu/kernels/passes.inl"
+#include "cpu/kernels/rearranging.inl"
 #include "cpu/kernels/short_rows.inl"
 #include "cpu/kernels/untangling.inl"
 
@@ -78,57 +80,52 @@ void turn(T* column, int64_t rows, T* band, int64_t band_step, const SquareTwidd
 template <typename T>
 void multiply(const Points<T>& from, const Points<T>& to, int64_t rows, int64_t count,
               const Points<T>* factors, Parts<T> row_factors) {
-  const AnyPort<T> in(from);
-  const AnyPort<T> out(to);
   const Points<T> by = factors != nullptr ? *factors : Points<T>{};
   const Port<Tag<T>, false> factor(by);
   const int64_t from_pitch = from.pitch;
   const int64_t to_pitch = to.pitch;
-  for (int64_t row = 0; row < rows; ++row) {
-    for (int64_t next = 0; next < count; next += lanes<T>) {
-      const int64_t i = std::min(next, count - lanes<T>);
-      Point<T> z = in.load(row * from_pitch + i);
-      if (factors != nullptr) z = twiddled<false>(z, factor.load(row * by.pitch + i));
-      if (row_factors.re != nullptr) {
-        z = twiddled<false>(z, broadcast(Complex<T>{row_factors.re[row], row_factors.im[row]}));
+  with_any_port(from, [&](const auto& in) CISOID_LAMBDA {
+    with_any_port(to, [&](const auto& out) CISOID_LAMBDA {
+      for (int64_t row = 0; row < rows; ++row) {
+        const auto step = [&](int64_t i) CISOID_LAMBDA {
+          Point<T> z = in.load(row * from_pitch + i);
+          if (factors != nullptr) z = twiddled<false>(z, factor.load(row * by.pitch + i));
+          if (row_factors.re != nullptr) {
+            z = twiddled<false>(z, broadcast(Complex<T>{row_factors.re[row], row_factors.im[row]}));
+          }
+          out.store(z, row * to_pitch + i);
+        };
+        for (int64_t i = 0; i < count - lanes<T>; i += lanes<T>) step(i);
+        step(count - lanes<T>);
       }
-      out.store(z, row * to_pitch + i);
-    }
-  }
+    });
+  });
 }
-
-// A product with a matrix shuffles nothing, so it gains from the widest vectors that its shortest
-// result fills.
-template <typename T>
-using DenseTag = hn::CappedTag<T, 8>;
-template <typename T>
-constexpr int dense_lanes = lanes_of<DenseTag<T>>;
 
 // `Vectors` of outputs from `first` on.
 template <bool Folded, int Vectors, typename T>
 HWY_INLINE void dense_vectors(const T* x, T* y, const T* matrix, int inputs, int outputs, int first,
                               T scale) {
-  const DenseTag<T> d;
-  const int64_t pitch = (outputs + dense_lanes<T> - 1) & -dense_lanes<T>;
+  const Tag<T> d;
+  const int64_t pitch = (outputs + lanes<T> - 1) & -lanes<T>;
   const auto signs = hn::OddEven(hn::Set(d, -1), hn::Set(d, 1));
-  hn::Vec<DenseTag<T>> sums[Vectors];
+  hn::Vec<Tag<T>> sums[Vectors];
   matrix += first;
   CISOID_UNROLL
-  for (int v = 0; v < Vectors; ++v)
-    sums[v] = hn::Set(d, *x) * hn::Load(d, matrix + v * dense_lanes<T>);
+  for (int v = 0; v < Vectors; ++v) sums[v] = hn::Set(d, *x) * hn::Load(d, matrix + v * lanes<T>);
   for (int j = 1; j < (Folded ? inputs / 2 + 1 : inputs); ++j) {
     auto input = hn::Set(d, x[j]);
     if constexpr (Folded) input = hn::MulAdd(hn::Set(d, x[inputs - j]), signs, input);
     matrix += pitch;
     CISOID_UNROLL
     for (int v = 0; v < Vectors; ++v) {
-      sums[v] = hn::MulAdd(input, hn::Load(d, matrix + v * dense_lanes<T>), sums[v]);
+      sums[v] = hn::MulAdd(input, hn::Load(d, matrix + v * lanes<T>), sums[v]);
     }
   }
   CISOID_UNROLL
   for (int v = 0; v < Vectors; ++v) {
     hn::StoreU(sums[v] * hn::Set(d, scale), d,
-               y + std::min(first + v * dense_lanes<T>, outputs - dense_lanes<T>));
+               y + std::min(first + v * lanes<T>, outputs - lanes<T>));
   }
 }
 
@@ -147,8 +144,8 @@ void dense(const Rows<T>& rows, const T* matrix, int inputs, int outputs) {
                                             dense_rows<Folded, 5, T>, dense_rows<Folded, 6, T>,
                                             dense_rows<Folded, 7, T>, dense_rows<Folded, 8, T>,
                                             dense_rows<Folded, 9, T>, dense_rows<Folded, 10, T>};
-  constexpr int most = static_cast<int>(by_vectors.size()) * dense_lanes<T>;
-  const auto last = by_vectors[static_cast<unsigned>(outputs - 1) % most / dense_lanes<T>];
+  constexpr int most = static_cast<int>(by_vectors.size()) * lanes<T>;
+  const auto last = by_vectors[static_cast<unsigned>(outputs - 1) % most / lanes<T>];
   if (outputs <= most) return last(rows, matrix, inputs, outputs, 0);
   Rows<T> one = rows;
   one.count = 1;
@@ -174,8 +171,11 @@ constexpr FftKernels<T> kernels_of = {lanes<T>,
                                       untangle_row<T>,
                                       untangle_column<T>,
                                       untangles_interleaved<T>,
+                                      mirror_row<T>,
+                                      {transpose_rows<false, T>, transpose_rows<true, T>},
+                                      fold<T>,
+                                      end_streaming,
                                       short_kernel<T>,
-                                      dense_lanes<T>,
                                       {dense<false, T>, dense<true, T>}};
 
 const FftKernels<float>* single_fft() { return &kernels_of<float>; }

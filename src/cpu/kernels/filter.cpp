@@ -1,5 +1,6 @@
 // Filters, compiled for each vector set.
 #include "cpu/kernels.hpp"
+#include "cpu/kernels/sliding.hpp"
 #include "cpu/kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -53,6 +54,33 @@ void filter(const T* x, const T* taps, int64_t length, T* y, bool add) {
   }
 }
 
+template <int Vectors, typename T>
+HWY_INLINE void slide_vectors(const T* x, const T* taps, int64_t length, T* y, bool add) {
+  const hn::ScalableTag<T> d;
+  Vector<T> sums[Vectors];
+  CISOID_UNROLL
+  for (int v = 0; v < Vectors; ++v) sums[v] = hn::Zero(d);
+  for (int64_t k = 0; k < length; ++k) {
+    const Vector<T> tap = hn::Set(d, taps[k]);
+    CISOID_UNROLL
+    for (int v = 0; v < Vectors; ++v)
+      sums[v] = hn::MulAdd(hn::LoadU(d, x + k + v * lanes<T>), tap, sums[v]);
+  }
+  CISOID_UNROLL
+  for (int v = 0; v < Vectors; ++v) {
+    T* out = y + v * lanes<T>;
+    hn::StoreU(add ? sums[v] + hn::LoadU(d, out) : sums[v], d, out);
+  }
+}
+
+template <typename T>
+void slide(const T* x, const T* taps, int64_t length, T* y, int64_t count, bool add) {
+  int64_t j = 0;
+  for (; j + 8 * lanes<T> <= count; j += 8 * lanes<T>)
+    slide_vectors<8>(x + j, taps, length, y + j, add);
+  for (; j < count; j += lanes<T>) slide_vectors<1>(x + j, taps, length, y + j, add);
+}
+
 template <typename T>
 T dot(const T* a, const T* b, int64_t length) {
   const hn::ScalableTag<T> d;
@@ -84,6 +112,8 @@ constexpr FilterKernels<T> kernels_of = {lanes<T>, filter<T>, dot<T>};
 
 FilterKernels<float> single_kernels() { return kernels_of<float>; }
 FilterKernels<double> double_kernels() { return kernels_of<double>; }
+SlidingKernel<float> single_sliding() { return slide<float>; }
+SlidingKernel<double> double_sliding() { return slide<double>; }
 
 }  // namespace
 }  // namespace cisoid::cpu::HWY_NAMESPACE
@@ -94,6 +124,8 @@ namespace cisoid::cpu {
 
 HWY_EXPORT(single_kernels);
 HWY_EXPORT(double_kernels);
+HWY_EXPORT(single_sliding);
+HWY_EXPORT(double_sliding);
 
 template <>
 FilterKernels<float> filter_kernels() {
@@ -103,6 +135,16 @@ FilterKernels<float> filter_kernels() {
 template <>
 FilterKernels<double> filter_kernels() {
   return HWY_DYNAMIC_DISPATCH(double_kernels)();
+}
+
+template <>
+SlidingKernel<float> sliding_kernel() {
+  return HWY_DYNAMIC_DISPATCH(single_sliding)();
+}
+
+template <>
+SlidingKernel<double> sliding_kernel() {
+  return HWY_DYNAMIC_DISPATCH(double_sliding)();
 }
 
 }  // namespace cisoid::cpu

@@ -20,11 +20,13 @@ template <typename D>
 constexpr int square_twiddles = (lanes_of<D> - 1) * 2 * lanes_of<D>;
 
 template <bool Interleaved, typename T>
-HWY_NOINLINE void head_from(const Points<T>& from, int64_t width, const T* twiddles, T* packed) {
+HWY_NOINLINE void head_from(const Points<T>& from, int64_t width, const T* twiddles, T* packed,
+                            Lines ahead) {
   const Port<Tag<T>, Interleaved> port(from);
   for (int64_t next = 0; next < width; next += lanes<T>, twiddles += square_twiddles<Tag<T>>) {
     const int64_t first = std::min(next, width - lanes<T>);
     Point<T> x[lanes<T>];
+    fetch(ahead, lanes<T>);
     head_square(port, first, width, twiddles, x);
     CISOID_UNROLL
     for (int k = 0; k < lanes<T>; ++k) store_packed(x[k], packed, first + k);
@@ -32,8 +34,9 @@ HWY_NOINLINE void head_from(const Points<T>& from, int64_t width, const T* twidd
 }
 
 template <typename T>
-void head(const Points<T>& from, int64_t width, const T* twiddles, T* packed) {
-  (from.is_interleaved ? head_from<true, T> : head_from<false, T>)(from, width, twiddles, packed);
+void head(const Points<T>& from, int64_t width, const T* twiddles, T* packed, Lines ahead) {
+  (from.is_interleaved ? head_from<true, T> : head_from<false, T>)(from, width, twiddles, packed,
+                                                                   ahead);
 }
 
 template <int Rows, bool Interleaved, typename T>
@@ -89,8 +92,9 @@ void uneven_head(int rows, const Points<T>& from, int64_t width, const Complex<T
 // vector would stick out.
 template <typename T>
 void squeeze(const T* packed, int64_t points, int used, const Points<T>& to) {
-  const AnyPort<T> port(to);
-  for (int64_t k = 0; k + 1 < points; ++k) port.store(load_packed(packed, k), k * used);
+  with_port(to, [&](const auto& port) CISOID_LAMBDA {
+    for (int64_t k = 0; k + 1 < points; ++k) port.store(load_packed(packed, k), k * used);
+  });
   const T* const last = packed + (points - 1) * 2 * lanes<T>;
   const Points<T> end = to + (points - 1) * used;
   T* const im = end.is_interleaved ? end.re + 1 : end.im;

@@ -18,7 +18,7 @@ struct Fetcher {
 
   HWY_INLINE void operator()() const {
     for (int64_t done = 0; done < lines; done += 4) {
-      const std::byte* const start = ahead.take(4);
+      const std::byte* const start = ahead.take(4).next;
       if (start == nullptr) return;
       CISOID_UNROLL
       for (int k = 0; k < 4; ++k) __builtin_prefetch(start + k * cache_line_bytes, 0, 2);

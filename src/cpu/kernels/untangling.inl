@@ -103,16 +103,31 @@ void untangle_row(const Points<T>& from, const Points<T>& to, int64_t half, Part
 template <typename T>
 void untangle_column(const Points<T>& from, const Points<T>& to, int64_t half, Parts<T> twiddles,
                      bool back) {
-  const Port<Tag<T>, false> in(from);
-  const Port<Tag<T>, false> out(to);
   const int64_t from_pitch = from.pitch;
   const int64_t to_pitch = to.pitch;
-  for (int64_t k = 0; 2 * k <= half; ++k) {
-    Point<T> a = in.load(k * from_pitch);
-    Point<T> b = in.load((half - k) * from_pitch);
-    if (k == 0) mend_ends<T>(a, b, hn::FirstN(Tag<T>(), lanes<T>), back);
-    untangle(a, b, broadcast(Complex<T>{twiddles.re[k], twiddles.im[k]}));
-    out.store(b, (half - k) * to_pitch);
-    out.store(a, k * to_pitch);
-  }
+  with_port(from, [&](const auto& in) CISOID_LAMBDA {
+    with_port(to, [&](const auto& out) CISOID_LAMBDA {
+      for (int64_t k = 0; 2 * k <= half; ++k) {
+        Point<T> a = in.load(k * from_pitch);
+        Point<T> b = in.load((half - k) * from_pitch);
+        if (k == 0) mend_ends<T>(a, b, hn::FirstN(Tag<T>(), lanes<T>), back);
+        untangle(a, b, broadcast(Complex<T>{twiddles.re[k], twiddles.im[k]}));
+        out.store(b, (half - k) * to_pitch);
+        out.store(a, k * to_pitch);
+      }
+    });
+  });
+}
+
+template <typename T>
+void mirror_row(const Points<T>& bins, int64_t n) {
+  const Tag<T> d;
+  const int64_t end = (n + 1) / 2;
+  with_port(bins.unscaled(), [&](const auto& port) CISOID_LAMBDA {
+    for (int64_t next = 1; next < end; next += lanes<T>) {
+      const int64_t k = std::min(next, end - lanes<T>);
+      const Point<T> z = port.load(k);
+      port.store({hn::Reverse(d, z.re), hn::Neg(hn::Reverse(d, z.im))}, n - k - (lanes<T> - 1));
+    }
+  });
 }

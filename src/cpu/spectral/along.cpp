@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
+#include "cpu/contiguous_access.hpp"
 #include "cpu/fft/row_passes.hpp"
-#include "cpu/spectral/contiguous_access.hpp"
-#include "cpu/spectral/invariants.hpp"
+#include "cpu/invariants.hpp"
 #include "cpu/spectral/pass.hpp"
-#include "cpu/spectral/prefetch_ranges.hpp"
 #include "cpu/spectral/routes.hpp"
 
 namespace cisoid::cpu {
@@ -13,51 +12,50 @@ namespace {
 using backend::Program;
 using backend::Spectral;
 
-// Every program takes the same inputs: two spectra, and then these tables.
-constexpr int first_table_slot = 2;
-
-std::vector<Program> extract_tables(Spectral& spectral) {
-  std::vector<Program> tables;
-  const Shape& shape = spectral.store.shape;
-  constexpr int64_t fewest_rows = 4;
-  if (core::element_count(shape) < fewest_rows * shape.back()) return tables;
-  backend::for_each_program(spectral, [&](Program& program) {
-    for (Program& table : extract_invariants(program, first_table_slot + std::ssize(tables))) {
-      tables.push_back(std::move(table));
-    }
+// Whether a program may also run on the points up to the next whole vector, which spares it a copy
+// of its result.
+bool may_overrun(const Program& program) {
+  return std::ranges::all_of(program.code, [](const backend::Instruction& instruction) {
+    return instruction.opcode != backend::Opcode::load ||
+           (instruction.access.index.strides.back() == 0 &&
+            instruction.access.extra == backend::no_value && instruction.access.bounds.empty() &&
+            instruction.access.predicate == backend::no_value);
   });
-  return tables;
 }
 
 template <typename T>
 class AlongPass final : public SpectralPass<T> {
  public:
-  AlongPass(const Spectral& spectral, const std::vector<Program>& tables)
+  AlongPass(const Spectral& spectral, Line line, Invariants invariants)
       : SpectralPass<T>(spectral, no_axis),
         grid_(this->shape_, 0, this->last_),
-        fft_(cached_fft<RowFft<T>>(core::Key(this->n_, this->is_real_), this->n_, this->is_real_)),
-        prefetches_(spectral),
-        contiguous_store_(contiguous_store(spectral.store)) {
-    for (const Routine& load : this->loads_)
-      contiguous_loads_.push_back(contiguous_load(load.program()));
-    for (const Program& table : tables) tables_.emplace_back(table, no_axis, this->last_);
+        fft_(cached_fft<RowFft<T>>(core::Key(this->n_, line), this->n_, line)),
+        folded_(folded_load(spectral.loads.front())),
+        contiguous_store_(contiguous_store(spectral.store)),
+        writes_vectors_(contiguous_store_ &&
+                        fft_->ends_in_passes(spectral.inverse != spectral.middle.has_value()) &&
+                        fft_->passes().writes_whole_vectors()),
+        invariants_(std::move(invariants)) {
+    for (const Program& load : spectral.loads) contiguous_loads_.push_back(contiguous_load(load));
+    if (!spectral.middle) return;
+    middle_points_ =
+        round_up(spectral.middle->shape.back(), may_overrun(*spectral.middle) ? max_lanes : 1);
   }
 
   void run(const backend::Bindings& bindings) const override {
-    const auto tables = tables_.empty() ? ComplexArrays<double>()
-                                        : ComplexArrays<double>(std::ssize(tables_), this->n_);
-    std::vector<AnyParts> inputs(first_table_slot);
-    for (const Routine& routine : tables_) {
-      const std::vector<int64_t> origin(this->shape_.size());
-      inputs.push_back(tables[std::ssize(inputs) - first_table_slot]);
-      Evaluator(routine, bindings).run(tile_of(routine, origin), {}, inputs.back());
-    }
+    const Invariants::Tables tables = invariants_.compute(bindings);
+    const bool streams = writes_vectors_ && this->streaming_.pays(bindings, this->last_);
     auto team = this->make_team(bindings, this->n_, fft_->work_numbers());
     this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t row) {
-      if (worker.inputs.empty()) worker.inputs = inputs;
-      grid_.locate(row, worker.origin);
-      prefetches_.list(bindings, worker.origin, worker.ahead);
-      run_row(worker, bindings);
+      if (worker.inputs.empty()) worker.inputs = tables.inputs;
+      this->locate(worker, grid_, row);
+      if (!streams)
+        this->store_prefetcher_.list(bindings, tile_of(this->store_, worker.origin), worker.ahead);
+      for (int k = 0; k < this->operands_; ++k) {
+        this->load_prefetchers_[k].list(bindings, tile_of(this->loads_[k], worker.next_origin),
+                                        worker.ahead);
+      }
+      run_row(worker, bindings, streams);
     });
   }
 
@@ -65,9 +63,7 @@ class AlongPass final : public SpectralPass<T> {
     return {fmt::format("{}, each row in the cache", vector_set())};
   }
   [[nodiscard]] int64_t footprint_bytes() const override {
-    int64_t bytes = SpectralPass<T>::footprint_bytes() + fft_->bytes();
-    for (const Routine& table : tables_) bytes += table.footprint_bytes();
-    return bytes;
+    return SpectralPass<T>::footprint_bytes() + fft_->bytes() + invariants_.footprint_bytes();
   }
 
  private:
@@ -85,11 +81,19 @@ class AlongPass final : public SpectralPass<T> {
   Points<T> load(Worker<T>& worker, int operand, const backend::Bindings& bindings) const {
     if (const auto row = in_memory(contiguous_loads_[operand], worker, bindings)) return *row;
     const Parts<T> staged = worker.staging[operand];
+    if (folded_ && operand == 0 && folded_->holds<T>(bindings)) {
+      const int64_t first = folded_->row.first_element(worker.origin.data());
+      kernels_->fold(folded_->row.points<T>(bindings, first).re, this->n_, folded_->odd_sign,
+                     staged.re);
+      return Points<T>::real(staged.re);
+    }
     worker.loads[operand].run(tile_of(this->loads_[operand], worker.origin), worker.inputs, staged);
     return this->points_of(staged, this->loads_samples());
   }
 
-  void run_row(Worker<T>& worker, const backend::Bindings& bindings) const {
+  void run_row(Worker<T>& worker, const backend::Bindings& bindings, bool streams) const {
+    std::optional<Points<T>> to = in_memory(contiguous_store_, worker, bindings);
+    if (to) to->is_streamed = streams;
     Points<T> from;
     bool inverse = this->inverse_;
     if (this->middle_ && worker.middle) {
@@ -99,14 +103,17 @@ class AlongPass final : public SpectralPass<T> {
                         inverse, worker.work());
       }
       const Parts<T> combined = worker.staging[this->operands_];
-      worker.middle->run(tile_of(*this->middle_, worker.origin), worker.inputs, combined);
+      worker.middle->run({worker.origin.data(), {}, {this->last_, middle_points_}}, worker.inputs,
+                         combined);
       from = Points<T>::deinterleaved(combined);
       inverse = !inverse;
     } else {
       from = load(worker, 0, bindings);
     }
-    if (const auto row = in_memory(contiguous_store_, worker, bindings)) {
-      return fft_->transform(from, *row, inverse, worker.work());
+    if (to) {
+      fft_->transform(from, *to, inverse, worker.work());
+      if (to->is_streamed) kernels_->end_streaming();
+      return;
     }
     fft_->transform(from, this->points_of(worker.staging[0], this->stores_samples()), inverse,
                     worker.work());
@@ -114,21 +121,33 @@ class AlongPass final : public SpectralPass<T> {
     worker.store.run(tile_of(this->store_, worker.origin), worker.inputs);
   }
 
+  const FftKernels<T>* kernels_ = &fft_kernels<T>();
   Grid grid_;
   std::shared_ptr<const RowFft<T>> fft_;
-  PrefetchRanges prefetches_;
   std::vector<std::optional<ContiguousAccess>> contiguous_loads_;
+  std::optional<FoldedLoad> folded_;
   std::optional<ContiguousAccess> contiguous_store_;
-  std::vector<Routine> tables_;
+  bool writes_vectors_;  // Straight to memory, at multiples of the lanes.
+  Invariants invariants_;
+  int64_t middle_points_ = 0;
 };
 
 }  // namespace
 
 template <typename T>
-Route along_rows(const Spectral& spectral) {
-  Spectral without_tables = spectral;
-  const std::vector<Program> tables = extract_tables(without_tables);
-  return std::make_unique<AlongPass<T>>(without_tables, tables);
+Route along_rows(const Spectral& original) {
+  const Line line = line_of(original);
+  Spectral spectral = for_line(original, line);
+  Invariants invariants(first_table_slot);
+  const Shape& shape = spectral.store.shape;
+  const int last = static_cast<int>(shape.size()) - 1;
+  constexpr int64_t fewest_rows = 4;
+  if (core::element_count(shape) >= fewest_rows * shape.back()) {
+    backend::for_each_program(spectral, [&](Program& program) {
+      invariants.extract(program, {nullptr, {}, {last, program.shape.back()}});
+    });
+  }
+  return std::make_unique<AlongPass<T>>(spectral, line, std::move(invariants));
 }
 
 template Route along_rows<float>(const Spectral&);

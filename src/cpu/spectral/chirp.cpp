@@ -82,7 +82,7 @@ Route by_chirp(const Spectral& spectral) {
   const int64_t lanes = fft_kernels<T>().lanes;
   const Split split = choose_split(bluestein_length(n, lanes * lanes), false, lanes).value();
   const int64_t part_numbers = round_up(ChirpFft<T>::row_points(n, split), max_lanes) + max_lanes;
-  return std::make_unique<ChirpPass<T>>(spectral, split, part_numbers);
+  return std::make_unique<ChirpPass<T>>(for_line(spectral, Line::complex), split, part_numbers);
 }
 
 template Route by_chirp<float>(const Spectral&);

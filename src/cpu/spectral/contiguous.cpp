@@ -3,9 +3,9 @@
 
 #include <array>
 
+#include "cpu/contiguous_access.hpp"
 #include "cpu/fft/dense_fft.hpp"
 #include "cpu/fft/row_passes.hpp"
-#include "cpu/spectral/contiguous_access.hpp"
 #include "cpu/spectral/pass.hpp"
 #include "cpu/spectral/routes.hpp"
 
@@ -98,7 +98,8 @@ struct InPasses {
   static constexpr int64_t group = 1;
   std::shared_ptr<const RowFft<T>> fft;
   bool inverse;
-  int64_t row_bytes;
+  int64_t from_bytes;  // Of a row.
+  int64_t to_bytes;
   int64_t work_numbers = fft->work_numbers();
 
   void transform(const Points<T>& from, const Points<T>& to, int64_t rows) const {
@@ -110,8 +111,8 @@ struct InPasses {
     Lookahead ahead;
     for (int64_t row = 0; row < rows; ++row) {
       ahead.clear();
-      ahead.add((from + (row + 1) * from.pitch).re, row_bytes);
-      ahead.add((to + (row + 1) * to.pitch).re, row_bytes);
+      ahead.add((from + (row + 1) * from.pitch).re, from_bytes);
+      ahead.add((to + (row + 1) * to.pitch).re, to_bytes);
       fft->transform(from + row * from.pitch, to + row * to.pitch, inverse, {work, &ahead});
     }
   }
@@ -155,7 +156,8 @@ struct InGroups {
 template <typename T>
 Route contiguous_rows(const backend::Spectral& spectral, bool is_dense) {
   if (spectral.middle || spectral.store.shape.size() != 2) return nullptr;
-  const std::optional<ContiguousAccess> from = contiguous_load(typed_load(spectral, 0));
+  const Line line = line_of(spectral);
+  const std::optional<ContiguousAccess> from = contiguous_load(for_line(spectral, line).loads[0]);
   const std::optional<ContiguousAccess> to = contiguous_store(spectral.store);
   if (!from || !to || !from->access.bounds.empty() || !to->access.bounds.empty()) return nullptr;
   const auto pass_with = [&]<typename Method>(Method method) {
@@ -163,16 +165,16 @@ Route contiguous_rows(const backend::Spectral& spectral, bool is_dense) {
   };
 
   const int64_t n = backend::transform_length(spectral);
-  const bool is_real = spectral.is_real;
+  const bool is_real = line == Line::real;
   const bool inverse = spectral.inverse;
   if (is_dense) {
     return pass_with(
         ByMatrix<T>{cached_fft<DenseFft<T>>(core::Key(n, is_real, inverse), n, is_real, inverse)});
   }
-  const auto fft = cached_fft<RowFft<T>>(core::Key(n, is_real), n, is_real);
+  const auto fft = cached_fft<RowFft<T>>(core::Key(n, line), n, line);
   const int64_t rows = spectral.store.shape.front();
   const ShortKernel<T> kernel = fft_kernels<T>().short_kernel(n);
-  if (!is_real && kernel.transform != nullptr) {
+  if (line == Line::complex && kernel.transform != nullptr) {
     // Each row past the last full vector costs as much as a vector of them.
     const int64_t lanes = fft_kernels<T>().lanes;
     const bool across = kernel.across != nullptr && rows >= lanes * lanes;
@@ -182,7 +184,10 @@ Route contiguous_rows(const backend::Spectral& spectral, bool is_dense) {
   const InGroups<T> groups{fft, row_bytes};
   const bool is_tangled = is_real && !inverse && n % 2 == 0;
   if (is_tangled && groups.suits(rows)) return pass_with(groups);
-  return pass_with(InPasses<T>{fft, inverse, row_bytes});
+  // So many rows lose nothing by the workers of a route that can stream.
+  if (Streaming(spectral).is_large() && fft->ends_in_passes(inverse)) return nullptr;
+  return pass_with(
+      InPasses<T>{fft, inverse, line == Line::mirrored ? row_bytes / 2 : row_bytes, row_bytes});
 }
 
 template Route contiguous_rows<float>(const backend::Spectral&, bool);

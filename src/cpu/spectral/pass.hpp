@@ -4,11 +4,15 @@
 #include <cmath>
 #include <optional>
 
+#include "backend/rewrite.hpp"
 #include "backend/spectral.hpp"
 #include "core/cache.hpp"
+#include "cpu/contiguous_access.hpp"
 #include "cpu/evaluator.hpp"
 #include "cpu/fft/line_fft.hpp"
 #include "cpu/parallel.hpp"
+#include "cpu/prefetcher.hpp"
+#include "cpu/spectral/streaming.hpp"
 
 namespace cisoid::cpu {
 
@@ -29,8 +33,15 @@ std::shared_ptr<const Fft> cached_fft(core::Key key, const Arguments&... argumen
 // The work of one of a spectral's transforms at each sample, in the unit of threads_for.
 double transform_cost(const backend::Spectral& spectral);
 
-// The load as the transform takes it: complex, unless it gives a real transform's samples.
-backend::Program typed_load(const backend::Spectral& spectral, int operand);
+// What the spectral's rows are to its first transforms.
+Line line_of(const backend::Spectral& spectral);
+
+// The spectral with loads of the type that such a line starts from, and with no more of a complex
+// product than is used.
+backend::Spectral for_line(backend::Spectral spectral, Line line);
+
+// Programs take two spectra as inputs, and then any tables.
+inline constexpr int first_table_slot = 2;
 
 // The store as it runs. One that sums adds to what the earlier steps have left in memory.
 backend::Program running_store(const backend::Spectral& spectral);
@@ -46,6 +57,7 @@ struct Worker {
   Block row_memory{};              // Only while it transforms whole long rows by itself.
   std::vector<AnyParts> inputs{};  // Only for programs that take tables.
 
+  std::vector<int64_t> next_origin = origin;  // Of what it fetches ahead.
   Lookahead ahead{};
 
   [[nodiscard]] Work<T> work() { return {work_memory.data<T>(), &ahead}; }
@@ -63,9 +75,15 @@ class SpectralPass : public backend::Executable {
         inverse_(spectral.inverse),
         operands_(static_cast<int>(spectral.loads.size())),
         steps_(backend::sums_rows(spectral) ? shape_.front() : 1),
-        store_(running_store(spectral), other_axis, last_) {
-    for (int k = 0; k < operands_; ++k)
-      loads_.emplace_back(typed_load(spectral, k), other_axis, last_);
+        store_(running_store(spectral), other_axis, last_),
+        store_prefetcher_(spectral.store),
+        streaming_(spectral) {
+    for (const backend::Program& load : spectral.loads) {
+      loads_.emplace_back(load, other_axis, last_);
+      const std::optional<FoldedLoad> folded = folded_load(load);
+      load_prefetchers_.emplace_back(
+          folded ? backend::loading(load.shape, result_dtype(load), folded->row.access) : load);
+    }
     if (spectral.middle) middle_.emplace(*spectral.middle, other_axis, last_);
     const double transform = transform_cost(spectral);
     work_ = store_.cost() + (middle_ ? middle_->cost() + transform : 0);
@@ -81,15 +99,15 @@ class SpectralPass : public backend::Executable {
   }
 
  protected:
-  // Each worker has a staging array for each operand, and then one for the middle's result.
+  // Each worker has a staging array for each operand, then one for the middle's result, and spares.
   [[nodiscard]] Team<Worker<T>> make_team(const backend::Bindings& bindings, int64_t staging_points,
-                                          int64_t work_numbers) const {
+                                          int64_t work_numbers, int spares = 0) const {
     return {threads_for(work_), [=, this, &bindings] {
               Worker<T> worker{{},
                                {},
                                {store_, bindings},
                                std::vector<int64_t>(shape_.size()),
-                               {operands_ + (middle_ ? 1 : 0), staging_points},
+                               {operands_ + (middle_ ? 1 : 0) + spares, staging_points},
                                Block(work_numbers * sizeof(T))};
               for (const Routine& load : loads_) worker.loads.emplace_back(load, bindings);
               if (middle_) worker.middle.emplace(*middle_, bindings);
@@ -107,8 +125,17 @@ class SpectralPass : public backend::Executable {
     });
   }
 
+  // Sets the worker's origins to a cell and to the one that it will probably take next.
+  void locate(Worker<T>& worker, const Grid& grid, int64_t cell) const {
+    grid.locate(cell, worker.origin);
+    grid.locate(cell + (steps_ == 1 ? 1 : grid.cells() / steps_), worker.next_origin);
+    worker.ahead.clear();
+  }
+
   // Whether the loads give real samples, and whether the store takes them.
-  [[nodiscard]] bool loads_samples() const { return is_real_ && !inverse_; }
+  [[nodiscard]] bool loads_samples() const {
+    return !is_complex(result_dtype(loads_[0].program()));
+  }
   [[nodiscard]] bool stores_samples() const { return is_real_ && (inverse_ || middle_); }
 
   static Points<T> points_of(Parts<T> staged, bool is_real, int64_t pitch = 0) {
@@ -128,6 +155,9 @@ class SpectralPass : public backend::Executable {
   Routine store_;
   std::vector<Routine> loads_;
   std::optional<Routine> middle_;
+  std::vector<Prefetcher> load_prefetchers_;
+  Prefetcher store_prefetcher_;
+  Streaming streaming_;
 
  private:
   double work_;

@@ -6,15 +6,14 @@
 #include "backend/backend.hpp"
 #include "backend/spectral.hpp"
 #include "cpu/fft/split_fft.hpp"
-#include "cpu/tile.hpp"
 
 namespace cisoid::cpu {
 
 using Route = std::unique_ptr<backend::Executable>;
 
-// Short or strided rows, as the columns of a staged matrix.
+// Short or strided rows, with neighbours along an axis in the lanes.
 template <typename T>
-Route across_rows(const backend::Spectral& spectral, const Sweep& rows);
+Route across_rows(const backend::Spectral& spectral, int axis);
 
 // One row at a time, which fits the cache.
 template <typename T>

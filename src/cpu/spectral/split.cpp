@@ -1,8 +1,7 @@
 // Programs run on strips of a matrix's columns, and on strips of its bands; see fft/split_fft.hpp.
+#include "cpu/contiguous_access.hpp"
 #include "cpu/fft/strips.hpp"
-#include "cpu/spectral/contiguous_access.hpp"
 #include "cpu/spectral/long_pass.hpp"
-#include "cpu/spectral/prefetch_ranges.hpp"
 #include "cpu/spectral/routes.hpp"
 
 namespace cisoid::cpu {
@@ -22,16 +21,16 @@ class SplitPass final : public LongPass<T> {
         hub_numbers_(SplitFft<T>::hub_numbers(split)),
         columns_(split.width, split.height, fft_kernels<T>().lanes,
                  (split.is_real ? 1 : 2) * sizeof(T)),
-        bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T)),
-        prefetches_(spectral) {
-    // A matrix's columns may be read and written where they lie. A long row's lie too far apart.
-    const auto usable = [&](std::optional<ContiguousAccess> end) {
-      return !split.is_row && end && end->access.bounds.empty() ? end : std::nullopt;
+        bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T)) {
+    const auto unbounded = [](const std::optional<ContiguousAccess>& end) {
+      return end && end->access.bounds.empty() ? end : std::nullopt;
     };
+    // A long row's columns lie too far apart to be read where they are.
     const int axis = across_ - this->last_ - 1;
-    for (const Routine& load : this->loads_)
-      contiguous_loads_.push_back(usable(contiguous_load(load.program(), axis)));
-    contiguous_store_ = usable(contiguous_store(spectral.store, axis));
+    for (const backend::Program& load : spectral.loads)
+      contiguous_loads_.push_back(split.is_row ? std::nullopt
+                                               : unbounded(contiguous_load(load, axis)));
+    contiguous_store_ = unbounded(contiguous_store(spectral.store, axis));
   }
 
   void run(const backend::Bindings& bindings) const override {
@@ -41,16 +40,17 @@ class SplitPass final : public LongPass<T> {
     auto team = this->make_team(
         bindings, std::max(split.height * columns_.widest(), split.width * bands_.widest()),
         fft->work_numbers());
+    const int lanes = fft_kernels<T>().lanes;
+    const bool streams = contiguous_store_ && !split.is_real && split.height % lanes == 0 &&
+                         split.width % lanes == 0 && (split.is_row || this->middle_) &&
+                         this->streaming_.pays(bindings, across_);
     const bool starts_with_bins = this->is_real_ && this->inverse_;
     this->for_each_row(team, shared, [&](int64_t row, T* hubs, const Loop<T>& loop) {
-      if (loop.alone != nullptr) {
-        this->grid_.locate(row, loop.alone->origin);
-        prefetches_.list(bindings, loop.alone->origin, loop.alone->ahead);
-      }
+      if (loop.alone != nullptr) fetch_ahead(*loop.alone, bindings, row, streams);
       const auto each = [&](const Strips& strips, auto step) {
         loop(strips.count(), [&](Worker<T>& worker, int64_t number) {
           this->grid_.locate(row, worker.origin);
-          (this->*step)({*fft, bindings, worker, strips[number], hubs});
+          (this->*step)({*fft, bindings, worker, strips[number], hubs, streams});
         });
       };
       if (!starts_with_bins) each(columns_, &SplitPass::load_columns);
@@ -70,7 +70,28 @@ class SplitPass final : public LongPass<T> {
     Worker<T>& worker;
     Strip strip;
     T* hubs;
+    bool streams;
   };
+
+  // What this row or matrix stores, and what the next one loads.
+  void fetch_ahead(Worker<T>& worker, const backend::Bindings& bindings, int64_t row,
+                   bool streams) const {
+    const int last = this->last_;
+    const auto whole = [&](const Routine& routine, const std::vector<int64_t>& origin) {
+      const Shape& shape = routine.program().shape;
+      return Tile{origin.data(),
+                  this->split_.is_row ? Sweep{} : Sweep{last - 1, shape[last - 1]},
+                  {last, shape[last]}};
+    };
+    worker.origin[down_] = worker.origin[across_] = 0;
+    this->locate(worker, this->grid_, row);
+    if (!streams)
+      this->store_prefetcher_.list(bindings, whole(this->store_, worker.origin), worker.ahead);
+    for (int k = 0; k < this->operands_; ++k) {
+      this->load_prefetchers_[k].list(bindings, whole(this->loads_[k], worker.next_origin),
+                                      worker.ahead);
+    }
+  }
 
   [[nodiscard]] Tile columns_tile(Worker<T>& worker, const Strip& strip) const {
     const Split& split = this->split_;
@@ -85,7 +106,7 @@ class SplitPass final : public LongPass<T> {
   // In a real row's bands, the later points lie past n / 2, and stand for their mirror images.
   [[nodiscard]] int64_t unmirrored_points() const {
     const Split& split = this->split_;
-    return split.is_row && split.is_real ? ceil_div(split.width, 2) : split.width;
+    return split.is_row && this->is_real_ ? ceil_div(split.width, 2) : split.width;
   }
 
   // Calls visit(tile, its offset in the staging array).
@@ -110,7 +131,7 @@ class SplitPass final : public LongPass<T> {
   // Turns those points into their mirror images or back, and keeps bins 0 and n / 2 real.
   void mirror(Parts<T> staged, const Strip& strip) const {
     const Split& split = this->split_;
-    if (!split.is_row || !split.is_real) return;
+    if (!split.is_row || !this->is_real_) return;
     const int64_t first = unmirrored_points() * strip.pitch;
     const Points<T> later = Points<T>::deinterleaved(staged + first);
     fft_kernels<T>().multiply(later, later.conjugated(), 1, split.width * strip.pitch - first,
@@ -125,9 +146,10 @@ class SplitPass final : public LongPass<T> {
   // Where the strip lies, once the worker's origin is at its corner.
   [[nodiscard]] Points<T> columns_of(const Task& task,
                                      const std::optional<ContiguousAccess>& end) const {
-    if (!end) return this->points_of(task.worker.staging[0], this->is_real_, task.strip.pitch);
+    if (!end)
+      return this->points_of(task.worker.staging[0], this->split_.is_real, task.strip.pitch);
     return end->points<T>(task.bindings, end->first_element(task.worker.origin.data()))
-        .with_pitch(end->access.index.strides[down_]);
+        .with_pitch(this->split_.is_row ? this->split_.width : end->access.index.strides[down_]);
   }
 
   void load_columns(const Task& task) const {
@@ -143,8 +165,21 @@ class SplitPass final : public LongPass<T> {
     }
   }
 
+  // The bins of a long complex row, straight to memory.
+  void store_bands(const Task& task) const {
+    Worker<T>& worker = task.worker;
+    worker.origin.back() = task.strip.first;
+    Points<T> bins = columns_of(task, contiguous_store_).with_pitch(this->split_.height);
+    bins.is_streamed = task.streams;
+    bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
+      task.fft.from_band(band, task.hubs, bins + column, this->inverse_, worker.work());
+    });
+    if (task.streams) fft_kernels<T>().end_streaming();
+  }
+
   void finish_bands(const Task& task) const {
     Worker<T>& worker = task.worker;
+    if (task.streams && !worker.middle) return store_bands(task);
     for (int k = 0; k < this->operands_; ++k) {
       const Points<T> staged = Points<T>::deinterleaved(worker.staging[k], task.strip.pitch);
       bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
@@ -160,6 +195,31 @@ class SplitPass final : public LongPass<T> {
       worker.middle->run(tile, spectra, worker.staging[this->operands_] + offset);
     });
     if (worker.middle) start_back(task, worker.staging[this->operands_]);
+    if (this->split_.is_real && !this->is_real_) store_images(task);
+  }
+
+  // Where real samples are to give all their bins, those of the rows that no band has.
+  void store_images(const Task& task) const {
+    const Split& split = this->split_;
+    const Strip& strip = task.strip;
+    Worker<T>& worker = task.worker;
+    const int64_t first = std::max<int64_t>(strip.first, 1);
+    const Sweep rows = {down_, std::min(strip.first + strip.count, (split.height + 1) / 2) - first,
+                        -1};
+    if (rows.count < 1) return;
+    const Points<T> bins = Points<T>::deinterleaved(worker.staging[0]);
+    fft_kernels<T>().multiply(bins, bins.conjugated(), 1, split.width * strip.pitch, nullptr, {});
+    const Parts<T> images = worker.staging[0] + (first - strip.first);
+    const auto store = [&](const Sweep& points, int64_t first_point) {
+      this->store(worker, {worker.origin.data(), points, rows, strip.pitch},
+                  images + first_point * strip.pitch);
+    };
+    worker.origin[across_] = 0;
+    worker.origin[down_] = this->n_ - first;
+    if (split.is_row) return store({across_, split.width, -split.height}, 0);
+    store({across_}, 0);
+    worker.origin[across_] = split.width - 1;
+    store({across_, split.width - 1, -1}, 1);
   }
 
   void load_bands(const Task& task) const {
@@ -182,11 +242,14 @@ class SplitPass final : public LongPass<T> {
   void store_columns(const Task& task) const {
     Worker<T>& worker = task.worker;
     const Tile tile = columns_tile(worker, task.strip);
-    const Points<T> staged = columns_of(task, contiguous_store_);
+    const bool is_direct = contiguous_store_ && (task.streams || !this->split_.is_row);
+    Points<T> staged = is_direct ? columns_of(task, contiguous_store_) : columns_of(task, {});
+    staged.is_streamed = task.streams;
     columns_.for_each_vector(task.strip, [&](int64_t vector, int64_t column) {
       task.fft.gather(vector, task.hubs, staged + column, is_back_inverse(), worker.work());
     });
-    if (!contiguous_store_) this->store(worker, tile, worker.staging[0]);
+    if (task.streams) fft_kernels<T>().end_streaming();
+    if (!is_direct) this->store(worker, tile, worker.staging[0]);
   }
 
   [[nodiscard]] bool is_back_inverse() const { return this->is_real_ || !this->inverse_; }
@@ -196,7 +259,6 @@ class SplitPass final : public LongPass<T> {
   int64_t hub_numbers_;
   Strips columns_;
   Strips bands_;
-  PrefetchRanges prefetches_;
   std::vector<std::optional<ContiguousAccess>> contiguous_loads_;
   std::optional<ContiguousAccess> contiguous_store_;
 };
@@ -205,7 +267,7 @@ class SplitPass final : public LongPass<T> {
 
 template <typename T>
 Route by_split(const Spectral& spectral, const Split& split, int down) {
-  return std::make_unique<SplitPass<T>>(spectral, split, down);
+  return std::make_unique<SplitPass<T>>(for_line(spectral, line_of(spectral)), split, down);
 }
 
 template Route by_split<float>(const Spectral&, const Split&, int);

@@ -1,4 +1,4 @@
-#include "cpu/spectral/contiguous_access.hpp"
+#include "cpu/contiguous_access.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -25,11 +25,14 @@ std::optional<ContiguousAccess> if_contiguous(const backend::Access& access, DTy
 
 }  // namespace
 
-bool ContiguousAccess::covers(const int64_t* origin) const {
+bool ContiguousAccess::covers(const int64_t* origin, const Sweep& rows) const {
   return std::ranges::all_of(access.bounds, [&](const backend::Bound& bound) {
     const int64_t first = value_at(bound.index, origin);
-    const int64_t last = first + (length - 1) * bound.index.strides.back();
-    return std::min(first, last) >= 0 && std::max(first, last) < bound.size;
+    const int64_t along = (length - 1) * bound.index.strides.back();
+    const int64_t down = rows.count == 1 ? 0 : (rows.count - 1) * bound.index.strides[rows.axis];
+    const auto [low, high] =
+        std::minmax({first, first + along, first + down, first + along + down});
+    return low >= 0 && high < bound.size;
   });
 }
 
@@ -56,6 +59,34 @@ std::optional<ContiguousAccess> contiguous_store(const backend::Program& program
   }
   end->scale_slot = factor.slot;
   return end;
+}
+
+std::optional<FoldedLoad> folded_load(const backend::Program& program) {
+  if (program.code.size() != 3) return std::nullopt;
+  const Instruction& sum = program.code.back();
+  const bool adds = sum.op == backend::Op::add;
+  if (sum.opcode != Opcode::apply || is_complex(sum.dtype) ||
+      !(adds || sum.op == backend::Op::subtract)) {
+    return std::nullopt;
+  }
+  const int64_t n = program.shape.back();
+  const int64_t evens = (n + 1) / 2;
+  // Whether an operand loads every second element, at the points from `first` up to `end`.
+  const auto is_part = [&](int operand, int64_t first, int64_t end, int64_t step) {
+    const Instruction& part = program.code[sum.operands[operand]];
+    backend::Bound bound = {{-first, Strides(program.shape.size())}, end - first};
+    bound.index.strides.back() = 1;
+    return part.opcode == Opcode::load && part.access.index.strides.back() == step &&
+           part.access.bounds == std::vector{bound};
+  };
+  if (!is_part(0, 0, evens, 2) || !is_part(1, evens, n, -2)) return std::nullopt;
+  backend::Access row = program.code[sum.operands[0]].access;
+  backend::Access odd = program.code[sum.operands[1]].access;
+  row.index.strides.back() = odd.index.strides.back() = 1;
+  row.bounds.clear();
+  const std::optional<ContiguousAccess> whole = if_contiguous(row, sum.dtype, n, -1);
+  if (!whole || odd.index.strides != row.index.strides) return std::nullopt;
+  return FoldedLoad{*whole, adds ? 1 : -1, odd.buffer, odd.index.offset - (2 * n - 1)};
 }
 
 }  // namespace cisoid::cpu

@@ -6,6 +6,7 @@
 
 #include "backend/backend.hpp"
 #include "cpu/fft/kernels.hpp"
+#include "cpu/tile.hpp"
 
 namespace cisoid::cpu {
 
@@ -15,8 +16,8 @@ struct ContiguousAccess {
   bool is_real;
   int scale_slot = -1;  // The scalar by which a store multiplies, if there is one.
 
-  // Whether the bounds hold all along the row that starts at `origin`.
-  [[nodiscard]] bool covers(const int64_t* origin) const;
+  // Whether the bounds hold all along the rows that start at `origin`.
+  [[nodiscard]] bool covers(const int64_t* origin, const Sweep& rows = {}) const;
   [[nodiscard]] int64_t first_element(const int64_t* origin) const;
 
   // The row that starts at an element.
@@ -33,5 +34,22 @@ struct ContiguousAccess {
 // Memory is contiguous along `axis`, which counts from the end.
 std::optional<ContiguousAccess> contiguous_load(const backend::Program& program, int axis = -1);
 std::optional<ContiguousAccess> contiguous_store(const backend::Program& program, int axis = -1);
+
+// A load of a contiguous real row's even samples, and then of its odd ones backwards, with which a
+// cosine or sine transform starts.
+struct FoldedLoad {
+  ContiguousAccess row;
+  int odd_sign;
+  int odd_buffer;
+  int64_t odd_offset;  // The element of that buffer at which the first row would start.
+
+  // The two views may have buffers of their own, so only their addresses show that they interleave.
+  template <typename T>
+  [[nodiscard]] bool holds(const backend::Bindings& bindings) const {
+    return static_cast<T*>(bindings.buffers[odd_buffer]) + odd_offset ==
+           row.points<T>(bindings, row.access.index.offset).re;
+  }
+};
+std::optional<FoldedLoad> folded_load(const backend::Program& program);
 
 }  // namespace cisoid::cpu

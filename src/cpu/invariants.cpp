@@ -1,4 +1,4 @@
-#include "cpu/spectral/invariants.hpp"
+#include "cpu/invariants.hpp"
 
 #include <algorithm>
 
@@ -38,14 +38,11 @@ std::vector<Varies> classify(const Program& program) {
 
 }  // namespace
 
-std::vector<Program> extract_invariants(Program& program, int first_slot) {
+void Invariants::extract(Program& program, const Tile& tile) {
   const std::vector<Varies> varies = classify(program);
   std::vector<Value> tabled;
   const auto consider = [&](Value value) {
-    const Instruction& instruction = program.code[value];
-    const bool is_table_already =
-        instruction.opcode == Opcode::load && !is_complex(instruction.dtype);
-    if (varies[value] == Varies::along_rows && !is_table_already && tabled.size() < most_tables &&
+    if (varies[value] == Varies::along_rows && tabled.size() < most_tables &&
         std::ranges::count(tabled, value) == 0) {
       tabled.push_back(value);
     }
@@ -54,17 +51,37 @@ std::vector<Program> extract_invariants(Program& program, int first_slot) {
     if (varies[value] == Varies::among_rows) for_each_operand(program.code[value], consider);
   }
 
-  std::vector<Program> tables;
-  tables.reserve(tabled.size());
+  if (tabled.empty()) return;
+  int slot = first_slot_ + static_cast<int>(tables_.size());
   for (const Value value : tabled) {
-    tables.push_back(backend::without_dead_code({program.shape, program.code, value}));
+    Program table = backend::without_dead_code({program.shape, program.code, value});
+    tables_.push_back({{std::move(table), tile.outer.axis, tile.inner.axis}, tile});
   }
   for (const Value value : tabled) {
     program.code[value] = {
-        .opcode = Opcode::input, .dtype = program.code[value].dtype, .slot = first_slot++};
+        .opcode = Opcode::input, .dtype = program.code[value].dtype, .slot = slot++};
   }
   program = without_dead_code(std::move(program));
-  return tables;
+  most_points_ = std::max(most_points_, tile.outer.count * tile.pitch);
+}
+
+Invariants::Tables Invariants::compute(const backend::Bindings& bindings) const {
+  Tables result = {{}, std::vector<AnyParts>(first_slot_)};
+  if (tables_.empty()) return result;
+  result.memory = {std::ssize(tables_), most_points_};
+  const std::vector<int64_t> origin(tables_.front().routine.program().shape.size());
+  for (const auto& [routine, tile] : tables_) {
+    result.inputs.push_back(result.memory[std::ssize(result.inputs) - first_slot_]);
+    Evaluator(routine, bindings)
+        .run({origin.data(), tile.outer, tile.inner, tile.pitch}, {}, result.inputs.back());
+  }
+  return result;
+}
+
+int64_t Invariants::footprint_bytes() const {
+  int64_t bytes = 0;
+  for (const Table& table : tables_) bytes += table.routine.footprint_bytes();
+  return bytes;
 }
 
 }  // namespace cisoid::cpu
