@@ -6,9 +6,10 @@ from typing import Any
 
 def is_array(value: object) -> bool:
     """Whether it is an array of any library, ours and NumPy's included."""
-    if hasattr(type(value), "__dlpack__"):
-        return True
-    return not isinstance(value, type) and hasattr(value, "__cuda_array_interface__")
+    kind, name = type(value), "__cuda_array_interface__"
+    # An object's own __getattr__ is not asked, since some answer to any name.
+    has_dict = kind.__dictoffset__ != 0 and not isinstance(value, type)
+    return hasattr(kind, "__dlpack__") or hasattr(kind, name) or (has_dict and name in vars(value))
 
 
 def export(producer: Any, options: dict[str, Any]) -> tuple[Any, bool]:

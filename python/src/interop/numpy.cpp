@@ -69,7 +69,10 @@ bool is_read_in_place(nb::handle array) {
 }
 
 Array wrap_host_data(std::string_view function, const Argument& argument) {
-  nb::object array = checked(PyArray_FromAny(argument.object.ptr(), nullptr, 0, 0, 0, nullptr));
+  nb::object array =
+      is_numpy_array(argument.object)
+          ? nb::borrow(argument.object)
+          : checked(PyArray_FromAny(argument.object.ptr(), nullptr, 0, 0, 0, nullptr));
   if (is_masked(array)) {
     throw nb::type_error(
         fmt::format("{}: {} is a masked array, whose mask would be lost; pass its filled() or "
@@ -87,10 +90,11 @@ Array wrap_host_data(std::string_view function, const Argument& argument) {
   }
   PyArrayObject* const x = as_array(array);
   const Shape shape(PyArray_DIMS(x), PyArray_DIMS(x) + PyArray_NDIM(x));
-  Strides strides(PyArray_STRIDES(x), PyArray_STRIDES(x) + PyArray_NDIM(x));
-  for (std::int64_t& stride : strides) stride /= itemsize(dtype);
-  const WrapOptions options{
-      .strides = std::move(strides), .device = Device::cpu(), .owner = as_owner(std::move(array))};
+  WrapOptions options{.device = Device::cpu(), .owner = as_owner(std::move(array))};
+  if (!PyArray_IS_C_CONTIGUOUS(x)) {
+    options.strides.emplace(PyArray_STRIDES(x), PyArray_STRIDES(x) + PyArray_NDIM(x));
+    for (std::int64_t& stride : *options.strides) stride /= itemsize(dtype);
+  }
   if (PyArray_ISWRITEABLE(x)) return wrap(PyArray_DATA(x), dtype, shape, options);
   return wrap(static_cast<const void*>(PyArray_DATA(x)), dtype, shape, options);
 }
@@ -103,16 +107,17 @@ nb::object to_numpy(const Array& x) {
     detail::run_untraced([&] { host = x.to(Device::cpu()); });
   }
   void* const data = const_cast<void*>(host.data<const void>());
-  Strides strides = host.strides();
-  for (std::int64_t& stride : strides) stride *= itemsize(host.dtype());
+  std::array<npy_intp, max_ndim> strides{};
+  std::ranges::transform(host.strides(), strides.begin(),
+                         [&](std::int64_t stride) { return stride * itemsize(host.dtype()); });
   // With no elements there is no pointer, and NumPy then allocates for itself.
   nb::object array = checked(PyArray_NewFromDescr(
       &PyArray_Type, new_descriptor(host.dtype()), host.ndim(), host.shape().data(),
       data != nullptr ? strides.data() : nullptr, data,
       data != nullptr && host.is_writable() ? NPY_ARRAY_WRITEABLE : 0, nullptr));
   if (data == nullptr) return array;
-  PyObject* const base = nb::cast(host, nb::rv_policy::copy).release().ptr();
-  if (PyArray_SetBaseObject(as_array(array), base) < 0) throw nb::python_error();
+  nb::capsule base(new Array(host), [](void* held) noexcept { delete static_cast<Array*>(held); });
+  if (PyArray_SetBaseObject(as_array(array), base.release().ptr()) < 0) throw nb::python_error();
   return array;
 }
 

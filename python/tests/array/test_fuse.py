@@ -224,3 +224,13 @@ def test_prepare_refuses_host_data_and_a_prepared_call_checks_values(device):
     call = cs.fuse(cs.take).prepare(cs.ones(2, device=device), cs.asarray([2], device=device))
     with pytest.raises(IndexError):
         call()
+
+
+def test_an_argument_that_answers_to_any_name_is_passed_on():
+    class Settings(dict):
+        __getattr__ = dict.__getitem__
+
+    assert cs.fuse(lambda x, settings: x * settings.gain)([1, 2], Settings(gain=3)).tolist() == [
+        3,
+        6,
+    ]

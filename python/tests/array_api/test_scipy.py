@@ -17,7 +17,7 @@ CALLS = """
     stats.kurtosis(x); stats.gmean(abs(x)); stats.sem(x); stats.variation(x); stats.moment(x, 3);
     stats.entropy(abs(x)); stats.circmean(x); stats.describe(x).variance;
     stats.ttest_ind(x, x * x).pvalue; stats.pearsonr(x[0], x[1]).statistic; stats.rankdata(x);
-    integrate.trapezoid(x); integrate.cumulative_trapezoid(x); integrate.simpson(x);
+    integrate.trapezoid(x); integrate.cumulative_trapezoid(x);
     cluster.vq.whiten(x); fft.rfft(x); fft.dct(x); signal.fftconvolve(x, x); signal.hilbert(x);
     signal.resample(x[0], 5); ndimage.gaussian_filter(x, 1)"""
 

@@ -67,8 +67,7 @@ void download(std::string_view function, const Array& x, void* destination, DTyp
 
 Array adopt(void* data, DType dtype, const Shape& shape, const WrapOptions& options,
             bool writable) {
-  core::Layout layout = core::contiguous_layout(shape);
-  if (options.strides) layout.strides = *options.strides;
+  core::Layout layout{shape, options.strides ? *options.strides : core::contiguous_strides(shape)};
   if (core::element_count(shape) == 0) {
     return allocate(shape, dtype, options.device ? *options.device : default_device());
   }
@@ -82,7 +81,7 @@ Array adopt(void* data, DType dtype, const Shape& shape, const WrapOptions& opti
   }
   // The CPU's work is not queued, so it cannot wait later.
   if (producer != nullptr && device.is_cpu()) producer->synchronize();
-  writable = writable && has_distinct_elements(layout);
+  writable = writable && (!options.strides || has_distinct_elements(layout));
   return ArrayState::make({dtype, device, std::move(layout), writable,
                            backend_for(device).adopt(data, producer, options.owner)});
 }
