@@ -72,35 +72,49 @@ void for_each_rectangle(std::span<const Bound> bounds, Cover covered, const Wind
   }
 }
 
-// Moves the points whose place or presence depends on the data. The arguments are copies, which a
-// compiler knows that the moves do not change.
-template <int Bytes, int Width, bool Store>
-void move_points(Transfer transfer, AnyParts parts, int64_t point, int64_t element, Walk walk) {
+// Moves one row of points whose place or presence depends on the data. An absent point moves to or
+// from a zero, since a branch would often be mispredicted.
+template <int Bytes, int Parts, bool Store, bool HasExtra>
+void move_points(const Transfer& transfer, AnyParts parts, int64_t point, int64_t element, Walk walk) {
   const auto* const extra = reinterpret_cast<const int64_t*>(transfer.extra);
-  for (int64_t row = 0; row < walk.rows; ++row) {
-    for (int64_t i = 0; i < walk.count; ++i) {
-      const int64_t at = point + row * walk.pitch + i;
-      if (transfer.predicate != nullptr && transfer.predicate[at] == std::byte{0}) continue;
-      const int64_t index =
-          element + row * walk.row_stride + i * walk.stride + (extra != nullptr ? extra[at] : 0);
-      for (int part = 0; part < Width; ++part) {
-        std::byte* memory = transfer.buffer + (index * Width + part) * Bytes;
-        std::byte* cached = (part == 0 ? parts.re : parts.im) + at * Bytes;
-        std::memcpy(Store ? memory : cached, Store ? cached : memory, Bytes);
-      }
+  const std::byte* const predicate = transfer.predicate;
+  const auto buffer = reinterpret_cast<std::uintptr_t>(transfer.buffer);
+  std::byte nowhere[Bytes * Parts] = {};
+  const auto move_one = [&](int64_t at, std::uintptr_t address) {
+    for (int part = 0; part < Parts; ++part) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): an absent point's address is no valid pointer.
+      auto* const memory = reinterpret_cast<std::byte*>(address + part * Bytes);
+      std::byte* const cached = (part == 0 ? parts.re : parts.im) + at * Bytes;
+      std::memcpy(Store ? memory : cached, Store ? cached : memory, Bytes);
     }
+  };
+  const auto address_of = [&](int64_t at, std::uintptr_t index) {
+    return buffer + (index + (HasExtra ? extra[at] : 0)) * (Bytes * Parts);
+  };
+  const int64_t end = point + walk.count;
+  if (predicate == nullptr || std::memchr(predicate + point, 0, walk.count) == nullptr) {
+#pragma GCC unroll 4
+    for (int64_t at = point; at < end; ++at, element += walk.stride) move_one(at, address_of(at, element));
+    return;
+  }
+  const auto absent = reinterpret_cast<std::uintptr_t>(nowhere);
+  for (int64_t at = point; at < end; ++at, element += walk.stride) {
+    const std::uintptr_t is_present = predicate[at] != std::byte{0};
+    move_one(at, absent + is_present * (address_of(at, element) - absent));
   }
 }
 
-template <bool Store>
-auto point_mover(DType dtype) {
-  if (dtype == complex64) return move_points<4, 2, Store>;
-  switch (itemsize(dtype)) {
-    case 1: return move_points<1, 1, Store>;
-    case 2: return move_points<2, 1, Store>;
-    case 4: return move_points<4, 1, Store>;
-    case 8: return move_points<8, 1, Store>;
-    default: return move_points<8, 2, Store>;
+template <bool Store, bool HasExtra>
+auto point_mover(Element element) {
+  if (element.parts == 2) {
+    return element.part_bytes == 4 ? move_points<4, 2, Store, HasExtra> : move_points<8, 2, Store, HasExtra>;
+  }
+  switch (element.part_bytes) {
+    case 1: return move_points<1, 1, Store, HasExtra>;
+    case 2: return move_points<2, 1, Store, HasExtra>;
+    case 4: return move_points<4, 1, Store, HasExtra>;
+    case 8: return move_points<8, 1, Store, HasExtra>;
+    default: return move_points<16, 1, Store, HasExtra>;
   }
 }
 
@@ -108,23 +122,46 @@ bool is_affine(const Transfer& transfer) {
   return transfer.extra == nullptr && transfer.predicate == nullptr;
 }
 
+bool has_absent_columns(const Transfer& transfer) {
+  return !std::ranges::all_of(transfer.columns, &Columns::is_present);
+}
+
+Indices with_extra(Indices indices, const Columns& columns) {
+  indices.first += columns.extra.first - columns.begin * columns.extra.stride;
+  indices.walk.row_stride += columns.extra.row_stride;
+  indices.walk.stride += columns.extra.stride;
+  return indices;
+}
+
 template <bool Store>
 void move(const Transfer& transfer, Cover covered, const Window& window, AnyParts parts) {
-  const Indices whole = indices_of(transfer.access.index, window);
-  const int bytes = part_bytes(transfer.dtype);
-  const auto move_rectangle = [&](int64_t row, int64_t rows, Interval interval) {
-    Walk walk = whole.walk;
+  const auto move_rectangle = [&](const Indices& indices, int64_t row, int64_t rows, Interval interval) {
+    Walk walk = indices.walk;
     walk.rows = rows;
     walk.count = interval.end - interval.begin;
     const int64_t point = row * walk.pitch + interval.begin;
-    const int64_t element = whole.first + row * walk.row_stride + interval.begin * walk.stride;
+    const int64_t element = indices.first + row * walk.row_stride + interval.begin * walk.stride;
     if (is_affine(transfer)) {
-      const int64_t offset_bytes = element * bytes * (is_complex(transfer.dtype) ? 2 : 1);
-      return transfer.move(parts.after_bytes(point * bytes), transfer.buffer + offset_bytes, walk);
+      return transfer.move(parts.after_bytes(point * transfer.element.part_bytes),
+                           transfer.buffer + element * transfer.element.bytes(), walk);
     }
-    point_mover<Store>(transfer.dtype)(transfer, parts, point, element, walk);
+    const auto mover = transfer.extra != nullptr ? point_mover<Store, true>(transfer.element)
+                                                 : point_mover<Store, false>(transfer.element);
+    walk = walk.joined();
+    for (int64_t k = 0; k < walk.rows; ++k) {
+      mover(transfer, parts, point + k * walk.pitch, element + k * walk.row_stride, walk);
+    }
   };
-  for_each_rectangle(transfer.access.bounds, covered, window, move_rectangle);
+  const Indices whole = indices_of(transfer.access.index, window);
+  for_each_rectangle(transfer.access.bounds, covered, window, [&](int64_t row, int64_t rows, Interval interval) {
+    if (transfer.columns.empty()) move_rectangle(whole, row, rows, interval);
+    for (const Columns& columns : transfer.columns) {
+      const Interval common = {std::max(interval.begin, columns.begin), std::min(interval.end, columns.end)};
+      if (columns.is_present && common.begin < common.end) {
+        move_rectangle(with_extra(whole, columns), row, rows, common);
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -145,10 +182,10 @@ Indices indices_of(const backend::Affine& index, const Window& window) {
 
 void load(const Transfer& transfer, const Window& window, AnyParts to) {
   const Cover covered = cover(transfer.access.bounds, window);
-  if (covered != Cover::whole || window.count < window.pitch || transfer.predicate != nullptr) {
-    const int64_t bytes = window.size() * part_bytes(transfer.dtype);
+  if (covered != Cover::whole || window.count < window.pitch || has_absent_columns(transfer)) {
+    const int64_t bytes = window.size() * transfer.element.part_bytes;
     std::memset(to.re, 0, bytes);
-    if (is_complex(transfer.dtype)) std::memset(to.im, 0, bytes);
+    if (transfer.element.parts == 2) std::memset(to.im, 0, bytes);
   }
   move<false>(transfer, covered, window, to);
 }
@@ -168,16 +205,38 @@ void mark_inside(std::span<const Bound> bounds, const Window& window, AnyParts t
 }
 
 std::byte* block_in_memory(const Transfer& transfer, const Window& window) {
-  if (is_complex(transfer.dtype) || !is_affine(transfer) || window.size() % max_lanes != 0 ||
-      window.count < window.pitch) {
+  if (transfer.element.parts == 2 || !is_affine(transfer) || window.size() % max_lanes != 0 ||
+      window.count < window.pitch || transfer.columns.size() > 1 || has_absent_columns(transfer)) {
     return nullptr;
   }
-  const int bytes = itemsize(transfer.dtype);
-  const auto [first, walk] = indices_of(transfer.access.index, window);
+  const int bytes = transfer.element.part_bytes;
+  Indices indices = indices_of(transfer.access.index, window);
+  if (!transfer.columns.empty()) indices = with_extra(indices, transfer.columns[0]);
+  const auto& [first, walk] = indices;
   const bool is_in_place = walk.stride == 1 && (walk.rows == 1 || walk.row_stride == walk.pitch) &&
                            transfer.access.alignment >= bytes &&
                            cover(transfer.access.bounds, window) == Cover::whole;
   return is_in_place ? transfer.buffer + first * bytes : nullptr;
+}
+
+bool try_copy(const Transfer& from, const Transfer& to, const Window& window) {
+  const auto [first, walk] = indices_of(to.access.index, window);
+  const int bytes = to.element.bytes();
+  if (walk.stride != 1 || to.access.alignment < std::min(bytes, 8) || cover(to.access.bounds, window) != Cover::whole) {
+    return false;
+  }
+  std::byte* const destination = to.buffer + first * bytes;
+  const Cover covered = cover(from.access.bounds, window);
+  if (covered != Cover::whole || has_absent_columns(from)) {
+    if (from.buffer == to.buffer) return false;
+    for (int64_t row = 0; row < walk.rows; ++row) {
+      std::memset(destination + row * walk.row_stride * bytes, 0, walk.count * bytes);
+    }
+  }
+  Window placed = window;
+  placed.pitch = walk.rows == 1 ? walk.count : walk.row_stride;
+  move<false>(from, covered, placed, {destination, nullptr});
+  return true;
 }
 
 }  // namespace cisoid::cpu

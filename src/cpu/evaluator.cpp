@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
+#include <utility>
 
 namespace cisoid::cpu {
 namespace {
@@ -14,13 +15,9 @@ using backend::Op;
 using backend::Opcode;
 using backend::Value;
 
-// A gather that moves a whole block by one distance is a strided load from another address.
-void make_affine(Transfer& transfer) {
-  if (transfer.predicate != nullptr && *transfer.predicate == std::byte{0}) return;
-  if (transfer.extra != nullptr) {
-    transfer.buffer += *reinterpret_cast<const int64_t*>(transfer.extra) * itemsize(transfer.dtype);
-  }
-  transfer.extra = transfer.predicate = nullptr;
+int64_t integer_at(const std::byte* scalar, DType dtype) {
+  if (dtype == bool_) return *scalar == std::byte{0} ? 0 : 1;
+  return dtype == int32 ? *reinterpret_cast<const std::int32_t*>(scalar) : *reinterpret_cast<const int64_t*>(scalar);
 }
 
 }  // namespace
@@ -29,7 +26,8 @@ Evaluator::Evaluator(const Routine& routine, const backend::Bindings& bindings)
     : routine_(&routine),
       bindings_(&bindings),
       registers_(routine.register_count_ * routine.register_bytes_),
-      values_(routine.steps_.size()) {}
+      values_(routine.steps_.size()),
+ linear_(routine.linear_.empty() ? 0 : most_strips * values_.size()) {}
 
 AnyParts Evaluator::run_block(const Tile& tile, std::span<const AnyParts> inputs) {
   run_window({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch}, inputs, 0, {});
@@ -38,6 +36,7 @@ AnyParts Evaluator::run_block(const Tile& tile, std::span<const AnyParts> inputs
 }
 
 void Evaluator::run(const Tile& tile, std::span<const AnyParts> inputs, AnyParts result) {
+  if (routine_->is_copy_ && copy_at_once({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch})) return;
   int64_t rows_at_once = std::max<int64_t>(block_points / tile.pitch, 1);
   // Multiples of max_lanes go straight to the result.
   if (tile.outer.count > rows_at_once) {
@@ -65,22 +64,29 @@ void Evaluator::run_window(const Window& window, std::span<const AnyParts> input
   const int result_bytes = result.re == nullptr ? 0 : part_bytes(result_dtype(program));
   result = result.after_bytes(offset * result_bytes);
 
-  if (size > constants_size_) {
-    for (const Value value : routine_->constants_) compute_once(value, window);
-    constants_size_ = size;
-  }
+  compute_scalars(window);
+  follow_linear(window);
+  spread_scalars(size);
   const Value direct = result.re != nullptr && size % max_lanes == 0 ? program.result : no_value;
-  for (const Value value : routine_->recurring_) {
+  for (const Value value : routine_->varying_) {
     const Routine::Step& step = routine_->steps_[value];
-    if (step.level == Routine::Level::uniform) {
-      compute_once(value, window);
-      continue;
-    }
     const AnyParts to = value == direct ? result : registers_of(step);
-    if (step.compute != nullptr) {
+    if (step.is_linear && strips_ > 0) {
+      if (step.is_read) fill_linear(value, window, values_[value] = to);
+    } else if (step.compute != nullptr) {
+      if (value == routine_->stored_at_once_) {
+        std::byte* const memory = block_in_memory(store_of(0), window);
+        const auto lies_there = [&](Value operand) {
+          return values_[operand].re == memory || values_[operand].im == memory;
+        };
+        if (memory != nullptr && (step.is_arithmetic || std::ranges::none_of(step.operands, lies_there))) {
+          call_kernel(step, size, {memory, nullptr});
+          return;
+        }
+      }
       values_[value] = call_kernel(step, size, to);
     } else if (const Instruction& input = program.code[value]; input.opcode == Opcode::input) {
-      values_[value] = inputs[input.slot].after_bytes(offset * part_bytes(input.dtype));
+      values_[value] = inputs[input.slot].after_bytes(offset * step.element.part_bytes);
     } else {
       values_[value] = compute(value, window, to);
     }
@@ -92,9 +98,75 @@ void Evaluator::run_window(const Window& window, std::span<const AnyParts> input
     if (is_complex(result_dtype(program))) std::memcpy(result.im, computed.im, size * result_bytes);
   }
   for (std::size_t k = 0; k < program.stores.size(); ++k) {
-    const auto& [value, access, is_sum] = program.stores[k];
-    store(transfer_of(access, program.code[value].dtype, routine_->store_moves_[k]), window,
-          values_[value]);
+    store(store_of(k), window, values_[program.stores[k].value]);
+  }
+}
+
+void Evaluator::compute_scalars(const Window& window) {
+  const Window point = {window.tile, window.first_row, window.first, 1, 1, 1};
+  const auto compute_each = [&](const std::vector<Value>& values) {
+    for (const Value value : values) values_[value] = compute(value, point, registers_of(routine_->steps_[value]));
+  };
+  if (!std::exchange(has_constants_, true)) compute_each(routine_->constants_);
+  compute_each(routine_->uniforms_);
+}
+
+void Evaluator::spread_scalars(int64_t size) {
+  for (const Value value : routine_->uniforms_) {
+    if (strips_ == 0 || routine_->steps_[value].is_read) spread(value, size);
+  }
+  int64_t& done = strips_ == 0 ? constants_size_ : read_constants_size_;
+  if (size <= done) return;
+  for (const Value value : routine_->constants_) {
+    if (strips_ == 0 || routine_->steps_[value].is_read) spread(value, size);
+  }
+  done = size;
+}
+
+bool Evaluator::copy_at_once(const Window& window) {
+  compute_scalars(window);
+  follow_linear(window);
+  return (strips_ > 0 || linear_.empty()) && try_copy(load_of(routine_->program_.stores[0].value), store_of(0), window);
+}
+
+void Evaluator::follow_linear(const Window& window) {
+  if (linear_.empty()) return;
+  const backend::Program& program = routine_->program_;
+  int64_t begin = 0;
+  for (strips_ = 0; strips_ < most_strips && begin < window.count; ++strips_) {
+    const std::span<Linear> values = std::span(linear_).subspan(strips_ * values_.size());
+    LinearStrip strip(window.rows, window.count - begin);
+    for (const Value value : routine_->linear_) {
+      const Instruction& instruction = program.code[value];
+      if (!routine_->steps_[value].is_linear) {
+        values[value] = {integer_at(values_[value].re, instruction.dtype)};
+        continue;
+      }
+      if (instruction.opcode == Opcode::index) {
+        const auto [first, walk] = indices_of(instruction.access.index, window);
+        values[value] = {first + begin * walk.stride, walk.row_stride, walk.stride};
+      }
+      strip.compute(program, value, values);
+    }
+    if (strip.columns() == 0) break;
+    columns_[strips_].begin = begin;
+    columns_[strips_].end = begin += strip.columns();
+  }
+  if (begin < window.count) strips_ = 0;
+}
+
+void Evaluator::fill_linear(Value value, const Window& window, AnyParts to) const {
+  const DType dtype = routine_->program_.code[value].dtype;
+  for (int k = 0; k < strips_; ++k) {
+    const auto [first, row_stride, stride] = linear_[k * values_.size() + value];
+    const AnyParts start = to.after_bytes(columns_[k].begin * itemsize(dtype));
+    const Walk walk = {window.rows, columns_[k].end - columns_[k].begin, window.pitch, row_stride, stride};
+    if (dtype == bool_) {
+      auto truth = static_cast<std::byte>(first);
+      routine_->steps_[value].move(start, &truth, walk);
+    } else {
+      index_kernel(dtype)(start, first, walk);
+    }
   }
 }
 
@@ -121,13 +193,7 @@ AnyParts Evaluator::compute(Value value, const Window& window, AnyParts to) {
     }
     case Opcode::inside: mark_inside(instruction.access.bounds, window, to); break;
     case Opcode::load: {
-      Transfer transfer = transfer_of(instruction.access, instruction.dtype, step.move);
-      const auto is_uniform = [&](Value operand) {
-        return operand == no_value || routine_->steps_[operand].level != Routine::Level::varying;
-      };
-      if (is_uniform(instruction.access.extra) && is_uniform(instruction.access.predicate)) {
-        make_affine(transfer);
-      }
+      const Transfer transfer = load_of(value);
       // A first store might overwrite memory that a second one has yet to read.
       const int readers = std::ssize(program.stores) + (program.result == no_value ? 0 : 1);
       if (std::byte* block = readers == 1 ? block_in_memory(transfer, window) : nullptr) {
@@ -147,17 +213,15 @@ AnyParts Evaluator::compute(Value value, const Window& window, AnyParts to) {
   return to;
 }
 
-void Evaluator::compute_once(Value value, const Window& window) {
-  const Window point = {window.tile, window.first_row, window.first, 1, 1, 1};
+void Evaluator::spread(Value value, int64_t size) {
   const Routine::Step& step = routine_->steps_[value];
-  const AnyParts parts = values_[value] = compute(value, point, registers_of(step));
-  if (!step.is_spread || window.size() == 1) return;
-  const DType dtype = routine_->program_.code[value].dtype;
-  const int bytes = part_bytes(dtype);
+  if (!step.is_spread || size == 1) return;
+  const AnyParts parts = values_[value];
+  const int bytes = step.element.part_bytes;
   backend::ScalarBytes element;
   std::memcpy(element.bytes.data(), parts.re, bytes);
-  if (is_complex(dtype)) std::memcpy(element.bytes.data() + bytes, parts.im, bytes);
-  step.move(parts, element.bytes.data(), {1, window.size(), window.size(), 0, 0});
+  if (step.element.parts == 2) std::memcpy(element.bytes.data() + bytes, parts.im, bytes);
+  step.move(parts, element.bytes.data(), {1, size, size, 0, 0});
 }
 
 inline AnyParts Evaluator::call_kernel(const Routine::Step& step, int64_t size, AnyParts to) const {
@@ -174,10 +238,30 @@ inline AnyParts Evaluator::registers_of(const Routine::Step& step) const {
   return {place(step.registers[0]), place(step.registers[1])};
 }
 
-Transfer Evaluator::transfer_of(const Access& access, DType dtype, MoveKernel move) const {
+Transfer Evaluator::load_of(Value value) {
+  const Routine::Step& step = routine_->steps_[value];
+  const Access& access = routine_->program_.code[value].access;
+  Transfer transfer = transfer_of(access, step.element, step.move);
+  if (!step.has_linear_access || strips_ == 0) return transfer;
+  for (int k = 0; k < strips_; ++k) {
+    const Linear* const values = &linear_[k * values_.size()];
+    columns_[k].is_present = access.predicate == no_value || values[access.predicate].first != 0;
+    columns_[k].extra = access.extra == no_value ? Linear() : values[access.extra];
+  }
+  transfer.extra = transfer.predicate = nullptr;
+  transfer.columns = std::span(columns_).first(strips_);
+  return transfer;
+}
+
+Transfer Evaluator::store_of(std::size_t number) const {
+  const backend::Store& store = routine_->program_.stores[number];
+  return transfer_of(store.access, routine_->steps_[store.value].element, routine_->store_moves_[number]);
+}
+
+Transfer Evaluator::transfer_of(const Access& access, Element element, MoveKernel move) const {
   const auto block = [&](Value value) { return value == no_value ? nullptr : values_[value].re; };
   auto* const buffer = static_cast<std::byte*>(bindings_->buffers[access.buffer]);
-  return {access, dtype, move, buffer, block(access.extra), block(access.predicate)};
+  return {access, element, move, buffer, block(access.extra), block(access.predicate)};
 }
 
 }  // namespace cisoid::cpu

@@ -1,6 +1,7 @@
 // The interpreter of programs. Each instruction computes a whole block of points into registers.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -25,19 +26,34 @@ class Evaluator {
  private:
   void run_window(const Window& window, std::span<const AnyParts> inputs, int64_t offset,
                   AnyParts result);
+  void compute_scalars(const Window& window);
+  void spread_scalars(int64_t size);
+  bool copy_at_once(const Window& window);
+  // Cuts the window into strips where the linear steps are linear, if a few will do.
+  void follow_linear(const Window& window);
+  void fill_linear(backend::Value value, const Window& window, AnyParts to) const;
   // Returns where the value lies: at `to`, unless it need not be copied there.
   AnyParts compute(backend::Value value, const Window& window, AnyParts to);
-  void compute_once(backend::Value value, const Window& window);
+  void spread(backend::Value value, int64_t size);
   AnyParts call_kernel(const Routine::Step& step, int64_t size, AnyParts to) const;
   [[nodiscard]] AnyParts registers_of(const Routine::Step& step) const;
-  [[nodiscard]] Transfer transfer_of(const backend::Access& access, DType dtype,
-                                     MoveKernel move) const;
+  [[nodiscard]] Transfer load_of(backend::Value value);
+  [[nodiscard]] Transfer store_of(std::size_t number) const;
+  [[nodiscard]] Transfer transfer_of(const backend::Access& access, Element element, MoveKernel move) const;
+
+  static constexpr int most_strips = 4;
 
   const Routine* routine_;
   const backend::Bindings* bindings_;
   Block registers_;
   std::vector<AnyParts> values_;
-  int64_t constants_size_ = 0;  // How far the constants have been spread.
+  bool has_constants_ = false;
+  // How far the constants have been spread: all of them, and those that are read in any case.
+  int64_t constants_size_ = 0;
+  int64_t read_constants_size_ = 0;
+  int strips_ = 0;              // None where the linear steps are computed point by point.
+  std::array<Columns, most_strips> columns_{};
+  std::vector<Linear> linear_;  // Each value, for one strip after another.
 };
 
 }  // namespace cisoid::cpu

@@ -39,34 +39,12 @@ struct Walk {
 using MoveKernel = void (*)(AnyParts parts, std::byte* memory, const Walk& walk);
 MoveKernel load_kernel(DType dtype);
 MoveKernel store_kernel(DType dtype);
+// These keep a complex number whole, in `re`.
+MoveKernel whole_move_kernel(DType dtype, bool is_store);
 
 // Writes `first` plus each point's element number, as int32 or int64.
 using IndexKernel = void (*)(AnyParts parts, int64_t first, const Walk& walk);
 IndexKernel index_kernel(DType dtype);
-
-// Reducers of math/reducers.hpp side by side: each of their two members has its arrays.
-struct Accumulators {
-  AnyParts leading;
-  AnyParts trailing;
-};
-
-// Accumulator i takes points (row, i), whose positions are `position` plus their element numbers.
-using PushKernel = void (*)(Accumulators, AnyParts values, int64_t position, const Walk& walk);
-
-struct ReduceKernels {
-  void (*reset)(Accumulators, int64_t count);
-  PushKernel push;
-  // Accumulator i takes number `offset + i` of the others.
-  void (*merge)(Accumulators, Accumulators others, int64_t offset, int64_t count);
-  void (*finish)(Accumulators, AnyParts first, AnyParts second, int64_t count);
-};
-ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype);
-// For a sum of float32 or float64, whose values are the products of the two parts.
-PushKernel product_push_kernel(DType dtype);
-
-// Sum number `row` runs along its row. The walk's strides apply to both `values` and `sums`.
-using ScanKernel = void (*)(Accumulators, AnyParts values, AnyParts sums, const Walk& walk);
-ScanKernel scan_kernel(DType dtype);
 
 // The outputs that `filter` computes together, and the vectors in a row of its operands.
 inline constexpr int filter_outputs = 4;

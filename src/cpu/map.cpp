@@ -40,13 +40,21 @@ std::pair<Sweep, Sweep> choose_sweeps(const backend::Program& program) {
   return {rows_of_block(shape, outer, across), across};
 }
 
+// A task is several blocks, one after the other.
+std::pair<Sweep, Sweep> sweeps_of_task(const Shape& shape, std::pair<Sweep, Sweep> block, int64_t blocks) {
+  auto& [outer, inner] = block;
+  Sweep& longer = inner.count == block_points ? inner : outer;
+  if (longer.count > 1) longer.count = std::min(longer.count * blocks, shape[longer.axis]);
+  return block;
+}
+
 class MapPass final : public backend::Executable {
  public:
   MapPass(const backend::Program& program, const std::pair<Sweep, Sweep>& sweeps)
-      : outer_(sweeps.first),
-        inner_(sweeps.second),
-        routine_(program, outer_.count == 1 ? no_axis : outer_.axis, inner_.axis),
-        grid_(program.shape, 0, std::ssize(program.shape), outer_, inner_) {}
+      : block_(sweeps),
+        routine_(program, sweeps.first.count == 1 ? no_axis : sweeps.first.axis, sweeps.second.axis),
+        task_(sweeps_of_task(program.shape, sweeps, routine_.is_copy() ? 16 : 4)),
+        grid_(program.shape, 0, std::ssize(program.shape), task_.first, task_.second) {}
 
   void run(const backend::Bindings& bindings) const override {
     struct Worker {
@@ -59,20 +67,20 @@ class MapPass final : public backend::Executable {
     });
     team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) {
       grid_.locate(cell, worker.origin);
-      worker.evaluator.run_block({worker.origin.data(), clipped(outer_, shape, worker.origin),
-                                  clipped(inner_, shape, worker.origin)});
+      worker.evaluator.run({worker.origin.data(), clipped(task_.first, shape, worker.origin),
+                            clipped(task_.second, shape, worker.origin)}, {});
     });
   }
 
   [[nodiscard]] backend::Description describe() const override {
-    return {fmt::format("{}, blocks of {} x {}", vector_set(), outer_.count, inner_.count)};
+    return {fmt::format("{}, blocks of {} x {}", vector_set(), block_.first.count, block_.second.count)};
   }
   [[nodiscard]] int64_t footprint_bytes() const override { return routine_.footprint_bytes(); }
 
  private:
-  Sweep outer_;
-  Sweep inner_;
+  std::pair<Sweep, Sweep> block_;
   Routine routine_;
+  std::pair<Sweep, Sweep> task_;
   Grid grid_;
 };
 

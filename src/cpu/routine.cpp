@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "backend/rewrite.hpp"
 #include "cpu/kernels/arithmetic.hpp"
+#include "cpu/linear.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/tile.hpp"
 
@@ -23,6 +25,37 @@ bool only_regroups_parts(const backend::Program& program, const Instruction& ins
          (takes_part && is_complex(program.code[instruction.operands[0]].dtype));
 }
 
+// A number in the unit of threads_for is a float.
+double cost_of(const Instruction& instruction) {
+  const bool is_costly = instruction.opcode == Opcode::apply && backend::is_costly(instruction.op);
+  return (is_costly ? 4 : 1) * std::max(itemsize(instruction.dtype) / 4.0, 0.5);
+}
+
+// Whether one truth holds wherever another does.
+bool follows_from(const backend::Program& program, Value truth, Value premise) {
+  if (premise == no_value || premise == truth) return premise == truth;
+  const Instruction& both = program.code[premise];
+  return both.opcode == Opcode::apply && both.op == Op::bitwise_and &&
+         (follows_from(program, truth, both.operands[0]) || follows_from(program, truth, both.operands[1]));
+}
+
+// A gather of a gather is set to zero where the outer index is out of range, which its load has done.
+backend::Program without_needless_zeroing(backend::Program program) {
+  std::vector<Value> same(program.code.size());
+  const auto replace = [&](Value& value) { value = same[value]; };
+  for (Value value = 0; value < std::ssize(same); ++value) {
+    Instruction& instruction = program.code[value];
+    for_each_operand(instruction, replace);
+    const auto [condition, inside, outside] = instruction.operands;
+    const bool is_needless = instruction.opcode == Opcode::apply && instruction.op == Op::where &&
+                             program.code[outside].opcode == Opcode::zero &&
+                             follows_from(program, condition, program.code[inside].access.predicate);
+    same[value] = is_needless ? inside : value;
+  }
+  for_each_output(program, replace);
+  return backend::without_dead_code(std::move(program));
+}
+
 std::vector<int> count_readers(const backend::Program& program) {
   std::vector<int> readers(program.code.size());
   const auto count = [&](Value value) { ++readers[value]; };
@@ -34,9 +67,8 @@ std::vector<int> count_readers(const backend::Program& program) {
 }  // namespace
 
 Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
-    : program_(std::move(program)), steps_(program_.code.size()) {
+    : program_(without_needless_zeroing(std::move(program))), steps_(program_.code.size()) {
   const std::vector<Instruction>& code = program_.code;
-  int widest_bytes = 1;
   for (std::size_t value = 0; value < code.size(); ++value) {
     const Instruction& instruction = code[value];
     Step& step = steps_[value];
@@ -44,6 +76,7 @@ Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
       return code[instruction.operands[instruction.operands[operand] == no_value ? 0 : operand]]
           .dtype;
     };
+    step.element = element_of(instruction.dtype);
     step.move = load_kernel(instruction.dtype);
     if (instruction.opcode == Opcode::index) step.index = index_kernel(instruction.dtype);
     if (instruction.opcode == Opcode::cast) {
@@ -52,18 +85,17 @@ Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
     if (instruction.opcode == Opcode::apply) {
       step.compute = apply_kernel(instruction.op, type_of(0), type_of(1));
     }
-    widest_bytes = std::max(widest_bytes, part_bytes(instruction.dtype));
   }
   for (const backend::Store& store : program_.stores) {
     store_moves_.push_back(store_kernel(code[store.value].dtype));
-    cost_ += is_complex(code[store.value].dtype) ? 2 : 1;
+    cost_ += itemsize(code[store.value].dtype) / 4.0;
   }
-  // The extra lines keep the same point of different registers in different cache sets.
-  register_bytes_ = block_points * widest_bytes + 3 * cache_line_bytes;
   classify(outer_axis, inner_axis);
   const std::vector<int> readers = count_readers(program_);
   fuse_arithmetic(readers);
   fuse_complex_products(readers);
+  mark_linear();
+  find_copy();
   mark_spreads();
   allocate_registers();
   list_work();
@@ -88,9 +120,7 @@ void Routine::classify(int outer_axis, int inner_axis) {
     if (level != Level::varying) continue;
     steps_[value].is_alias = only_regroups_parts(program_, instruction);
     if (steps_[value].is_alias) continue;
-    const bool is_costly =
-        instruction.opcode == Opcode::apply && backend::is_costly(instruction.op);
-    cost_ += (is_costly ? 10 : 1) * (is_complex(instruction.dtype) ? 2 : 1);
+    cost_ += cost_of(instruction);
   }
 }
 
@@ -167,17 +197,73 @@ Instruction Routine::absorb(Value value) {
   return std::exchange(program_.code[value], {});
 }
 
-void Routine::mark_spreads() {
-  const auto spread = [&](Value value) { steps_[value].is_spread = true; };
-  for (std::size_t value = 0; value < steps_.size(); ++value) {
-    if (steps_[value].level == Level::varying && !steps_[value].is_arithmetic) {
-      for_each_operand(program_.code[value], spread);
+void Routine::mark_linear() {
+  const std::vector<Instruction>& code = program_.code;
+  std::vector<bool> can_follow(code.size());
+  for (std::size_t value = 0; value < code.size(); ++value) {
+    const Instruction& instruction = code[value];
+    int operands = 0;
+    int followed = 0;
+    for_each_operand(instruction, [&](Value operand) {
+      ++operands;
+      followed += can_follow[operand] ? 1 : 0;
+    });
+    if (steps_[value].level != Level::varying) {
+      can_follow[value] = may_be_linear(instruction.dtype);
+    } else if (followed == operands) {
+      can_follow[value] = may_be_linear(instruction);
+      steps_[value].has_linear_access = instruction.opcode == Opcode::load && operands > 0;
     }
   }
-  for_each_output(program_, spread);
+  std::vector<bool> is_wanted(code.size());
+  for (auto value = static_cast<Value>(code.size()); value-- > 0;) {
+    Step& step = steps_[value];
+    if (is_wanted[value]) linear_.push_back(value);
+    step.is_linear = is_wanted[value] && step.level == Level::varying;
+    if (step.is_linear) cost_ -= cost_of(code[value]);
+    if (step.is_linear || step.has_linear_access) {
+      for_each_operand(code[value], [&](Value operand) { is_wanted[operand] = true; });
+    }
+  }
+  std::ranges::reverse(linear_);
+}
+
+// What is only copied need not be taken apart, even if it is complex.
+void Routine::find_copy() {
+  if (program_.stores.size() != 1 || program_.result != no_value) return;
+  const auto& [value, access, is_sum] = program_.stores[0];
+  const Instruction& source = program_.code[value];
+  Step& step = steps_[value];
+  if (value + 1 != std::ssize(steps_) || step.level != Level::varying ||
+      access.extra != no_value || access.predicate != no_value) {
+    return;
+  }
+  if (step.compute != nullptr && !step.is_alias) stored_at_once_ = value;
+  if (source.opcode != Opcode::load) return;
+  step.element = {itemsize(source.dtype), 1};
+  step.move = whole_move_kernel(source.dtype, false);
+  store_moves_[0] = whole_move_kernel(source.dtype, true);
+  is_copy_ = step.has_linear_access || (source.access.extra == no_value && source.access.predicate == no_value);
+}
+
+void Routine::mark_spreads() {
+  for (std::size_t value = 0; value < steps_.size(); ++value) {
+    const Step& step = steps_[value];
+    if (step.level != Level::varying || step.is_arithmetic) continue;
+    for_each_operand(program_.code[value], [&](Value operand) {
+      steps_[operand].is_spread = true;
+      steps_[operand].is_read |= !step.is_linear && !step.has_linear_access;
+    });
+  }
+  for_each_output(program_, [&](Value value) { steps_[value].is_spread = steps_[value].is_read = true; });
 }
 
 void Routine::allocate_registers() {
+  int widest_bytes = 1;
+  for (const Step& step : steps_) widest_bytes = std::max(widest_bytes, step.element.part_bytes);
+  // The extra lines keep the same point of different registers in different cache sets.
+  register_bytes_ = block_points * widest_bytes + 3 * cache_line_bytes;
+
   const Value end = static_cast<Value>(steps_.size());
   std::vector<Value> last_reader(end, no_value);
   for (Value value = 0; value < end; ++value) {
@@ -195,7 +281,7 @@ void Routine::allocate_registers() {
   std::vector<int> idle;
   const auto release_operands = [&](Value value) {
     for (Value earlier = 0; earlier < value; ++earlier) {
-      if (last_reader[earlier] != value || steps_[earlier].level == Level::constant) continue;
+      if (last_reader[earlier] != value || steps_[earlier].level != Level::varying) continue;
       for (const int number : steps_[earlier].registers) {
         if (number >= 0) idle.push_back(number);
       }
@@ -207,9 +293,9 @@ void Routine::allocate_registers() {
     Step& step = steps_[value];
     // Writing over an operand keeps fewer registers in the cache.
     if (step.is_arithmetic) release_operands(value);
-    for (int part = 0; !step.is_alias && part < (is_complex(instruction.dtype) ? 2 : 1); ++part) {
-      // A constant keeps its registers from block to block.
-      if (idle.empty() || step.level == Level::constant) idle.push_back(register_count_++);
+    for (int part = 0; !step.is_alias && part < step.element.parts; ++part) {
+      // Scalars are computed before the rest, so they share no register.
+      if (idle.empty() || step.level != Level::varying) idle.push_back(register_count_++);
       step.registers[part] = idle.back();
       idle.pop_back();
     }
@@ -221,7 +307,7 @@ void Routine::allocate_registers() {
 void Routine::list_work() {
   for (Value value = 0; value < std::ssize(steps_); ++value) {
     Step& step = steps_[value];
-    (step.level == Level::constant ? constants_ : recurring_).push_back(value);
+    (step.level == Level::constant ? constants_ : step.level == Level::uniform ? uniforms_ : varying_).push_back(value);
     step.operands = program_.code[value].operands;
     std::ranges::replace(step.operands, no_value, Value{step.operands[0]});
     if (step.is_alias) step.compute = nullptr;

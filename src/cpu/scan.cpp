@@ -1,16 +1,24 @@
 // Running sums. Each row is summed in order by one thread, a block of several rows at a time.
+//
+// Where rows are few and long, they are cut into pieces, which threads take in order. A thread loads
+// its piece into the cache and adds it up, waits for the sum of the pieces before, hands the new sum
+// on, and only then runs along its piece. So memory is read once, and the bits depend on the shape alone.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "cpu/complex_arrays.hpp"
 #include "cpu/evaluator.hpp"
-#include "cpu/kernels/rows.hpp"
+#include "cpu/kernels/reducers.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 
 namespace cisoid::cpu {
 namespace {
+
+constexpr int64_t piece_points = most_run_points;
+constexpr int64_t enough_rows = 32;
 
 struct Blocking {
   Sweep rows;
@@ -18,7 +26,7 @@ struct Blocking {
   bool is_across;  // Whether the inner sweep is across the rows.
 
   [[nodiscard]] Routine routine(const backend::Program& program) const {
-    return {program, rows.axis, along.axis};
+    return {program, rows.count == 1 ? no_axis : rows.axis, along.axis};
   }
 };
 
@@ -32,21 +40,13 @@ Blocking choose_blocking(const backend::Program& load) {
     const Sweep rows = {axis, std::min(shape[axis], std::clamp<int64_t>(share, 128, 512))};
     return {rows, rows_of_block(shape, last, rows), true};
   }
-  // Sums of doubles cost more one by one than it does to transpose their rows into lanes.
-  const DType dtype = result_dtype(load);
-  if (shape[axis] >= max_lanes && (dtype == float64 || dtype == complex128)) {
-    const Sweep rows = {axis, max_lanes};
+  // Short rows are transposed into lanes.
+  if (shape[axis] >= max_lanes && shape[last] < max_lanes) {
+    const Sweep rows = {axis, std::min(shape[axis], 4 * max_lanes)};
     return {rows, rows_of_block(shape, last, rows), true};
   }
   const Sweep along = {last, std::min(shape[last], block_points)};
   return {rows_of_block(shape, axis, along), along, false};
-}
-
-ScanKernel choose_kernel(const Blocking& blocking, const backend::Scan& scan) {
-  const DType dtype = result_dtype(scan.load);
-  const ScanKernel on_vectors =
-      blocking.is_across ? adjacent_scan_kernel(dtype, scan.is_naive) : nullptr;
-  return on_vectors != nullptr ? on_vectors : scan_kernel(dtype);
 }
 
 class ScanPass final : public backend::Executable {
@@ -56,19 +56,26 @@ class ScanPass final : public backend::Executable {
         load_(blocking_.routine(scan.load)),
         store_(blocking_.routine(scan.store)),
         grid_(scan.load.shape, 0, blocking_.along.axis, blocking_.rows),
-        reset_(reduce_kernels(backend::Reduction::sum, result_dtype(scan.load)).reset),
-        scan_(choose_kernel(blocking_, scan)) {}
+        sum_(sum_kernels(result_dtype(scan.load))),
+        scan_(scan_kernel(result_dtype(scan.load), blocking_.is_across, scan.is_naive)),
+        pieces_(blocking_.is_across || grid_.cells() >= enough_rows || scan.load.shape.back() < 4 * piece_points
+                    ? 1 : ceil_div(scan.load.shape.back(), piece_points)) {}
 
   void run(const backend::Bindings& bindings) const override {
     const Shape& shape = load_.program().shape;
-    const double work = (load_.cost() + store_.cost() + 4) * core::element_count(shape);
+    const double work = (load_.cost() + store_.cost() + 2) * core::element_count(shape);
     Team<Worker> team(threads_for(work), [&] {
       return Worker{{load_, bindings},
                     {store_, bindings},
                     std::vector<int64_t>(shape.size()),
-                    {3, block_points}};
+                    {3, block_points},
+                    pieces_ == 1 ? ComplexArrays<double>() : ComplexArrays<double>(1, piece_points)};
     });
-    team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) { scan_rows(worker, cell); });
+    if (pieces_ == 1) {
+      return team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) { scan_rows(worker, cell); });
+    }
+    Relay relay;
+    team.for_each(grid_.cells() * pieces_, [&](Worker& worker, int64_t /*task*/) { scan_piece(worker, relay); });
   }
 
   [[nodiscard]] backend::Description describe() const override {
@@ -85,7 +92,52 @@ class ScanPass final : public backend::Executable {
     Evaluator store;
     std::vector<int64_t> origin;
     ComplexArrays<double> arrays;  // The accumulators, then the sums.
+    ComplexArrays<double> piece;
   };
+
+  // One accumulator.
+  struct Total {
+    double numbers[4] = {};
+
+    [[nodiscard]] Accumulators parts() {
+      return {Parts<double>{numbers, numbers + 1}, Parts<double>{numbers + 2, numbers + 3}};
+    }
+  };
+
+  struct Relay {
+    std::atomic<int64_t> taken = 0;
+    std::atomic<int64_t> added = 0;  // Only the thread with this piece touches the total.
+    Total total;
+  };
+
+  // Nothing may throw between taking a piece and adding it, or the next would wait for ever.
+  void scan_piece(Worker& worker, Relay& relay) const {
+    const Shape& shape = load_.program().shape;
+    std::vector<int64_t>& origin = worker.origin;
+    const int64_t number = relay.taken++;
+    grid_.locate(number / pieces_, origin);
+    origin.back() = number % pieces_ * piece_points;
+    const Sweep piece = clipped({blocking_.along.axis, piece_points}, shape, origin);
+    const AnyParts values = worker.piece[0];
+    worker.load.run({origin.data(), {}, piece}, {}, values);
+    Total own;
+    sum_.fold(own.parts(), 0, {values, piece.count});
+
+    for (int64_t added = relay.added; added != number; added = relay.added) relay.added.wait(added);
+    if (origin.back() == 0) relay.total = {};
+    Total before = relay.total;
+    sum_.merge(relay.total.parts(), own.parts(), 1);
+    ++relay.added;
+    relay.added.notify_all();
+
+    const AnyParts sums = worker.arrays[2];
+    const int bytes = part_bytes(result_dtype(load_.program()));
+    for (int64_t first = 0; first < piece.count; first += block_points, origin.back() += block_points) {
+      const Sweep along = clipped(blocking_.along, shape, origin);
+      scan_(before.parts(), values.after_bytes(first * bytes), sums, {1, along.count, 0, 0, 1});
+      worker.store.run_block({origin.data(), {}, along}, {&sums, 1});
+    }
+  }
 
   void scan_rows(Worker& worker, int64_t cell) const {
     const Shape& shape = load_.program().shape;
@@ -93,7 +145,7 @@ class ScanPass final : public backend::Executable {
     grid_.locate(cell, origin);
     const Sweep rows = clipped(blocking_.rows, shape, origin);
     const AnyParts sums = worker.arrays[2];
-    reset_({worker.arrays[0], worker.arrays[1]}, rows.count);
+    sum_.reset({worker.arrays[0], worker.arrays[1]}, rows.count);
     for (origin.back() = 0; origin.back() < shape.back(); origin.back() += blocking_.along.count) {
       if (origin.back() != 0) core::stop_if_asked();
       const Sweep along = clipped(blocking_.along, shape, origin);
@@ -109,8 +161,9 @@ class ScanPass final : public backend::Executable {
   Routine load_;
   Routine store_;
   Grid grid_;
-  decltype(ReduceKernels::reset) reset_;
+  ReduceKernels sum_;
   ScanKernel scan_;
+  int64_t pieces_;  // In a row.
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
-// Element-wise operations and reducers, compiled for each vector set.
+// The element-wise operations that take a few instructions, compiled for each vector set.
+#include "cpu/kernels/branchless.hpp"
 #include "cpu/kernels/formulas.hpp"
-#include "cpu/kernels/portable.hpp"
-#include "cpu/kernels/targets.hpp"
+#include "cpu/kernels/wide_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/kernels/elementwise.cpp"
@@ -15,38 +15,61 @@ namespace {
 
 using backend::Op;
 
-constexpr bool on_vectors = true;
 #include "cpu/kernels/loops.inl"
 
-// These three give null for what is left to the portable kernels.
-ComputeKernel find_apply(Op op, DType first, DType second) { return apply_loop(op, first, second); }
+// Whether signed and unsigned integers can share a kernel.
+constexpr bool ignores_sign(Op op) {
+  using enum Op;
+  constexpr Op ops[] = {add, subtract, multiply, negative, equal, not_equal, bitwise_and, bitwise_or, bitwise_xor, invert, left_shift, where};
+  return std::ranges::find(ops, op) != std::end(ops);
+}
 
-ComputeKernel find_cast(DType to, DType from) { return cast_loop(to, from); }
+struct Not {
+  static CISOID_INLINE std::uint8_t call(std::uint8_t x) { return x ^ 1; }
+};
 
-PushKernel find_push(backend::Reduction reduction, DType dtype) {
-  return visit_number(dtype, [&]<typename T>(std::type_identity<T>) -> PushKernel {
-    if constexpr (!math::Integer<T> || math::is_same<T, int64_t>) {
-      if (reduction == backend::Reduction::sum) return push<math::Sum<T>, T>;
+// Null if the operation has no kernel here.
+template <Op Name, typename T>
+ComputeKernel loop_for(bool real_second) {
+  using enum Op;
+  using F = Branchless<Name>;
+  constexpr backend::OpInfo op = backend::info(Name);
+  if constexpr (math::ComplexFloat<T> && (Name == multiply || Name == divide)) {
+    if (real_second) return compute<F, T, math::RealOf<T>>;
+  }
+  if constexpr ((Name != where && !takes_type<T>(Name)) || is_formula<T>(Name)) {
+    return nullptr;
+  } else if constexpr (math::Integer<T> && ignores_sign(Name) && math::Signed<T>) {
+    return loop_for<Name, BitsOf<T>>(real_second);
+  } else if constexpr (Name == where) {
+    using Value = math::If<math::ComplexFloat<T>, T, BitsOf<T>>;
+    return compute<F, std::uint8_t, Value, Value>;
+  } else if constexpr (math::is_same<T, bool> && (Name == add || Name == maximum)) {
+    return loop_for<bitwise_or, T>(real_second);
+  } else if constexpr (math::is_same<T, bool> && (Name == multiply || Name == minimum)) {
+    return loop_for<bitwise_and, T>(real_second);
+  } else if constexpr (math::is_same<T, bool> && Name == invert) {
+    return compute<Not, T>;
+  } else if constexpr (Name == ldexp) {
+    return compute<F, T, int64_t>;
+  } else if constexpr (op.operands == 2) {
+    return compute<F, T, T>;
+  } else {
+    return compute<F, T>;
+  }
+}
+
+ComputeKernel find_loop(Op op, DType first, DType second) {
+  const DType dtype = op == Op::where ? second : first;
+  return visit_number(dtype, [&]<typename T>(std::type_identity<T>) -> ComputeKernel {
+    switch (op) {
+#define CISOID_CASE(name, operands, types, cost) \
+  case Op::name: return loop_for<Op::name, T>(!is_complex(second));
+      CISOID_FOR_EACH_OP(CISOID_CASE)
+#undef CISOID_CASE
     }
     return nullptr;
   });
-}
-
-template <typename T>
-struct SumOfProducts : math::Sum<T> {
-  CISOID_INLINE void push(math::Complex<T> factors, int64_t position) {
-    math::Sum<T>::push(factors.re * factors.im, position);
-  }
-};
-
-PushKernel find_product_push(DType dtype) {
-  return dtype == float32 ? push<SumOfProducts<float>, math::Complex<float>>
-                          : push<SumOfProducts<double>, math::Complex<double>>;
-}
-
-const char* target_name() {
-  const char* name = hwy::TargetName(HWY_TARGET);
-  return std::string_view(name).starts_with("AVX3") ? "AVX-512" : name;
 }
 
 }  // namespace
@@ -56,36 +79,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cisoid::cpu {
 
-HWY_EXPORT(find_apply);
-HWY_EXPORT(find_cast);
-HWY_EXPORT(find_push);
-HWY_EXPORT(find_product_push);
-HWY_EXPORT(target_name);
-
-std::string_view vector_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+HWY_EXPORT(find_loop);
 
 ComputeKernel apply_kernel(backend::Op op, DType first, DType second) {
-  ComputeKernel kernel = HWY_DYNAMIC_DISPATCH(find_apply)(op, first, second);
-  if (kernel == nullptr && is_inexact(first)) {
-    kernel = (is_complex(first) ? complex_formula_kernel : real_formula_kernel)(op, first);
-  }
-  return kernel != nullptr ? kernel : portable_apply_kernel(op, first, second);
-}
-
-ComputeKernel cast_kernel(DType to, DType from) {
-  const ComputeKernel kernel = HWY_DYNAMIC_DISPATCH(find_cast)(to, from);
-  return kernel != nullptr ? kernel : portable_cast_kernel(to, from);
-}
-
-ReduceKernels reduce_kernels(backend::Reduction reduction, DType dtype) {
-  ReduceKernels kernels = portable_reduce_kernels(reduction, dtype);
-  if (const PushKernel push = HWY_DYNAMIC_DISPATCH(find_push)(reduction, dtype))
-    kernels.push = push;
-  return kernels;
-}
-
-PushKernel product_push_kernel(DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(find_product_push)(dtype);
+  if (const ComputeKernel loop = HWY_DYNAMIC_DISPATCH(find_loop)(op, first, second)) return loop;
+  if (!is_inexact(first)) return integer_formula_kernel(op, first);
+  const ComputeKernel formula = (is_complex(first) ? complex_formula_kernel : real_formula_kernel)(op, first);
+  return formula != nullptr ? formula : definition_kernel(op, first);
 }
 
 }  // namespace cisoid::cpu

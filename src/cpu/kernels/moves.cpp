@@ -19,6 +19,29 @@ namespace {
 
 #include "cpu/kernels/blocks.inl"
 
+// On AVX-512, Highway's own takes six shuffles.
+template <typename T, typename V>
+HWY_INLINE void store_interleaved(V re, V im, T* to) {
+  const hn::ScalableTag<T> d;
+#if HWY_TARGET == HWY_AVX3
+  constexpr int64_t lanes = hn::MaxLanes(d);
+  if constexpr (sizeof(T) == 4) {
+    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    _mm512_storeu_ps(to, _mm512_permutex2var_ps(re.raw, low, im.raw));
+    _mm512_storeu_ps(to + lanes, _mm512_permutex2var_ps(re.raw, _mm512_add_epi32(low, _mm512_set1_epi32(8)), im.raw));
+  } else {
+    const __m512i low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
+    _mm512_storeu_pd(to, _mm512_permutex2var_pd(re.raw, low, im.raw));
+    _mm512_storeu_pd(to + lanes, _mm512_permutex2var_pd(re.raw, _mm512_add_epi64(low, _mm512_set1_epi64(4)), im.raw));
+  }
+#else
+  hn::StoreInterleaved2(re, im, d, to);
+#endif
+}
+
+// Longer rows than any register has go from array to array, where the system's copy is quickest.
+constexpr int64_t long_row_bytes = 12 << 10;
+
 // Moves elements of `Width` numbers of type T, which only has to be of the right size.
 template <typename T, int Width, bool Store>
 struct Mover {
@@ -59,7 +82,7 @@ struct Mover {
       if constexpr (Reversed) v[part] = hn::Reverse(d, v[part]);
       if constexpr (!Store) hn::StoreU(v[part], d, parts[part] + point);
     }
-    if constexpr (Store && Width == 2) hn::StoreInterleaved2(v[0], v[1], d, address(element));
+    if constexpr (Store && Width == 2) store_interleaved(v[0], v[1], address(element));
     if constexpr (Store && Width == 1) hn::StoreU(v[0], d, address(element));
   }
 
@@ -158,21 +181,30 @@ struct Mover {
 #endif
 
   HWY_INLINE void run(Walk walk) const {
+    if (Width == 1 && walk.stride == 1 && (walk.count * element_bytes >= long_row_bytes || (walk.count < lanes && walk.count >= 8))) {
+      for (int64_t row = 0; row < walk.rows; ++row) {
+        T* const cached = parts[0] + row * walk.pitch;
+        T* const stored = address(row * walk.row_stride);
+        std::memmove(Store ? stored : cached, Store ? cached : stored, walk.count * element_bytes);
+      }
+      return;
+    }
     if (lanes > 1 && walk.count >= lanes) {
       if (walk.stride == 1) return dense<false>(walk);
       if (!Store && walk.stride == 0) return repeated(walk);
 #if HWY_TARGET != HWY_SCALAR
-      if constexpr (sizeof(T) >= 4) {
+      if constexpr (sizeof(T) >= 2) {
         if (walk.stride == -1) return dense<true>(walk);
         if (walk.row_stride == 1 && walk.rows * Width >= block_lanes<T>) return transposed(walk);
-        if constexpr (!Store && Width == 1) {
-          if (walk.stride == 2 && walk.count > lanes) return decimated<2>(walk);
-          if (walk.stride == 4 && walk.count > lanes) return decimated<4>(walk);
-        }
+      }
+      if constexpr (!Store && Width == 1) {
+        if (walk.stride == 2 && walk.count > lanes) return decimated<2>(walk);
+        if (walk.stride == 4 && walk.count > lanes) return decimated<4>(walk);
       }
 #endif
     }
     for (int64_t row = 0; row < walk.rows; ++row) {
+#pragma GCC unroll 4
       for (int64_t i = 0; i < walk.count; ++i) {
         one(row * walk.pitch + i, row * walk.row_stride + i * walk.stride);
       }
@@ -199,7 +231,23 @@ MoveKernel move_of(DType dtype) {
   }
 }
 
-MoveKernel find_move(DType dtype, bool store) {
+template <bool Store>
+void move_whole_complex128(AnyParts parts, std::byte* memory, const Walk& given) {
+  const auto [rows, count, pitch, row_stride, stride] = given;
+  if (stride == 1) return move<double, 1, Store>(parts, memory, {rows, 2 * count, 2 * pitch, 2 * row_stride, 1});
+  constexpr int64_t bytes = 2 * sizeof(double);
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int64_t i = 0; i < count; ++i) {
+      std::byte* const cached = parts.re + (row * pitch + i) * bytes;
+      std::byte* const stored = memory + (row * row_stride + i * stride) * bytes;
+      std::memmove(Store ? stored : cached, Store ? cached : stored, bytes);
+    }
+  }
+}
+
+MoveKernel find_move(DType dtype, bool store, bool is_whole) {
+  if (is_whole && dtype == complex128) return store ? move_whole_complex128<true> : move_whole_complex128<false>;
+  if (is_whole && dtype == complex64) dtype = float64;
   return store ? move_of<true>(dtype) : move_of<false>(dtype);
 }
 
@@ -218,6 +266,11 @@ IndexKernel find_index(DType dtype) {
   return dtype == int32 ? count_up<std::uint32_t> : count_up<std::uint64_t>;
 }
 
+const char* target_name() {
+  const char* name = hwy::TargetName(HWY_TARGET);
+  return std::string_view(name).starts_with("AVX3") ? "AVX-512" : name;
+}
+
 }  // namespace
 }  // namespace cisoid::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -227,9 +280,13 @@ namespace cisoid::cpu {
 
 HWY_EXPORT(find_move);
 HWY_EXPORT(find_index);
+HWY_EXPORT(target_name);
 
-MoveKernel load_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, false); }
-MoveKernel store_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, true); }
+std::string_view vector_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+
+MoveKernel load_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, false, false); }
+MoveKernel store_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, true, false); }
+MoveKernel whole_move_kernel(DType dtype, bool is_store) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, is_store, true); }
 IndexKernel index_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_index)(dtype); }
 
 }  // namespace cisoid::cpu

@@ -1,17 +1,12 @@
-// Kernels that are compiled once, for what gains nothing from wider vectors.
+// The numbers and functions of src/math, as the kernels' loops read, call and write them.
 #pragma once
 
 #include <type_traits>
 
 #include "cpu/kernels.hpp"
 #include "math/functions.hpp"
-#include "math/reducers.hpp"
 
 namespace cisoid::cpu {
-
-ComputeKernel portable_apply_kernel(backend::Op op, DType first, DType second);
-ComputeKernel portable_cast_kernel(DType to, DType from);
-ReduceKernels portable_reduce_kernels(backend::Reduction reduction, DType dtype);
 
 // The type in a register. A bool is a byte, since any byte may turn up in padding or wrapped
 // memory.
@@ -54,22 +49,6 @@ CISOID_INLINE void put(const AnyParts& parts, int64_t i, T value) {
   }
 }
 
-template <typename Reducer>
-CISOID_INLINE Reducer get(const Accumulators& accumulators, int64_t i) {
-  Reducer reducer;
-  auto& [leading, trailing] = reducer;
-  leading = get<std::remove_reference_t<decltype(leading)>>(accumulators.leading, i);
-  trailing = get<std::remove_reference_t<decltype(trailing)>>(accumulators.trailing, i);
-  return reducer;
-}
-
-template <typename Reducer>
-CISOID_INLINE void put(const Accumulators& accumulators, int64_t i, const Reducer& reducer) {
-  const auto& [leading, trailing] = reducer;
-  put(accumulators.leading, i, leading);
-  put(accumulators.trailing, i, trailing);
-}
-
 // The function of math/functions.hpp that an operation names.
 template <backend::Op>
 struct Function;
@@ -84,56 +63,6 @@ struct Function;
   };
 CISOID_FOR_EACH_OP(CISOID_FUNCTION)
 #undef CISOID_FUNCTION
-
-template <typename To>
-struct Cast {
-  template <typename From>
-  static CISOID_INLINE To call(From value) {
-    return math::cast<To>(value);
-  }
-};
-
-// The letter that backend/op.hpp has for a type.
-template <typename T>
-inline constexpr char kind_of = math::is_same<T, bool> ? 'b'
-                                : math::Integer<T>     ? 'i'
-                                : math::Float<T>       ? 'f'
-                                                       : 'c';
-
-// Whether an operation on T is compiled for each vector set, and not here.
-template <typename T>
-constexpr bool is_vectorised(backend::Op op) {
-  using enum backend::Op;
-  switch (op) {
-    case add:
-    case subtract:
-    case multiply:
-    case negative:
-    case where:
-    case equal:
-    case not_equal: return sizeof(T) >= 4;
-    case less:
-    case less_equal:
-    case minimum:
-    case maximum:
-    case sign: return sizeof(T) >= 4 && !math::ComplexFloat<T>;
-    case conj:
-    case real:
-    case imag: return true;
-    case divide:
-    case make_complex:
-    case floor:
-    case ceil:
-    case trunc:
-    case rint:
-    case sqrt: return math::Float<T>;
-    default: return false;
-  }
-}
-
-template <typename To, typename From>
-inline constexpr bool is_vectorised_cast =
-    !math::Integer<To> && (math::Signed<From> || !math::Integer<From>);
 
 #ifdef __clang__
 #define CISOID_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")

@@ -1,0 +1,185 @@
+// Operations of src/math in forms that a compiler can put on vectors, with the same results.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "cpu/kernels/portable.hpp"
+
+namespace cisoid::cpu {
+
+// The unsigned integer of a real type's size.
+template <typename T>
+using BitsOf = math::If<sizeof(T) <= 2, math::If<sizeof(T) == 1, std::uint8_t, std::uint16_t>,
+                        math::If<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+
+namespace branchless {
+
+// NOLINTBEGIN(readability-implicit-bool-conversion, misc-redundant-expression)
+template <typename T>
+CISOID_INLINE bool isnan(T x) {
+  if constexpr (math::ComplexFloat<T>) {
+    return (x.re != x.re) | (x.im != x.im);
+  } else {
+    return x != x;
+  }
+}
+
+template <typename T>
+CISOID_INLINE bool isinf(T x) {
+  if constexpr (math::ComplexFloat<T>) {
+    return isinf(x.re) | isinf(x.im);
+  } else {
+    return std::abs(x) == std::numeric_limits<T>::infinity();
+  }
+}
+
+template <typename T>
+CISOID_INLINE bool equal(T a, T b) {
+  if constexpr (math::ComplexFloat<T>) {
+    return (a.re == b.re) & (a.im == b.im);
+  } else {
+    return a == b;
+  }
+}
+
+template <typename T>
+CISOID_INLINE bool not_equal(T a, T b) {
+  return !branchless::equal(a, b);
+}
+
+template <typename T>
+CISOID_INLINE bool less(T a, T b) {
+  if constexpr (math::ComplexFloat<T>) {
+    return ((a.re < b.re) & (a.im == a.im) & (b.im == b.im)) | ((a.re == b.re) & (a.im < b.im));
+  } else {
+    return a < b;
+  }
+}
+
+template <typename T>
+CISOID_INLINE bool less_equal(T a, T b) {
+  if constexpr (math::ComplexFloat<T>) {
+    return ((a.re < b.re) & (a.im == a.im) & (b.im == b.im)) | ((a.re == b.re) & (a.im <= b.im));
+  } else {
+    return a <= b;
+  }
+}
+
+template <typename T>
+CISOID_INLINE T where(bool condition, T a, T b) {
+  if constexpr (math::ComplexFloat<T>) {
+    return {condition ? a.re : b.re, condition ? a.im : b.im};
+  } else {
+    return condition ? a : b;
+  }
+}
+
+template <typename T>
+CISOID_INLINE T minimum(T a, T b) {
+  return branchless::where(branchless::isnan(a) | branchless::less_equal(a, b), a, b);
+}
+template <typename T>
+CISOID_INLINE T maximum(T a, T b) {
+  return branchless::where(branchless::isnan(a) | branchless::less_equal(b, a), a, b);
+}
+// NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
+
+// Narrow numbers are shifted as 32 bits, which is the least that most vector sets can.
+template <typename T>
+CISOID_INLINE T left_shift(T x, T count) {
+  using Word = math::Wrapping<T>;
+  constexpr Word bits = 8 * sizeof(T);
+  return static_cast<T>((count < bits ? Word{x} : 0) << (count & (bits - 1)));
+}
+
+template <typename T>
+CISOID_INLINE T right_shift(T x, T count) {
+  using Word = math::If<math::Signed<T>, std::make_signed_t<math::Wrapping<T>>, math::Wrapping<T>>;
+  constexpr BitsOf<T> last = 8 * sizeof(T) - 1;
+  const auto steps = static_cast<BitsOf<T>>(count);
+  const Word kept = math::Signed<T> || steps <= last ? Word{x} : 0;
+  return static_cast<T>(kept >> static_cast<Word>(std::min(steps, last)));
+}
+
+template <typename T>
+CISOID_INLINE T nextafter(T from, T to) {
+  const auto bits = std::bit_cast<BitsOf<T>>(from);
+  const T step = std::bit_cast<T>((from < to) == (from > 0) ? bits + 1 : bits - 1);
+  const T next = from == 0 ? std::copysign(std::numeric_limits<T>::denorm_min(), to) : step;
+  const T moved = from == to ? to : next;
+  return from != from ? from : to != to ? to : moved;
+}
+
+// Up to three powers of two. Only the last can round, since a step down stops short of the subnormals.
+template <typename T>
+CISOID_INLINE T ldexp(T x, std::int64_t exponent) {
+  if constexpr (math::ComplexFloat<T>) {
+    return {ldexp(x.re, exponent), ldexp(x.im, exponent)};
+  } else {
+    using Limits = std::numeric_limits<T>;
+    using Word = std::make_signed_t<BitsOf<T>>;
+    constexpr Word top = Limits::max_exponent - 1;
+    constexpr Word bottom = 1 - top;
+    constexpr Word down = bottom + Limits::digits;
+    const auto limited = [](auto n, auto low, auto high) { return n < low ? low : n > high ? high : n; };
+    const auto two_to = [](Word n) { return std::bit_cast<T>((n + top) << (Limits::digits - 1)); };
+    auto n = static_cast<Word>(limited(exponent, std::int64_t{2 * down + bottom}, std::int64_t{3 * top}));
+    CISOID_UNROLL
+    for (int k = 0; k < 2; ++k) {
+      const Word step = (n > top ? top : 0) + (n < bottom ? down : 0);
+      x *= two_to(step);
+      n -= step;
+    }
+    return x * two_to(n);
+  }
+}
+
+// As math::cast, from a real floating-point type to an integer.
+template <typename To, typename From>
+CISOID_INLINE To saturated(From x) {
+  using Limits = std::numeric_limits<To>;
+  constexpr auto low = static_cast<From>(Limits::min());
+  constexpr auto high = static_cast<From>(Limits::max());
+  const From number = x == x ? x : 0;
+  const From raised = number > low ? number : low;
+  if constexpr (Limits::digits <= std::numeric_limits<From>::digits) {
+    using Word = math::If<sizeof(To) < 4, std::int32_t, To>;
+    return static_cast<To>(static_cast<Word>(raised < high ? raised : high));
+  } else {
+    return static_cast<To>(raised < high ? raised : 0) | (raised < high ? 0 : Limits::max());
+  }
+}
+
+}  // namespace branchless
+
+// The form above, or where there is none the one of src/math.
+template <backend::Op Name>
+struct Branchless : Function<Name> {};
+
+#define CISOID_BRANCHLESS(name)                          \
+  template <>                                            \
+  struct Branchless<backend::Op::name> {                 \
+    template <typename... Operands>                      \
+    static CISOID_INLINE auto call(Operands... values) { \
+      return branchless::name(values...);                \
+    }                                                    \
+  };
+CISOID_BRANCHLESS(isnan)
+CISOID_BRANCHLESS(isinf)
+CISOID_BRANCHLESS(equal)
+CISOID_BRANCHLESS(not_equal)
+CISOID_BRANCHLESS(less)
+CISOID_BRANCHLESS(less_equal)
+CISOID_BRANCHLESS(where)
+CISOID_BRANCHLESS(minimum)
+CISOID_BRANCHLESS(maximum)
+CISOID_BRANCHLESS(left_shift)
+CISOID_BRANCHLESS(right_shift)
+CISOID_BRANCHLESS(nextafter)
+CISOID_BRANCHLESS(ldexp)
+#undef CISOID_BRANCHLESS
+
+}  // namespace cisoid::cpu
