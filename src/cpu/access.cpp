@@ -75,7 +75,8 @@ void for_each_rectangle(std::span<const Bound> bounds, Cover covered, const Wind
 // Moves one row of points whose place or presence depends on the data. An absent point moves to or
 // from a zero, since a branch would often be mispredicted.
 template <int Bytes, int Parts, bool Store, bool HasExtra>
-void move_points(const Transfer& transfer, AnyParts parts, int64_t point, int64_t element, Walk walk) {
+void move_points(const Transfer& transfer, AnyParts parts, int64_t point, int64_t element,
+                 Walk walk) {
   const auto* const extra = reinterpret_cast<const int64_t*>(transfer.extra);
   const std::byte* const predicate = transfer.predicate;
   const auto buffer = reinterpret_cast<std::uintptr_t>(transfer.buffer);
@@ -94,7 +95,8 @@ void move_points(const Transfer& transfer, AnyParts parts, int64_t point, int64_
   const int64_t end = point + walk.count;
   if (predicate == nullptr || std::memchr(predicate + point, 0, walk.count) == nullptr) {
 #pragma GCC unroll 4
-    for (int64_t at = point; at < end; ++at, element += walk.stride) move_one(at, address_of(at, element));
+    for (int64_t at = point; at < end; ++at, element += walk.stride)
+      move_one(at, address_of(at, element));
     return;
   }
   const auto absent = reinterpret_cast<std::uintptr_t>(nowhere);
@@ -107,7 +109,8 @@ void move_points(const Transfer& transfer, AnyParts parts, int64_t point, int64_
 template <bool Store, bool HasExtra>
 auto point_mover(Element element) {
   if (element.parts == 2) {
-    return element.part_bytes == 4 ? move_points<4, 2, Store, HasExtra> : move_points<8, 2, Store, HasExtra>;
+    return element.part_bytes == 4 ? move_points<4, 2, Store, HasExtra>
+                                   : move_points<8, 2, Store, HasExtra>;
   }
   switch (element.part_bytes) {
     case 1: return move_points<1, 1, Store, HasExtra>;
@@ -135,7 +138,8 @@ Indices with_extra(Indices indices, const Columns& columns) {
 
 template <bool Store>
 void move(const Transfer& transfer, Cover covered, const Window& window, AnyParts parts) {
-  const auto move_rectangle = [&](const Indices& indices, int64_t row, int64_t rows, Interval interval) {
+  const auto move_rectangle = [&](const Indices& indices, int64_t row, int64_t rows,
+                                  Interval interval) {
     Walk walk = indices.walk;
     walk.rows = rows;
     walk.count = interval.end - interval.begin;
@@ -153,15 +157,17 @@ void move(const Transfer& transfer, Cover covered, const Window& window, AnyPart
     }
   };
   const Indices whole = indices_of(transfer.access.index, window);
-  for_each_rectangle(transfer.access.bounds, covered, window, [&](int64_t row, int64_t rows, Interval interval) {
-    if (transfer.columns.empty()) move_rectangle(whole, row, rows, interval);
-    for (const Columns& columns : transfer.columns) {
-      const Interval common = {std::max(interval.begin, columns.begin), std::min(interval.end, columns.end)};
-      if (columns.is_present && common.begin < common.end) {
-        move_rectangle(with_extra(whole, columns), row, rows, common);
-      }
-    }
-  });
+  for_each_rectangle(transfer.access.bounds, covered, window,
+                     [&](int64_t row, int64_t rows, Interval interval) {
+                       if (transfer.columns.empty()) move_rectangle(whole, row, rows, interval);
+                       for (const Columns& columns : transfer.columns) {
+                         const Interval common = {std::max(interval.begin, columns.begin),
+                                                  std::min(interval.end, columns.end)};
+                         if (columns.is_present && common.begin < common.end) {
+                           move_rectangle(with_extra(whole, columns), row, rows, common);
+                         }
+                       }
+                     });
 }
 
 }  // namespace
@@ -222,7 +228,8 @@ std::byte* block_in_memory(const Transfer& transfer, const Window& window) {
 bool try_copy(const Transfer& from, const Transfer& to, const Window& window) {
   const auto [first, walk] = indices_of(to.access.index, window);
   const int bytes = to.element.bytes();
-  if (walk.stride != 1 || to.access.alignment < std::min(bytes, 8) || cover(to.access.bounds, window) != Cover::whole) {
+  if (walk.stride != 1 || to.access.alignment < std::min(bytes, 8) ||
+      cover(to.access.bounds, window) != Cover::whole) {
     return false;
   }
   std::byte* const destination = to.buffer + first * bytes;

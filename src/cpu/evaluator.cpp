@@ -17,7 +17,8 @@ using backend::Value;
 
 int64_t integer_at(const std::byte* scalar, DType dtype) {
   if (dtype == bool_) return *scalar == std::byte{0} ? 0 : 1;
-  return dtype == int32 ? *reinterpret_cast<const std::int32_t*>(scalar) : *reinterpret_cast<const int64_t*>(scalar);
+  return dtype == int32 ? *reinterpret_cast<const std::int32_t*>(scalar)
+                        : *reinterpret_cast<const int64_t*>(scalar);
 }
 
 }  // namespace
@@ -27,7 +28,7 @@ Evaluator::Evaluator(const Routine& routine, const backend::Bindings& bindings)
       bindings_(&bindings),
       registers_(routine.register_count_ * routine.register_bytes_),
       values_(routine.steps_.size()),
- linear_(routine.linear_.empty() ? 0 : most_strips * values_.size()) {}
+      linear_(routine.linear_.empty() ? 0 : most_strips * values_.size()) {}
 
 AnyParts Evaluator::run_block(const Tile& tile, std::span<const AnyParts> inputs) {
   run_window({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch}, inputs, 0, {});
@@ -36,7 +37,9 @@ AnyParts Evaluator::run_block(const Tile& tile, std::span<const AnyParts> inputs
 }
 
 void Evaluator::run(const Tile& tile, std::span<const AnyParts> inputs, AnyParts result) {
-  if (routine_->is_copy_ && copy_at_once({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch})) return;
+  if (routine_->is_copy_ &&
+      copy_at_once({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch}))
+    return;
   int64_t rows_at_once = std::max<int64_t>(block_points / tile.pitch, 1);
   // Multiples of max_lanes go straight to the result.
   if (tile.outer.count > rows_at_once) {
@@ -79,7 +82,8 @@ void Evaluator::run_window(const Window& window, std::span<const AnyParts> input
         const auto lies_there = [&](Value operand) {
           return values_[operand].re == memory || values_[operand].im == memory;
         };
-        if (memory != nullptr && (step.is_arithmetic || std::ranges::none_of(step.operands, lies_there))) {
+        if (memory != nullptr &&
+            (step.is_arithmetic || std::ranges::none_of(step.operands, lies_there))) {
           call_kernel(step, size, {memory, nullptr});
           return;
         }
@@ -105,7 +109,8 @@ void Evaluator::run_window(const Window& window, std::span<const AnyParts> input
 void Evaluator::compute_scalars(const Window& window) {
   const Window point = {window.tile, window.first_row, window.first, 1, 1, 1};
   const auto compute_each = [&](const std::vector<Value>& values) {
-    for (const Value value : values) values_[value] = compute(value, point, registers_of(routine_->steps_[value]));
+    for (const Value value : values)
+      values_[value] = compute(value, point, registers_of(routine_->steps_[value]));
   };
   if (!std::exchange(has_constants_, true)) compute_each(routine_->constants_);
   compute_each(routine_->uniforms_);
@@ -126,7 +131,8 @@ void Evaluator::spread_scalars(int64_t size) {
 bool Evaluator::copy_at_once(const Window& window) {
   compute_scalars(window);
   follow_linear(window);
-  return (strips_ > 0 || linear_.empty()) && try_copy(load_of(routine_->program_.stores[0].value), store_of(0), window);
+  return (strips_ > 0 || linear_.empty()) &&
+         try_copy(load_of(routine_->program_.stores[0].value), store_of(0), window);
 }
 
 void Evaluator::follow_linear(const Window& window) {
@@ -160,7 +166,8 @@ void Evaluator::fill_linear(Value value, const Window& window, AnyParts to) cons
   for (int k = 0; k < strips_; ++k) {
     const auto [first, row_stride, stride] = linear_[k * values_.size() + value];
     const AnyParts start = to.after_bytes(columns_[k].begin * itemsize(dtype));
-    const Walk walk = {window.rows, columns_[k].end - columns_[k].begin, window.pitch, row_stride, stride};
+    const Walk walk = {window.rows, columns_[k].end - columns_[k].begin, window.pitch, row_stride,
+                       stride};
     if (dtype == bool_) {
       auto truth = static_cast<std::byte>(first);
       routine_->steps_[value].move(start, &truth, walk);
@@ -255,7 +262,8 @@ Transfer Evaluator::load_of(Value value) {
 
 Transfer Evaluator::store_of(std::size_t number) const {
   const backend::Store& store = routine_->program_.stores[number];
-  return transfer_of(store.access, routine_->steps_[store.value].element, routine_->store_moves_[number]);
+  return transfer_of(store.access, routine_->steps_[store.value].element,
+                     routine_->store_moves_[number]);
 }
 
 Transfer Evaluator::transfer_of(const Access& access, Element element, MoveKernel move) const {

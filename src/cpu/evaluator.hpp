@@ -39,7 +39,8 @@ class Evaluator {
   [[nodiscard]] AnyParts registers_of(const Routine::Step& step) const;
   [[nodiscard]] Transfer load_of(backend::Value value);
   [[nodiscard]] Transfer store_of(std::size_t number) const;
-  [[nodiscard]] Transfer transfer_of(const backend::Access& access, Element element, MoveKernel move) const;
+  [[nodiscard]] Transfer transfer_of(const backend::Access& access, Element element,
+                                     MoveKernel move) const;
 
   static constexpr int most_strips = 4;
 
@@ -51,7 +52,7 @@ class Evaluator {
   // How far the constants have been spread: all of them, and those that are read in any case.
   int64_t constants_size_ = 0;
   int64_t read_constants_size_ = 0;
-  int strips_ = 0;              // None where the linear steps are computed point by point.
+  int strips_ = 0;  // None where the linear steps are computed point by point.
   std::array<Columns, most_strips> columns_{};
   std::vector<Linear> linear_;  // Each value, for one strip after another.
 };

@@ -48,11 +48,12 @@ bool may_be_linear(const backend::Instruction& instruction) {
     return std::ranges::find(ops, instruction.op) != ops.end();
   };
   return dtype == bool_ ? is_one_of({less, less_equal, bitwise_and, bitwise_or, invert})
-                        : is_one_of({add, subtract, multiply, negative, abs, minimum, maximum, where,
-                                     floor_divide, remainder});
+                        : is_one_of({add, subtract, multiply, negative, abs, minimum, maximum,
+                                     where, floor_divide, remainder});
 }
 
-void LinearStrip::compute(const backend::Program& program, backend::Value value, std::span<Linear> values) {
+void LinearStrip::compute(const backend::Program& program, backend::Value value,
+                          std::span<Linear> values) {
   const backend::Instruction& instruction = program.code[value];
   Linear operands[3];
   for (int k = 0; k < 3 && instruction.operands[k] != no_value; ++k) {
@@ -69,7 +70,8 @@ void LinearStrip::compute(const backend::Program& program, backend::Value value,
   if (instruction.dtype != bool_ && !fits(values[value], instruction.dtype)) columns_ = 0;
 }
 
-Linear LinearStrip::apply(const backend::Instruction& instruction, bool is_unsigned, Linear a, Linear b, Linear c) {
+Linear LinearStrip::apply(const backend::Instruction& instruction, bool is_unsigned, Linear a,
+                          Linear b, Linear c) {
   const auto is_less = [&](Linear x, Linear y) {
     // What is negative here is huge as an unsigned number.
     if (is_unsigned && is_negative(x) != is_negative(y)) return is_negative(y);
@@ -120,7 +122,8 @@ Linear LinearStrip::floor_divide(Linear a, Linear b) {
     return {};
   }
   const auto whole = [&](int64_t stride) { return stride % divisor == 0 ? stride / divisor : 0; };
-  const Linear quotient = {a.first / divisor - (a.first % divisor < 0 ? 1 : 0), whole(a.row_stride), whole(a.stride)};
+  const Linear quotient = {a.first / divisor - (a.first % divisor < 0 ? 1 : 0), whole(a.row_stride),
+                           whole(a.stride)};
   const Linear rest = a - quotient * divisor;
   is_negative(rest);
   is_negative(rest - b);

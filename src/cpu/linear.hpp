@@ -32,7 +32,8 @@ class LinearStrip {
   [[nodiscard]] std::int64_t columns() const { return columns_; }
 
  private:
-  Linear apply(const backend::Instruction& instruction, bool is_unsigned, Linear a, Linear b, Linear c);
+  Linear apply(const backend::Instruction& instruction, bool is_unsigned, Linear a, Linear b,
+               Linear c);
   bool is_negative(Linear x);
   Linear floor_divide(Linear a, Linear b);
   [[nodiscard]] bool fits(Linear x, DType dtype) const;

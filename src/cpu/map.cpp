@@ -41,7 +41,8 @@ std::pair<Sweep, Sweep> choose_sweeps(const backend::Program& program) {
 }
 
 // A task is several blocks, one after the other.
-std::pair<Sweep, Sweep> sweeps_of_task(const Shape& shape, std::pair<Sweep, Sweep> block, int64_t blocks) {
+std::pair<Sweep, Sweep> sweeps_of_task(const Shape& shape, std::pair<Sweep, Sweep> block,
+                                       int64_t blocks) {
   auto& [outer, inner] = block;
   Sweep& longer = inner.count == block_points ? inner : outer;
   if (longer.count > 1) longer.count = std::min(longer.count * blocks, shape[longer.axis]);
@@ -52,7 +53,8 @@ class MapPass final : public backend::Executable {
  public:
   MapPass(const backend::Program& program, const std::pair<Sweep, Sweep>& sweeps)
       : block_(sweeps),
-        routine_(program, sweeps.first.count == 1 ? no_axis : sweeps.first.axis, sweeps.second.axis),
+        routine_(program, sweeps.first.count == 1 ? no_axis : sweeps.first.axis,
+                 sweeps.second.axis),
         task_(sweeps_of_task(program.shape, sweeps, routine_.is_copy() ? 16 : 4)),
         grid_(program.shape, 0, std::ssize(program.shape), task_.first, task_.second) {}
 
@@ -68,12 +70,14 @@ class MapPass final : public backend::Executable {
     team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) {
       grid_.locate(cell, worker.origin);
       worker.evaluator.run({worker.origin.data(), clipped(task_.first, shape, worker.origin),
-                            clipped(task_.second, shape, worker.origin)}, {});
+                            clipped(task_.second, shape, worker.origin)},
+                           {});
     });
   }
 
   [[nodiscard]] backend::Description describe() const override {
-    return {fmt::format("{}, blocks of {} x {}", vector_set(), block_.first.count, block_.second.count)};
+    return {fmt::format("{}, blocks of {} x {}", vector_set(), block_.first.count,
+                        block_.second.count)};
   }
   [[nodiscard]] int64_t footprint_bytes() const override { return routine_.footprint_bytes(); }
 

@@ -36,10 +36,12 @@ bool follows_from(const backend::Program& program, Value truth, Value premise) {
   if (premise == no_value || premise == truth) return premise == truth;
   const Instruction& both = program.code[premise];
   return both.opcode == Opcode::apply && both.op == Op::bitwise_and &&
-         (follows_from(program, truth, both.operands[0]) || follows_from(program, truth, both.operands[1]));
+         (follows_from(program, truth, both.operands[0]) ||
+          follows_from(program, truth, both.operands[1]));
 }
 
-// A gather of a gather is set to zero where the outer index is out of range, which its load has done.
+// A gather of a gather is set to zero where the outer index is out of range, which its load has
+// done.
 backend::Program without_needless_zeroing(backend::Program program) {
   std::vector<Value> same(program.code.size());
   const auto replace = [&](Value& value) { value = same[value]; };
@@ -47,9 +49,10 @@ backend::Program without_needless_zeroing(backend::Program program) {
     Instruction& instruction = program.code[value];
     for_each_operand(instruction, replace);
     const auto [condition, inside, outside] = instruction.operands;
-    const bool is_needless = instruction.opcode == Opcode::apply && instruction.op == Op::where &&
-                             program.code[outside].opcode == Opcode::zero &&
-                             follows_from(program, condition, program.code[inside].access.predicate);
+    const bool is_needless =
+        instruction.opcode == Opcode::apply && instruction.op == Op::where &&
+        program.code[outside].opcode == Opcode::zero &&
+        follows_from(program, condition, program.code[inside].access.predicate);
     same[value] = is_needless ? inside : value;
   }
   for_each_output(program, replace);
@@ -234,8 +237,8 @@ void Routine::find_copy() {
   const auto& [value, access, is_sum] = program_.stores[0];
   const Instruction& source = program_.code[value];
   Step& step = steps_[value];
-  if (value + 1 != std::ssize(steps_) || step.level != Level::varying ||
-      access.extra != no_value || access.predicate != no_value) {
+  if (value + 1 != std::ssize(steps_) || step.level != Level::varying || access.extra != no_value ||
+      access.predicate != no_value) {
     return;
   }
   if (step.compute != nullptr && !step.is_alias) stored_at_once_ = value;
@@ -243,7 +246,8 @@ void Routine::find_copy() {
   step.element = {itemsize(source.dtype), 1};
   step.move = whole_move_kernel(source.dtype, false);
   store_moves_[0] = whole_move_kernel(source.dtype, true);
-  is_copy_ = step.has_linear_access || (source.access.extra == no_value && source.access.predicate == no_value);
+  is_copy_ = step.has_linear_access ||
+             (source.access.extra == no_value && source.access.predicate == no_value);
 }
 
 void Routine::mark_spreads() {
@@ -255,7 +259,8 @@ void Routine::mark_spreads() {
       steps_[operand].is_read |= !step.is_linear && !step.has_linear_access;
     });
   }
-  for_each_output(program_, [&](Value value) { steps_[value].is_spread = steps_[value].is_read = true; });
+  for_each_output(program_,
+                  [&](Value value) { steps_[value].is_spread = steps_[value].is_read = true; });
 }
 
 void Routine::allocate_registers() {
@@ -307,7 +312,10 @@ void Routine::allocate_registers() {
 void Routine::list_work() {
   for (Value value = 0; value < std::ssize(steps_); ++value) {
     Step& step = steps_[value];
-    (step.level == Level::constant ? constants_ : step.level == Level::uniform ? uniforms_ : varying_).push_back(value);
+    (step.level == Level::constant  ? constants_
+     : step.level == Level::uniform ? uniforms_
+                                    : varying_)
+        .push_back(value);
     step.operands = program_.code[value].operands;
     std::ranges::replace(step.operands, no_value, Value{step.operands[0]});
     if (step.is_alias) step.compute = nullptr;

@@ -32,9 +32,9 @@ class Routine {
   struct Step {
     Level level = Level::constant;
     bool is_spread = false;
-    bool is_alias = false;                     // Its registers are those of its operands.
-    bool is_arithmetic = false;                // Its kernel is from arithmetic.hpp.
-    bool is_linear = false;  // It leads to a load's index, and linear.hpp can follow it.
+    bool is_alias = false;           // Its registers are those of its operands.
+    bool is_arithmetic = false;      // Its kernel is from arithmetic.hpp.
+    bool is_linear = false;          // It leads to a load's index, and linear.hpp can follow it.
     bool has_linear_access = false;  // A load whose extra index and predicate can be followed.
     bool is_read = false;  // Its block is needed even where the linear steps are followed.
     Element element{};
@@ -60,7 +60,8 @@ class Routine {
   std::vector<backend::Value> constants_;
   std::vector<backend::Value> uniforms_;
   std::vector<backend::Value> varying_;
-  std::vector<backend::Value> linear_;  // The linear steps, and the scalars that they or loads read.
+  std::vector<backend::Value>
+      linear_;  // The linear steps, and the scalars that they or loads read.
   // The last instruction, if it is a kernel's and only the one store reads it.
   backend::Value stored_at_once_ = backend::no_value;
   bool is_copy_ = false;

@@ -1,8 +1,9 @@
 // Running sums. Each row is summed in order by one thread, a block of several rows at a time.
 //
-// Where rows are few and long, they are cut into pieces, which threads take in order. A thread loads
-// its piece into the cache and adds it up, waits for the sum of the pieces before, hands the new sum
-// on, and only then runs along its piece. So memory is read once, and the bits depend on the shape alone.
+// Where rows are few and long, they are cut into pieces, which threads take in order. A thread
+// loads its piece into the cache and adds it up, waits for the sum of the pieces before, hands the
+// new sum on, and only then runs along its piece. So memory is read once, and the bits depend on
+// the shape alone.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -58,24 +59,29 @@ class ScanPass final : public backend::Executable {
         grid_(scan.load.shape, 0, blocking_.along.axis, blocking_.rows),
         sum_(sum_kernels(result_dtype(scan.load))),
         scan_(scan_kernel(result_dtype(scan.load), blocking_.is_across, scan.is_naive)),
-        pieces_(blocking_.is_across || grid_.cells() >= enough_rows || scan.load.shape.back() < 4 * piece_points
-                    ? 1 : ceil_div(scan.load.shape.back(), piece_points)) {}
+        pieces_(blocking_.is_across || grid_.cells() >= enough_rows ||
+                        scan.load.shape.back() < 4 * piece_points
+                    ? 1
+                    : ceil_div(scan.load.shape.back(), piece_points)) {}
 
   void run(const backend::Bindings& bindings) const override {
     const Shape& shape = load_.program().shape;
     const double work = (load_.cost() + store_.cost() + 2) * core::element_count(shape);
     Team<Worker> team(threads_for(work), [&] {
-      return Worker{{load_, bindings},
-                    {store_, bindings},
-                    std::vector<int64_t>(shape.size()),
-                    {3, block_points},
-                    pieces_ == 1 ? ComplexArrays<double>() : ComplexArrays<double>(1, piece_points)};
+      return Worker{
+          {load_, bindings},
+          {store_, bindings},
+          std::vector<int64_t>(shape.size()),
+          {3, block_points},
+          pieces_ == 1 ? ComplexArrays<double>() : ComplexArrays<double>(1, piece_points)};
     });
     if (pieces_ == 1) {
-      return team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) { scan_rows(worker, cell); });
+      return team.for_each(grid_.cells(),
+                           [&](Worker& worker, int64_t cell) { scan_rows(worker, cell); });
     }
     Relay relay;
-    team.for_each(grid_.cells() * pieces_, [&](Worker& worker, int64_t /*task*/) { scan_piece(worker, relay); });
+    team.for_each(grid_.cells() * pieces_,
+                  [&](Worker& worker, int64_t /*task*/) { scan_piece(worker, relay); });
   }
 
   [[nodiscard]] backend::Description describe() const override {
@@ -132,7 +138,8 @@ class ScanPass final : public backend::Executable {
 
     const AnyParts sums = worker.arrays[2];
     const int bytes = part_bytes(result_dtype(load_.program()));
-    for (int64_t first = 0; first < piece.count; first += block_points, origin.back() += block_points) {
+    for (int64_t first = 0; first < piece.count;
+         first += block_points, origin.back() += block_points) {
       const Sweep along = clipped(blocking_.along, shape, origin);
       scan_(before.parts(), values.after_bytes(first * bytes), sums, {1, along.count, 0, 0, 1});
       worker.store.run_block({origin.data(), {}, along}, {&sums, 1});

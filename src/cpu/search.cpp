@@ -15,8 +15,8 @@ namespace {
 // Calls body(number, first, count) on each piece of `size` points.
 template <typename Body>
 void for_each_piece(int64_t size, int64_t piece, double work_per_point, const Body& body) {
-  core::parallel_ranges(threads_for(work_per_point * static_cast<double>(size)), ceil_div(size, piece),
-                        [&](int /*thread*/, int64_t first, int64_t last) {
+  core::parallel_ranges(threads_for(work_per_point * static_cast<double>(size)),
+                        ceil_div(size, piece), [&](int /*thread*/, int64_t first, int64_t last) {
                           for (int64_t k = first; k < last; ++k) {
                             if (k != 0) core::stop_if_asked();
                             body(k, k * piece, std::min(piece, size - k * piece));
@@ -27,7 +27,8 @@ void for_each_piece(int64_t size, int64_t piece, double work_per_point, const Bo
 // The last knot but the final one that is not after x, or else the first.
 int64_t bisect(std::span<const double> knots, double x) {
   int64_t found = 0;
-  for (int64_t n = std::ssize(knots) - 1; n > 1; n -= n / 2) found += knots[found + n / 2] <= x ? n / 2 : 0;
+  for (int64_t n = std::ssize(knots) - 1; n > 1; n -= n / 2)
+    found += knots[found + n / 2] <= x ? n / 2 : 0;
   return found;
 }
 
@@ -39,8 +40,10 @@ double on_line(double x, double x0, double x1, double y0, double y1, double slop
   return y0 == y1 ? y0 : slope * (x - x1) + y1;
 }
 
-std::complex<double> on_line(double x, double x0, double x1, std::complex<double> y0, std::complex<double> y1, std::complex<double> slope) {
-  return {on_line(x, x0, x1, y0.real(), y1.real(), slope.real()), on_line(x, x0, x1, y0.imag(), y1.imag(), slope.imag())};
+std::complex<double> on_line(double x, double x0, double x1, std::complex<double> y0,
+                             std::complex<double> y1, std::complex<double> slope) {
+  return {on_line(x, x0, x1, y0.real(), y1.real(), slope.real()),
+          on_line(x, x0, x1, y0.imag(), y1.imag(), slope.imag())};
 }
 
 // Points often ascend, so each tries its neighbour's segment and the next before it searches.
@@ -55,10 +58,14 @@ void interpolate_in_turn(const Polyline<Height>& line, std::span<const double> p
     if (!(x0 <= x && x < x1)) {
       if (!(knots.front() <= x && x < knots.back())) {
         const bool is_last = x == knots.back() || knots.size() == 1;
-        *y++ = x < knots.front() ? left : x > knots.back() ? right : is_last ? heights[knots.size() - 1] : Height(x);
+        *y++ = x < knots.front()  ? left
+               : x > knots.back() ? right
+               : is_last          ? heights[knots.size() - 1]
+                                  : Height(x);
         continue;
       }
-      // NOLINTNEXTLINE(readability-implicit-bool-conversion): one branch is predicted better than two.
+      // NOLINTNEXTLINE(readability-implicit-bool-conversion): one branch is predicted better than
+      // two.
       const bool is_next = k + 2 < std::ssize(knots) && ((knots[k + 1] <= x) & (x < knots[k + 2]));
       k = is_next ? k + 1 : bisect(knots, x);
       x0 = knots[k];
@@ -78,7 +85,8 @@ void interpolate_in_pieces(const Polyline<Height>& line, std::span<const double>
 
 }  // namespace
 
-void list_nonzero(std::span<const std::uint8_t> flags, const std::function<int64_t*(int64_t)>& allocate) {
+void list_nonzero(std::span<const std::uint8_t> flags,
+                  const std::function<int64_t*(int64_t)>& allocate) {
   constexpr int64_t piece = 1 << 15;
   const int64_t size = std::ssize(flags);
   std::vector<int64_t> before(ceil_div(size, piece) + 1);
@@ -90,12 +98,18 @@ void list_nonzero(std::span<const std::uint8_t> flags, const std::function<int64
   if (before.back() == 0) return;
   const double share = static_cast<double>(before.back()) / static_cast<double>(size);
   for_each_piece(size, piece, 0.5 + 4 * share, [&](int64_t number, int64_t first, int64_t count) {
-    list_flags(flags.subspan(first, count), first, {positions + before[number], positions + before[number + 1]});
+    list_flags(flags.subspan(first, count), first,
+               {positions + before[number], positions + before[number + 1]});
   });
 }
 
-void interpolate(const Polyline<double>& line, std::span<const double> x, double* y) { interpolate_in_pieces(line, x, y); }
+void interpolate(const Polyline<double>& line, std::span<const double> x, double* y) {
+  interpolate_in_pieces(line, x, y);
+}
 
-void interpolate(const Polyline<std::complex<double>>& line, std::span<const double> x, std::complex<double>* y) { interpolate_in_pieces(line, x, y); }
+void interpolate(const Polyline<std::complex<double>>& line, std::span<const double> x,
+                 std::complex<double>* y) {
+  interpolate_in_pieces(line, x, y);
+}
 
 }  // namespace cisoid::cpu

@@ -5,11 +5,40 @@
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
 #include "core/check.hpp"
+#include "cpu/search.hpp"
+#include "graph/run/memory.hpp"
 #include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "ops/accumulation.hpp"
 
 namespace cisoid {
+namespace {
+
+// Both give the positions of the elements that are not zero, in row-major order.
+Array list_on_host(const Array& x) {
+  const Array flags = ascontiguousarray(ops::as_type(x, bool_));
+  Array positions;
+  cpu::list_nonzero({static_cast<const std::uint8_t*>(flags.data<const void>()),
+                     static_cast<std::size_t>(x.size())},
+                    [&](std::int64_t count) {
+                      positions = graph::allocate({count}, int64, x.device());
+                      return positions.data<std::int64_t>();
+                    });
+  return positions;
+}
+
+Array list_by_ranks(const Array& x) {
+  const auto count =
+      graph::formula([&] { return sum(ops::as_type(x, bool_)); }).item<std::int64_t>();
+  if (count == 0) return graph::allocate({0}, int64, x.device());
+  return graph::formula([&] {
+    const Array found = ravel(ops::as_type(x, bool_));
+    const Array rank = where(found, graph::scan(found, 0) - 1, -1);
+    return graph::scatter(graph::iota({x.size()}, 0, int64, x.device()), rank, count);
+  });
+}
+
+}  // namespace
 
 Array cumsum(const Array& x, const CumsumOptions& options) {
   const auto body = [](const CumsumOptions& options, const Array& x) {
@@ -41,7 +70,7 @@ Array unwrap(const Array& p, const UnwrapOptions& options) {
     // Whole numbers add exactly in floating point, and unlike integers they carry a NaN on.
     Shape before(p.ndim());
     before[axis] = 1;
-    const Array turns = graph::scan(graph::pad_zeros(jumps, before, p.shape()), axis);
+    const Array turns = graph::scan(graph::pad_zeros(jumps, before, p.shape()), axis, true);
     return ops::as_type(phase - turns * options.period, dtype);
   };
   return graph::prepared(body, options, p);
@@ -52,18 +81,12 @@ std::vector<Array> nonzero(const Array& x) {
     core::fail<TraceError>("nonzero", "its length depends on the data; call it outside fuse");
   }
   if (x.ndim() == 0) core::fail("nonzero", "a 0-D array has no indices; reshape it to (1,)");
-  const auto count =
-      graph::formula([&] { return sum(ops::as_type(x, bool_)); }).item<std::int64_t>();
+  const Array found = x.device().is_cpu() ? list_on_host(x) : list_by_ranks(x);
+  if (x.ndim() == 1) return {found};
 
   return graph::formulas([&] {
     std::vector<Array> indices(x.ndim());
-    if (count == 0) {
-      for (Array& none : indices) none = graph::constant(0, int64, {0}, x.device());
-      return indices;
-    }
-    const Array found = ravel(ops::as_type(x, bool_));
-    const Array rank = where(found, graph::scan(found, 0) - 1, -1);
-    Array flat = graph::scatter(graph::iota({x.size()}, 0, int64, x.device()), rank, count);
+    Array flat = found;
     for (int axis = x.ndim() - 1; axis > 0; --axis) {
       indices[axis] = flat % x.shape()[axis];
       flat = floor_divide(flat, x.shape()[axis]);

@@ -10,6 +10,9 @@
 #include "cisoid/reduction.hpp"
 #include "core/array_state.hpp"
 #include "core/check.hpp"
+#include "core/dtypes.hpp"
+#include "cpu/search.hpp"
+#include "graph/run/memory.hpp"
 #include "graph/run/prepared.hpp"
 #include "graph/trace/formula.hpp"
 #include "graph/trace/trace.hpp"
@@ -92,11 +95,39 @@ Array on_line(const Array& x, const Array& x0, const Array& x1, const Array& y0,
   return where(x == x0, y0, where(isnan(from_start), from_end, from_start));
 }
 
+// The host can follow ascending points from knot to knot, where a formula must search for each.
+template <typename Height>
+Array interpolated_on_host(const InterpOptions& options, const Array& x, const Array& xp,
+                           const Array& fp) {
+  const auto dense = [](const Array& values, DType dtype) {
+    const Array typed = ascontiguousarray(ops::as_type(values, dtype));
+    const bool is_aligned =
+        reinterpret_cast<std::uintptr_t>(core::address_of(typed)) % alignof(double) == 0;
+    return is_aligned ? typed : copy(typed);
+  };
+  const auto span_of = [](const Array& values) {
+    return std::span(values.data<const double>(), values.size());
+  };
+  const Array points = dense(x, float64);
+  const Array knots = dense(xp, float64);
+  const Array table = dense(fp, dtype_of<Height>);
+  const auto* const heights = table.data<const Height>();
+  const auto end = [](const std::optional<Scalar>& given, Height otherwise) -> Height {
+    if constexpr (std::is_same_v<Height, double>) {
+      return given ? given->value().real() : otherwise;
+    } else {
+      return given ? given->value() : otherwise;
+    }
+  };
+  const Array y = graph::allocate(x.shape(), dtype_of<Height>, x.device());
+  cpu::interpolate({span_of(knots), heights, end(options.left, heights[0]),
+                    end(options.right, heights[fp.size() - 1])},
+                   span_of(points), y.data<Height>());
+  return y;
+}
+
 Array interpolated(const InterpOptions& options, const Array& x, const Array& xp, const Array& fp) {
   const DType dtype = is_complex(fp.dtype()) ? complex128 : float64;
-  for (const std::optional<Scalar>& end : {options.left, options.right}) {
-    if (end) ops::check_scalar("interp", *end, dtype);
-  }
   if (x.size() == 0) return graph::constant(0, dtype, x.shape(), x.device());
   const Array t = in_memory(x, float64);
   const Array knots = in_memory(xp, float64);
@@ -177,6 +208,13 @@ Array interp(const Array& x, const Array& xp, const Array& fp, const InterpOptio
   if (options.period == 0.0) core::fail("interp", "period is 0; give another, or leave it out");
   if (options.period && x.size() != 0) {
     return interpolated_around(std::abs(*options.period), x, xp, fp);
+  }
+  for (const std::optional<Scalar>& end : {options.left, options.right}) {
+    if (end) ops::check_scalar("interp", *end, core::inexact_type(fp.dtype()));
+  }
+  if (x.device().is_cpu() && !graph::is_tracing() && x.size() != 0) {
+    return (is_complex(fp.dtype()) ? interpolated_on_host<std::complex<double>>
+                                   : interpolated_on_host<double>)(options, x, xp, fp);
   }
   return graph::prepared(interpolated, options, x, xp, fp);
 }

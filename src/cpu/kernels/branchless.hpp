@@ -113,7 +113,8 @@ CISOID_INLINE T nextafter(T from, T to) {
   return from != from ? from : to != to ? to : moved;
 }
 
-// Up to three powers of two. Only the last can round, since a step down stops short of the subnormals.
+// Up to three powers of two. Only the last can round, since a step down stops short of the
+// subnormals.
 template <typename T>
 CISOID_INLINE T ldexp(T x, std::int64_t exponent) {
   if constexpr (math::ComplexFloat<T>) {
@@ -124,9 +125,12 @@ CISOID_INLINE T ldexp(T x, std::int64_t exponent) {
     constexpr Word top = Limits::max_exponent - 1;
     constexpr Word bottom = 1 - top;
     constexpr Word down = bottom + Limits::digits;
-    const auto limited = [](auto n, auto low, auto high) { return n < low ? low : n > high ? high : n; };
+    const auto limited = [](auto n, auto low, auto high) {
+      return n < low ? low : n > high ? high : n;
+    };
     const auto two_to = [](Word n) { return std::bit_cast<T>((n + top) << (Limits::digits - 1)); };
-    auto n = static_cast<Word>(limited(exponent, std::int64_t{2 * down + bottom}, std::int64_t{3 * top}));
+    auto n = static_cast<Word>(
+        limited(exponent, std::int64_t{2 * down + bottom}, std::int64_t{3 * top}));
     CISOID_UNROLL
     for (int k = 0; k < 2; ++k) {
       const Word step = (n > top ? top : 0) + (n < bottom ? down : 0);

@@ -61,7 +61,8 @@ ComputeKernel cast_of() {
 
 ComputeKernel find_cast(DType to, DType from) {
   return visit_number(to, [&]<typename To>(std::type_identity<To>) {
-    return visit_number(from, []<typename From>(std::type_identity<From>) { return cast_of<To, From>(); });
+    return visit_number(
+        from, []<typename From>(std::type_identity<From>) { return cast_of<To, From>(); });
   });
 }
 
@@ -74,7 +75,9 @@ namespace cisoid::cpu {
 
 HWY_EXPORT(find_cast);
 
-ComputeKernel cast_kernel(DType to, DType from) { return HWY_DYNAMIC_DISPATCH(find_cast)(to, from); }
+ComputeKernel cast_kernel(DType to, DType from) {
+  return HWY_DYNAMIC_DISPATCH(find_cast)(to, from);
+}
 
 }  // namespace cisoid::cpu
 #endif

@@ -20,7 +20,8 @@ using backend::Op;
 // Whether signed and unsigned integers can share a kernel.
 constexpr bool ignores_sign(Op op) {
   using enum Op;
-  constexpr Op ops[] = {add, subtract, multiply, negative, equal, not_equal, bitwise_and, bitwise_or, bitwise_xor, invert, left_shift, where};
+  constexpr Op ops[] = {add,         subtract,   multiply,    negative, equal,      not_equal,
+                        bitwise_and, bitwise_or, bitwise_xor, invert,   left_shift, where};
   return std::ranges::find(ops, op) != std::end(ops);
 }
 
@@ -84,7 +85,8 @@ HWY_EXPORT(find_loop);
 ComputeKernel apply_kernel(backend::Op op, DType first, DType second) {
   if (const ComputeKernel loop = HWY_DYNAMIC_DISPATCH(find_loop)(op, first, second)) return loop;
   if (!is_inexact(first)) return integer_formula_kernel(op, first);
-  const ComputeKernel formula = (is_complex(first) ? complex_formula_kernel : real_formula_kernel)(op, first);
+  const ComputeKernel formula =
+      (is_complex(first) ? complex_formula_kernel : real_formula_kernel)(op, first);
   return formula != nullptr ? formula : definition_kernel(op, first);
 }
 

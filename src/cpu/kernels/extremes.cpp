@@ -9,9 +9,11 @@ namespace {
 
 // Pushes a run whose points lie `step` apart. This is compiled once.
 template <typename T, bool Greatest>
-[[gnu::noinline]] void push_in_turn(Accumulators accumulators, int64_t number, const Run& run, int64_t step) {
+[[gnu::noinline]] void push_in_turn(Accumulators accumulators, int64_t number, const Run& run,
+                                    int64_t step) {
   auto extreme = get<math::Extreme<Lane<T>, Greatest>>(accumulators, number);
-  for (int64_t i = 0; i < run.count; ++i) extreme.push(get<T>(run.values, i * step), run.position + i * run.stride);
+  for (int64_t i = 0; i < run.count; ++i)
+    extreme.push(get<T>(run.values, i * step), run.position + i * run.stride);
   put(accumulators, number, extreme);
 }
 
@@ -61,7 +63,8 @@ HWY_INLINE hn::TFromD<D> best_lane(D /*d*/, hn::Vec<D> v) {
   } else {
 #if HWY_TARGET != HWY_SCALAR
     const hn::Half<D> half;
-    return best_lane<Greatest>(half, better<Greatest>(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+    return best_lane<Greatest>(half,
+                               better<Greatest>(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
 #endif
   }
 }
@@ -115,7 +118,8 @@ template <typename T>
 HWY_NOINLINE int64_t first_equal(const T* x, int64_t count, T value) {
   const auto wanted = hn::Set(hn::ScalableTag<T>(), value);
   if constexpr (math::Float<T>) {
-    if (math::isnan(value)) return find_first(x, count, [](auto v) HWY_ATTR { return hn::IsNaN(v); });
+    if (math::isnan(value))
+      return find_first(x, count, [](auto v) HWY_ATTR { return hn::IsNaN(v); });
   }
   return find_first(x, count, [&](auto v) HWY_ATTR { return hn::Eq(v, wanted); });
 }
@@ -127,16 +131,19 @@ HWY_NOINLINE int64_t first_true(const std::uint8_t* x, int64_t count) {
 
 // Each piece of the run gives its extreme, and only the piece that wins is searched for its place.
 template <typename T, bool Greatest>
-HWY_NOINLINE void fold(Accumulators accumulators, int64_t number, const Run& run, bool has_positions) {
+HWY_NOINLINE void fold(Accumulators accumulators, int64_t number, const Run& run,
+                       bool has_positions) {
   using Number = Lane<T>;
   using Extreme = math::Extreme<Number, Greatest>;
   const auto* const x = reinterpret_cast<const Number*>(run.values.re);
   const auto is_unbeatable = [](Number value) {
     using Limits = std::numeric_limits<T>;
-    return math::Float<T> ? math::isnan(value) : value == (Greatest ? Limits::max() : Limits::min());
+    return math::Float<T> ? math::isnan(value)
+                          : value == (Greatest ? Limits::max() : Limits::min());
   };
   auto extreme = get<Extreme>(accumulators, number);
-  if (is_unbeatable(extreme.value) && extreme.position >= 0 && extreme.position < run.position) return;
+  if (is_unbeatable(extreme.value) && extreme.position >= 0 && extreme.position < run.position)
+    return;
   if (run.count < int64_t{hn::MaxLanes(hn::ScalableTag<Number>())}) {
     return push_in_turn<T, Greatest>(accumulators, number, run, 1);
   }
@@ -158,7 +165,8 @@ HWY_NOINLINE void fold(Accumulators accumulators, int64_t number, const Run& run
   // Even with no positions, the first of the two zeros wins.
   if (has_positions || (math::Float<T> && winner.value == 0)) {
     if constexpr (math::is_same<T, bool>) {
-      at += winner.value != 0 ? first_true(x + at, count_from(at)) : first_equal<Number>(x + at, count_from(at), 0);
+      at += winner.value != 0 ? first_true(x + at, count_from(at))
+                              : first_equal<Number>(x + at, count_from(at), 0);
     } else {
       at += first_equal(x + at, count_from(at), winner.value);
       winner.value = x[at];
@@ -183,11 +191,16 @@ void push_columns(Accumulators accumulators, AnyParts values, int64_t position, 
   constexpr int64_t lanes = hn::MaxLanes(d);
   const auto [rows, count, pitch, row_stride, stride] = walk;
   const auto push_column = [&](int64_t i, int64_t first_row, int64_t length) HWY_ATTR {
-    push_in_turn<T, Greatest>(accumulators, i,
-        {values.after_bytes((first_row * pitch + i) * int64_t{sizeof(Number)}), length, position + first_row * row_stride, row_stride}, pitch);
+    push_in_turn<T, Greatest>(
+        accumulators, i,
+        {values.after_bytes((first_row * pitch + i) * int64_t{sizeof(Number)}), length,
+         position + first_row * row_stride, row_stride},
+        pitch);
   };
   if (count < lanes) {
-    if constexpr (lanes > max_lanes) return push_columns<T, Greatest, HasPositions, max_lanes>(accumulators, values, position, walk);
+    if constexpr (lanes > max_lanes)
+      return push_columns<T, Greatest, HasPositions, max_lanes>(accumulators, values, position,
+                                                                walk);
     for (int64_t i = 0; i < count; ++i) push_column(i, 0, rows);
     return;
   }
@@ -220,7 +233,8 @@ void push_columns(Accumulators accumulators, AnyParts values, int64_t position, 
         best = math::Float<T> ? hn::IfThenElse(beats(v, best), v, best) : better<Greatest>(v, best);
       }
       const V held = is_first ? best : hn::LoadU(d, extremes + i);
-      if (is_first || !HasPositions) hn::StoreU(hn::IfThenElse(beats(best, held), best, held), d, extremes + i);
+      if (is_first || !HasPositions)
+        hn::StoreU(hn::IfThenElse(beats(best, held), best, held), d, extremes + i);
       if constexpr (HasPositions) {
         std::uint64_t hopeful = 0;
         hn::StoreMaskBits(d, hn::Not(beats(held, best)), reinterpret_cast<std::uint8_t*>(&hopeful));
@@ -249,7 +263,8 @@ ReduceKernels kernels_of() {
     kernels.push = push<ComplexExtreme<T, Greatest>, T, 1>;
     kernels.fold = fold_as_rows<Extreme, T, push<ComplexExtreme<T, Greatest>, T, 1>>;
   } else {
-    kernels.push = push_columns<T, Greatest, HasPositions, HasPositions || sizeof(T) >= 4 ? max_lanes : 64>;
+    kernels.push = push_columns < T, Greatest, HasPositions,
+    HasPositions || sizeof(T) >= 4 ? max_lanes : 64 > ;
     kernels.fold = fold_with<T, Greatest, HasPositions>;
   }
   return kernels;
@@ -257,7 +272,8 @@ ReduceKernels kernels_of() {
 
 ReduceKernels find_extremes(DType dtype, bool is_greatest, bool has_positions) {
   return visit_number(dtype, [&]<typename T>(std::type_identity<T>) {
-    if (is_greatest) return has_positions ? kernels_of<T, true, true>() : kernels_of<T, true, false>();
+    if (is_greatest)
+      return has_positions ? kernels_of<T, true, true>() : kernels_of<T, true, false>();
     return has_positions ? kernels_of<T, false, true>() : kernels_of<T, false, false>();
   });
 }

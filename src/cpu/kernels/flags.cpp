@@ -26,7 +26,8 @@ HWY_INLINE std::uint64_t bits_of(const std::uint8_t* flags) {
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < word; i += hn::MaxLanes(d)) {
     std::uint64_t some = 0;
-    hn::StoreMaskBits(d, hn::Ne(hn::LoadU(d, flags + i), hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&some));
+    hn::StoreMaskBits(d, hn::Ne(hn::LoadU(d, flags + i), hn::Zero(d)),
+                      reinterpret_cast<std::uint8_t*>(&some));
     bits |= some << i;
   }
   return bits;
@@ -35,7 +36,8 @@ HWY_INLINE std::uint64_t bits_of(const std::uint8_t* flags) {
 int64_t count(std::span<const std::uint8_t> flags) {
   int64_t total = 0;
   int64_t i = 0;
-  for (; i + word <= std::ssize(flags); i += word) total += static_cast<int64_t>(hwy::PopCount(bits_of(&flags[i])));
+  for (; i + word <= std::ssize(flags); i += word)
+    total += static_cast<int64_t>(hwy::PopCount(bits_of(&flags[i])));
   for (; i < std::ssize(flags); ++i) total += flags[i] != 0 ? 1 : 0;
   return total;
 }
@@ -51,7 +53,8 @@ void list(std::span<const std::uint8_t> flags, int64_t first, std::span<int64_t>
     std::uint64_t bits = bits_of(&flags[i]);
     const auto found = static_cast<int64_t>(hwy::PopCount(bits));
     if (end - next < found + batch) {
-      for (; bits != 0 && next < end; bits &= bits - 1) *next++ = first + i + std::countr_zero(bits);
+      for (; bits != 0 && next < end; bits &= bits - 1)
+        *next++ = first + i + std::countr_zero(bits);
       continue;
     }
     int64_t* to = next;
@@ -76,9 +79,12 @@ namespace cisoid::cpu {
 HWY_EXPORT(count);
 HWY_EXPORT(list);
 
-std::int64_t count_flags(std::span<const std::uint8_t> flags) { return HWY_DYNAMIC_DISPATCH(count)(flags); }
+std::int64_t count_flags(std::span<const std::uint8_t> flags) {
+  return HWY_DYNAMIC_DISPATCH(count)(flags);
+}
 
-void list_flags(std::span<const std::uint8_t> flags, std::int64_t first, std::span<std::int64_t> positions) {
+void list_flags(std::span<const std::uint8_t> flags, std::int64_t first,
+                std::span<std::int64_t> positions) {
   HWY_DYNAMIC_DISPATCH(list)(flags, first, positions);
 }
 

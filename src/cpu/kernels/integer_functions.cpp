@@ -29,7 +29,9 @@ constexpr std::uint64_t largest_exact = std::uint64_t{1} << 48;
 template <typename T>
 CISOID_INLINE RealFor<T> to_real(T x) {
   if constexpr (sizeof(T) == 8 || math::is_same<T, std::uint32_t>) {
-    return std::bit_cast<double>(static_cast<std::uint64_t>(x) + std::bit_cast<std::uint64_t>(rounder<double>)) - rounder<double>;
+    return std::bit_cast<double>(static_cast<std::uint64_t>(x) +
+                                 std::bit_cast<std::uint64_t>(rounder<double>)) -
+           rounder<double>;
   } else {
     return static_cast<RealFor<T>>(x);
   }
@@ -38,7 +40,8 @@ CISOID_INLINE RealFor<T> to_real(T x) {
 // It wraps, as the lowest integer over -1 must.
 template <typename T, typename Real>
 CISOID_INLINE T to_integer(Real whole) {
-  return static_cast<T>(std::bit_cast<BitsOf<Real>>(whole + rounder<Real>) - std::bit_cast<BitsOf<Real>>(rounder<Real>));
+  return static_cast<T>(std::bit_cast<BitsOf<Real>>(whole + rounder<Real>) -
+                        std::bit_cast<BitsOf<Real>>(rounder<Real>));
 }
 
 template <typename T>
@@ -79,7 +82,8 @@ void divide(AnyParts result, const AnyParts* operands, int64_t count) {
     const Real half = std::copysign(Real{0.5}, divisor);
     const Real inverse = 1 / divisor;
     CISOID_INDEPENDENT
-    for (int64_t i = 0; i < end; ++i) y[i] = to_integer<T>(outcome(to_real(a[i]), divisor, (to_real(a[i]) + half) * inverse));
+    for (int64_t i = 0; i < end; ++i)
+      y[i] = to_integer<T>(outcome(to_real(a[i]), divisor, (to_real(a[i]) + half) * inverse));
     return;
   }
   CISOID_INDEPENDENT
@@ -140,7 +144,9 @@ namespace cisoid::cpu {
 
 HWY_EXPORT(find_formula);
 
-ComputeKernel integer_formula_kernel(backend::Op op, DType dtype) { return HWY_DYNAMIC_DISPATCH(find_formula)(op, dtype); }
+ComputeKernel integer_formula_kernel(backend::Op op, DType dtype) {
+  return HWY_DYNAMIC_DISPATCH(find_formula)(op, dtype);
+}
 
 }  // namespace cisoid::cpu
 #endif

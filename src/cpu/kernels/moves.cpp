@@ -28,11 +28,13 @@ HWY_INLINE void store_interleaved(V re, V im, T* to) {
   if constexpr (sizeof(T) == 4) {
     const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     _mm512_storeu_ps(to, _mm512_permutex2var_ps(re.raw, low, im.raw));
-    _mm512_storeu_ps(to + lanes, _mm512_permutex2var_ps(re.raw, _mm512_add_epi32(low, _mm512_set1_epi32(8)), im.raw));
+    _mm512_storeu_ps(to + lanes, _mm512_permutex2var_ps(
+                                     re.raw, _mm512_add_epi32(low, _mm512_set1_epi32(8)), im.raw));
   } else {
     const __m512i low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
     _mm512_storeu_pd(to, _mm512_permutex2var_pd(re.raw, low, im.raw));
-    _mm512_storeu_pd(to + lanes, _mm512_permutex2var_pd(re.raw, _mm512_add_epi64(low, _mm512_set1_epi64(4)), im.raw));
+    _mm512_storeu_pd(to + lanes, _mm512_permutex2var_pd(
+                                     re.raw, _mm512_add_epi64(low, _mm512_set1_epi64(4)), im.raw));
   }
 #else
   hn::StoreInterleaved2(re, im, d, to);
@@ -181,7 +183,8 @@ struct Mover {
 #endif
 
   HWY_INLINE void run(Walk walk) const {
-    if (Width == 1 && walk.stride == 1 && (walk.count * element_bytes >= long_row_bytes || (walk.count < lanes && walk.count >= 8))) {
+    if (Width == 1 && walk.stride == 1 &&
+        (walk.count * element_bytes >= long_row_bytes || (walk.count < lanes && walk.count >= 8))) {
       for (int64_t row = 0; row < walk.rows; ++row) {
         T* const cached = parts[0] + row * walk.pitch;
         T* const stored = address(row * walk.row_stride);
@@ -234,7 +237,8 @@ MoveKernel move_of(DType dtype) {
 template <bool Store>
 void move_whole_complex128(AnyParts parts, std::byte* memory, const Walk& given) {
   const auto [rows, count, pitch, row_stride, stride] = given;
-  if (stride == 1) return move<double, 1, Store>(parts, memory, {rows, 2 * count, 2 * pitch, 2 * row_stride, 1});
+  if (stride == 1)
+    return move<double, 1, Store>(parts, memory, {rows, 2 * count, 2 * pitch, 2 * row_stride, 1});
   constexpr int64_t bytes = 2 * sizeof(double);
   for (int64_t row = 0; row < rows; ++row) {
     for (int64_t i = 0; i < count; ++i) {
@@ -246,7 +250,8 @@ void move_whole_complex128(AnyParts parts, std::byte* memory, const Walk& given)
 }
 
 MoveKernel find_move(DType dtype, bool store, bool is_whole) {
-  if (is_whole && dtype == complex128) return store ? move_whole_complex128<true> : move_whole_complex128<false>;
+  if (is_whole && dtype == complex128)
+    return store ? move_whole_complex128<true> : move_whole_complex128<false>;
   if (is_whole && dtype == complex64) dtype = float64;
   return store ? move_of<true>(dtype) : move_of<false>(dtype);
 }
@@ -286,7 +291,9 @@ std::string_view vector_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 
 MoveKernel load_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, false, false); }
 MoveKernel store_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, true, false); }
-MoveKernel whole_move_kernel(DType dtype, bool is_store) { return HWY_DYNAMIC_DISPATCH(find_move)(dtype, is_store, true); }
+MoveKernel whole_move_kernel(DType dtype, bool is_store) {
+  return HWY_DYNAMIC_DISPATCH(find_move)(dtype, is_store, true);
+}
 IndexKernel index_kernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_index)(dtype); }
 
 }  // namespace cisoid::cpu

@@ -58,7 +58,8 @@ void finish(Accumulators accumulators, AnyParts first, AnyParts second, int64_t 
 }
 
 template <typename Reducer>
-[[gnu::noinline]] void merge_into_one(Accumulators accumulators, int64_t number, Accumulators others, int64_t count) {
+[[gnu::noinline]] void merge_into_one(Accumulators accumulators, int64_t number,
+                                      Accumulators others, int64_t count) {
   auto reducer = get<Reducer>(accumulators, number);
   for (int64_t i = 0; i < count; ++i) reducer.merge(get<Reducer>(others, i));
   put(accumulators, number, reducer);
@@ -67,7 +68,8 @@ template <typename Reducer>
 // The longest run that a kernel may be given.
 inline constexpr int64_t most_run_points = 1 << 14;
 
-// Points that lie side by side. Point i has the position `position + i * stride`, where the stride is positive.
+// Points that lie side by side. Point i has the position `position + i * stride`, where the stride
+// is positive.
 struct Run {
   AnyParts values;
   int64_t count;

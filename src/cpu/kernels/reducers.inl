@@ -22,7 +22,8 @@ CISOID_INLINE void push_rows(Accumulators accumulators, AnyParts values, int64_t
 
 // An accumulator goes through the cache once for so many rows.
 template <typename Reducer, typename T, int Rows = math::settle_every>
-HWY_NOINLINE void push(Accumulators accumulators, AnyParts values, int64_t position, const Walk& walk) {
+HWY_NOINLINE void push(Accumulators accumulators, AnyParts values, int64_t position,
+                       const Walk& walk) {
   for (int64_t row = 0; row < walk.rows;) {
     const AnyParts rest = values.after_bytes(row * walk.pitch * int64_t{sizeof(Lane<T>)});
     const int64_t first = position + row * walk.row_stride;

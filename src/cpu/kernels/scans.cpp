@@ -31,7 +31,8 @@ HWY_INLINE hn::Vec<Doubles> moved_up(hn::Vec<Doubles> v) {
   const Doubles d;
   const hn::RebindToSigned<Doubles> di;
   const auto sources = hn::Max(hn::Iota(di, -Distance), hn::Zero(di));
-  return hn::IfThenZeroElse(hn::FirstN(d, Distance), hn::TableLookupLanes(v, hn::IndicesFromVec(d, sources)));
+  return hn::IfThenZeroElse(hn::FirstN(d, Distance),
+                            hn::TableLookupLanes(v, hn::IndicesFromVec(d, sources)));
 }
 
 HWY_INLINE hn::Vec<Doubles> last_lane(hn::Vec<Doubles> v) {
@@ -56,7 +57,8 @@ HWY_INLINE Sums<Compensated> scan_of_lanes(Sums<Compensated> sums) {
 // Returns how many points it has summed. That is none if a sum of doubles is not finite, which
 // might be for the order of its terms alone.
 template <typename T, bool Naive>
-HWY_INLINE int64_t scan_by_vectors(math::Sum<T, Naive>& sum, const std::byte* values, double* sums, int64_t count) {
+HWY_INLINE int64_t scan_by_vectors(math::Sum<T, Naive>& sum, const std::byte* values, double* sums,
+                                   int64_t count) {
   const Doubles d;
   constexpr bool compensated = math::Sum<T, Naive>::compensated;
   Sums<compensated> before = {hn::Set(d, sum.total), hn::Set(d, sum.error)};
@@ -89,7 +91,8 @@ void scan_along(Accumulators accumulators, AnyParts values, AnyParts sums, const
     int64_t first = row * row_stride;
     const int64_t end = first + count;
     if constexpr (math::Float<T>) {
-      first += scan_by_vectors(sum, values.re + first * sizeof(T), reinterpret_cast<double*>(sums.re) + first, count);
+      first += scan_by_vectors(sum, values.re + first * sizeof(T),
+                               reinterpret_cast<double*>(sums.re) + first, count);
     }
     scan_in_turn<Sum, T>(sum, values, sums, first, end);
     put(accumulators, row, sum);
@@ -117,7 +120,8 @@ void scan_across(Accumulators accumulators, AnyParts values, AnyParts sums, cons
     for (int64_t first = 0; first < count * stride; first += stride) {
       CISOID_INDEPENDENT
       for (int64_t row = 0; row < rows; ++row) {
-        put(sums, first + row, math::add(get<Wide>(before, row), static_cast<Wide>(fetch<T>(values, first + row))));
+        put(sums, first + row,
+            math::add(get<Wide>(before, row), static_cast<Wide>(fetch<T>(values, first + row))));
       }
       before = sums.after_bytes(first * int64_t{sizeof(Wide)});
     }
@@ -143,7 +147,8 @@ ScanKernel scan_of(bool is_across) {
 
 ScanKernel find_scan(DType dtype, bool is_across, bool is_naive) {
   return visit_number(dtype, [&]<typename T>(std::type_identity<T>) {
-    return is_naive ? scan_of<T, math::Sum<T>::compensated>(is_across) : scan_of<T, false>(is_across);
+    return is_naive ? scan_of<T, math::Sum<T>::compensated>(is_across)
+                    : scan_of<T, false>(is_across);
   });
 }
 
@@ -156,7 +161,9 @@ namespace cisoid::cpu {
 
 HWY_EXPORT(find_scan);
 
-ScanKernel scan_kernel(DType dtype, bool is_across, bool is_naive) { return HWY_DYNAMIC_DISPATCH(find_scan)(dtype, is_across, is_naive); }
+ScanKernel scan_kernel(DType dtype, bool is_across, bool is_naive) {
+  return HWY_DYNAMIC_DISPATCH(find_scan)(dtype, is_across, is_naive);
+}
 
 }  // namespace cisoid::cpu
 #endif

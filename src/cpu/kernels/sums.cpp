@@ -32,7 +32,8 @@ HWY_INLINE math::Sum<T> sum_of_lanes(Sums<Compensated, D> sums) {
   } else {
 #if HWY_TARGET != HWY_SCALAR
     const hn::Half<D> half;
-    Sums<Compensated, hn::Half<D>> lower = {hn::LowerHalf(half, sums.total), hn::LowerHalf(half, sums.error)};
+    Sums<Compensated, hn::Half<D>> lower = {hn::LowerHalf(half, sums.total),
+                                            hn::LowerHalf(half, sums.error)};
     lower.merge({hn::UpperHalf(half, sums.total), hn::UpperHalf(half, sums.error)});
     return sum_of_lanes<T>(lower);
 #endif
@@ -44,7 +45,8 @@ HWY_NOINLINE void fold_floats(Accumulators accumulators, int64_t number, const R
   const Doubles d;
   const AnyParts x = run.values;
   const auto terms = [&](int64_t i) HWY_ATTR {
-    return widened(OfProducts ? load_terms<T>(x.re, i) * load_terms<T>(x.im, i) : load_terms<T>(x.re, i));
+    return widened(OfProducts ? load_terms<T>(x.re, i) * load_terms<T>(x.im, i)
+                              : load_terms<T>(x.re, i));
   };
   auto sum = get<math::Sum<T>>(accumulators, number);
   if (run.count < double_lanes) {
@@ -108,12 +110,14 @@ ReduceKernels find_sum(DType dtype, bool of_products) {
   return visit_number(dtype, [&]<typename T>(std::type_identity<T>) {
     using Sum = math::Sum<T>;
     if constexpr (math::Integer<T>) {
-      return kernels_with<math::Sum<std::uint64_t>>(push<math::Sum<math::Wide<T>>, T>, fold_integers<T>);
+      return kernels_with<math::Sum<std::uint64_t>>(push<math::Sum<math::Wide<T>>, T>,
+                                                    fold_integers<T>);
     } else if constexpr (math::ComplexFloat<T>) {
       return kernels_with<Sum>(push_parts<math::RealOf<T>>, fold_parts<math::RealOf<T>>);
     } else {
-      return of_products ? kernels_with<Sum>(push<SumOfProducts<T>, math::Complex<T>>, fold_floats<T, true>)
-                         : kernels_with<Sum>(push<Sum, T>, fold_floats<T, false>);
+      return of_products
+                 ? kernels_with<Sum>(push<SumOfProducts<T>, math::Complex<T>>, fold_floats<T, true>)
+                 : kernels_with<Sum>(push<Sum, T>, fold_floats<T, false>);
     }
   });
 }
@@ -131,7 +135,9 @@ struct LooseProduct : math::Product<T> {
  private:
   // Brings the larger part to between 2^-52 and 4, and returns the power of two that it took out.
   static CISOID_INLINE int64_t rescale(math::Wide<T>& x) {
-    const auto field = [](double part) { return static_cast<int64_t>(std::bit_cast<std::uint64_t>(part) << 1 >> 53); };
+    const auto field = [](double part) {
+      return static_cast<int64_t>(std::bit_cast<std::uint64_t>(part) << 1 >> 53);
+    };
     int64_t biased = 0;
     if constexpr (math::ComplexFloat<T>) {
       biased = std::max(field(x.re), field(x.im));
@@ -147,7 +153,8 @@ struct LooseProduct : math::Product<T> {
 ReduceKernels find_product(DType dtype) {
   return visit_number(dtype, []<typename T>(std::type_identity<T>) {
     using Product = math::Product<math::If<math::Integer<T>, std::uint64_t, math::Wide<T>>>;
-    constexpr auto pusher = push<math::If<math::Integer<T>, Product, LooseProduct<T>>, T, math::Integer<T> ? 1 : math::settle_every>;
+    constexpr auto pusher = push < math::If<math::Integer<T>, Product, LooseProduct<T>>, T,
+                   math::Integer<T> ? 1 : math::settle_every > ;
     return kernels_with<Product>(pusher, fold_as_rows<Product, T, pusher>);
   });
 }
@@ -162,7 +169,9 @@ namespace cisoid::cpu {
 HWY_EXPORT(find_sum);
 HWY_EXPORT(find_product);
 
-ReduceKernels sum_kernels(DType dtype, bool of_products) { return HWY_DYNAMIC_DISPATCH(find_sum)(dtype, of_products); }
+ReduceKernels sum_kernels(DType dtype, bool of_products) {
+  return HWY_DYNAMIC_DISPATCH(find_sum)(dtype, of_products);
+}
 ReduceKernels product_kernels(DType dtype) { return HWY_DYNAMIC_DISPATCH(find_product)(dtype); }
 
 }  // namespace cisoid::cpu
