@@ -70,6 +70,7 @@ std::vector<Program*> TransformStep::programs() {
 void TransformStep::add_to(Planner& planner) {
   // A transform that gives an infinity gives NaNs anyway.
   spectral.store = backend::with_squared_parts(std::move(spectral.store));
+  if (spectral.middle) spectral.middle = backend::with_squared_parts(std::move(*spectral.middle));
   planner.add_step(std::move(title), planner.graph[id].device, spectral, programs());
 }
 

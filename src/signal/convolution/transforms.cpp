@@ -42,14 +42,25 @@ Array framed(const Array& x, const Extents& extents, const std::vector<Framing>&
 Array convolve_fft(const Array& a, const Array& b, const Extents& extents) {
   const std::vector<Framing> framings = choose_framings(extents, a.dtype(), a.device());
   std::vector<ops::Period> periods;
-  std::optional<int> first_framed;
   std::vector<Span> kept;    // Of each transform.
   std::vector<Span> wanted;  // Of the frames, laid end to end.
   int frame_axes = 0;
+  // Real frames may go in pairs along one axis, where an odd number leaves half a pair empty.
+  const auto spare_share = [](const Framing& framing) {
+    return static_cast<double>(framing.frames % 2) / static_cast<double>(framing.frames);
+  };
+  std::optional<std::size_t> paired;
+  int paired_axis = 0;
   for (std::size_t k = 0; k < extents.size(); ++k) {
     const Extent& extent = extents[k];
     const Framing& framing = framings[k];
-    if (framing.frames > 1 && frame_axes++ == 0) first_framed = extent.axis;
+    if (framing.frames > 1) {
+      if (!paired || spare_share(framing) < spare_share(framings[*paired])) {
+        paired = k;
+        paired_axis = extent.axis + frame_axes;
+      }
+      ++frame_axes;
+    }
     const int axis = extent.axis + frame_axes;
     periods.push_back({axis, framing.length});
     kept.push_back(framing.frames > 1 ? Span{axis, framing.overlap, framing.step()}
@@ -60,7 +71,7 @@ Array convolve_fft(const Array& a, const Array& b, const Extents& extents) {
   const Array x = framed(a, extents, framings, false);
   const Array y = framed(b, extents, framings, true);
   const Array frames =
-      excerpt(first_framed ? ops::filter_frames(x, y, periods, *first_framed)
+      excerpt(paired ? ops::filter_frames(x, y, periods, paired_axis)
                            : ops::multiply_spectra(x, y, periods, ops::Second::as_is),
               kept);
   Shape merged = frames.shape();
