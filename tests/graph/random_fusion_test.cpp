@@ -63,7 +63,8 @@ class RandomFusion {
     const bool is_real = !is_complex(x.dtype()) && below(4) > 0;
     const auto forward = is_real ? rfft : fft;
     const auto back = is_real ? irfft : ifft;
-    const int kind = below(6);
+    const int kind = below(7);
+    if (kind == 6) return fft2(slice(loaded(x), {0, 64}), {.s = Shape{16, 64}, .norm = "ortho"});
     if (kind == 0) return back(loaded(x), options);
     const Array first = forward(loaded(x), options);
     if (kind == 1) return first;
