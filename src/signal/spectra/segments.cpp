@@ -40,8 +40,12 @@ Array windows_of(const Array& rows, std::int64_t length, std::int64_t hop) {
   return slice(sliding_window_view(rows, {length}, {.axis = -1}), {.step = hop}, -2);
 }
 
+// In double precision. A product is much quicker there than a division, and single precision cannot
+// tell them apart.
 Array row_means(const Array& x) {
-  return mean(x, {.axis = -1, .dtype = backend::wide_type(x.dtype()), .keepdims = true});
+  const SumOptions options{.axis = -1, .dtype = backend::wide_type(x.dtype()), .keepdims = true};
+  if (x.dtype() == options.dtype) return mean(x, options);
+  return sum(x, options) * (1 / static_cast<double>(x.shape().back()));
 }
 
 // In double precision. Segments that overlap are made of common blocks, each of which is summed
