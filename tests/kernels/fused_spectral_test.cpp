@@ -60,9 +60,11 @@ TEST_P(FusedSpectral, ReducesAlongTheTransform) {
 TEST_P(FusedSpectral, ExtremesOfSplitRowsAreTheFirstOrNaN) {
   Array x = zeros({3, 1 << 15}, {complex64, Device::cpu()});
   x[1][5].assign(std::numeric_limits<float>::quiet_NaN());
-  x[2].assign(exp(arange(1 << 15, {float64, Device::cpu()}) * std::complex(0.0, M_PI * 20001 / 16384)));
+  x[2].assign(
+      exp(arange(1 << 15, {float64, Device::cpu()}) * std::complex(0.0, M_PI * 20001 / 16384)));
   const auto peak = fuse([](const Array& a) { return argmax(abs(fft(a)), {.axis = -1}); });
-  EXPECT_EQ(peak(x.to(device())).to_vector<std::int64_t>(), (std::vector<std::int64_t>{0, 0, 20001}));
+  EXPECT_EQ(peak(x.to(device())).to_vector<std::int64_t>(),
+            (std::vector<std::int64_t>{0, 0, 20001}));
 }
 
 TEST_P(FusedSpectral, TwoTransformsGiveSeveralSums) {

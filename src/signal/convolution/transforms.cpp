@@ -70,10 +70,9 @@ Array convolve_fft(const Array& a, const Array& b, const Extents& extents) {
 
   const Array x = framed(a, extents, framings, false);
   const Array y = framed(b, extents, framings, true);
-  const Array frames =
-      excerpt(paired ? ops::filter_frames(x, y, periods, paired_axis)
-                           : ops::multiply_spectra(x, y, periods, ops::Second::as_is),
-              kept);
+  const Array frames = excerpt(paired ? ops::filter_frames(x, y, periods, paired_axis)
+                                      : ops::multiply_spectra(x, y, periods, ops::Second::as_is),
+                               kept);
   Shape merged = frames.shape();
   for (std::size_t k = 0; k < extents.size(); ++k) {
     if (framings[k].frames == 1) continue;
