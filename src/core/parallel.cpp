@@ -10,6 +10,7 @@
 #include "cisoid/threads.hpp"
 #include "core/check.hpp"
 #include "core/interrupt.hpp"
+#include "core/one_thread.hpp"
 #include "platform/resources.hpp"
 #include "platform/thread_pool.hpp"
 
@@ -26,6 +27,8 @@ int first_thread_count() {
   return static_cast<int>(
       std::min<long>(count < 1 ? platform::usable_cores() : count, most_threads));
 }
+
+thread_local int one_thread_scopes = 0;
 
 // On a worker thread, whether the loop that it is running has failed.
 thread_local const std::atomic_flag* loop_failed = nullptr;
@@ -47,7 +50,11 @@ struct alignas(64) Part {
 
 }  // namespace
 
+core::OneThread::OneThread() { ++one_thread_scopes; }
+core::OneThread::~OneThread() { --one_thread_scopes; }
+
 int get_num_threads() {
+  if (one_thread_scopes > 0) return 1;
   int unset = 0;
   if (thread_count == 0) thread_count.compare_exchange_strong(unset, first_thread_count());
   return thread_count;

@@ -5,10 +5,12 @@
 
 #include "backend/all_primitives.hpp"
 #include "backend/host.hpp"
+#include "backend/planning.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
+#include "cpu/row_group.hpp"
 #include "platform/resources.hpp"
 
 namespace cisoid::cpu {
@@ -24,7 +26,7 @@ class HostBuffer final : public core::Buffer {
   Owner owner_;
 };
 
-class CpuBackend final : public backend::Backend {
+class CpuBackend final : public backend::Backend, public backend::Planning {
  public:
   std::shared_ptr<core::Buffer> allocate(int64_t bytes) override {
     Block block(bytes, &memory_use);
@@ -58,6 +60,24 @@ class CpuBackend final : public backend::Backend {
   [[nodiscard]] int64_t fewest_filter_outputs() const override { return 8; }
   [[nodiscard]] std::optional<int64_t> partial_sums(int64_t /*row_points*/) const override {
     return 1 << 19;
+  }
+
+  // An addition in the first-level cache takes about 0.08 ns.
+  [[nodiscard]] const backend::Costs& costs() const override {
+    static constexpr backend::Costs costs{.byte = 1,
+                                          .strided_load = 5,
+                                          .scattered_load = 10,
+                                          .hidden_work = 4,
+                                          .step = 20000,
+                                          .instruction = 600,
+                                          .bytes_worth_grouping = 2 << 20};
+    return costs;
+  }
+  [[nodiscard]] bool takes(const backend::RowGroup& group) const override {
+    return cpu::takes(group);
+  }
+  std::unique_ptr<backend::Executable> prepare_group(const backend::RowGroup& group) override {
+    return cpu::prepare_group(group);
   }
 
   void synchronize() override {}

@@ -4,17 +4,19 @@
 #include <atomic>
 
 #include "backend/all_primitives.hpp"
+#include "backend/planning.hpp"
 #include "core/cache.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "cuda/memory.hpp"
 #include "cuda/primitives.hpp"
+#include "cuda/row_group.hpp"
 #include "cuda/spectral/fused.hpp"
 
 namespace cisoid::cuda {
 namespace {
 
-class GpuBackend final : public backend::Backend {
+class GpuBackend final : public backend::Backend, public backend::Planning {
  public:
   explicit GpuBackend(int index) : gpu(index), memory(gpu, memory_use) {}
 
@@ -62,6 +64,24 @@ class GpuBackend final : public backend::Backend {
 
   [[nodiscard]] bool adds_overlaps(DType dtype, std::int64_t rows, std::int64_t n) const override {
     return cuda::adds_overlaps(gpu, dtype, rows, n);
+  }
+
+  // An H100 does some 30 million additions in the 2 microseconds of a launch.
+  [[nodiscard]] const backend::Costs& costs() const override {
+    static constexpr backend::Costs costs{.byte = 4,
+                                          .strided_load = 8,
+                                          .scattered_load = 8,
+                                          .hidden_work = 24,
+                                          .step = 3e7,
+                                          .instruction = 3e5,
+                                          .bytes_worth_grouping = 0};
+    return costs;
+  }
+  [[nodiscard]] bool takes(const backend::RowGroup& group) const override {
+    return cuda::takes(gpu, group);
+  }
+  std::unique_ptr<backend::Executable> prepare_group(const backend::RowGroup& group) override {
+    return cuda::prepare_group(memory, group);
   }
 
   void synchronize() override { memory.synchronize(); }

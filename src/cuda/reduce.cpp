@@ -4,6 +4,7 @@
 
 #include "core/layout.hpp"
 #include "cuda/primitives.hpp"
+#include "cuda/reducer.hpp"
 #include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
@@ -28,7 +29,24 @@ std::string_view reducer_name(backend::Reduction reduction) {
   return "Maximum";
 }
 
+bool is_sum_of_squares(const backend::Program& program, backend::Value value) {
+  const backend::Instruction& instruction = program.code[value];
+  if (instruction.opcode != backend::Opcode::apply || instruction.dtype != float64) return false;
+  const auto [a, b, c] = instruction.operands;
+  if (instruction.op == backend::Op::multiply) return a == b;
+  return instruction.op == backend::Op::add && is_sum_of_squares(program, a) &&
+         (a == b || is_sum_of_squares(program, b));
+}
+
 }  // namespace
+
+void write_reducer(KernelWriter& writer, const backend::Reduce& reduce, std::string_view suffix) {
+  writer.type(fmt::format("Reducer{}", suffix),
+              fmt::format("math::{}<{}>", reducer_name(reduce.reduction),
+                          type_name(backend::result_dtype(reduce.load))));
+  writer.constant(fmt::format("sums_squares{}", suffix),
+                  is_sum_of_squares(reduce.load, reduce.load.result) ? 1 : 0);
+}
 
 Prepared prepare(Memory& memory, const backend::Reduce& reduce) {
   constexpr int bytes_in_flight = 64;
@@ -50,8 +68,7 @@ Prepared prepare(Memory& memory, const backend::Reduce& reduce) {
   const std::int64_t merging_team_size = choose_team_size(memory.gpu(), outputs, splits, false);
 
   KernelWriter writer(fits_32_bits({&load, &reduce.finish}, tiling.points()));
-  writer.type("Reducer", fmt::format("math::{}<{}>", reducer_name(reduce.reduction),
-                                     type_name(backend::result_dtype(load))));
+  write_reducer(writer, reduce);
   writer.constant("kept_rank", kept_rank);
   write_tiling(writer, tiling, load, kept_rank);
   writer.index("tiles_per_row", tiling.tiles_per_row);

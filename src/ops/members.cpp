@@ -2,15 +2,31 @@
 #include <utility>
 
 #include "cisoid/elementwise.hpp"
+#include "core/array_state.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
 #include "graph/run/memory.hpp"
+#include "graph/trace/formula.hpp"
+#include "graph/trace/trace.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid {
+namespace {
+
+bool are_same_computed_elements(const Array& a, const Array& b) {
+  const auto& value = core::ArrayState::of(a).value;
+  if (value == nullptr || value != core::ArrayState::of(b).value || !graph::is_tracing())
+    return false;
+  graph::Trace::current()->check_member(a);
+  return core::layout_of(a) == core::layout_of(b);
+}
+
+}  // namespace
 
 void Array::assign(const Operand& source) {
   core::check_writable("assign", *this);
+  // Python's `y[a:b] += x` ends by assigning y[a:b] to itself.
+  if (source.array() != nullptr && are_same_computed_elements(*this, *source.array())) return;
   ops::deliver("assign", {.out = *this}, [&] {
     if (const Scalar* number = source.scalar()) {
       ops::check_scalar("assign", *number, dtype());

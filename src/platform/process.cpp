@@ -20,9 +20,17 @@ std::int64_t coarse_milliseconds() {
 
 void* map_pages(std::int64_t bytes) {
   constexpr std::int64_t huge_page_bytes = 2 << 20;
-  void* data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (data == MAP_FAILED) return nullptr;
-  if (bytes >= 2 * huge_page_bytes) madvise(data, bytes, MADV_HUGEPAGE);
+  // Small pages take several times as long to fault in, and a huge one must be aligned.
+  const std::int64_t spare = bytes >= huge_page_bytes ? huge_page_bytes : 0;
+  void* mapped =
+      mmap(nullptr, bytes + spare, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return nullptr;
+  if (spare == 0) return mapped;
+  const auto lead = static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(mapped) % spare);
+  char* const data = static_cast<char*>(mapped) + lead;
+  if (lead > 0) munmap(mapped, lead);
+  munmap(data + bytes, spare - lead);
+  madvise(data, bytes, MADV_HUGEPAGE);
   return data;
 }
 

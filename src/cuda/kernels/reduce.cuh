@@ -5,27 +5,17 @@
 // launch of this kernel merges them. There are no atomics, so the bits never vary.
 #pragma once
 
+#include "cuda/kernels/accumulate.cuh"
 #include "cuda/kernels/team.cuh"
 
 namespace cisoid::kernels {
-
-template <typename Params, typename Point, typename Mask>
-CISOID_INLINE void push_lanes(const Params& params, const Point& point, Mask mask, Int64 position,
-                              typename Params::Reducer& accumulator) {
-  using L = Spread<Params::lanes, Params::run, Params::width * Params::run>;
-  const auto values = params.load(L(), point, mask);
-  CISOID_EACH_LANE(if (mask(d)) accumulator.push(values[l], position + d);
-                   if ((l + 1) % math::settle_every == 0 || l + 1 == L::count)
-                       accumulator.settle());
-}
 
 template <typename Params>
 CISOID_INLINE void reduce(const Params& params) {
   using Index = typename Params::Index;
   using Reducer = typename Params::Reducer;
   constexpr int last = Params::rank - 1;
-  constexpr int reach =
-      Spread<Params::lanes, Params::run, Params::width * Params::run>::distance(Params::lanes - 1);
+  using L = Spread<Params::lanes, Params::run, Params::width * Params::run>;
 
   const Team team(Params::threads, params.team_size, params.interleaved != 0);
   auto group = static_cast<Index>(block_index());
@@ -50,10 +40,14 @@ CISOID_INLINE void reduce(const Params& params) {
       const Index row = Params::rank - Params::kept_rank == 1 ? 0 : tile / params.tiles_per_row;
       const Int64 position = static_cast<Int64>(row) * params.length + point[last];
       const Index remaining = params.length - point[last];
-      if (remaining > reach) {
-        push_lanes(params, point, AllLanes(), position, accumulator);
+      const auto push = [&](auto mask) {
+        push_lanes<L, Params::sums_squares>(accumulator, params.load(L(), point, mask), mask,
+                                            position);
+      };
+      if (remaining > L::distance(L::count - 1)) {
+        push(AllLanes());
       } else if (remaining > 0) {
-        push_lanes(params, point, LanesWithin<Index>{0, remaining}, position, accumulator);
+        push(LanesWithin<Index>{0, remaining});
       }
     }
   }

@@ -92,6 +92,11 @@ Workload workload_of(const Problem& problem, const Radices& radices, int threads
     result.butterflies = std::max(result.butterflies, each);
     result.instructions += instructions_of(radix.points()) * each * threads / length;
   }
+  // Each further term of a load is two loads and a product, and idle threads take as long.
+  const int first_radix = radices.front().points();
+  result.instructions += 4.0 * (problem.overlapping_rows - 1) * first_radix *
+                         static_cast<double>(core::ceil_div(length / first_radix, threads)) *
+                         threads / length;
   return result;
 }
 
@@ -108,7 +113,8 @@ int resident_blocks(const Gpu& gpu, const Problem& problem, int points, int warp
   if (blocks_with(least_spare_registers) == 0 || with_gaps > gpu.shared_bytes_per_block) return 0;
   const int ample = std::clamp(2 * points, 24, 32) +
                     problem.side_words * points * std::min(points, 16) / 32 +
-                    problem.sum_words * points / problem.operands;
+                    problem.sum_words * points / problem.operands +
+                    (problem.overlapping_rows > 1 ? 3 * points : 0);
   const auto by_memory = static_cast<int>(gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024));
   return std::clamp(std::min(blocks_with(ample), by_memory), 1, 16);
 }
@@ -138,7 +144,9 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const double passes =
       problem.sum_words > 0 ? problem.operands / 4.0 : (problem.operands + 1) / 2.0;
   const double memory = passes * (1 + line_waste(problem.adjacent_rows, rows) +
-                                  line_waste(problem.adjacent_points, neighbours));
+                                  line_waste(problem.adjacent_points, neighbours)) +
+                        // Only the rows of one block share its first-level cache.
+                        0.35 * (problem.overlapping_rows - 1) / rows;
   // Few warps hide latency poorly.
   const double arithmetic = problem.transforms() * workload.instructions * warps * warp_size /
                             threads / instructions_per_pass * (1 + 3.0 / (resident * warps));

@@ -58,6 +58,25 @@ int words_loaded(const Program& program) {
   return bytes / 4;
 }
 
+// The most loads of one array that lie a few whole rows from each other.
+int overlapping_rows(const Program& load, int row_axis) {
+  constexpr int near = 32;
+  int most = 1;
+  backend::for_each_access(load, [&](const Access& one, DType) {
+    const std::int64_t stride = one.index.strides[row_axis];
+    int count = 0;
+    backend::for_each_access(load, [&](const Access& other, DType) {
+      const std::int64_t apart = other.index.offset - one.index.offset;
+      if (other.buffer == one.buffer && other.extra == backend::no_value &&
+          std::abs(apart) < near * std::abs(stride) && apart % stride == 0) {
+        ++count;
+      }
+    });
+    most = std::max(most, count);
+  });
+  return most > 2 ? most : 1;  // Two are the parts of a pair.
+}
+
 }  // namespace
 
 int points_in_line(DType dtype) { return 128 / itemsize(dtype); }
@@ -96,6 +115,8 @@ Problem problem_of(const Spectral& spectral) {
   }
   backend::for_each_program(
       spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
+  problem.overlapping_rows =
+      overlapping_rows(spectral.loads.front(), static_cast<int>(shape.size()) - spectral.axes - 1);
   problem.is_brief = core::element_count(shape) <= 1 << 20;
   for_each_pattern(spectral, [&](const Strides& strides, DType dtype) {
     const std::int64_t along = strides.back();

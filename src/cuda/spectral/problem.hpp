@@ -24,6 +24,8 @@ struct Problem {
       false;  // A program is so long that a copy for each of many points would not stay in cache.
   bool is_brief = false;  // There are too few points to fill a card, so a block's latency counts.
   int sum_words = 0;      // Those of each point's running sum, if rows are summed.
+  // How many neighbouring rows load each sample, as in a polyphase filter bank.
+  int overlapping_rows = 1;
 
   [[nodiscard]] int transforms() const { return operands + (has_middle ? 1 : 0); }
   auto operator<=>(const Problem&) const = default;

@@ -4,15 +4,10 @@
 #include <set>
 
 #include "graph/plan/companions.hpp"
+#include "graph/plan/recomputation.hpp"
 
 namespace cisoid::graph {
 namespace {
-
-// Keeps a kernel's compile time, arguments and registers in bounds.
-constexpr int max_program_nodes = 160;
-// Below these, one more launch costs more than computing a costly operand again.
-constexpr std::int64_t reads_worth_storing = 4;
-constexpr std::int64_t points_worth_storing = 1 << 16;
 
 class Partitioner {
  public:
@@ -20,7 +15,6 @@ class Partitioner {
       : graph_(graph),
         users_(graph.size()),
         is_output_(graph.size()),
-        program_nodes_(graph.size()),
         newest_primitive_(graph.size(), no_node) {
     result_.live = graph.live_nodes();
     result_.stored.resize(graph.size());
@@ -34,7 +28,8 @@ class Partitioner {
   }
 
   Partition run() && {
-    choose_stored();
+    store_what_must_be();
+    recomputation_.emplace(graph_, users_, result_);
     for (const NodeId id : live_) {
       if (graph_[id].is<kind::Transform>()) absorb_transforms(id);
     }
@@ -60,6 +55,7 @@ class Partitioner {
         result_.stored[id] = true;
       }
     }
+    recomputation_->choose();
     return std::move(result_);
   }
 
@@ -68,32 +64,7 @@ class Partitioner {
     return graph_[id].is_pointwise() && !result_.stored[id];
   }
 
-  // How many nodes a program needs for one element. What lies under a view, a pad or a gather is
-  // counted anew for each of those, since each asks for a different element.
-  [[nodiscard]] int count_program_nodes(NodeId root) const {
-    if (graph_[root].role() == Role::indexing) {
-      int count = 1;
-      for (const NodeId input : graph_[root].inputs)
-        count += is_inlined(input) ? program_nodes_[input] : 1;
-      return count;
-    }
-    int count = 0;
-    for (std::set<NodeId> pending = {root}; !pending.empty();) {
-      const NodeId id = pending.extract(std::prev(pending.end())).value();
-      if (id != root && !is_inlined(id)) {
-        ++count;
-      } else if (graph_[id].role() == Role::indexing) {
-        count += program_nodes_[id];
-      } else {
-        ++count;
-        pending.insert(graph_[id].inputs.begin(), graph_[id].inputs.end());
-      }
-    }
-    return count;
-  }
-
-  void choose_stored() {
-    std::vector<bool> costly(graph_.size());
+  void store_what_must_be() {
     const auto store = [&](NodeId id) { result_.stored[id] = true; };
     for (const NodeId id : live_) {
       const Node& node = graph_[id];
@@ -101,22 +72,6 @@ class Partitioner {
       if (node.is<kind::Polyphase>() || node.is<kind::Recurrence>()) store(node.inputs[1]);
       if (node.is<kind::Transfer>() || node.is<kind::HostTable>())
         std::ranges::for_each(node.inputs, store);
-      if (!is_inlined(id)) continue;
-
-      if (node.is<kind::View>() || node.is<kind::Gather>()) {
-        const NodeId base = node.inputs.front();
-        if (costly[base] && node.size() >= points_worth_storing &&
-            node.size() / graph_[base].size() >= reads_worth_storing) {
-          store(base);
-        }
-      }
-      const auto* apply = node.as<kind::Apply>();
-      costly[id] = (apply != nullptr && backend::is_costly(apply->op)) ||
-                   std::ranges::any_of(node.inputs, [&](NodeId input) {
-                     return costly[input] && is_inlined(input);
-                   });
-      program_nodes_[id] = count_program_nodes(id);
-      if (program_nodes_[id] > max_program_nodes) store(id);
     }
   }
 
@@ -167,7 +122,8 @@ class Partitioner {
       if (!place) continue;
       join(id, std::move(*place));
       for (const NodeId input : graph_[id].inputs) {
-        program_nodes += is_inlined(input) && !region.contains(input) ? program_nodes_[input] : 1;
+        program_nodes +=
+            is_inlined(input) && !region.contains(input) ? recomputation_->program_nodes(input) : 1;
       }
     }
     return region;
@@ -274,7 +230,7 @@ class Partitioner {
   std::vector<NodeId> live_;
   std::vector<std::vector<NodeId>> users_;
   std::vector<bool> is_output_;
-  std::vector<int> program_nodes_;
+  std::optional<Recomputation> recomputation_;
   std::vector<NodeId> newest_primitive_;  // Among a node and all that it depends on.
   std::map<NodeId, NodeId> partners_;     // The earlier of two joined transforms, by the later.
   std::set<NodeId> joined_;               // Those earlier ones.

@@ -2,9 +2,8 @@
 //
 // A pointwise node is by default computed inside the loads of whatever uses it. Three rules change
 // that:
-// 1. A pointwise node is stored if the formula asks, if it is too large for one program, or if it
-// is
-//    costly and read many times.
+// 1. A pointwise node is stored if the formula asks, if it is too large for one program, or if
+//    that is quicker than computing it at each read (recomputation.hpp).
 // 2. A transform absorbs up to two opposite transforms whose spectra reach only it, bin for bin.
 // 3. A primitive goes on to compute every user that takes its results one for one, or one
 //    for two.

@@ -7,6 +7,8 @@
 
 #include "backend/all_primitives.hpp"
 #include "graph/plan/axes.hpp"
+#include "graph/plan/draft.hpp"
+#include "graph/plan/simplify.hpp"
 #include "graph/run/memory.hpp"
 
 namespace cisoid::graph {
@@ -40,6 +42,8 @@ Planner::Planner(const Graph& graph)
   }
 }
 
+Planner::~Planner() = default;
+
 Plan Planner::run() && {
   for (NodeId id = 0; id < graph.size(); ++id) {
     const bool starts_a_step =
@@ -47,6 +51,12 @@ Plan Planner::run() && {
     if (partition.live[id] && starts_a_step) plan_node(id);
   }
   plan_remaining_outputs();
+  overwrite_in_place(drafts_, plan_);
+  group_rows(drafts_, plan_);
+  for (auto& [step, primitive, tables] : drafts_) {
+    if (primitive) step.executable = backend_for(step.device).prepare(*primitive);
+    plan_.steps.push_back(std::move(step));
+  }
   release_temporaries();
   return std::move(plan_);
 }
@@ -68,6 +78,18 @@ Storage Planner::new_storage(Device device, const Shape& shape, DType dtype) {
 }
 
 const Storage& Planner::filled_storage(NodeId id) {
+  // A store may need a long chain of later nodes. Taking the oldest first keeps the stack short.
+  std::set<NodeId> needed;
+  for (std::vector<NodeId> pending = {id}; !pending.empty();) {
+    const NodeId next = pending.back();
+    pending.pop_back();
+    const bool is_free = graph[next].is_pointwise() && partition.owner[next] == no_node;
+    if (is_free && !planned_[next] && needed.insert(next).second)
+      pending.insert(pending.end(), graph[next].inputs.begin(), graph[next].inputs.end());
+  }
+  for (const NodeId next : needed) {
+    if (partition.stored[next]) plan_node(next);
+  }
   plan_node(partition.owner[id] == no_node ? id : partition.owner[id]);
   return storage_for(id);
 }
@@ -105,8 +127,7 @@ Program Planner::store_program(NodeId result) {
 
 void Planner::add_step(std::string title, Device device, const backend::Primitive& primitive,
                        const std::vector<Program*>& programs, std::vector<int> reads) {
-  Plan::Step step{std::move(title), device, backend_for(device).prepare(primitive),
-                  std::move(reads)};
+  Plan::Step step{std::move(title), device, nullptr, reads};
   for (const Program* program : programs) {
     for (const backend::Instruction& instruction : program->code) {
       if (instruction.opcode == backend::Opcode::load)
@@ -117,7 +138,13 @@ void Planner::add_step(std::string title, Device device, const backend::Primitiv
       plan_.buffers[store.access.buffer].is_written = true;
     }
   }
-  plan_.steps.push_back(std::move(step));
+  drafts_.push_back({std::move(step), primitive, std::move(reads)});
+}
+
+void Planner::add_step(Plan::Step step) {
+  std::vector<int> buffers = step.reads;
+  buffers.insert(buffers.end(), step.writes.begin(), step.writes.end());
+  drafts_.push_back({std::move(step), std::nullopt, std::move(buffers)});
 }
 
 void Planner::add_map(const Node& node, Program program) {
@@ -182,6 +209,9 @@ void Planner::release_temporaries() {
   }
 }
 
-Plan make_plan(const Graph& graph) { return Planner(graph).run(); }
+Plan make_plan(const Graph& graph) {
+  const Graph simpler = with_short_reductions_unrolled(without_repeats(graph));
+  return Planner(simpler).run();
+}
 
 }  // namespace cisoid::graph

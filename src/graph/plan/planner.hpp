@@ -16,9 +16,14 @@ using backend::Program;
 
 inline constexpr int allocation_alignment = 16;
 
+struct Draft;
+
 class Planner {
  public:
   explicit Planner(const Graph& graph);
+  Planner(const Planner&) = delete;
+  Planner& operator=(const Planner&) = delete;
+  ~Planner();
 
   Plan run() &&;
 
@@ -38,7 +43,7 @@ class Planner {
   // `reads` are the buffers that the primitive reads outside its programs.
   void add_step(std::string title, Device device, const backend::Primitive& primitive,
                 const std::vector<Program*>& programs, std::vector<int> reads = {});
-  void add_step(Plan::Step step) { plan_.steps.push_back(std::move(step)); }
+  void add_step(Plan::Step step);
   void add_map(const Node& node, Program program);
 
   const Graph& graph;
@@ -53,6 +58,7 @@ class Planner {
 
   std::vector<std::optional<Storage>> storage_;
   std::vector<bool> planned_;
+  std::vector<Draft> drafts_;
   Plan plan_;
 };
 

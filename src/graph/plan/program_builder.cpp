@@ -70,9 +70,19 @@ Place ProgramBuilder::with_axes(const Place& place, const Shape& shape) {
   if (!place.flat) return place;
   Place result{std::vector(shape.size(), Coordinate{{0, Strides(program_.shape.size())}}), false,
                place.bounds, place.predicate};
+  const auto is_long = [](std::int64_t length) { return length > 1; };
+  const auto outermost = std::ranges::find_if(shape, is_long) - shape.begin();
+  if (std::ranges::count_if(shape, is_long) == 1) {
+    result.coordinates[outermost] = place.coordinates.front();
+    return result;
+  }
   Value rest = value_of(place.coordinates.front());
-  for (std::size_t axis = shape.size(); axis-- > 0;) {
+  for (auto axis = std::ssize(shape); axis-- > 0;) {
     if (shape[axis] == 1) continue;
+    if (axis == outermost) {
+      result.coordinates[axis].extra = rest;
+      break;
+    }
     const Value length = integer(shape[axis]);
     result.coordinates[axis].extra = apply(Op::remainder, int64, rest, length);
     rest = apply(Op::floor_divide, int64, rest, length);

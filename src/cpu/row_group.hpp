@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backend/planning.hpp"
+
+namespace cisoid::cpu {
+
+// As in backend::Planning.
+bool takes(const backend::RowGroup& group);
+std::unique_ptr<backend::Executable> prepare_group(const backend::RowGroup& group);
+
+}  // namespace cisoid::cpu

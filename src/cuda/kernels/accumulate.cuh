@@ -1,0 +1,54 @@
+// Pushes a thread's lanes into an accumulator.
+//
+// Most cards run double precision at 1/64 of the rate of single, so where it loses nothing the
+// lanes are first added to each other, in pairs.
+#pragma once
+
+#include "cuda/kernels/lanes.cuh"
+#include "math/reducers.hpp"
+
+namespace cisoid::kernels {
+
+// add(a, b) must leave its sum in a. Returns the sum of the lanes in the mask, of 2^k in all.
+template <typename L, typename T, typename Mask>
+CISOID_INLINE T sum_in_pairs(const Lanes<T, L::count>& values, Mask mask, auto add) {
+  CISOID_VALUE(sums, T, mask(d) ? values[l] : T{});
+  CISOID_UNROLL
+  for (int half = L::count / 2; half > 0; half /= 2) {
+    CISOID_UNROLL
+    for (int l = 0; l < L::count / 2; ++l) {
+      if (l < half) add(sums[l], sums[l + half]);
+    }
+  }
+  return sums[0];
+}
+
+// `position` is the first lane's. Squares cannot cancel, so their roundings need no making up.
+template <typename L, bool AreSquares, typename Reducer, typename T, typename Mask>
+CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& values, Mask mask,
+                              Int64 position) {
+  constexpr bool is_long_sum = math::is_same<Reducer, math::Sum<T>> && L::count >= 4;
+  if constexpr (is_long_sum && math::is_same<math::RealOf<T>, float>) {
+    T lost = {};
+    const T sum = sum_in_pairs<L>(values, mask, [&](T& a, T b) {
+      const T both = a + b;
+      const T taken = both - a;
+      lost = lost + ((a - (both - taken)) + (b - taken));
+      a = both;
+    });
+    // A sum that has left the range of single precision is made again in double.
+    if (!math::isnan(lost)) {
+      accumulator.push(sum, position);
+      accumulator.push(lost, position);
+      return;
+    }
+  } else if constexpr (is_long_sum && AreSquares) {
+    accumulator.push(sum_in_pairs<L>(values, mask, [](T& a, T b) { a = a + b; }), position);
+    return;
+  }
+  CISOID_EACH_LANE(if (mask(d)) accumulator.push(values[l], position + d);
+                   if ((l + 1) % math::settle_every == 0 || l + 1 == L::count)
+                       accumulator.settle());
+}
+
+}  // namespace cisoid::kernels
