@@ -10,6 +10,12 @@ const auto match = [](const Array& x, const Array& h) { return ifft(fft(x) * h);
 // Enough rows to leave the last of several blocks part empty.
 std::int64_t rows_for(std::int64_t n) { return std::min<std::int64_t>(4096 / n, 256) + 3; }
 
+void expect_route(const std::string& plan, const char* sign, Device device) {
+  if (device.is_cuda()) {
+    EXPECT_THAT(plan, testing::HasSubstr(sign));
+  }
+}
+
 TEST_P(SpectralKernel, FusesEverySingleLength) {
   for (std::int64_t n = 1; n <= 16384; n *= 2) {
     EXPECT_TRUE(matches_reference(match, noise({rows_for(n), n}, complex64, device()),
@@ -49,6 +55,14 @@ TEST_P(SpectralKernel, TakesRealRows) {
                                 noise({257}, complex128, device())));
 }
 
+TEST_P(SpectralKernel, StoresTheMirrorImagesOfRealRows) {
+  const auto weighted = [](const Array& x, const Array& w) { return fft(x) * w; };
+  const Array x = noise({3, 2048}, float32, device());
+  const Array h = noise({2048}, complex64, device(), 2);
+  EXPECT_TRUE(matches_reference(weighted, x, h));
+  expect_route(explain(fuse(weighted), x, h), "1024 pairs", device());
+}
+
 TEST_P(SpectralKernel, FramesAndCropsForOverlapSave) {
   const auto convolved = [](const Array& x, const Array& h) {
     return convolve(x, h, {.method = "fft"});
@@ -68,12 +82,6 @@ TEST_P(SpectralKernel, PadsAndCropsAroundTheMiddle) {
     }
     const auto late = [&](const Array& a) { return fft(pad(a, {{0, 0}, {n - 9, 0}})); };
     EXPECT_TRUE(matches_reference(late, noise({3, 9}, complex64, device())));
-  }
-}
-
-void expect_route(const std::string& plan, const char* sign, Device device) {
-  if (device.is_cuda()) {
-    EXPECT_THAT(plan, testing::HasSubstr(sign));
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "cuda/kernels/cluster_intrinsics.cuh"
 #include "cuda/kernels/stages.cuh"
+#include "cuda/kernels/twiddles.cuh"
 
 namespace cisoid::kernels {
 
@@ -90,28 +91,16 @@ class LineShare {
                                 : line * (To::length | 1) + point;
   }
 
-  // Multiplies point k of line c by exp(-2 pi i c k / n). Most factors are products of others.
+  // Multiplies point k of line c by exp(-2 pi i c k / n).
   template <bool Inverse, typename F>
   CISOID_INLINE void twiddle(F& x) const {
     const auto root = [&](unsigned k) {
       return unit_phasor(static_cast<Real>(line_ * k) / (Real{-0.5} * lines * Axis::length));
     };
-    Point w[twiddle_rows(F::radix)];
+    const LineTwiddles<Point, F::radix, F::in_row> twiddles(root);
     CISOID_UNROLL
-    for (int row = 0; row < twiddle_rows(F::radix); ++row) {
-      const int first = row < 3 ? 0 : 3;
-      w[row] = row == first ? root(twiddle_power(row) * F::in_row) : w[row - 1] * w[first];
-    }
-    CISOID_UNROLL
-    for (int b = 0; b < F::count; ++b) {
-      Point lead[4] = {root(F::number(thread_, b))};
-      CISOID_UNROLL
-      for (int r = 0; r < F::radix; ++r) {
-        if (r > 0 && r < 4) lead[r] = lead[0] * w[r - 1];
-        const Point factor = r < 4 ? lead[r] : lead[r % 4] * w[2 + r / 4];
-        x.butterflies[b][r] = twiddled<Inverse>(x.butterflies[b][r], factor);
-      }
-    }
+    for (int b = 0; b < F::count; ++b)
+      twiddles.template multiply<Inverse>(x.butterflies[b].lane, root(F::number(thread_, b)));
   }
 
   // Point k of this line is a point of the other axis's line k.

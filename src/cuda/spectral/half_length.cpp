@@ -18,6 +18,8 @@ using backend::Value;
 
 // Shorter rows are bound by memory alone.
 constexpr std::int64_t shortest_row = 64;
+// Up to this length, storing each bin's mirror image too costs what the shorter transform saves.
+constexpr std::int64_t longest_unmirrored_row = 1024;
 
 // Whether one of the bounds fails at every bin above n / 2.
 bool ends_at_half(const std::vector<Bound>& bounds, Shape shape) {
@@ -85,7 +87,12 @@ std::optional<Spectral> halved(Spectral spectral) {
   const auto is_half = [&](const backend::Store& store) {
     return ends_at_half(store.access.bounds, spectral.store.shape);
   };
-  if (spectral.overlap || !std::ranges::all_of(spectral.store.stores, is_half)) return std::nullopt;
+  if (spectral.overlap) return std::nullopt;
+  if (!std::ranges::all_of(spectral.store.stores, is_half)) {
+    if (n <= longest_unmirrored_row || !spectral.folds.empty() || backend::sums_rows(spectral))
+      return std::nullopt;
+    spectral.store = with_mirror_images(spectral.store);
+  }
   keep_to_half(spectral.store);
   return spectral;
 }

@@ -1,7 +1,8 @@
 // Real transforms at half the length, in one block: see kernels/half_length.cuh.
 //
 // The planner writes them as complex ones: the load is real and only bins 0 to n / 2 are stored, or
-// the other bins are zero and only the result's real part is stored.
+// the other bins are zero and only the result's real part is stored. A store of all the bins
+// runs on each bin up to n / 2, and on its mirror image.
 #pragma once
 
 #include <optional>

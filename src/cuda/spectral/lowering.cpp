@@ -13,6 +13,7 @@
 #include "cuda/spectral/folds.hpp"
 #include "cuda/spectral/fused.hpp"
 #include "cuda/spectral/mirror.hpp"
+#include "cuda/spectral/real_columns.hpp"
 #include "cuda/spectral/route.hpp"
 
 namespace cisoid::cuda {
@@ -189,6 +190,10 @@ class Lowering {
       bins = cropped(bins, kept);
       const std::vector<int> order = sort_row_axes(pass);
       const auto column_axis = static_cast<int>(std::ranges::find(order, position) - order.begin());
+      if (Prepared real = is_halved && folds_.empty()
+                              ? prepare_real_columns(memory_, pass, column_axis)
+                              : nullptr)
+        return passes_.add(std::move(real));
       const Geometry geometry = choose_geometry(memory_.gpu(), problem_of(pass)).value();
       add_block_passes(memory_, passes_, std::move(pass), folds_,
                        {geometry, ColumnTwiddles{column_axis, first}});

@@ -28,6 +28,43 @@ void restrict_accesses(Program& program, const Bound& bound) {
   backend::for_each_access(program, [&](Access& access, DType) { access.bounds.push_back(bound); });
 }
 
+// The program at bin n - k.
+Program reflected(Program program) {
+  const std::int64_t n = program.shape.back();
+  backend::for_each_affine(program, [&](backend::Affine& index) {
+    index.offset += n * index.strides.back();
+    index.strides.back() = -index.strides.back();
+  });
+  return program;
+}
+
+// Adds to a program its reflection, for the bins that have an image.
+Program joined(Program both, Program image, const Bound& has_image) {
+  restrict_accesses(image, has_image);
+
+  const auto apply = [&](Op op, Value a, Value b = no_value, Value c = no_value) {
+    const DType dtype = both.code[op == Op::where ? b : a].dtype;
+    return backend::append(both, {Opcode::apply, dtype, op, {a, b, c}});
+  };
+  std::vector<Value> moved;
+  const auto renumber = [&](Value& value) { value = moved[value]; };
+  for (Instruction& instruction : image.code) {
+    backend::for_each_operand(instruction, renumber);
+    const Value value = backend::append(both, instruction);
+    moved.push_back(instruction.opcode == Opcode::input ? apply(Op::conj, value) : value);
+  }
+  backend::for_each_output(image, renumber);
+  both.stores.insert(both.stores.end(), image.stores.begin(), image.stores.end());
+  if (both.result == no_value) return both;
+
+  const Value inside =
+      backend::append(both, {.opcode = Opcode::inside, .access = {.bounds = {has_image}}});
+  const Value zero = backend::append(both, {Opcode::zero, backend::result_dtype(both)});
+  const Value term = apply(Op::where, inside, apply(Op::conj, image.result), zero);
+  both.result = apply(Op::add, both.result, term);
+  return both;
+}
+
 }  // namespace
 
 bool loads_real_samples(const Spectral& spectral) {
@@ -54,40 +91,21 @@ bool has_mirror_images(const Spectral& spectral) {
 }
 
 Program with_mirror_images(const Program& program, int position, std::int64_t height) {
-  const std::int64_t n = program.shape.back();
-  Program both = program;
-  Program image = program;
-  backend::for_each_affine(image, [&](backend::Affine& index) {
-    index.offset += n * index.strides.back();
-    index.strides.back() = -index.strides.back();
-  });
-  for (Program* one : {&both, &image})
-    backend::split_last_axis(*one, position, {height / 2 + 1, 1}, {n / height, height});
-  // The first row is its own image, and so is the middle one of an even number.
-  const Bound has_image = within(image, position, 1, (height - 1) / 2);
-  restrict_accesses(image, has_image);
-
-  const auto apply = [&](Op op, Value a, Value b = no_value, Value c = no_value) {
-    const DType dtype = both.code[op == Op::where ? b : a].dtype;
-    return backend::append(both, {Opcode::apply, dtype, op, {a, b, c}});
+  const auto split = [&](Program one) {
+    backend::split_last_axis(one, position, {height / 2 + 1, 1},
+                             {one.shape.back() / height, height});
+    return one;
   };
-  std::vector<Value> moved;
-  const auto renumber = [&](Value& value) { value = moved[value]; };
-  for (Instruction& instruction : image.code) {
-    backend::for_each_operand(instruction, renumber);
-    const Value value = backend::append(both, instruction);
-    moved.push_back(instruction.opcode == Opcode::input ? apply(Op::conj, value) : value);
-  }
-  backend::for_each_output(image, renumber);
-  both.stores.insert(both.stores.end(), image.stores.begin(), image.stores.end());
-  if (both.result == no_value) return both;
+  const Program rows = split(program);
+  // The first row is its own image, and so is the middle one of an even number.
+  return joined(rows, split(reflected(program)), within(rows, position, 1, (height - 1) / 2));
+}
 
-  const Value inside =
-      backend::append(both, {.opcode = Opcode::inside, .access = {.bounds = {has_image}}});
-  const Value zero = backend::append(both, {Opcode::zero, backend::result_dtype(both)});
-  const Value term = apply(Op::where, inside, apply(Op::conj, image.result), zero);
-  both.result = apply(Op::add, both.result, term);
-  return both;
+Program with_mirror_images(const Program& program) {
+  const std::int64_t n = program.shape.back();
+  const int last = static_cast<int>(program.shape.size()) - 1;
+  return joined(cropped(program, n / 2 + 1), reflected(program),
+                within(program, last, 1, (n - 1) / 2));
 }
 
 Program cropped(Program program, std::int64_t count) {

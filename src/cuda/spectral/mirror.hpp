@@ -22,6 +22,9 @@ bool has_mirror_images(const backend::Spectral& spectral);
 backend::Program with_mirror_images(const backend::Program& program, int position,
                                     std::int64_t height);
 
+// The same for a row that is not split, whose bins past n / 2 are the images.
+backend::Program with_mirror_images(const backend::Program& program);
+
 // Makes a program touch only the first `count` points of its last axis.
 backend::Program cropped(backend::Program program, std::int64_t count);
 

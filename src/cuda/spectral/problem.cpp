@@ -16,11 +16,13 @@ using backend::Access;
 using backend::Program;
 using backend::Spectral;
 
+constexpr std::int64_t far = std::numeric_limits<std::int64_t>::max();
+constexpr int sector_bytes = 32;
+
 // Calls visit(strides, dtype) for each large access that moves along the transformed axes, with the
 // strides of the row axes and then the least of the others. A broadcast axis is infinitely far.
 template <typename Visit>
 void for_each_pattern(const Spectral& spectral, const Visit& visit) {
-  constexpr std::int64_t far = std::numeric_limits<std::int64_t>::max();
   backend::for_each_program(spectral, [&](const Program& program) {
     backend::for_each_access(program, [&](const Access& access, DType dtype) {
       if (is_small_table(access, program.shape)) return;
@@ -124,7 +126,13 @@ Problem problem_of(const Spectral& spectral) {
     if (along <= across) {
       problem.adjacent_points = points_in_line(spectral.dtype);
     } else {
-      const std::int64_t line = std::clamp<std::int64_t>(points_in_line(dtype) / across, 1, 32);
+      // Pieces that start inside a sector waste part of two, so they should be longer.
+      const auto is_aligned = [&](std::int64_t stride) {
+        return stride == across || stride == far || stride * itemsize(dtype) % sector_bytes == 0;
+      };
+      const int lines = std::ranges::all_of(strides, is_aligned) ? 1 : 2;
+      const std::int64_t line =
+          std::clamp<std::int64_t>(lines * points_in_line(dtype) / across, 1, 32);
       const auto rows = static_cast<unsigned>(std::min<std::int64_t>(along / across, line));
       problem.adjacent_rows =
           std::max(problem.adjacent_rows, static_cast<int>(std::bit_ceil(rows)));

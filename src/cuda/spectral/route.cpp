@@ -79,24 +79,31 @@ class Router {
   }
 
   Route split(const Problem& problem, std::int64_t column, bool gathers, bool is_halved) {
-    const Problem down{.dtype = problem.dtype,
-                       .length = column,
-                       .adjacent_rows = points_in_line(problem.dtype) * (is_halved ? 2 : 1),
-                       .side_words = 1,
-                       .is_brief = problem.is_brief};
-    const double columns = problem.transforms() * block_cost(down);
-    if (columns == never) return {Kind::split, never};
+    const int line = points_in_line(problem.dtype);
+    const std::int64_t kept = is_halved ? column / 2 + 1 : column;
     Problem rows = problem;
     rows.length /= column;
-    // Neighbouring bins lie in neighbouring rows.
-    if (!problem.has_middle || gathers) rows.adjacent_rows = points_in_line(problem.dtype);
-    // Lines that start inside a sector waste part of it.
-    const double unaligned = rows.length % 4 == 0 || problem.adjacent_points == 1 ? 1 : 1.1;
-    const std::int64_t kept = is_halved ? column / 2 + 1 : column;
+    // Neighbouring bins lie in neighbouring rows. Half a spectrum has an odd length.
+    if (!problem.has_middle || gathers)
+      rows.adjacent_rows = is_halved || column % 4 != 0 ? 2 * line : line;
+
+    // The middle also runs at each bin's image.
+    if (is_halved) rows.side_words = std::min(4, 2 * rows.side_words);
+
+    const bool is_paired = is_halved && column % 2 == 0 && column >= 64;
+    const bool is_aligned = rows.length % 4 == 0 || problem.adjacent_points == 1;
+    const Problem down{.dtype = problem.dtype,
+                       .length = is_paired ? column / 2 : column,
+                       .adjacent_rows = is_halved || !is_aligned ? 2 * line : line,
+                       .side_words = 1,
+                       .is_brief = problem.is_brief};
+    const double columns = problem.transforms() * block_cost(down) *
+                           (is_paired   ? 0.55
+                            : is_halved ? 0.8
+                                        : 1);
+    if (columns == never) return {Kind::split, never};
     const double share = static_cast<double>(kept) / static_cast<double>(column);
-    return {Kind::split,
-            columns * unaligned * (is_halved ? 0.75 : 1) + share * best(rows, gathers).cost,
-            column};
+    return {Kind::split, columns + share * best(rows, gathers).cost, column};
   }
 
   const Gpu& gpu_;
