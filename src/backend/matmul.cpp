@@ -83,12 +83,6 @@ Matmul transposed(Matmul matmul) {
   return matmul;
 }
 
-bool is_thin(const Matmul& matmul) {
-  const std::int64_t results = matmul.rows() * matmul.columns();
-  return std::min(matmul.rows(), matmul.columns()) == 1 || results <= 4 ||
-         (results <= 36 && matmul.depth() <= 8);
-}
-
 Reduce as_reduction(const Matmul& matmul) {
   const int row_axis = matmul.batch_rank();
   return summed(multiplied(with_new_axis(matmul.left, row_axis + 1, matmul.columns()),

@@ -40,9 +40,6 @@ Program with_axes(Program program, const std::vector<int>& sources, Shape shape)
 // The same results, with the operands exchanged.
 Matmul transposed(Matmul matmul);
 
-// Whether tiles would not pay: an operand is a vector, or the matrices are tiny.
-bool is_thin(const Matmul& matmul);
-
 // The same results, as a sum of element-wise products.
 Reduce as_reduction(const Matmul& matmul);
 

@@ -3,6 +3,7 @@
 #include "cisoid/manipulation.hpp"
 #include "core/check.hpp"
 #include "core/dtypes.hpp"
+#include "graph/run/prepared.hpp"
 #include "graph/trace/matmul.hpp"
 #include "ops/operands.hpp"
 
@@ -44,6 +45,15 @@ Array multiply_matrices(const Array& a, const Array& b) {
   return ops::as_type(graph::matmul(left, factor(b, with_matrix(batch, k, n))), dtype);
 }
 
+Array product(const Array& a, const Array& b) {
+  const Array matrices = multiply_matrices(a.ndim() == 1 ? reshape(a, {1, a.size()}) : a,
+                                           b.ndim() == 1 ? reshape(b, {b.size(), 1}) : b);
+  Shape shape = batch_of(matrices);
+  if (a.ndim() > 1) shape.push_back(a.shape().end()[-2]);
+  if (b.ndim() > 1) shape.push_back(b.shape().back());
+  return shape == matrices.shape() ? matrices : reshape(matrices, shape);
+}
+
 }  // namespace
 
 Array matmul(const Array& a, const Array& b, const OutOptions& options) {
@@ -58,14 +68,9 @@ Array matmul(const Array& a, const Array& b, const OutOptions& options) {
                rows_of_b);
   }
   core::check_same_device(function, a, b);
-  return ops::deliver(function, options, [&] {
-    const Array product = multiply_matrices(a.ndim() == 1 ? reshape(a, {1, a.size()}) : a,
-                                            b.ndim() == 1 ? reshape(b, {b.size(), 1}) : b);
-    Shape shape = batch_of(product);
-    if (a.ndim() > 1) shape.push_back(a.shape().end()[-2]);
-    if (b.ndim() > 1) shape.push_back(b.shape().back());
-    return shape == product.shape() ? product : reshape(product, shape);
-  });
+  if (options.out) return ops::deliver(function, options, [&] { return product(a, b); });
+  return graph::prepared(
+      [](const int& /*none*/, const Array& x, const Array& y) { return product(x, y); }, 0, a, b);
 }
 
 }  // namespace cisoid

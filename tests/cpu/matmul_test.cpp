@@ -8,9 +8,9 @@ namespace {
 
 TEST_P(VectorSet, MultipliesStripsOfEveryWidth) {
   for (const DType dtype : {float32, complex128}) {
-    for (const std::int64_t n : {3, 16, 23, 40, 61, 270}) {
-      const Array a = noise({9, 140}, dtype, cpu);
-      const Array b = noise({140, n}, dtype, cpu, 2);
+    for (const std::int64_t n : {1, 3, 16, 23, 40, 61, 270}) {
+      const Array a = noise({11, n < 16 ? 1101 : 140}, dtype, cpu);
+      const Array b = noise({a.shape()[1], n}, dtype, cpu, 2);
       EXPECT_LT(relative_l2_error(matmul(a, b), exact_product(a, b)), epsilon(dtype)) << n;
     }
   }

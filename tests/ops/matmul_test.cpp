@@ -95,6 +95,14 @@ TEST_P(Matmul, TakesInTheElementwiseWorkAroundIt) {
   EXPECT_LT(relative_l2_error(fuse(power)(w, x), power(w, x)), 1e-14);
 }
 
+TEST_P(Matmul, ComputesACostlyOperandOnce) {
+  const auto steered = [](const Array& phases, const Array& x) { return matmul(sin(phases), x); };
+  const Array phases = transposed_noise({12, 19}, float64, device());
+  const Array x = noise({2, 19, 301}, float64, device(), 2);
+  EXPECT_THAT(fuse(steered).explain(phases, x), testing::StartsWith("2 kernels, 1824 bytes"));
+  EXPECT_LT(relative_l2_error(fuse(steered)(phases, x), steered(phases, x)), 1e-14);
+}
+
 TEST_P(Matmul, MayWriteOverAnOperand) {
   const Array a = noise({300, 300}, float32, device());
   const Array expected = matmul(a, a);

@@ -34,6 +34,8 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
   const int64_t row_stride = product.row_stride;
   const int64_t depth_stride = product.depth_stride;
   const int64_t pitch = product.columns;
+  const int64_t right_pitch = product.right_pitch == 0 ? width : product.right_pitch;
+  const int64_t strip_start = product.right_pitch == 0 ? column * product.depth : column;
   const int64_t run = backend::running_sum_terms / product.terms;
   for (int64_t first = 0; first < product.depth; first += run) {
     hn::Vec<decltype(d)> sums[count];
@@ -45,8 +47,8 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
         for (int s = 0; s < count; ++s) sums[s] = hn::Neg(sums[s]);
       }
       const T* left = product.left[term] + row * row_stride + first * depth_stride;
-      const T* right = product.right[term] + column * product.depth + first * width;
-      const T* const end = right + std::min(run, product.depth - first) * width;
+      const T* right = product.right[term] + strip_start + first * right_pitch;
+      const T* const end = right + std::min(run, product.depth - first) * right_pitch;
       do {
         hn::Vec<decltype(d)> strip[Vectors];
         CISOID_UNROLL
@@ -60,7 +62,7 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
           }
         }
         left += depth_stride;
-        right += width;
+        right += right_pitch;
       } while (right != end);
     }
     T* const corner = product.sums + row * pitch + column;
@@ -101,8 +103,64 @@ void multiply(const PanelProduct<T>& product) {
   multiply_rows<T, 1>(product, multiply_rows<T, 2>(product, row));
 }
 
+// Some rows of one column.
+template <typename T, int Rows>
+void take_dots_of(const PanelProduct<T>& product, int64_t row, int64_t column) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t run = int64_t{backend::running_sum_terms} * lanes<T>;
+  const int64_t row_stride = product.row_stride;
+  const int64_t whole = product.depth - product.depth % lanes<T>;
+  T totals[Rows] = {};
+  for (int term = 0; term < product.terms; ++term) {
+    const T* const left = product.left[term] + row * row_stride;
+    const T* const right = product.right[term] + column * product.depth;
+    for (int64_t first = 0; first < whole; first += run) {
+      hn::Vec<decltype(d)> sums[Rows];
+      CISOID_UNROLL
+      for (int r = 0; r < Rows; ++r) sums[r] = hn::Zero(d);
+      for (int64_t t = first, end = std::min(whole, first + run); t < end; t += lanes<T>) {
+        const auto factor = hn::LoadU(d, right + t);
+        CISOID_UNROLL
+        for (int r = 0; r < Rows; ++r) {
+          sums[r] = hn::MulAdd(hn::LoadU(d, left + r * row_stride + t), factor, sums[r]);
+        }
+      }
+      CISOID_UNROLL
+      for (int r = 0; r < Rows; ++r) totals[r] += hn::GetLane(hn::SumOfLanes(d, sums[r]));
+    }
+    CISOID_UNROLL
+    for (int r = 0; r < Rows; ++r) {
+      T rest = 0;
+      for (int64_t t = whole; t < product.depth; ++t) rest += left[r * row_stride + t] * right[t];
+      totals[r] += rest;
+    }
+    if (term + 1 == product.terms || !product.negates_first) continue;
+    for (T& total : totals) total = -total;
+  }
+  for (int r = 0; r < Rows; ++r) {
+    T& sum = product.sums[(row + r) * product.columns + column];
+    sum = product.adds ? sum + totals[r] : totals[r];
+  }
+}
+
+template <typename T, int Rows = product_rows>
+void take_dots(const PanelProduct<T>& product, int64_t row) {
+  for (; row + Rows <= product.rows; row += Rows) {
+    for (int64_t column = 0; column < product.columns; ++column) {
+      take_dots_of<T, Rows>(product, row, column);
+    }
+  }
+  if constexpr (Rows > 1) take_dots<T, Rows == 2 ? 1 : Rows - 2>(product, row);
+}
+
 template <typename T>
-constexpr MatmulKernels<T> kernels_of = {lanes<T>, most_vectors* lanes<T>, multiply<T>};
+void take_dots(const PanelProduct<T>& product) {
+  take_dots<T>(product, 0);
+}
+
+template <typename T>
+constexpr MatmulKernels<T> kernels_of = {lanes<T>, most_vectors* lanes<T>, multiply<T>,
+                                         take_dots<T>};
 
 MatmulKernels<float> single_products() { return kernels_of<float>; }
 MatmulKernels<double> double_products() { return kernels_of<double>; }

@@ -13,6 +13,7 @@ inline constexpr int product_rows = 6;
 //
 // Element (i, t) of a left panel is at i * row_stride + t * depth_stride. A right panel is a run of
 // strips of `strip_width` columns, each row-major and `depth` long. The last may be narrower.
+// Or, if it has a `right_pitch`, it is row-major as a whole.
 template <typename T>
 struct PanelProduct {
   const T* left[2];
@@ -25,6 +26,7 @@ struct PanelProduct {
   int64_t row_stride;
   int64_t depth_stride;
   int64_t strip_width;
+  int64_t right_pitch;
   T* sums;    // Row-major.
   bool adds;  // To the sums that are there.
 };
@@ -34,6 +36,9 @@ struct MatmulKernels {
   int lanes;
   int widest_strip;
   void (*multiply)(const PanelProduct<T>&);
+  // For few columns, of any number. It puts the depth in the lanes, so depth_stride is 1, and a
+  // right panel has each column's whole depth in turn.
+  void (*take_dots)(const PanelProduct<T>&);
 };
 
 template <typename T>

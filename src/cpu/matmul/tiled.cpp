@@ -1,6 +1,7 @@
 // A task owns a tile of the product, and walks the depth in panels. For each panel it runs the
-// operands' programs into buffers, the right one in strips a few vectors wide. A buffer that holds
-// the wanted panel already is left as it is, so a small operand is computed once by each thread.
+// operands' programs into buffers, the right one in strips a few vectors wide, or else column by
+// column. A buffer that holds the wanted panel already is left as it is, so a small operand is
+// computed once by each thread.
 //
 // The tile's height never changes a result, so it may depend on the number of threads.
 #include "cpu/matmul/tiled.hpp"
@@ -23,6 +24,7 @@ using backend::Program;
 // Two panels and a tile of this size fit the second-level cache.
 constexpr int64_t panel_bytes = 256 << 10;
 constexpr int64_t deepest_panel = 1024;
+constexpr int64_t deepest_flat_panel = 32;
 constexpr int64_t widest_tile_bytes = 1024;
 // The terms that go into a tile's sums before those are moved to compensated totals.
 constexpr int64_t terms_per_fold = 32 * int64_t{backend::running_sum_terms};
@@ -37,8 +39,7 @@ bool is_in_memory(const Program& program) {
   const backend::Instruction& load = program.code.front();
   return program.code.size() == 1 && load.opcode == backend::Opcode::load &&
          !is_complex(load.dtype) && load.access.bounds.empty() &&
-         load.access.alignment >= itemsize(load.dtype) &&
-         std::abs(load.access.index.strides.back()) == 1;
+         load.access.alignment >= itemsize(load.dtype) && load.access.index.strides.back() == 1;
 }
 
 // Moves the sums into the totals, and leaves in them what that lost to rounding.
@@ -91,29 +92,42 @@ struct Panel {
 template <typename T>
 class TiledProduct final : public backend::Executable {
  public:
-  TiledProduct(const Matmul& matmul, int64_t share_depth)
+  TiledProduct(const Matmul& matmul, LaneAxis axis, int64_t share_depth)
       : row_axis_(matmul.batch_rank()),
         last_(row_axis_ + 1),
+        takes_dots_(axis == LaneAxis::depth),
+        column_unit_(takes_dots_ ? 1 : kernels_.lanes),
         is_complex_(is_complex(matmul.dtype())),
         is_left_in_memory_(is_in_memory(matmul.left)),
-        is_left_transposed_(backend::is_denser(matmul.left, row_axis_, last_)),
+        is_left_transposed_(!takes_dots_ && backend::is_denser(matmul.left, row_axis_, last_)),
         share_step_(share_depth),
         share_depth_(share_depth == 0 ? matmul.depth() : share_depth),
         left_(matmul.left, is_left_transposed_ ? last_ : row_axis_,
               is_left_transposed_ ? row_axis_ : last_),
-        right_(matmul.right, last_, row_axis_),
+        right_(matmul.right, takes_dots_ ? row_axis_ : last_, takes_dots_ ? last_ : row_axis_),
         store_(matmul.store, row_axis_, last_) {
-    const int64_t widest = widest_tile_bytes / int64_t{sizeof(T)};
+    // With few rows the time goes into reading the right operand, and memory serves a few long
+    // runs far better than many short ones.
+    is_flat_ = !takes_dots_ && matmul.rows() <= 2 * int64_t{product_rows} &&
+               matmul.columns() * int64_t{sizeof(T)} > widest_tile_bytes &&
+               backend::is_denser(matmul.right, row_axis_, last_);
+    const int64_t widest = (is_flat_ ? 4 : 1) * widest_tile_bytes / int64_t{sizeof(T)};
     strip_width_ =
-        even_piece(std::min(matmul.columns(), widest), kernels_.widest_strip, kernels_.lanes);
+        even_piece(std::min(matmul.columns(), widest), kernels_.widest_strip, column_unit_);
     width_ = std::min(even_piece(matmul.columns(), widest, strip_width_),
-                      round_up(matmul.columns(), kernels_.lanes));
+                      round_up(matmul.columns(), column_unit_));
     const int64_t element_bytes = itemsize(matmul.dtype());
-    const int64_t deepest = std::min(deepest_panel, panel_bytes / (width_ * element_bytes));
+    const int64_t deepest = std::min(is_flat_ ? deepest_flat_panel : deepest_panel,
+                                     panel_bytes / (width_ * element_bytes));
     panel_depth_ = std::min(share_depth_, even_piece(share_depth_, deepest, max_lanes));
     // With several panels, each tile computes the right ones anew, and a high tile makes up for it.
     const int64_t highest = panel_depth_ == share_depth_ ? lowest_tile : 4 * lowest_tile;
     highest_ = std::clamp(panel_bytes / (panel_depth_ * element_bytes), lowest_tile, highest);
+    // Dots read their left panel once or so, so it had best stay in the first-level cache.
+    if (takes_dots_ && !is_left_in_memory_) {
+      highest_ = std::clamp<int64_t>(panel_bytes / 16 / (panel_depth_ * element_bytes),
+                                     product_rows, highest_);
+    }
 
     const auto results = static_cast<double>(core::element_count(matmul.store.shape));
     const auto depth = static_cast<double>(share_depth_);
@@ -177,8 +191,9 @@ class TiledProduct final : public backend::Executable {
     const int64_t end = std::min(begin + share_depth_, left_.program().shape.back());
     PanelProduct<T> product{};
     product.rows = rows.count;
-    product.columns = round_up(columns.count, kernels_.lanes);
+    product.columns = round_up(columns.count, column_unit_);
     product.strip_width = strip_width_;
+    product.right_pitch = is_flat_ ? product.columns : 0;
     const int64_t count = product.rows * product.columns;
     const Parts<T> sums = worker.sums.parts;
     const Parts<T> totals = worker.totals.parts;
@@ -230,8 +245,14 @@ class TiledProduct final : public backend::Executable {
     Panel<T>& panel = worker.right;
     const int64_t first_column = worker.origin[last_];
     if (!panel.move_to(worker.origin, first_column, first)) return panel.buffer.parts;
-    for (int64_t column = 0; column < columns; column += strip_width_) {
-      const int64_t count = std::min(strip_width_, columns - column);
+    if (takes_dots_) {
+      panel.evaluator.run({panel.origin.data(), {row_axis_, columns}, {last_, depth}}, {},
+                          panel.buffer.parts);
+      return panel.buffer.parts;
+    }
+    const int64_t piece = is_flat_ ? columns : strip_width_;
+    for (int64_t column = 0; column < columns; column += piece) {
+      const int64_t count = std::min(piece, columns - column);
       panel.origin[row_axis_] = first_column + column;
       panel.evaluator.run(
           {panel.origin.data(),
@@ -255,13 +276,15 @@ class TiledProduct final : public backend::Executable {
       }
       product.negates_first = part == 0;
       product.sums = sums[part];
-      kernels_.multiply(product);
+      (takes_dots_ ? kernels_.take_dots : kernels_.multiply)(product);
     }
   }
 
   MatmulKernels<T> kernels_ = matmul_kernels<T>();
   int row_axis_;  // In the right operand, that of the columns.
   int last_;
+  bool takes_dots_;
+  int64_t column_unit_;
   bool is_complex_;
   bool is_left_in_memory_;
   bool is_left_transposed_;
@@ -270,6 +293,7 @@ class TiledProduct final : public backend::Executable {
   Routine left_;
   Routine right_;
   Routine store_;
+  bool is_flat_;
   int64_t strip_width_;
   int64_t width_;
   int64_t panel_depth_;
@@ -279,11 +303,12 @@ class TiledProduct final : public backend::Executable {
 
 }  // namespace
 
-std::unique_ptr<backend::Executable> prepare_tiled(const Matmul& matmul, int64_t share_depth) {
+std::unique_ptr<backend::Executable> prepare_tiled(const Matmul& matmul, LaneAxis axis,
+                                                   int64_t share_depth) {
   if (core::is_single(matmul.dtype())) {
-    return std::make_unique<TiledProduct<float>>(matmul, share_depth);
+    return std::make_unique<TiledProduct<float>>(matmul, axis, share_depth);
   }
-  return std::make_unique<TiledProduct<double>>(matmul, share_depth);
+  return std::make_unique<TiledProduct<double>>(matmul, axis, share_depth);
 }
 
 int product_lanes(DType dtype) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "core/layout.hpp"
 #include "cuda/tiling.hpp"
@@ -13,14 +12,10 @@ namespace {
 using backend::Matmul;
 using core::ceil_div;
 
-int knob(const char* name, int otherwise) {
-  const char* text = std::getenv(name);
-  return text == nullptr ? otherwise : std::atoi(text);
-}
-
 constexpr int vector_bytes = 16;
 // Loads along the depth take this much of a line at least, or memory would be read in scraps.
 constexpr int least_load_bytes = 64;
+constexpr std::int64_t most_threads_across = 16;
 constexpr int most_stage_bytes = 24 << 10;
 
 int power_of_two_above(std::int64_t wanted, int limit) {
@@ -41,8 +36,7 @@ TileSide side_of(const backend::Program& operand) {
 
 // The short side is covered as closely as it can be, by as few tiles.
 void cover_short_side(TileSide& side) {
-  const int most_threads = knob("MM_SHORT", 16);
-  const std::int64_t tiles = ceil_div(side.length, std::int64_t{most_threads} * side.per_thread);
+  const std::int64_t tiles = ceil_div(side.length, most_threads_across * side.per_thread);
   side.threads = static_cast<int>(ceil_div(side.length, tiles * side.per_thread));
   if (side.threads > 1) side.threads += side.threads % 2;
 }
@@ -50,17 +44,17 @@ void cover_short_side(TileSide& side) {
 // Chooses the threads and the panel, for so many lines in a thread.
 void fill_block(TileGeometry& geometry, TileSide& shorter, TileSide& longer, std::int64_t depth) {
   cover_short_side(shorter);
-  const int threads = knob("MM_THREADS", shorter.threads > 8 ? 256 : 128);
+  const int threads = shorter.threads > 8 ? 256 : 128;
   longer.threads = power_of_two_above(ceil_div(longer.length, longer.per_thread),
                                       power_of_two_below(threads / shorter.threads));
   geometry.layers = power_of_two_below(
       std::min<std::int64_t>(threads / (shorter.threads * longer.threads), depth / 4));
 
-  const int bytes_in_flight = knob("MM_FLIGHT", 96);
+  constexpr int bytes_in_flight = 96;
   const int bytes_per_depth =
       shorter.lines() * shorter.element_bytes + longer.lines() * longer.element_bytes;
-  const int deepest = std::min(geometry.threads() * bytes_in_flight / bytes_per_depth,
-                               knob("MM_DEEP", 16) * geometry.layers);
+  const int deepest =
+      std::min(geometry.threads() * bytes_in_flight / bytes_per_depth, 16 * geometry.layers);
   geometry.panel_depth = power_of_two_above(depth, power_of_two_below(deepest));
   while (geometry.panel_depth > 1 && geometry.stage_bytes() > most_stage_bytes) {
     geometry.panel_depth /= 2;
@@ -70,6 +64,8 @@ void fill_block(TileGeometry& geometry, TileSide& shorter, TileSide& longer, std
 
 // Whether the block would be better with fewer lines in a thread.
 bool is_cramped(const TileGeometry& geometry, const TileSide& longer, std::int64_t depth) {
+  // Adding up the layers takes time for each sum.
+  if (geometry.layers > 2 && geometry.left.per_thread * geometry.right.per_thread > 16) return true;
   const int least_depth = longer.is_dense_in_depth ? least_load_bytes / longer.element_bytes : 4;
   return geometry.threads() < warp_size ||
          geometry.panel_depth <
@@ -100,10 +96,12 @@ TileGeometry choose_geometry(const Gpu& gpu, const Matmul& matmul) {
   TileSide& longer = is_wide ? geometry.right : geometry.left;
   const std::int64_t depth = matmul.depth();
 
-  // A thread's sums take up to 64 registers.
+  // A thread's sums take up to 64 registers. Where one tile covers the short side, more threads
+  // with fewer sums do better: 380000 x 201 by 201 x 80 floats take 0.35 ms on an H200, not 0.37.
   const int sum_bytes = itemsize(matmul.dtype());
-  shorter.per_thread = power_of_two_above(shorter.length, knob("MM_PS", sum_bytes == 4 ? 8 : 4));
-  longer.per_thread = power_of_two_above(longer.length, knob("MM_PL", sum_bytes == 16 ? 4 : 8));
+  const bool is_roomy = sum_bytes == 4 && shorter.length > 8 * most_threads_across;
+  shorter.per_thread = power_of_two_above(shorter.length, sum_bytes == 16 ? 4 : 8);
+  longer.per_thread = power_of_two_above(longer.length, is_roomy ? 8 : 4);
   for (;;) {
     fill_block(geometry, shorter, longer, depth);
     if (!is_cramped(geometry, longer, depth)) break;
@@ -117,8 +115,7 @@ TileGeometry choose_geometry(const Gpu& gpu, const Matmul& matmul) {
   const int sum_registers = shorter.per_thread * longer.per_thread * sum_bytes / 4;
   const int warps = static_cast<int>(ceil_div(geometry.threads(), warp_size));
   const auto blocks_that_fit = [&](bool folds) {
-    const int registers =
-        (folds ? 2 : 1) * sum_registers + (folds ? knob("MM_FOLDREG", 40) : knob("MM_REG", 64));
+    const int registers = folds ? 2 * sum_registers + 40 : sum_registers + 64;
     return std::max(1,
                     registers_per_multiprocessor / (warps * warp_size * std::max(registers, 64)));
   };

@@ -17,6 +17,13 @@ namespace {
 using backend::Matmul;
 using backend::Program;
 
+// Whether tiles would not pay: an operand is a vector, or the matrices are tiny.
+bool is_thin(const Matmul& matmul) {
+  const std::int64_t results = matmul.rows() * matmul.columns();
+  return std::min(matmul.rows(), matmul.columns()) == 1 || results <= 4 ||
+         (results <= 36 && matmul.depth() <= 8);
+}
+
 // The longest run of neighbours, up to `most`, that one of a program's loads moves as a vector.
 int load_run(const Program& program, int most) {
   for (int run = most; run > 1; run /= 2) {
@@ -87,7 +94,7 @@ Prepared prepare_tiled(Memory& memory, const Matmul& matmul, const TileGeometry&
 }  // namespace
 
 Prepared prepare(Memory& memory, const Matmul& matmul) {
-  if (backend::is_thin(matmul)) return prepare(memory, backend::as_reduction(matmul));
+  if (is_thin(matmul)) return prepare(memory, backend::as_reduction(matmul));
   // Neighbouring threads store neighbouring columns.
   const Matmul oriented = has_dense_columns(matmul.store) ? backend::transposed(matmul) : matmul;
   const TileGeometry geometry = choose_geometry(memory.gpu(), oriented);

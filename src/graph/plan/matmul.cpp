@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "backend/all_primitives.hpp"
 #include "backend/rewrite.hpp"
@@ -62,6 +63,30 @@ void arrange(backend::Matmul& matmul) {
   keep(matmul.store, rows, columns);
 }
 
+// Each tile computes its lines of an operand anew. A costly operand that many tiles would read gets
+// a step of its own instead. `uses` is the other operand's number of lines.
+void store_if_reread(Planner& planner, Device device, Program& operand, std::int64_t uses) {
+  constexpr std::int64_t two_tiles = 256;
+  const int last = static_cast<int>(operand.shape.size()) - 1;
+  const bool is_costly = std::ranges::any_of(operand.code, [](const backend::Instruction& one) {
+    return one.opcode == backend::Opcode::apply && backend::is_costly(one.op);
+  });
+  if (!is_costly || uses <= std::min(two_tiles, 4 * operand.shape[last - 1])) return;
+
+  const DType dtype = backend::result_dtype(operand);
+  Program values = operand;
+  for (int axis = 0; axis <= last; ++axis) {
+    if (!changes_along(values, axis)) values.shape[axis] = 1;
+  }
+  const Node stored{kind::Stored{}, dtype, device, values.shape};
+  const backend::Access access = backend::dense_access(
+      planner.new_storage(device, values.shape, dtype).buffer, values.shape,
+      backend::axes_of(values.shape, backend::is_denser(values, last - 1, last)));
+  values.stores.push_back({std::exchange(values.result, no_value), access});
+  planner.add_map(stored, std::move(values));
+  operand = backend::loading(operand.shape, dtype, access);
+}
+
 }  // namespace
 
 void plan(Planner& planner, NodeId id, const kind::Matmul& /*kind*/) {
@@ -83,6 +108,8 @@ void plan(Planner& planner, NodeId id, const kind::Matmul& /*kind*/) {
       // A complex product that gives an infinity gives NaNs anyway.
       spread(backend::with_squared_parts(planner.store_program(id)), first, second, new_axis)};
   arrange(matmul);
+  store_if_reread(planner, node.device, matmul.left, matmul.columns());
+  store_if_reread(planner, node.device, matmul.right, matmul.rows());
   planner.add_step(
       fmt::format("matmul: {} by {}", describe(left), describe(planner.graph[node.inputs[1]])),
       node.device, matmul, {&matmul.left, &matmul.right, &matmul.store});
