@@ -1,8 +1,8 @@
 // Measures of peaks whose positions are known. x is real and 1-D. `peaks` is a 1-D array of integer
 // positions in it, in any order, on x's device or the CPU.
 //
-// Results are on x's device. The searches run on the host, so these wait for the device, and throw
-// TraceError inside fuse. Bad arguments throw std::invalid_argument.
+// Results are on x's device. The positions are checked there, so these wait for the device, and
+// throw TraceError inside fuse. Bad arguments throw std::invalid_argument.
 #pragma once
 
 #include <optional>

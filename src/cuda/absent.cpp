@@ -1,6 +1,7 @@
 // The GPU back end of a build that had no CUDA toolkit.
 #include "core/check.hpp"
 #include "cuda/backend.hpp"
+#include "cuda/peaks.hpp"
 
 namespace cisoid {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 
 int cuda::device_count() { return 0; }
 backend::Backend& cuda::backend(int index) { refuse(index); }
+std::unique_ptr<backend::PeakFinder> cuda::peak_finder(int device) { refuse(device); }
 
 Device cuda::locate(const void* /*address*/, std::optional<Device> claimed) {
   return claimed.value_or(Device::cpu());

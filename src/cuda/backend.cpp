@@ -9,6 +9,7 @@
 #include "core/check.hpp"
 #include "core/layout.hpp"
 #include "cuda/memory.hpp"
+#include "cuda/peaks.hpp"
 #include "cuda/primitives.hpp"
 #include "cuda/row_group.hpp"
 #include "cuda/spectral/fused.hpp"
@@ -123,6 +124,10 @@ GpuBackend& start(int index) {
 }  // namespace
 
 backend::Backend& backend(int index) { return start(index); }
+
+std::unique_ptr<backend::PeakFinder> peak_finder(int device) {
+  return peak_finder(start(device).memory);
+}
 
 void trim_started_devices() {
   if (is_forked_child()) return;

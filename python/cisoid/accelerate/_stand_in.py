@@ -11,9 +11,6 @@ from cisoid.accelerate._arguments import describe, has_signal, miniature
 from cisoid.accelerate._report import tally
 from cisoid.accelerate._trial import Function, agrees, detached, run_quietly
 
-# On the CPU, find_peaks takes up to 13 times as long as SciPy's, and the others up to 2.3 times.
-_SLOWER_THAN_SCIPY = {"find_peaks", "peak_prominences", "peak_widths"}
-
 # For each function, with signals and without. It bounds the cost if every call is of a new kind.
 _MOST_TRIALS = 200
 _MOST_REMEMBERED_CALLS = 4096
@@ -38,7 +35,7 @@ class StandIn:
         self.__module__, self.__qualname__ = f"scipy.{home}", name
         self.is_active = True
         self._name, self._ours = f"{home}.{name}", ours
-        self.is_left_to_scipy = name in _SLOWER_THAN_SCIPY
+        self.is_left_to_scipy = False
         self._verdicts_with_signals: _Verdicts = {}
         self._verdicts_without: _Verdicts = {}
         self._verdicts_by_call: dict[Hashable, bool] = {}  # Spares making the miniature.

@@ -40,6 +40,47 @@ def find_peaks(
     """
 
 
+def find_peaks_cwt(
+    vector: ArrayLike,
+    widths: ArrayLike,
+    wavelet: Callable[[Any, Any], ArrayLike] | None = None,
+    max_distances: ArrayLike | None = None,
+    gap_thresh: float | None = None,
+    min_length: float | None = None,
+    min_snr: float = 1,
+    noise_perc: float = 10,
+    window_size: float | None = None,
+) -> Result:
+    """The positions of a 1-D signal's peaks, from the ridges of its wavelet transform.
+
+    The signal is correlated with `wavelet(points, width)`, by default Ricker's, at each of
+    `widths`. From the last width to the first, each maximum joins a ridge within `max_distances`
+    (width / 4), and a ridge may skip `gap_thresh` widths (the first width). A ridge's end is a peak
+    if it has `min_length` maxima (a quarter of the widths), and is `min_snr` times the noise: the
+    percentile `noise_perc` of the first width's transform over `window_size` samples (a twentieth
+    of all). It cannot be called inside `fuse`.
+
+    >>> cs.signal.find_peaks_cwt(np.sin(np.arange(63) * 0.05), [1, 2, 3, 4])
+    array([32])
+    """
+    table = None
+    if wavelet is not None:
+        length = int(np.prod(np.shape(vector)))
+        scales = [width for width in np.ravel(np.asarray(widths)) if 0 < width < np.inf]
+        table = [(width, wavelet(min(10 * width, length), width)) for width in scales]
+    return _core.signal.find_peaks_cwt(
+        vector,
+        widths,
+        wavelet=table,
+        max_distances=max_distances,
+        gap_thresh=gap_thresh,
+        min_length=min_length,
+        min_snr=min_snr,
+        noise_perc=noise_perc,
+        window_size=window_size,
+    )
+
+
 @compiled
 def peak_prominences(
     x: ArrayLike, peaks: ArrayLike, wlen: float | None = None

@@ -67,6 +67,7 @@ def test_ordinary_calls_are_served(device):
     assert side_of(signal.filtfilt, signal.firwin(101, 0.1), 1, X) == "Cisoid"
     assert side_of(signal.welch, X.astype("float32"), fs=360) == "Cisoid"
     assert side_of(signal.hilbert, X.tolist()) == "Cisoid"
+    assert side_of(signal.find_peaks, X, distance=5, width=1) == "Cisoid"
     assert side_of(signal.windows.hann, 100) == "Cisoid"
     assert side_of(fft.rfft, X.reshape(30, 100), n=4096, axis=0, workers=-1) == "Cisoid"
 
@@ -81,7 +82,6 @@ def test_other_calls_go_to_scipy():
     assert side_of(signal.fftconvolve, X[None], noise((2, 9)), "same", axes=1) == "SciPy"
     assert side_of(signal.correlation_lags, 5, 2, "same") == "SciPy"
     assert side_of(signal.hilbert2, X.reshape(30, 100)) == "SciPy"
-    assert side_of(signal.find_peaks, X) == "SciPy"  # Ours is slower.
     assert side_of(signal.welch, X, detrend=lambda x: x) == "SciPy"
     for x in np.ma.array(X, mask=X > 1), X.view(Subclass), X.astype("e"), X.astype("g"):
         assert side_of(fft.fftshift, x) == "SciPy"

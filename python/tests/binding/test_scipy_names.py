@@ -30,7 +30,7 @@ def test_delegated_names_are_scipys_own(home):
 
 # These are this package's work, so they are not delegated.
 NOT_WRITTEN = """
-    find_peaks_cwt medfilt medfilt2d order_filter
+    medfilt medfilt2d order_filter
 """.split()
 
 

@@ -1,15 +1,12 @@
 #include "cisoid/peaks.hpp"
 
-#include "cisoid/creation.hpp"
-#include "cisoid/elementwise.hpp"
-#include "cisoid/manipulation.hpp"
-#include "cisoid/reduction.hpp"
+#include <algorithm>
+#include <cmath>
+
 #include "core/check.hpp"
 #include "core/layout.hpp"
-#include "graph/trace/formula.hpp"
-#include "ops/operands.hpp"
 #include "signal/peaks/peak_checks.hpp"
-#include "signal/peaks/peak_sweeps.hpp"
+#include "signal/peaks/peak_operands.hpp"
 
 namespace cisoid {
 namespace {
@@ -46,117 +43,57 @@ void check_arguments(const Array& x, const FindPeaksOptions& options) {
   check_bounds(x, "plateau_size", options.plateau_size);
 }
 
-Array at(const Array& values, const Array& positions) {
-  return take(values, positions, {.axis = 0, .mode = TakeMode::clip});
+math::PeakLimit limit_of(signal::PeakOperands& operands, const std::optional<Operand>& bound) {
+  if (!bound) return {};
+  const Array* values = bound->array();
+  if (values == nullptr) return {true, bound->scalar()->value().real(), nullptr};
+  if (values->ndim() == 0) return {true, values->item<double>(), nullptr};
+  return {true, 0, operands.read<double>(*values)};
 }
 
-Array sample_at(const Array& x, const Array& positions) {
-  return graph::formula([&] { return ops::as_type(at(x, positions), float64); });
-}
-
-void keep(FoundPeaks& found, const Array& mask) {
-  const Array kept = nonzero(mask).front();
-  found.peaks = at(found.peaks, kept);
-  for (auto& [name, values] : found.properties) values = at(values, kept);
-}
-
-// Keeps the peaks at which all the named properties are within the bounds.
-void keep_within(FoundPeaks& found, const PeakBounds& bounds,
-                 std::initializer_list<const char*> names) {
-  if (!bounds.min && !bounds.max) return;
-  const auto at_peaks = [&](const Operand& bound) -> Operand {
-    if (bound.array() == nullptr) return bound.scalar()->value().real();
-    return bound.array()->ndim() == 0 ? *bound.array() : at(*bound.array(), found.peaks);
-  };
-  const Array mask = graph::formula([&] {
-    Array within = ones_like(found.peaks, {.dtype = bool_});
-    for (const char* name : names) {
-      const Array values = ops::as_type(found.properties.at(name), float64);
-      if (bounds.min) within = within && greater_equal(values, at_peaks(*bounds.min));
-      if (bounds.max) within = within && less_equal(values, at_peaks(*bounds.max));
-    }
-    return within;
-  });
-  keep(found, mask);
-}
-
-// A peak is a rise whose next change is a fall.
-FoundPeaks local_maxima(const Array& x, bool with_plateaus) {
-  const Array before = x[Slice{0, -1}];
-  const Array after = x[Slice{1}];
-  const Array changes = nonzero(before != after).front();
-  const Array first = changes[Slice{0, -1}];
-  const Array next = changes[Slice{1}];
-  const Array tops = nonzero(graph::formula([&] {
-                       return at(before < after, first) && at(before > after, next);
-                     })).front();
-  const std::vector<Array> results = graph::formulas([&] {
-    const Array left = at(first, tops) + 1;
-    const Array right = at(next, tops);
-    const Array middle = right_shift(left + right, 1);
-    return with_plateaus ? std::vector{middle, left, right, right - left + 1} : std::vector{middle};
-  });
-  if (!with_plateaus) return {results[0], {}};
-  return {results[0],
-          {{"left_edges", results[1]}, {"right_edges", results[2]}, {"plateau_sizes", results[3]}}};
-}
-
-void add_prominences(FoundPeaks& found, signal::Samples samples, std::optional<double> wlen) {
-  const auto [heights, left, right] =
-      signal::measure_prominences(samples, found.peaks.to_vector<std::int64_t>(), wlen);
-  const ArrayOptions beside{.device = found.peaks.device()};
-  found.properties.insert({{"prominences", array(heights, beside)},
-                           {"left_bases", array(left, beside)},
-                           {"right_bases", array(right, beside)}});
-}
-
-void add_widths(FoundPeaks& found, signal::Samples samples, double rel_height) {
-  const signal::Prominences prominences{
-      found.properties.at("prominences").to_vector<double>(),
-      found.properties.at("left_bases").to_vector<std::int64_t>(),
-      found.properties.at("right_bases").to_vector<std::int64_t>()};
-  const auto [widths, levels, left, right] = signal::measure_widths(
-      samples, found.peaks.to_vector<std::int64_t>(), prominences, rel_height);
-  const ArrayOptions beside{.device = found.peaks.device()};
-  found.properties.insert({{"widths", array(widths, beside)},
-                           {"width_heights", array(levels, beside)},
-                           {"left_ips", array(left, beside)},
-                           {"right_ips", array(right, beside)}});
+math::PeakRange range_of(signal::PeakOperands& operands, const std::optional<PeakBounds>& bounds) {
+  if (!bounds) return {};
+  return {limit_of(operands, bounds->min), limit_of(operands, bounds->max)};
 }
 
 }  // namespace
 
 FoundPeaks find_peaks(const Array& x, const FindPeaksOptions& options) {
   check_arguments(x, options);
-  FoundPeaks found = local_maxima(x, options.plateau_size.has_value());
-  if (options.plateau_size) keep_within(found, *options.plateau_size, {"plateau_sizes"});
-  if (options.height) {
-    found.properties["peak_heights"] = sample_at(x, found.peaks);
-    keep_within(found, *options.height, {"peak_heights"});
-  }
-  if (options.threshold) {
-    const auto drop = [&](int step) {
-      return graph::formula(
-          [&] { return sample_at(x, found.peaks) - sample_at(x, found.peaks + step); });
-    };
-    found.properties.insert({{"left_thresholds", drop(-1)}, {"right_thresholds", drop(1)}});
-    keep_within(found, *options.threshold, {"left_thresholds", "right_thresholds"});
-  }
-  if (options.distance) {
-    const std::vector<bool> apart =
-        signal::keep_apart(found.peaks.to_vector<std::int64_t>(),
-                           sample_at(x, found.peaks).to_vector<double>(), *options.distance);
-    keep(found, array(apart, {.device = x.device()}));
-  }
-  if (!options.prominence && !options.width) return found;
+  signal::PeakOperands operands(function, x, options.wlen, options.rel_height);
+  math::PeakSearch& search = operands.search;
+  search.plateau_size = range_of(operands, options.plateau_size);
+  search.height = range_of(operands, options.height);
+  search.threshold = range_of(operands, options.threshold);
+  search.distance = static_cast<math::Int64>(
+      std::min(std::ceil(options.distance.value_or(1)), static_cast<double>(x.size())));
+  search.prominence = range_of(operands, options.prominence);
+  search.width = range_of(operands, options.width);
+  search.measures_prominences = options.prominence || options.width;
+  search.measures_widths = options.width.has_value();
 
-  const std::vector<double> samples = x.to_vector<double>();
-  add_prominences(found, samples, options.wlen);
-  if (options.prominence) keep_within(found, *options.prominence, {"prominences"});
-  if (options.width) {
-    add_widths(found, samples, options.rel_height);
-    keep_within(found, *options.width, {"widths"});
-  }
+  FoundPeaks found;
+  operands.find([&](std::int64_t count) {
+    math::PeakColumns columns{};
+    found.peaks = operands.allocate(count, columns.peaks);
+    const auto add = [&](bool is_wanted, const char* name, auto*& column) {
+      if (is_wanted) found.properties.emplace(name, operands.allocate(count, column));
+    };
+    add(options.plateau_size.has_value(), "plateau_sizes", columns.plateau_sizes);
+    add(options.plateau_size.has_value(), "left_edges", columns.left_edges);
+    add(options.plateau_size.has_value(), "right_edges", columns.right_edges);
+    add(options.height.has_value(), "peak_heights", columns.peak_heights);
+    add(options.threshold.has_value(), "left_thresholds", columns.left_thresholds);
+    add(options.threshold.has_value(), "right_thresholds", columns.right_thresholds);
+    add(search.measures_prominences, "prominences", columns.prominences);
+    add(search.measures_prominences, "left_bases", columns.left_bases);
+    add(search.measures_prominences, "right_bases", columns.right_bases);
+    add(search.measures_widths, "widths", columns.widths);
+    add(search.measures_widths, "width_heights", columns.width_heights);
+    add(search.measures_widths, "left_ips", columns.left_ips);
+    add(search.measures_widths, "right_ips", columns.right_ips);
+    return columns;
+  });
   return found;
 }
 

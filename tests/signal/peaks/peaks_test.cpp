@@ -1,7 +1,12 @@
 #include "cisoid/peaks.hpp"
 
+#include <algorithm>
+#include <ranges>
+#include <set>
+
 #include "cisoid/extrema.hpp"
 #include "cisoid/peak_properties.hpp"
+#include "cisoid/peaks_cwt.hpp"
 #include "signal/fixture.hpp"
 
 namespace cisoid::test {
@@ -65,10 +70,11 @@ TEST_P(FindPeaks, MeasuresMatchAWalkFromEachPeak) {
   Draws draws(6);
   for (int trial = 0; trial < (device().is_cpu() ? 30 : 4); ++trial) {
     SCOPED_TRACE(trial);
-    // Whole numbers make ties, and the draws past 2 become NaN.
-    const Array drawn = draws.view({draws.between(100, 300)}, float64, device());
-    const Array x = where(drawn > 2, NAN, rint(cumsum(drawn)));
-    const int reach = draws.one_of({1, 4, 1000});
+    // Whole numbers make ties, and the highest draws become NaN.
+    const Array drawn =
+        draws.view({draws.between(100, trial % 3 == 0 ? 9000 : 300)}, float64, device());
+    const Array x = where(drawn > (trial % 2 == 0 ? 3.5 : 2), NAN, rint(cumsum(drawn)));
+    const int reach = draws.one_of({1, 4, 100, 10000});
     const double share = draws.one_of({0.0, 0.5, 1.0, 1.5});
     const std::vector<double> samples = x.to_vector<double>();
 
@@ -89,6 +95,44 @@ TEST_P(FindPeaks, MeasuresMatchAWalkFromEachPeak) {
     }
     for (const auto& [name, values] : expected) expect_values(found.properties.at(name), values);
   }
+}
+
+TEST_P(FindPeaks, DistanceRemovesFromTheHighestDown) {
+  Draws draws(7);
+  for (int trial = 0; trial < (device().is_cpu() ? 60 : 8); ++trial) {
+    SCOPED_TRACE(trial);
+    // A slope makes long chains, in which each peak's fate decides the next one's.
+    const std::int64_t n = trial == 0 ? 40'000 : draws.between(3, 600);
+    const Array slopes = abs(arange(n, {float64, device()}) - draws.between(0, n));
+    const Array x =
+        rint(2 * draws.view({n}, float64, device()) + draws.one_of({0.0, 0.5, -0.5}) * slopes);
+    const std::int64_t distance = draws.one_of({3, 4, 9, 100});
+    const std::vector<double> samples = x.to_vector<double>();
+
+    std::vector<std::int64_t> lowest_first = positions(x);
+    std::ranges::stable_sort(lowest_first, {}, [&](std::int64_t peak) { return samples[peak]; });
+    std::set<std::int64_t> kept;
+    for (const std::int64_t peak : lowest_first | std::views::reverse) {
+      if (kept.upper_bound(peak - distance) == kept.lower_bound(peak + distance)) kept.insert(peak);
+    }
+
+    EXPECT_EQ(positions(x, {.distance = distance}), std::vector(kept.begin(), kept.end()));
+  }
+}
+
+TEST_P(FindPeaks, RidgesOfAWaveletTransformEndAtThePeaks) {
+  const Array t = arange(400, {float64, device()});
+  const Array x = exp(-square((t - 100) / 4)) + exp(-square((t - 250) / 9)) / 2;
+  const std::vector<double> widths = {1, 2, 3, 4, 5, 6};
+  EXPECT_EQ(find_peaks_cwt(x, widths).device(), device());
+  const Wavelet smoothing = [&](double, double) { return make({1, 2, 1}, float64, device()); };
+  expect_values(find_peaks_cwt(x, widths, {.wavelet = smoothing}), {100, 250});
+  EXPECT_EQ(find_peaks_cwt(x, widths, {.wavelet = smoothing, .min_length = 7}).size(), 0);
+  using Invalid = std::invalid_argument;
+  EXPECT_ERROR(find_peaks_cwt(x, {1, 0}), Invalid, "find_peaks_cwt: widths holds 0");
+  EXPECT_ERROR(find_peaks_cwt(x, widths, {.max_distances = {{1.0}}}), Invalid,
+               "there are 6 widths");
+  EXPECT_ERROR(find_peaks_cwt(x, widths, {.noise_perc = 101}), Invalid, "noise_perc is 101");
 }
 
 TEST_P(FindPeaks, MeasuresPositionsInAnyOrder) {

@@ -1,7 +1,11 @@
 #include "cisoid/peaks.hpp"
+
+#include <algorithm>
+
 #include "binding/binding.hpp"
 #include "cisoid/extrema.hpp"
 #include "cisoid/peak_properties.hpp"
+#include "cisoid/peaks_cwt.hpp"
 
 namespace cisoid::python {
 
@@ -22,6 +26,16 @@ PeakProminences Parser<PeakProminences>::parse(Call& call, const Argument& argum
   if (items.size() != 3) refuse(call, argument, "the three arrays that peak_prominences gives");
   const auto item = [&](int k) { return call.unmoved_input({items_of(items)[k], argument.name}); };
   return {item(0), item(1), item(2)};
+}
+
+// Python calls the user's function, and passes each width with its wavelet.
+template <>
+Wavelet Parser<Wavelet>::parse(Call& call, const Argument& argument) {
+  if (argument.object.is_none()) return {};
+  using Table = std::vector<std::pair<double, Array>>;
+  return [table = Parser<Table>::parse(call, argument)](double /*points*/, double width) {
+    return std::ranges::find(table, width, &Table::value_type::first)->second;
+  };
 }
 
 namespace {
@@ -47,6 +61,7 @@ std::pair<Array, Properties> find_peaks_in_order(const Array& x, const FindPeaks
 
 CISOID_BIND(signal) {
   def(module, "find_peaks", "x", find_peaks_in_order);
+  def(module, "find_peaks_cwt", "vector widths", find_peaks_cwt);
   def(module, "peak_prominences", "x peaks", peak_prominences, {.unmoved = "peaks"});
   def(module, "peak_widths", "x peaks", peak_widths, {.unmoved = "peaks"});
   def(module, "argrelextrema", "data comparator", argrelextrema, {.whole = "order"});

@@ -42,7 +42,6 @@ def test_prominences_and_widths_of_any_positions_are_scipys(device, data):
     samples = st.sampled_from([0.0, 1, 1.5, 2, 3, 5, np.nan])
     x = np.array(data.draw(st.lists(samples, min_size=1, max_size=40)))
     peaks = np.array(data.draw(st.lists(st.integers(0, len(x) - 1), max_size=9)), int)
-    peaks = np.tile(peaks, data.draw(st.sampled_from([1, 400])))  # Many go by another method.
     wlen = data.draw(st.sampled_from([None, 2, 3.5, 20]))
     share = data.draw(st.sampled_from([0.5, 0, 1, 1.2]))
     invented = np.full(len(peaks), 2.0), peaks // 2, (peaks + len(x)) // 2
@@ -57,6 +56,26 @@ def test_prominences_and_widths_of_any_positions_are_scipys(device, data):
         ):
             assert got.device == device
             assert_matches(got, want)
+
+
+@given(data=st.data())
+def test_find_peaks_cwt_is_scipys(device, data):
+    x = noise(data.draw(st.integers(3, 200)), seed=data.draw(st.integers(0, 99))).cumsum()
+    widths = data.draw(st.sampled_from([3, [1, 2, 3, 4, 5], [5, 2, 3], np.arange(0.5, 5, 0.7)]))
+    choices = [
+        {},
+        {"gap_thresh": 0, "min_snr": 2},
+        {"window_size": 7, "noise_perc": 50, "min_length": 3},
+        {"max_distances": [0.5] * 7},
+        {"wavelet": lambda points, width: np.exp(-np.arange(points) / width)},
+    ]
+    options = data.draw(st.sampled_from(choices))
+    got = cs.signal.find_peaks_cwt(cs.asarray(x), widths, **options)
+    assert got.device == device
+    assert got.dtype == np.int64
+    np.testing.assert_array_equal(
+        np.asarray(got), scipy.signal.find_peaks_cwt(x, widths, **options)
+    )
 
 
 def test_a_measure_of_zero_warns():
