@@ -36,6 +36,7 @@
 #include "cisoid/peak_properties.hpp"
 #include "cisoid/peaks.hpp"
 #include "cisoid/quantiles.hpp"
+#include "cisoid/rank_filters.hpp"
 #include "cisoid/reduction.hpp"
 #include "cisoid/resample.hpp"
 #include "cisoid/search.hpp"

@@ -79,7 +79,7 @@ def partition(
     kind: str = "introselect",
     order: None = None,
 ) -> Result:
-    """The values with each `kth` in its sorted place, nothing greater before and nothing less after.
+    """The values with each `kth` in its sorted place, none greater before and none less after.
 
     >>> cs.partition([9, 1, 5], 1)
     array([1, 5, 9])

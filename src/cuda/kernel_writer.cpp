@@ -355,6 +355,11 @@ std::string KernelWriter::unnamed_scalar(DType dtype, int slot) {
   return name + ".value";
 }
 
+void KernelWriter::method(std::string_view signature, std::span<const std::string> statements) {
+  methods_ += fmt::format("\n  CISOID_INLINE {} const {{\n    {}\n  }}\n", signature,
+                          fmt::join(statements, "\n    "));
+}
+
 void KernelWriter::locator(std::string_view name, std::span<const std::int64_t> lengths,
                            int first_axis) {
   methods_ += fmt::format(

@@ -46,6 +46,9 @@ class KernelWriter {
   Word pointer(std::string_view name, std::string_view element);
   void buffer(std::string_view name, std::string_view element, int slot);
 
+  // A method with no program behind it. Each statement is a line.
+  void method(std::string_view signature, std::span<const std::string> statements);
+
   // A method (flat, point) that sets point[first_axis...] from a row-major count over some lengths.
   void locator(std::string_view name, std::span<const std::int64_t> lengths, int first_axis = 0);
 

@@ -19,7 +19,6 @@ TEST_P(Quantiles, MatchSorting) {
   Draws draws(5);
   const std::vector<double> q = {0, 12.3, 50, 100};
   for (const DType dtype : {bool_, int8, uint16, int64, float32, float64}) {
-    // Short rows and long ones go by different methods.
     for (const std::int64_t n : {draws.between(1, 128), draws.between(129, 400)}) {
       SCOPED_TRACE(testing::Message() << dtype << ", n = " << n);
       const Array x = draws.view({n, 2}, dtype, device());

@@ -84,4 +84,38 @@ def wiener(im: ArrayLike, mysize: AxesLike = None, noise: ArrayLike | None = Non
     """
 
 
+@compiled
+def medfilt(volume: ArrayLike, kernel_size: AxesLike = None) -> Result:
+    """The median of the window around each sample, with zeros past the edges.
+
+    `kernel_size` is the window's odd length on every axis, or on each, and by default 3. A NaN
+    counts as greater than any number, and reaches only the windows that hold it.
+
+    >>> print(cs.signal.medfilt([1, 9, 2, 3]))
+    [1 2 3 2]
+    """
+
+
+@compiled
+def medfilt2d(input: ArrayLike, kernel_size: AxesLike = 3) -> Result:
+    """`medfilt` for a 2-D array.
+
+    >>> print(cs.signal.medfilt2d([[1, 9, 2], [4, 5, 6]], (1, 3)))
+    [[1 2 2]
+     [4 5 5]]
+    """
+
+
+@compiled
+def order_filter(a: ArrayLike, domain: ArrayLike, rank: SupportsIndex) -> Result:
+    """The value at `rank`, from 0 for the least, among the samples that `domain` marks around each.
+
+    `domain` has an odd length on each of a's axes, and a fused function must capture it. Samples
+    past the edges count as zeros.
+
+    >>> print(cs.signal.order_filter([1, 2, 3], [1, 0, 1], 1))
+    [2 3 2]
+    """
+
+
 publish(globals())

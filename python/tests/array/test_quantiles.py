@@ -28,3 +28,9 @@ def test_percentile_writes_to_out(device):
     out = np.zeros(2)
     assert cs.percentile([[1, 2, 4], [0, 5, 9]], 75, axis=1, out=out) is out
     assert out.tolist() == [3, 7]
+
+
+def test_many_quantiles_are_numpys_too(device):
+    x, q = noise((50, 3)), np.linspace(0, 1, 41)
+    x[7, 1] = np.nan
+    np.testing.assert_allclose(cs.quantile(x, q, axis=0), np.quantile(x, q, axis=0), atol=1e-14)

@@ -13,6 +13,8 @@
 // foreach_target.h comes first.
 #include <hwy/highway.h>
 
+#include "cpu/kernels/compare.inl"
+
 HWY_BEFORE_NAMESPACE();
 namespace cisoid::cpu::HWY_NAMESPACE {
 namespace {
@@ -41,6 +43,7 @@ struct Sorting {
   static constexpr Tag d{};
   static constexpr int64_t lanes = hn::MaxLanes(d);
   static constexpr int leaf_vectors = 16;
+  static constexpr int block_vectors = 4;
   static constexpr Key greatest = std::numeric_limits<Key>::max();
 
   static HWY_INLINE void store_first(Vector v, Key* to, int64_t count) {
@@ -70,16 +73,6 @@ struct Sorting {
     for (int64_t i = 0; i < n; ++i) to[i] = from[i] < 0 ? from[i] ^ greatest : from[i];
   }
 
-  static HWY_INLINE void order(Vector& a, Vector& b) {
-    const Vector least = hn::Min(a, b);
-#if HWY_TARGET == HWY_AVX3
-    b = hn::Xor3(a, b, least);  // It has two ports to run on, where Max has one.
-#else
-    b = hn::Max(a, b);
-#endif
-    a = least;
-  }
-
   // Lane i gets lane i ^ Bits.
   template <int Bits>
   static HWY_INLINE Vector exchanged(Vector v) {
@@ -96,12 +89,12 @@ struct Sorting {
       const int other = k ^ (Bits % Count);
       if (other < k) continue;
       if constexpr (Top < Count) {
-        order(v[k], v[other]);
+        put_in_order(v[k], v[other]);
       } else {
         const auto is_upper = hn::TestBit(hn::Iota(d, 0), hn::Set(d, Top / Count));
         Vector low = v[k];
         Vector high = exchanged<Bits / Count>(v[other]);
-        order(low, high);
+        put_in_order(low, high);
         v[other] = exchanged<Bits / Count>(hn::IfThenElse(is_upper, low, high));
         v[k] = hn::IfThenElse(is_upper, high, low);
       }
@@ -144,16 +137,16 @@ struct Sorting {
   }
 
   template <int Count>
-  static void sort_leaf(const Key* from, Key* to, int64_t n) {
+  static void sort_leaf(Key* keys, int64_t n) {
     if constexpr (Count > 1) {
-      if (n <= Count / 2 * lanes) return sort_leaf<Count / 2>(from, to, n);
+      if (n <= Count / 2 * lanes) return sort_leaf<Count / 2>(keys, n);
     }
     // Past the end, a vector is loaded from the end and wholly masked. That takes no branch.
     Vector v[Count];
 #pragma GCC unroll 16
     for (int k = 0; k < Count; ++k) {
       const int64_t at = k < Count / 2 ? k * lanes : std::min(k * lanes, n);
-      v[k] = hn::LoadU(d, from + at);
+      v[k] = hn::LoadU(d, keys + at);
       if (k >= Count / 2) v[k] = hn::IfThenElse(hn::FirstN(d, n - at), v[k], hn::Set(d, greatest));
     }
     sort_runs(v);
@@ -161,9 +154,9 @@ struct Sorting {
 #pragma GCC unroll 16
     for (int k = 0; k < Count; ++k) {
       if (k < Count / 2) {
-        hn::StoreU(v[k], d, to + k * lanes);
+        hn::StoreU(v[k], d, keys + k * lanes);
       } else if (k * lanes < n) {
-        store_first(v[k], to + k * lanes, std::min(lanes, n - k * lanes));
+        store_first(v[k], keys + k * lanes, std::min(lanes, n - k * lanes));
       }
     }
   }
@@ -207,21 +200,14 @@ struct Sorting {
     }
   }
 
-  // Both ends of `to` grow by whole vectors, whose spare lanes later ones overwrite.
-  static int64_t partition(const Key* from, Key* to, int64_t n, Key pivot) {
+  // The two parts grow towards each other by whole vectors, whose spare lanes later ones overwrite.
+  // Some keys from each end are set aside to make room for that, and go last into the gap.
+  static int64_t partition(Key* keys, int64_t n, Key pivot) {
+    constexpr int64_t block = block_vectors * lanes;
     const Vector limit = hn::Set(d, pivot);
-    Key* left = to;
-    Key* right = to + n;
-    int64_t i = n % lanes;
-    const Vector head = hn::LoadU(d, from);
-    const auto low = hn::And(hn::Lt(head, limit), hn::FirstN(d, i));
-    const auto high = hn::AndNot(low, hn::FirstN(d, i));
-    hn::StoreU(parted(head, low), d, left);
-    hn::StoreU(parted(head, hn::Not(high)), d, right - lanes);
-    left += hn::CountTrue(d, low);
-    right -= hn::CountTrue(d, high);
-    for (; i < n; i += lanes) {
-      const Vector v = hn::LoadU(d, from + i);
+    Key* left = keys;
+    Key* right = keys + n;
+    const auto place = [&](Vector v) HWY_ATTR {
       const auto below = hn::Lt(v, limit);
       const auto count = static_cast<int64_t>(hn::CountTrue(d, below));
       const Vector both = parted(v, below);
@@ -229,8 +215,38 @@ struct Sorting {
       hn::StoreU(both, d, right - lanes);
       left += count;
       right -= lanes - count;
+    };
+
+    const int64_t head = block + n % block;
+    Vector aside[3 * block_vectors];
+    const int64_t odd = n % lanes;
+    const Vector first = hn::LoadU(d, keys);
+#pragma GCC unroll 4
+    for (int k = 0; k < block_vectors; ++k) aside[k] = hn::LoadU(d, right - (k + 1) * lanes);
+    const int64_t set_aside = block_vectors + head / lanes;
+    for (int64_t k = block_vectors; k < set_aside; ++k) {
+      aside[k] = hn::LoadU(d, keys + odd + (k - block_vectors) * lanes);
     }
-    return left - to;
+    const auto low = hn::And(hn::Lt(first, limit), hn::FirstN(d, odd));
+    const auto high = hn::AndNot(low, hn::FirstN(d, odd));
+
+    for (const Key *unread = keys + head, *unread_end = right - block; unread != unread_end;) {
+      const bool from_left = unread - left <= right - unread_end;
+      const Key* const from = from_left ? unread : unread_end - block;
+      unread += from_left ? block : 0;
+      unread_end -= from_left ? 0 : block;
+      Vector v[block_vectors];
+#pragma GCC unroll 4
+      for (int k = 0; k < block_vectors; ++k) v[k] = hn::LoadU(d, from + k * lanes);
+#pragma GCC unroll 4
+      for (int k = 0; k < block_vectors; ++k) place(v[k]);
+    }
+    hn::StoreU(parted(first, low), d, left);
+    hn::StoreU(parted(first, hn::Not(high)), d, right - lanes);
+    left += hn::CountTrue(d, low);
+    right -= hn::CountTrue(d, high);
+    for (int64_t k = 0; k < set_aside; ++k) place(aside[k]);
+    return left - keys;
   }
 
   static SortKernels<Key> kernels() {

@@ -16,13 +16,12 @@ struct SortKernels {
   void (*to_floats)(const Key* from, Key* to, int64_t n);
 
   int64_t longest_leaf;
-  // Sorts up to longest_leaf keys. `to` may be `from`.
-  void (*sort_leaf)(const Key* from, Key* to, int64_t n);
+  void (*sort_leaf)(Key* keys, int64_t n);
 
-  // These two take at least a quarter of longest_leaf keys. The pivot is one of them.
+  // These two take at least half of longest_leaf keys. The pivot is one of them.
   Key (*choose_pivot)(const Key* keys, int64_t n);
-  // Puts the keys below the pivot first, and returns their number. The arrays do not overlap.
-  int64_t (*partition)(const Key* from, Key* to, int64_t n, Key pivot);
+  // Puts the keys below the pivot first, and returns their number.
+  int64_t (*partition)(Key* keys, int64_t n, Key pivot);
 };
 
 template <typename Key>

@@ -1,5 +1,4 @@
-// Each partition moves a segment from one array to the other, which takes no branches. Segments
-// that hold no wanted rank are left as they are, so selection takes linear time.
+// Segments that hold no wanted rank are left as they are, so selection takes linear time.
 #include "cpu/order/quicksort.hpp"
 
 #include <algorithm>
@@ -18,11 +17,12 @@ constexpr int64_t long_segment = 1 << 14;
 template <typename Key>
 class Quicksort {
  public:
-  Quicksort(const SortKernels<Key>& kernels, const KeyRows<Key>& rows, Wanted wanted)
+  Quicksort(const SortKernels<Key>& kernels, const KeyRows<Key>& rows,
+            std::span<const int64_t> ranks)
       : kernels_(kernels),
         rows_(rows),
-        wanted_(wanted),
-        longest_leaf_(kernels.longest_leaf / (wanted.ranks.empty() ? 1 : 4)) {}
+        ranks_(ranks),
+        longest_leaf_(kernels.longest_leaf / (ranks.empty() ? 1 : 2)) {}
 
   void run(int threads) const {
     if (threads == 1) {
@@ -54,7 +54,6 @@ class Quicksort {
     int64_t row_start = 0;
     int64_t first = 0;  // Within the row.
     int64_t last = 0;
-    bool is_in_spare = false;
     int partitions_left = 0;
 
     [[nodiscard]] int64_t size() const { return last - first; }
@@ -62,12 +61,12 @@ class Quicksort {
 
   [[nodiscard]] Segment whole(int64_t row) const {
     const auto levels = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows_.n)));
-    return {row * rows_.n, 0, rows_.n, false, 2 * levels};
+    return {row * rows_.n, 0, rows_.n, 2 * levels};
   }
 
   [[nodiscard]] bool is_wanted(const Segment& segment) const {
-    const auto next = std::ranges::lower_bound(wanted_.ranks, segment.first);
-    return wanted_.ranks.empty() || (next != wanted_.ranks.end() && *next < segment.last);
+    const auto next = std::ranges::lower_bound(ranks_, segment.first);
+    return ranks_.empty() || (next != ranks_.end() && *next < segment.last);
   }
 
   void finish(Segment segment) const {
@@ -80,45 +79,35 @@ class Quicksort {
 
   // Takes one step, and returns the segments that are left to do. Either may be empty.
   [[nodiscard]] std::pair<Segment, Segment> divide(const Segment& segment) const {
+    if (!is_wanted(segment)) return {};
     const int64_t n = segment.size();
-    Key* const home = rows_.keys + segment.row_start + segment.first;
-    Key* from = home;
-    Key* to = rows_.spare + segment.row_start + segment.first;
-    if (segment.is_in_spare) std::swap(from, to);
-    if (!is_wanted(segment)) {
-      if (wanted_.keeps_others && from != home) std::copy_n(from, n, home);
-      return {};
-    }
+    Key* const keys = rows_.keys + segment.row_start + segment.first;
     if (n <= longest_leaf_) {
-      kernels_.sort_leaf(from, home, n);
+      kernels_.sort_leaf(keys, n);
       return {};
     }
     if (n >= long_segment) core::stop_if_asked();
     if (segment.partitions_left == 0) {  // The data defeat the choice of pivots.
-      std::sort(from, from + n);
-      if (from != home) std::copy_n(from, n, home);
+      std::sort(keys, keys + n);
       return {};
     }
 
-    const Key pivot = kernels_.choose_pivot(from, n);
+    const Key pivot = kernels_.choose_pivot(keys, n);
     Segment left = segment;
-    left.is_in_spare = !segment.is_in_spare;
     --left.partitions_left;
     Segment right = left;
-    left.last = right.first = segment.first + kernels_.partition(from, to, n, pivot);
+    left.last = right.first = segment.first + kernels_.partition(keys, n, pivot);
     if (left.size() == 0) {
-      // The pivot is the least key, so all its copies come first.
-      const int64_t copies =
-          pivot == std::numeric_limits<Key>::max() ? n : kernels_.partition(from, to, n, pivot + 1);
-      std::fill_n(home, copies, pivot);
-      right.first += copies;
+      // The pivot is the least key, so its copies are in place once they come first.
+      right.first +=
+          pivot == std::numeric_limits<Key>::max() ? n : kernels_.partition(keys, n, pivot + 1);
     }
     return {left, right};
   }
 
   const SortKernels<Key>& kernels_;
   KeyRows<Key> rows_;
-  Wanted wanted_;
+  std::span<const int64_t> ranks_;
   int64_t longest_leaf_;
 };
 
@@ -134,13 +123,13 @@ struct Argsort {
   int threads;
 
   // The items come and go as positions. `known_bits` of their keys are equal.
-  void sort(const Key* keys, int64_t* items, int64_t* spare, int64_t n, int known_bits) const {
+  void sort(const Key* keys, int64_t* items, int64_t n, int known_bits) const {
     const int64_t position_mask = (int64_t{1} << position_bits) - 1;
     for (int64_t i = 0; i < n; ++i) {
       const auto key = (static_cast<std::uint64_t>(keys[items[i]]) << (64 - key_bits)) ^ sign_bit;
       items[i] |= static_cast<int64_t>((key << known_bits) ^ sign_bit) & ~position_mask;
     }
-    quicksort(kernels, {items, spare, 1, n}, {}, n > long_segment ? threads : 1);
+    quicksort(kernels, {items, 1, n}, {}, n > long_segment ? threads : 1);
     known_bits += 64 - position_bits;
     if (known_bits >= key_bits) {
       for (int64_t i = 0; i < n; ++i) items[i] &= position_mask;
@@ -149,7 +138,7 @@ struct Argsort {
     for (int64_t first = 0, last = 0; first < n; first = last) {
       const int64_t bits = items[first] >> position_bits;
       for (; last < n && items[last] >> position_bits == bits; ++last) items[last] &= position_mask;
-      if (last - first > 1) sort(keys, items + first, spare + first, last - first, known_bits);
+      if (last - first > 1) sort(keys, items + first, last - first, known_bits);
     }
   }
 };
@@ -157,26 +146,27 @@ struct Argsort {
 }  // namespace
 
 template <typename Key>
-void quicksort(const SortKernels<Key>& kernels, const KeyRows<Key>& rows, Wanted wanted,
-               int threads) {
-  Quicksort<Key>(kernels, rows, wanted).run(threads);
+void quicksort(const SortKernels<Key>& kernels, const KeyRows<Key>& rows,
+               std::span<const int64_t> ranks, int threads) {
+  Quicksort<Key>(kernels, rows, ranks).run(threads);
 }
 
 template <typename Key>
 void argsort(const SortKernels<int64_t>& kernels, const Key* keys,
              const KeyRows<int64_t>& positions, int threads) {
-  const auto [items, spare, rows, n] = positions;
+  const auto [items, rows, n] = positions;
   const Argsort<Key> method{
       kernels, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(n))), threads};
   for (int64_t start = 0; start < rows * n; start += n) {
     for (int64_t i = 0; i < n; ++i) items[start + i] = i;
-    method.sort(keys + start, items + start, spare + start, n, 0);
+    method.sort(keys + start, items + start, n, 0);
   }
 }
 
-template void quicksort(const SortKernels<std::int32_t>&, const KeyRows<std::int32_t>&, Wanted,
-                        int);
-template void quicksort(const SortKernels<int64_t>&, const KeyRows<int64_t>&, Wanted, int);
+template void quicksort(const SortKernels<std::int32_t>&, const KeyRows<std::int32_t>&,
+                        std::span<const int64_t>, int);
+template void quicksort(const SortKernels<int64_t>&, const KeyRows<int64_t>&,
+                        std::span<const int64_t>, int);
 template void argsort(const SortKernels<int64_t>&, const std::int32_t*, const KeyRows<int64_t>&,
                       int);
 template void argsort(const SortKernels<int64_t>&, const int64_t*, const KeyRows<int64_t>&, int);

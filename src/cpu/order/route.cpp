@@ -4,7 +4,8 @@
 namespace cisoid::cpu {
 
 std::unique_ptr<backend::Executable> prepare(const backend::Order& order) {
-  return order_rows(order);
+  const auto* filter = std::get_if<backend::RankFilter>(&order.task);
+  return filter != nullptr ? order_windows(order, *filter) : order_rows(order);
 }
 
 }  // namespace cisoid::cpu

@@ -10,7 +10,7 @@ namespace cisoid::cpu {
 // For a Sort or a Select.
 std::unique_ptr<backend::Executable> order_rows(const backend::Order& order);
 
-// For a RankFilter.
-std::unique_ptr<backend::Executable> order_windows(const backend::Order& order);
+std::unique_ptr<backend::Executable> order_windows(const backend::Order& order,
+                                                   const backend::RankFilter& filter);
 
 }  // namespace cisoid::cpu

@@ -79,8 +79,7 @@ class RowOrder final : public backend::Executable {
   [[nodiscard]] backend::Description describe() const override {
     return {fmt::format("{}, quick{} in batches of {} x {}", vector_set(),
                         ranks_.empty() ? "sort" : "select", batch_.count, n_),
-            1,
-            batch_.count * n_ * (int64_t{sizeof(Key)} + (gives_positions_ ? 2 : 1) * item_bytes())};
+            1, batch_.count * n_ * (int64_t{sizeof(Key)} + (gives_positions_ ? 8 : 0))};
   }
   [[nodiscard]] int64_t footprint_bytes() const override {
     return load_.footprint_bytes() + store_.footprint_bytes() + 8 * std::ssize(ranks_);
@@ -90,7 +89,6 @@ class RowOrder final : public backend::Executable {
   struct Batch {
     Block keys;
     Block positions;
-    Block spare;
   };
 
   struct Worker {
@@ -103,7 +101,6 @@ class RowOrder final : public backend::Executable {
 
   [[nodiscard]] const Shape& shape() const { return load_.program().shape; }
   [[nodiscard]] int64_t next_rank(int64_t rank) const { return std::min(rank + 1, n_ - 1); }
-  [[nodiscard]] int64_t item_bytes() const { return gives_positions_ ? 8 : sizeof(Key); }
   [[nodiscard]] int64_t staged_points() const {
     return round_up(std::max(block_points, batch_.count * std::ssize(selected_)), max_lanes) +
            max_lanes;
@@ -112,8 +109,7 @@ class RowOrder final : public backend::Executable {
   [[nodiscard]] Batch new_batch() const {
     const int64_t points = batch_.count * n_ + max_lanes;
     return {counted_block(points * int64_t{sizeof(Key)}),
-            gives_positions_ ? counted_block(points * item_bytes()) : Block(),
-            counted_block(points * item_bytes())};
+            gives_positions_ ? counted_block(points * int64_t{sizeof(int64_t)}) : Block()};
   }
 
   // The tile that is piece number `piece` of a batch.
@@ -153,8 +149,7 @@ class RowOrder final : public backend::Executable {
 
     if (gives_positions_) {
       auto* const positions = batch.positions.template data<int64_t>();
-      argsort(wide_kernels_, keys, {positions, batch.spare.template data<int64_t>(), rows, n_},
-              threads);
+      argsort(wide_kernels_, keys, {positions, rows, n_}, threads);
       return share(pieces, [&](Worker& worker, int64_t piece) {
         store_piece(worker, tile_at(worker, cell, piece), positions, nullptr);
       });
@@ -162,8 +157,7 @@ class RowOrder final : public backend::Executable {
     // A selection needs the last rank only to tell which rows hold a NaN.
     const bool selects = !selected_.empty();
     const auto ranks = std::span(ranks_).first(ranks_.size() - (selects && !has_nan ? 1 : 0));
-    quicksort(kernels_, {keys, batch.spare.template data<Key>(), rows, n_}, {ranks, !selects},
-              threads);
+    quicksort(kernels_, {keys, rows, n_}, ranks, threads);
     share(selects ? 1 : pieces, [&](Worker& worker, int64_t piece) {
       const Tile tile = tile_at(worker, cell, piece);
       if (selects) return store_selected(worker, tile, keys, has_nan);

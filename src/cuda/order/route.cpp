@@ -17,10 +17,13 @@ KernelWriter row_writer(const backend::Order& order, std::int64_t overhang) {
   return writer;
 }
 
+Prepared prepare(Memory& memory, const backend::Order& order, const backend::RankFilter& filter) {
+  Prepared network = by_network(memory, order, filter);
+  return network ? std::move(network) : by_sliding(memory, order, filter);
+}
+
 Prepared prepare(Memory& memory, const backend::Order& order) {
-  if (const auto* sort = std::get_if<backend::Sort>(&order.task))
-    return prepare(memory, order, *sort);
-  return prepare(memory, order, std::get<backend::Select>(order.task));
+  return std::visit([&](const auto& task) { return prepare(memory, order, task); }, order.task);
 }
 
 }  // namespace cisoid::cuda
