@@ -1,6 +1,6 @@
 """Times random formulas fused and call by call, and reports where fusing gains least.
 
-python benchmarks/fused_beside_eager.py [--device cuda] [--count 200] [--seed 0] [--explain]
+python benchmarks/fused_beside_eager.py [--device cuda] [--count 100] [--seed 0] [--explain]
 """
 
 import argparse
@@ -88,41 +88,38 @@ def milliseconds(calls: list[Callable[[cs.Array], cs.Array]], x: cs.Array) -> li
     return best
 
 
+def compare(seed: int, x: cs.Array, explains: bool) -> tuple[float, str]:
+    formula, texts = formula_of(seed)
+    fused = cs.fuse(formula)
+    eager_ms, fused_ms = milliseconds([formula, fused], x)
+    lines = [f"formula {seed}: {fused_ms:.3f} ms fused, {eager_ms:.3f} ms eager", *texts]
+    if explains:
+        lines += fused.explain(x).splitlines()
+    return fused_ms / eager_ms, "\n       ".join(lines)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--count", type=int, default=200)
+    parser.add_argument("--count", type=int, default=100, help="at each size")
     parser.add_argument("--seed", type=int, default=0, help="that of the first formula")
     parser.add_argument("--explain", action="store_true", help="show the worst formulas' plans")
     options = parser.parse_args()
     scale = 1 if options.device == "cpu" else 4
-    noise = np.random.default_rng(0).standard_normal
-    shapes = [(96, 128), (512, 500), (1024, 2048)]
-    inputs = [
-        cs.asarray(noise((scale * rows, scale * columns), "float32"), device=options.device)
-        for rows, columns in shapes
-    ]
-
-    results = []
-    for seed in range(options.seed, options.seed + options.count):
-        formula, texts = formula_of(seed)
-        x, fused = inputs[seed % len(inputs)], cs.fuse(formula)
-        eager_ms, fused_ms = milliseconds([formula, fused], x)
-        report = f"formula {seed} on {x.shape}: {fused_ms:.3f} ms fused, {eager_ms:.3f} ms eager"
-        report += "".join(f"\n    {text}" for text in texts)
-        if options.explain:
-            report += "\n" + fused.explain(x)
-        results.append((fused_ms / eager_ms, report))
-
-    results.sort(reverse=True)
-    for ratio, report in results[:5]:
-        print(f"{ratio:.2f} {report}")
-    ratios = [ratio for ratio, _ in results]
-    print(
-        f"{cs.device_info(options.device).description}: fused over eager time is at worst "
-        f"{ratios[0]:.2f}, and {statistics.geometric_mean(ratios):.2f} on average; "
-        f"{sum(ratio > 1.1 for ratio in ratios)} of {len(ratios)} are above 1.1"
-    )
+    print(f"Fused time over eager time, on {cs.device_info(options.device).description}")
+    for rows, columns in [(96, 128), (512, 500), (1024, 2048)]:
+        noise = np.random.default_rng(0).standard_normal((scale * rows, scale * columns), "float32")
+        x = cs.asarray(noise, device=options.device)
+        seeds = range(options.seed, options.seed + options.count)
+        results = sorted((compare(seed, x, options.explain) for seed in seeds), reverse=True)
+        ratios = [ratio for ratio, _ in results]
+        print(
+            f"{x.shape}: at worst {ratios[0]:.2f}, on average "
+            f"{statistics.geometric_mean(ratios):.2f}; {sum(ratio > 1.1 for ratio in ratios)} of "
+            f"{len(ratios)} are above 1.1"
+        )
+        for ratio, report in results[:3]:
+            print(f"  {ratio:.2f} {report}")
 
 
 if __name__ == "__main__":
