@@ -2,7 +2,6 @@
 #include "signal/convolution/convolve.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
@@ -15,32 +14,6 @@
 
 namespace cisoid::signal {
 namespace {
-
-// Up to this length, the polyphase kernel is quicker than overlap-save.
-constexpr std::int64_t max_short_taps = 32;
-
-// Costs are counted in terms of a direct sum.
-bool direct_is_cheaper(const Extents& extents, DType dtype, Device device) {
-  constexpr double cost_of_fft_work = 0.25;
-  constexpr double cost_of_fft_setup = 4096;
-  double products = term_count(extents);
-  for (const Extent& extent : extents) products *= static_cast<double>(extent.length);
-  return products <= cost_of_fft_setup + cost_of_fft_work * fft_work(extents, dtype, device);
-}
-
-// Whether `taps` is one short filter for every row.
-bool is_short_filter(const Array& taps, const Extents& extents) {
-  return extents.size() == 1 && taps.size() == extents[0].taps() && taps.size() <= max_short_taps;
-}
-
-// The products in the first `outputs` outputs of mode `full`: a corner cut off a rectangle.
-double products_before(std::int64_t outputs, std::int64_t n, std::int64_t m) {
-  const auto triangle = [](std::int64_t side) {
-    return side > 0 ? static_cast<double>(side) * static_cast<double>(side + 1) / 2 : 0;
-  };
-  return triangle(outputs) - triangle(outputs - n) - triangle(outputs - m) +
-         triangle(outputs - n - m);
-}
 
 // The samples of an operand that reach a span's outputs.
 Span contributing(const Span& outputs, std::int64_t own_length, std::int64_t other_length) {
@@ -91,39 +64,9 @@ Array placed(const Convolution& convolution, const Array& a, const Array& b) {
 Array convolve_floats(std::string_view function, const Array& a, const Array& b,
                       const Extents& extents, Method method) {
   if (extents.empty()) return a * b;
-  if (method == Method::automatic) {
-    const bool is_direct = is_short_filter(extents[0].b_is_taps() ? b : a, extents) ||
-                           direct_is_cheaper(extents, a.dtype(), a.device());
-    method = is_direct ? Method::direct : Method::fft;
-  }
+  if (method == Method::automatic) method = fastest_method(a, b, extents);
   return method == Method::direct ? convolve_direct(function, a, b, extents)
                                   : convolve_fft(a, b, extents);
-}
-
-Method resolve_auto(Method method, const Array& a, const Array& b, const std::vector<Span>& spans) {
-  const DType dtype = convolution_type(a.dtype(), b.dtype());
-  if (method != Method::automatic || (dtype != float32 && dtype != float64)) return method;
-  double products = 1;  // In one row of a batch.
-  double points = 1;    // Of that row in mode `full`.
-  double rows = 1;
-  int summed_axes = 0;
-  for (int axis = 0; axis < a.ndim(); ++axis) {
-    const std::int64_t n = a.shape()[axis];
-    const std::int64_t m = b.shape()[axis];
-    const auto span = std::ranges::find(spans, axis, &Span::axis);
-    if (span == spans.end() || n == 1 || m == 1) {
-      rows *= static_cast<double>(span == spans.end() ? std::max(n, m) : span->length);
-      continue;
-    }
-    products *=
-        products_before(span->start + span->length, n, m) - products_before(span->start, n, m);
-    points *= static_cast<double>(n + m - 1);
-    ++summed_axes;
-  }
-  // The most that SciPy 1.18 sums directly in any mode, rounded up.
-  const double most = summed_axes == 1 ? 35 * rows * points * std::log(points) + 4.7e6
-                                       : 0.4 * rows * points * std::log(rows * points) + 6500;
-  return rows * products <= most ? Method::direct : Method::automatic;
 }
 
 Array convolve_spans(std::string_view function, const Array& a, const Array& b,

@@ -26,7 +26,7 @@ Array convolve_spans(std::string_view function, const Array& a, const Array& b,
                      const std::vector<Span>& spans, Method method = Method::automatic);
 
 // To convolve_spans, `automatic` means the fastest method. This turns a user's `auto` into `direct`
-// wherever real operands can afford it, so that zeros stay zero and a NaN stays local.
+// wherever floating-point operands can afford it, so that zeros stay zero and a NaN stays local.
 Method resolve_auto(Method method, const Array& a, const Array& b, const std::vector<Span>& spans);
 
 }  // namespace cisoid::signal

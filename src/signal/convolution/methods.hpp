@@ -37,6 +37,7 @@ inline double term_count(const Extents& extents) {
 }
 
 // For floating-point operands of one precision.
+Method fastest_method(const Array& a, const Array& b, const Extents& extents);
 Array convolve_floats(std::string_view function, const Array& a, const Array& b,
                       const Extents& extents, Method method);
 Array convolve_direct(std::string_view function, const Array& a, const Array& b,

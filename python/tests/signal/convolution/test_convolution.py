@@ -99,3 +99,11 @@ def test_auto_is_direct_wherever_scipys_is(shape, mode, function):
     taps = (longest_direct_filter(shape, mode),) * len(shape)
     x, h = cs.zeros(shape, device="cpu"), cs.zeros(taps, device="cpu")
     assert "spectral" not in cs.explain(function, x, h, mode)
+
+
+@pytest.mark.parametrize(("dtype", "taps"), [("f4", 200), ("c8", 100)])
+def test_auto_keeps_a_nan_local_in_a_complex_signal(device, dtype, taps):
+    x = np.ones(100_000, "c8")
+    x[5000] = np.nan
+    assert np.isnan(cs.signal.convolve(x, np.ones(taps, dtype))).sum() == taps
+    assert cs.signal.choose_conv_method(x, np.ones(3 * taps, dtype)) == "fft"
