@@ -89,4 +89,29 @@ std::optional<FoldedLoad> folded_load(const backend::Program& program) {
   return FoldedLoad{*whole, adds ? 1 : -1, odd.buffer, odd.index.offset - (2 * n - 1)};
 }
 
+std::optional<WeightedStore> weighted_store(const backend::Program& program) {
+  if (program.stores.size() != 1 || program.stores[0].is_sum) return std::nullopt;
+  const auto& [value, access, is_sum] = program.stores[0];
+  const auto is = [](const Instruction& instruction, backend::Op op) {
+    return instruction.opcode == Opcode::apply && instruction.op == op;
+  };
+  const Instruction& difference = program.code[value];
+  const auto row = if_contiguous(access, difference.dtype, program.shape.back(), -1);
+  if (!row || !access.bounds.empty() || !is(difference, backend::Op::subtract)) return std::nullopt;
+  WeightedStore store = {*row, {}};
+  for (const int part : {0, 1}) {
+    const Instruction& product = program.code[difference.operands[part]];
+    if (!is(product, backend::Op::multiply)) return std::nullopt;
+    const Instruction& of_bin = program.code[product.operands[0]];
+    const Instruction& weight = program.code[product.operands[1]];
+    if (!is(of_bin, part == 0 ? backend::Op::real : backend::Op::imag) ||
+        weight.opcode != Opcode::input)
+      return std::nullopt;
+    const Instruction& bin = program.code[of_bin.operands[0]];
+    if (bin.opcode != Opcode::input || bin.slot != 0) return std::nullopt;
+    store.slots[part] = weight.slot;
+  }
+  return store;
+}
+
 }  // namespace cisoid::cpu

@@ -1,6 +1,7 @@
 // Programs that only move a contiguous row, which a transform can read or write by itself.
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <optional>
 
@@ -51,5 +52,12 @@ struct FoldedLoad {
   }
 };
 std::optional<FoldedLoad> folded_load(const backend::Program& program);
+
+// A store of the real part of input 0 times a weight, with which a cosine transform ends.
+struct WeightedStore {
+  ContiguousAccess row;
+  std::array<int, 2> slots;  // The inputs that are the weight's two parts.
+};
+std::optional<WeightedStore> weighted_store(const backend::Program& program);
 
 }  // namespace cisoid::cpu

@@ -48,11 +48,12 @@ Runs runs_of(const std::byte* buffer, int64_t size, const Indices& indices) {
 
 Prefetcher::Prefetcher(const backend::Program& program) {
   for_each_access(program, [&](const backend::Access& access, DType dtype) {
-    constexpr int64_t fewest_bytes = 1 << 20;
+    constexpr int64_t fewest_bytes = 64 << 10;
     const auto [low, high] = backend::extent(access.index, program.shape);
     if (access.extra == backend::no_value && (high - low + 1) * itemsize(dtype) >= fewest_bytes &&
         arrays_.size() < most_arrays) {
-      arrays_.push_back({access.buffer, access.index, itemsize(dtype)});
+      arrays_.push_back(
+          {access.buffer, access.index, itemsize(dtype), (high - low + 1) * itemsize(dtype)});
     }
   });
 }
@@ -61,10 +62,11 @@ void Prefetcher::list(const backend::Bindings& bindings, const Tile& tile, Looka
   const Window window = {tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch};
   std::array<Runs, most_arrays> listed;
   auto end = listed.begin();
-  for (const auto& [buffer, index, size] : arrays_) {
+  for (const auto& [buffer, index, size, bytes] : arrays_) {
     const Runs runs = runs_of(static_cast<const std::byte*>(bindings.buffers[buffer]), size,
                               indices_of(index, window));
-    if (runs.count == 0 ||
+    // What every tile reads, such as a filter, stays in the cache.
+    if (runs.count == 0 || runs.count * runs.bytes >= bytes ||
         std::any_of(listed.begin(), end, [&](const Runs& other) { return runs.repeats(other); }))
       continue;
     *end++ = runs;

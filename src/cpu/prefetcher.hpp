@@ -21,6 +21,7 @@ class Prefetcher {
     int buffer;
     backend::Affine index;
     int64_t element_bytes;
+    int64_t bytes;
   };
 
   std::vector<Array> arrays_;

@@ -26,13 +26,14 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
     set_num_threads(threads);
     clear_caches();
     std::vector<Values> results;
-    for (const Array& y : {sum(signal), sum(rows, {.axis = 0}), prod(1 + signal / 100),
-                           cumsum(signal), sin(rows), hilbert(rows), hilbert(signal), fft2(rows),
-                           convolve(signal, signal[Slice{0, 257}]), resample_poly(signal, 160, 147),
-                           argmax(signal), rfft(signal), fft(signal[Slice{0, 100003}]),
-                           irfft(rows, {.axis = 0}), fft2(reshape(signal, {-1, 50, 60})),
-                           fft(reshape(astype(signal[Slice{0, 19197 * 20}], complex64), {-1, 20})),
-                           welch(astype(signal, float64), {.nperseg = 500}).values}) {
+    for (const Array& y :
+         {sum(signal), sum(rows, {.axis = 0}), prod(1 + signal / 100), cumsum(signal), sin(rows),
+          hilbert(rows), hilbert(signal), fft2(rows), convolve(signal, signal[Slice{0, 257}]),
+          resample_poly(signal, 160, 147), argmax(signal), rfft(signal),
+          fft(signal[Slice{0, 100003}]), irfft(rows, {.axis = 0}), istft(stft(signal).values).x,
+          dct(rows), fft2(reshape(signal, {-1, 50, 60})),
+          fft(reshape(astype(signal[Slice{0, 19197 * 20}], complex64), {-1, 20})),
+          welch(astype(signal, float64), {.nperseg = 500}).values}) {
       results.push_back(values_of(y));
     }
     return results;

@@ -76,8 +76,8 @@ TEST_P(VectorSet, TransformsManyShortRowsAcrossTheLanes) {
 }
 
 TEST_P(VectorSet, TransformsRowsInTheCache) {
-  for (const int n : {256, 1000, 2187, 4096, 61 * 8, 61 * 67, 3 * 11 * 131, 127 * 6, 2 * 1009,
-                      2 * 3 * 5 * 7 * 11 * 13}) {
+  for (const int n : {256, 1000, 2187, 4096, 61 * 8, 61 * 67, 3 * 11 * 131, 2 * 10 * 131, 127 * 6,
+                      2 * 1009, 2 * 3 * 5 * 7 * 11 * 13}) {
     for (const int rows : {1, 5}) check_rows({rows, n});
   }
 }
@@ -95,7 +95,7 @@ TEST_P(VectorSet, TransformsManyRowsInTheLanes) {
 }
 
 TEST_P(VectorSet, CosineTransformsFoldTheirRows) {
-  for (const Shape& shape : {Shape{37, 6}, {70, 51}, {5, 300}, {2, 1001}}) {
+  for (const Shape& shape : {Shape{37, 6}, {70, 51}, {70, 50}, {5, 300}, {4, 320}, {2, 1001}}) {
     const std::int64_t n = shape.back();
     const Array x = noise(shape, float64, cpu);
     const Array k = arange(n, {float64, cpu});
@@ -131,6 +131,32 @@ TEST_P(VectorSet, FoldsOnlyTheViewsOfOneRow) {
   }
 }
 
+// Frames go along the rows or across them, and a long signal is cut among the threads.
+TEST_P(VectorSet, AddsOverlappingFramesInTheCache) {
+  for (const auto& [rows, n, length, hop] : {std::tuple(1, 30000, 512, 128),
+                                             {3, 2000, 37, 11},
+                                             {1, 40000, 64, 32},
+                                             {2, 900, 300, 299}}) {
+    for (const DType dtype : {float32, complex128}) {
+      const Array x = noise({rows, n}, dtype, cpu);
+      const auto there_and_back = fuse([&](const Array& signal) {
+        const Array frames = stft(signal, {.window = "hamming",
+                                           .nperseg = length,
+                                           .noverlap = length - hop,
+                                           .return_onesided = !is_complex(dtype)})
+                                 .values;
+        return istft(frames, {.window = "hamming",
+                              .nperseg = length,
+                              .noverlap = length - hop,
+                              .input_onesided = !is_complex(dtype)})
+            .x;
+      });
+      EXPECT_LT(relative_l2_error(there_and_back(x)(ellipsis, Slice{0, n}), x), epsilon(dtype))
+          << length;
+    }
+  }
+}
+
 // A large result bypasses the cache if it is aligned, which changes no bit.
 TEST_P(VectorSet, StreamsLargeResults) {
   const Array z = ravel(noise({1536, 1}, complex64, cpu) + noise({1024}, complex64, cpu, 2));
@@ -142,11 +168,15 @@ TEST_P(VectorSet, StreamsLargeResults) {
     transform(x, out(unaligned));
     EXPECT_TRUE(all(transform(x) == unaligned).item<bool>()) << rows;
   }
+  const Array tiles = reshape(z, {-1, 32, 64});
+  EXPECT_TRUE(all(fft2(tiles)[Slice{-64}] == fft2(tiles[Slice{-64}])).item<bool>());
+  const Array x = reshape(concatenate({real(z), imag(z)}), {-1, 1024});
+  EXPECT_TRUE(all(dct(x)[Slice{-8}] == dct(x[Slice{-8}])).item<bool>());
 }
 
 // A real row's split may have an even or an odd number of rows, and of columns.
 TEST_P(VectorSet, TransformsLongRows) {
-  for (const int n : {1 << 17, 2 * 59049, 78125, 257 * 263, 131101}) check_rows({1, n});
+  for (const int n : {1 << 17, 2 * 59049, 78125, 257 * 263, 65537}) check_rows({1, n});
 }
 
 TEST_P(VectorSet, TransformsRowsOfRandomLengths) {
@@ -179,6 +209,8 @@ TEST_P(VectorSet, TransformsMatricesInOneStep) {
       } else {
         EXPECT_LT(relative_l2_error(rfft2(x), bins), tolerance);
         EXPECT_LT(relative_l2_error(fft2(x), by_fftw(r, 2)), tolerance);
+        EXPECT_LT(relative_l2_error(ifft2(x, {.norm = Norm::forward}), conj(by_fftw(r, 2))),
+                  tolerance);
       }
     }
   }

@@ -24,7 +24,7 @@ struct Points {
   // They multiply the parts that are written. In reading, only the second one does.
   T re_factor = 1;
   T im_factor = 1;
-  // Whether writes bypass the cache. Each vector of points is then interleaved and aligned.
+  // Whether writes bypass the cache. Each vector must then be aligned.
   bool is_streamed = false;
 
   static Points deinterleaved(Parts<T> parts, int64_t pitch = 0) {
@@ -149,6 +149,9 @@ struct FftKernels {
   bool untangles_interleaved;  // Whether a row is quickest with both its ends interleaved.
   // Completes the n bins of a row of real samples from those up to n / 2.
   void (*mirror_row)(const Points<T>& bins, int64_t n);
+  // The real part of each of those n bins times its weight, from the ones up to n / 2. n is even,
+  // and at least twice max_lanes.
+  void (*real_products)(Parts<T> bins, Parts<T> weights, int64_t n, const Points<T>& to);
   // Number i of each of `lanes` rows goes to the vector at i * step, or comes back from there.
   void (*transpose_rows[2])(T* rows, int64_t pitch, int64_t count, T* vectors, int64_t step);
   // Copies the even numbers, and then the odd ones backwards and times a factor.

@@ -16,7 +16,8 @@ double column_cost(int64_t n) {
 double split_cost(const Split& split, int64_t lanes) {
   const bool is_paired = split.is_real && split.height % 2 == 0;
   const int64_t points = is_paired ? split.height / 2 : split.height;
-  const double columns = (column_cost(points) + (split.is_real ? 1 : 0)) * points;
+  const double untangling = 1 + std::sqrt(split.height) / 96;  // With its cache misses.
+  const double columns = (column_cost(points) + (split.is_real ? untangling : 0)) * points;
   return columns * round_up(split.width, lanes) +
          (column_cost(split.width) + 1) * split.width * round_up(split.bin_rows(), lanes);
 }
@@ -78,7 +79,9 @@ void SplitFft<T>::turn(int64_t vector, T* column, T* hub, bool back) const {
 template <typename T>
 void SplitFft<T>::scatter(int64_t vector, const Points<T>& from, bool inverse, T* hub,
                           Work<T> work) const {
-  columns_.transform(from.conjugated(inverse), packed(work.numbers), false, work + column_numbers_);
+  // Real samples are their own conjugates.
+  columns_.transform(from.conjugated(inverse && !split_.is_real), packed(work.numbers), false,
+                     work + column_numbers_);
   turn(vector, work.numbers, hub, false);
 }
 

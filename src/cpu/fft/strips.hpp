@@ -18,11 +18,11 @@ struct Strip {
 // threads write one column.
 class Strips {
  public:
-  // A strip of `rows` rows fits the cache, but reads at least two cache lines of each.
-  Strips(int64_t columns, int64_t rows, int64_t lanes, int64_t point_bytes)
+  // A strip of `rows` rows fits the cache, but reads at least so many cache lines of each.
+  Strips(int64_t columns, int64_t rows, int64_t lanes, int64_t point_bytes, int64_t lines = 2)
       : columns_(columns), lanes_(lanes) {
     constexpr int64_t strip_bytes = 64 << 10;
-    const int64_t row_bytes = std::max(strip_bytes / rows, 2 * cache_line_bytes);
+    const int64_t row_bytes = std::max(strip_bytes / rows, lines * cache_line_bytes);
     const int64_t vectors = columns / lanes;
     const int64_t most = std::max<int64_t>(row_bytes / point_bytes / lanes, 1);
     width_ = ceil_div(vectors, ceil_div(vectors, most)) * lanes;

@@ -131,3 +131,23 @@ void mirror_row(const Points<T>& bins, int64_t n) {
     }
   });
 }
+
+template <typename T>
+void real_products(Parts<T> bins, Parts<T> weights, int64_t n, const Points<T>& to) {
+  const hn::ScalableTag<T> d;
+  constexpr int64_t step = hn::MaxLanes(d);
+  const int64_t half = n / 2;
+  T* const y = to.re;
+  const bool is_streamed = to.is_streamed;
+  const auto store = [&](auto re, auto im, int64_t k) CISOID_LAMBDA {
+    const auto product = re * hn::LoadU(d, weights.re + k) - im * hn::LoadU(d, weights.im + k);
+    is_streamed ? hn::Stream(product, d, y + k) : hn::StoreU(product, d, y + k);
+  };
+  for (int64_t next = 0; next < half; next += step) {
+    const int64_t k = std::min(next, half - step);
+    store(hn::LoadU(d, bins.re + k), hn::LoadU(d, bins.im + k), k);
+    const auto images = [&](const T* part)
+                            CISOID_LAMBDA { return hn::Reverse(d, hn::LoadU(d, part + k + 1)); };
+    store(images(bins.re), hn::Neg(images(bins.im)), n - k - step);
+  }
+}

@@ -22,6 +22,7 @@ struct End {
   bool is_along = false;
   std::optional<ContiguousAccess> direct{};
   std::optional<FoldedLoad> folded{};
+  std::optional<WeightedStore> weighted{};
 
   [[nodiscard]] Tile tile(const int64_t* origin, int last, const Sweep& rows, int64_t pitch) const {
     return is_along ? Tile{origin, rows, {last, points}}
@@ -34,10 +35,21 @@ End end_of(const Program& program, bool is_real, int axis, decltype(&contiguous_
   const int last = static_cast<int>(program.shape.size()) - 1;
   End end = {program.shape.back(), is_real, true, find(program, -1), folded_load(program)};
   if (end.direct || end.folded) return end;
-  constexpr int64_t fewest_points_along = 48;
+  constexpr int64_t fewest_points_along = 32;
   end.is_along = end.points >= fewest_points_along && !backend::is_denser(program, axis, last);
   if (!end.is_along) end.direct = find(program, axis - last - 1);
   return end;
+}
+
+// Whether a store keeps less than its complex input, as a power spectrum's does. It then has less
+// to transpose than the transform would.
+bool shrinks(const Program& store, DType dtype, int axis) {
+  int bytes = 0;
+  for_each_access(store, [&](const backend::Access& access, DType type) {
+    if (access.index.strides[axis] != 0)
+      bytes += itemsize(type) * (access.index.strides.back() == 1 ? 1 : 2);
+  });
+  return bytes < itemsize(dtype);
 }
 
 template <typename T>
@@ -63,27 +75,32 @@ class AcrossPass final : public SpectralPass<T> {
     const int64_t packed_numbers = transposes_ ? 2 * lanes_ * (this->n_ + 1) : 0;
     auto team = this->make_team(bindings, this->n_ * pitch_, fft_->work_numbers() + packed_numbers,
                                 transposes_ ? 1 : 0);
-    this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t cell) {
-      if (worker.inputs.empty()) worker.inputs = tables.inputs;
-      this->locate(worker, grid_, cell);
-      const auto list = [&](const Prefetcher& prefetcher, const End& end) {
-        prefetcher.list(bindings, end.tile(worker.next_origin.data(), this->last_, rows_, pitch_),
-                        worker.ahead);
-      };
-      for (int k = 0; k < this->operands_; ++k) list(this->load_prefetchers_[k], ends_[k]);
-      if (!streams) list(this->store_prefetcher_, ends_.back());
-      Sweep rows = clipped(rows_, this->shape_, worker.origin);
-      // Only whole vectors of rows can do without the programs.
-      const int64_t odd_rows = rows.count > lanes_ && (ends_.front().direct || ends_.back().direct)
-                                   ? rows.count % lanes_
-                                   : 0;
-      rows.count -= odd_rows;
-      run_rows({worker, bindings, rows}, streams);
-      if (odd_rows == 0) return;
-      worker.origin[rows.axis] += rows.count;
-      run_rows({worker, bindings, {rows.axis, odd_rows}}, streams);
-      worker.origin[rows.axis] -= rows.count;
-    });
+    this->for_each_cell(
+        team, grid_,
+        [&](Worker<T>& worker, int64_t cell) {
+          if (worker.inputs.empty()) worker.inputs = tables.inputs;
+          this->locate(worker, grid_, cell);
+          const auto list = [&](const Prefetcher& prefetcher, const End& end) {
+            prefetcher.list(bindings,
+                            end.tile(worker.next_origin.data(), this->last_, rows_, pitch_),
+                            worker.ahead);
+          };
+          for (int k = 0; k < this->operands_; ++k) list(this->load_prefetchers_[k], ends_[k]);
+          if (!streams) list(this->store_prefetcher_, ends_.back());
+          Sweep rows = clipped(rows_, this->shape_, worker.origin);
+          // Only whole vectors of rows can do without the programs.
+          const int64_t odd_rows =
+              rows.count > lanes_ && (ends_.front().direct || ends_.back().direct)
+                  ? rows.count % lanes_
+                  : 0;
+          rows.count -= odd_rows;
+          run_rows({worker, bindings, rows}, streams);
+          if (odd_rows == 0) return;
+          worker.origin[rows.axis] += rows.count;
+          run_rows({worker, bindings, {rows.axis, odd_rows}}, streams);
+          worker.origin[rows.axis] -= rows.count;
+        },
+        rows_.count);
   }
 
   [[nodiscard]] backend::Description describe() const override {
@@ -135,8 +152,7 @@ class AcrossPass final : public SpectralPass<T> {
     const End& end = ends_[operand];
     if (const auto matrix = in_memory(task, end)) return *matrix;
     Worker<T>& worker = task.worker;
-    const int spare = this->operands_ + (this->middle_ ? 1 : 0);
-    const Parts<T> staging = worker.staging[transposes_ ? spare : operand];
+    const Parts<T> staging = worker.staging[transposes_ ? this->first_spare() : operand];
     if (end.folded && end.folded->holds<T>(task.bindings)) {
       const Points<T> rows = corner(task, end.folded->row, rows_.axis);
       for (int64_t row = 0; row < task.rows.count; ++row) {
@@ -209,11 +225,21 @@ class AcrossPass final : public SpectralPass<T> {
     } else {
       from = load(task, 0);
     }
+    if (end.weighted) {
+      const Parts<T> bins = worker.staging[0];
+      const End half = {end.points / 2 + 1, false, true};
+      transform(task, from, staged(half, bins), inverse, 0);
+      const Points<T> rows = corner(task, end.weighted->row, rows_.axis);
+      for (int64_t row = 0; row < task.rows.count; ++row) {
+        this->store_weighted(*end.weighted, worker, bins + row * half.points,
+                             rows + row * rows.pitch);
+      }
+      return;
+    }
     transform(task, from, to.value_or(staged(end, worker.staging[0])), inverse, 0);
-    if (streams) kernels_->end_streaming();
     if (to) return;
     worker.inputs[0] = worker.staging[0];
-    worker.store.run(tile_of(task, end), worker.inputs);
+    this->store_rows(worker, tile_of(task, end));
   }
 
   const FftKernels<T>* kernels_ = &fft_kernels<T>();
@@ -240,6 +266,12 @@ Route across_rows(const Spectral& original, int axis) {
   }
   const bool stores_samples = spectral.is_real && (spectral.inverse || spectral.middle);
   ends.push_back(end_of(spectral.store, stores_samples, axis, contiguous_store));
+  if (spectral.overlap) {
+    ends.back().is_along = true;
+  } else if (!stores_samples && line != Line::mirrored &&
+             shrinks(spectral.store, spectral.dtype, axis)) {
+    ends.back().is_along = false;
+  }
 
   // Programs that sweep across the rows fill their vectors, and whole cache lines.
   const int64_t lanes = fft_kernels<T>().lanes;
@@ -265,7 +297,9 @@ Route across_rows(const Spectral& original, int axis) {
     if (spectral.middle) extract(*spectral.middle, {spectral.middle->shape.back(), false});
     extract(spectral.store, ends.back());
   }
-  return std::make_unique<AcrossPass<T>>(spectral, line, rows, std::move(ends),
+  if (ends.back().is_along) ends.back().weighted = weighted_store(spectral);
+  const Line used = ends.back().weighted ? Line::real : line;
+  return std::make_unique<AcrossPass<T>>(spectral, used, rows, std::move(ends),
                                          std::move(invariants));
 }
 

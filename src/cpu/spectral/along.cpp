@@ -26,15 +26,19 @@ bool may_overrun(const Program& program) {
 template <typename T>
 class AlongPass final : public SpectralPass<T> {
  public:
-  AlongPass(const Spectral& spectral, Line line, Invariants invariants)
+  AlongPass(const Spectral& spectral, Line line, Invariants invariants,
+            std::optional<WeightedStore> weighted)
       : SpectralPass<T>(spectral, no_axis),
         grid_(this->shape_, 0, this->last_),
         fft_(cached_fft<RowFft<T>>(core::Key(this->n_, line), this->n_, line)),
         folded_(folded_load(spectral.loads.front())),
         contiguous_store_(contiguous_store(spectral.store)),
-        writes_vectors_(contiguous_store_ &&
-                        fft_->ends_in_passes(spectral.inverse != spectral.middle.has_value()) &&
-                        fft_->passes().writes_whole_vectors()),
+        weighted_(std::move(weighted)),
+        writes_vectors_(
+            weighted_ ? this->n_ % (2 * max_lanes) == 0
+                      : contiguous_store_ &&
+                            fft_->ends_in_passes(spectral.inverse != spectral.middle.has_value()) &&
+                            fft_->passes().writes_whole_vectors()),
         invariants_(std::move(invariants)) {
     for (const Program& load : spectral.loads) contiguous_loads_.push_back(contiguous_load(load));
     if (!spectral.middle) return;
@@ -45,7 +49,7 @@ class AlongPass final : public SpectralPass<T> {
   void run(const backend::Bindings& bindings) const override {
     const Invariants::Tables tables = invariants_.compute(bindings);
     const bool streams = writes_vectors_ && this->streaming_.pays(bindings, this->last_);
-    auto team = this->make_team(bindings, this->n_, fft_->work_numbers());
+    auto team = this->make_team(bindings, this->n_, fft_->work_numbers(), this->overlap_ ? 1 : 0);
     this->for_each_cell(team, grid_, [&](Worker<T>& worker, int64_t row) {
       if (worker.inputs.empty()) worker.inputs = tables.inputs;
       this->locate(worker, grid_, row);
@@ -110,15 +114,17 @@ class AlongPass final : public SpectralPass<T> {
     } else {
       from = load(worker, 0, bindings);
     }
-    if (to) {
-      fft_->transform(from, *to, inverse, worker.work());
-      if (to->is_streamed) kernels_->end_streaming();
-      return;
-    }
+    if (to) return fft_->transform(from, *to, inverse, worker.work());
     fft_->transform(from, this->points_of(worker.staging[0], this->stores_samples()), inverse,
                     worker.work());
+    if (weighted_) {
+      Points<T> row =
+          weighted_->row.points<T>(bindings, weighted_->row.first_element(worker.origin.data()));
+      row.is_streamed = streams;
+      return this->store_weighted(*weighted_, worker, worker.staging[0], row);
+    }
     worker.inputs[0] = worker.staging[0];
-    worker.store.run(tile_of(this->store_, worker.origin), worker.inputs);
+    this->store_rows(worker, tile_of(this->store_, worker.origin));
   }
 
   const FftKernels<T>* kernels_ = &fft_kernels<T>();
@@ -127,6 +133,7 @@ class AlongPass final : public SpectralPass<T> {
   std::vector<std::optional<ContiguousAccess>> contiguous_loads_;
   std::optional<FoldedLoad> folded_;
   std::optional<ContiguousAccess> contiguous_store_;
+  std::optional<WeightedStore> weighted_;
   bool writes_vectors_;  // Straight to memory, at multiples of the lanes.
   Invariants invariants_;
   int64_t middle_points_ = 0;
@@ -143,11 +150,16 @@ Route along_rows(const Spectral& original) {
   const int last = static_cast<int>(shape.size()) - 1;
   constexpr int64_t fewest_rows = 4;
   if (core::element_count(shape) >= fewest_rows * shape.back()) {
-    backend::for_each_program(spectral, [&](Program& program) {
+    const auto extract = [&](Program& program) {
       invariants.extract(program, {nullptr, {}, {last, program.shape.back()}});
-    });
+    };
+    std::ranges::for_each(spectral.loads, extract);
+    if (spectral.middle) extract(*spectral.middle);
+    extract(spectral.store);
   }
-  return std::make_unique<AlongPass<T>>(spectral, line, std::move(invariants));
+  const std::optional<WeightedStore> weighted = weighted_store(spectral);
+  return std::make_unique<AlongPass<T>>(spectral, weighted ? Line::real : line,
+                                        std::move(invariants), weighted);
 }
 
 template Route along_rows<float>(const Spectral&);

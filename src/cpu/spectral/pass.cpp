@@ -80,6 +80,13 @@ backend::Spectral for_line(backend::Spectral spectral, Line line) {
   return spectral;
 }
 
+std::optional<WeightedStore> weighted_store(const backend::Spectral& spectral) {
+  const int64_t n = backend::transform_length(spectral);
+  const bool suits =
+      line_of(spectral) == Line::mirrored && !spectral.inverse && n % 2 == 0 && n >= 2 * max_lanes;
+  return suits ? weighted_store(spectral.store) : std::nullopt;
+}
+
 backend::Program running_store(const backend::Spectral& spectral) {
   backend::Program program = spectral.store;
   if (!backend::sums_rows(spectral)) return program;

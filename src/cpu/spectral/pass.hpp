@@ -12,6 +12,7 @@
 #include "cpu/fft/line_fft.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/prefetcher.hpp"
+#include "cpu/spectral/overlap_add.hpp"
 #include "cpu/spectral/streaming.hpp"
 
 namespace cisoid::cpu {
@@ -40,6 +41,9 @@ Line line_of(const backend::Spectral& spectral);
 // product than is used.
 backend::Spectral for_line(backend::Spectral spectral, Line line);
 
+// For a store whose invariants are inputs. The line then needs no mirror images.
+std::optional<WeightedStore> weighted_store(const backend::Spectral& spectral);
+
 // Programs take two spectra as inputs, and then any tables.
 inline constexpr int first_table_slot = 2;
 
@@ -59,6 +63,7 @@ struct Worker {
 
   std::vector<int64_t> next_origin = origin;  // Of what it fetches ahead.
   Lookahead ahead{};
+  std::optional<typename OverlapAdd<T>::Stretch> stretch{};
 
   [[nodiscard]] Work<T> work() { return {work_memory.data<T>(), &ahead}; }
 };
@@ -85,6 +90,7 @@ class SpectralPass : public backend::Executable {
           folded ? backend::loading(load.shape, result_dtype(load), folded->row.access) : load);
     }
     if (spectral.middle) middle_.emplace(*spectral.middle, other_axis, last_);
+    if (spectral.overlap) overlap_.emplace(spectral);
     const double transform = transform_cost(spectral);
     work_ = store_.cost() + (middle_ ? middle_->cost() + transform : 0);
     for (const Routine& load : loads_) work_ += load.cost() + transform;
@@ -94,6 +100,7 @@ class SpectralPass : public backend::Executable {
 
   [[nodiscard]] int64_t footprint_bytes() const override {
     int64_t bytes = store_.footprint_bytes() + (middle_ ? middle_->footprint_bytes() : 0);
+    if (overlap_) bytes += overlap_->footprint_bytes();
     for (const Routine& load : loads_) bytes += load.footprint_bytes();
     return bytes;
   }
@@ -107,21 +114,30 @@ class SpectralPass : public backend::Executable {
                                {},
                                {store_, bindings},
                                std::vector<int64_t>(shape_.size()),
-                               {operands_ + (middle_ ? 1 : 0) + spares, staging_points},
+                               {first_spare() + spares, staging_points},
                                Block(work_numbers * sizeof(T))};
               for (const Routine& load : loads_) worker.loads.emplace_back(load, bindings);
               if (middle_) worker.middle.emplace(*middle_, bindings);
+              if (overlap_) worker.stretch.emplace(*overlap_, bindings);
               return worker;
             }};
   }
 
   // Calls body(worker, cell) for each cell of a grid over the rows. Those that add to one sum run
-  // in order, on one thread.
+  // in order, on one thread. If they overlap, a cell has so many `frames`.
   template <typename Body>
-  void for_each_cell(Team<Worker<T>>& team, const Grid& grid, const Body& body) const {
+  void for_each_cell(Team<Worker<T>>& team, const Grid& grid, const Body& body,
+                     int64_t frames = 1) const {
+    if (overlap_) return for_each_stretch(team, grid, body, frames, overlap_->depth());
     const int64_t tasks = grid.cells() / steps_;
-    team.for_each(tasks, [&](Worker<T>& worker, int64_t task) {
-      for (int64_t cell = task; cell < grid.cells(); cell += tasks) body(worker, cell);
+    // The end of streaming waits for memory, so it comes only after a batch.
+    const bool may_stream = streaming_.is_large();
+    const int64_t batch = may_stream ? std::clamp<int64_t>(tasks / (32 * team.size()), 1, 64) : 1;
+    team.for_each(ceil_div(tasks, batch), [&](Worker<T>& worker, int64_t number) {
+      for (int64_t task = number * batch; task < std::min((number + 1) * batch, tasks); ++task) {
+        for (int64_t cell = task; cell < grid.cells(); cell += tasks) body(worker, cell);
+      }
+      if (may_stream) fft_kernels<T>().end_streaming();
     });
   }
 
@@ -141,6 +157,23 @@ class SpectralPass : public backend::Executable {
   static Points<T> points_of(Parts<T> staged, bool is_real, int64_t pitch = 0) {
     return is_real ? Points<T>::real(staged.re, pitch) : Points<T>::deinterleaved(staged, pitch);
   }
+  // Runs the store on whole rows, with the worker's inputs. An overlap-add takes the first spare.
+  void store_rows(Worker<T>& worker, const Tile& tile) const {
+    if (!worker.stretch) return worker.store.run(tile, worker.inputs);
+    const Parts<T> frames = worker.staging[first_spare()];
+    worker.store.run(tile, worker.inputs, frames);
+    for (int64_t frame = 0; frame < tile.outer.count; ++frame)
+      worker.stretch->add(frames + frame * tile.pitch);
+  }
+  // Takes bins up to n / 2.
+  void store_weighted(const WeightedStore& store, const Worker<T>& worker, Parts<T> bins,
+                      const Points<T>& to) const {
+    const auto table = [&](int part) {
+      return reinterpret_cast<T*>(worker.inputs[store.slots[part]].re);
+    };
+    fft_kernels<T>().real_products(bins, {table(0), table(1)}, n_, to);
+  }
+  [[nodiscard]] int first_spare() const { return operands_ + (middle_ ? 1 : 0); }
   static void store(Worker<T>& worker, const Tile& tile, AnyParts values) {
     worker.store.run(tile, {&values, 1});
   }
@@ -158,8 +191,34 @@ class SpectralPass : public backend::Executable {
   std::vector<Prefetcher> load_prefetchers_;
   Prefetcher store_prefetcher_;
   Streaming streaming_;
+  std::optional<OverlapAdd<T>> overlap_;
 
  private:
+  // A stretch starts with the frames before it that reach it, which are transformed twice.
+  template <typename Body>
+  void for_each_stretch(Team<Worker<T>>& team, const Grid& grid, const Body& body, int64_t frames,
+                        int64_t depth) const {
+    const int64_t cells = ceil_div(shape_[last_ - 1], frames);
+    const int64_t lead = ceil_div(depth - 1, frames);
+    const int64_t rows = grid.cells() / cells;
+    const int64_t wanted = ceil_div(4 * team.size(), rows);
+    const int64_t stretches =
+        team.size() == 1 ? 1 : std::clamp<int64_t>(cells / (8 * lead + 1), 1, wanted);
+    team.for_each(rows * stretches, [&](Worker<T>& worker, int64_t task) {
+      const int64_t row = task / stretches * cells;
+      const int64_t first = task % stretches * cells / stretches;
+      const int64_t end = (task % stretches + 1) * cells / stretches;
+      const int64_t start = std::max<int64_t>(first - lead, 0);
+      grid.locate(row + start, worker.origin);
+      worker.stretch->begin(worker.origin, first * frames);
+      for (int64_t cell = start; cell < end; ++cell) {
+        core::stop_if_asked();
+        body(worker, row + cell);
+      }
+      worker.stretch->end();
+    });
+  }
+
   double work_;
 };
 

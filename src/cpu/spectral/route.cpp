@@ -26,6 +26,7 @@ bool fits_cache(int64_t n, Line line, int64_t rows) {
 constexpr int64_t longest_across = 256;
 // So do those of up to so many points that would leave lanes unused along a row.
 constexpr int64_t most_uneven_points_across = 1024;
+constexpr double most_passes_across = 13;  // A large prime is then quicker by Bluestein's method.
 constexpr int64_t longest_strided_across = 16384;
 
 bool fills_lanes_along(int64_t points, int64_t lanes) {
@@ -69,9 +70,11 @@ Route route_for_matrices(const Spectral& spectral) {
   const int last = static_cast<int>(load.shape.size()) - 1;
   const int64_t n = backend::transform_length(spectral);
   const int64_t m = load.shape[last - 1];
-  // Columns should lie side by side in memory, but a real transform must go first.
+  // Columns should lie side by side in memory, but a real transform must go first. With no way
+  // back, one end is transposed, and that is best the load.
   const bool is_real = line_of(spectral) != Line::complex;
-  if (is_real || backend::is_denser(load, last - 1, last)) {
+  if (is_real || (spectral.middle ? backend::is_denser(load, last - 1, last)
+                                  : !backend::is_denser(spectral.store, last - 1, last))) {
     return by_split<T>(spectral, {n, m, is_real, false}, last);
   }
   return by_split<T>(spectral, {m, n, false, false}, last - 1);
@@ -84,7 +87,8 @@ Route route_for_rows(const Spectral& spectral) {
   const int64_t n = backend::transform_length(spectral);
   const Line line = line_of(spectral);
   const int64_t lanes = fft_kernels<T>().lanes;
-  const int axis = choose_axis(load, backend::sums_rows(spectral) ? 1 : 0, last, lanes);
+  const int first_axis = spectral.overlap ? last - 1 : backend::sums_rows(spectral) ? 1 : 0;
+  const int axis = choose_axis(load, first_axis, last, lanes);
   const int64_t rows = load.shape[axis];
   const int64_t points = RowFft<T>::points_for(n, line);
   const bool has_many_rows = 2 * rows > lanes;
@@ -92,8 +96,8 @@ Route route_for_rows(const Spectral& spectral) {
   const bool is_cached = fits_cache<T>(n, line, core::element_count(load.shape) / load.shape[last]);
 
   const bool is_dense = suits_dense<T>(spectral, n, has_many_rows);
-  const bool is_uneven =
-      is_smooth(points) && !fills_lanes_along(points, lanes) && !stays_in_registers<T>(n, line);
+  const bool is_uneven = is_smooth(points) && passes_cost(points) < most_passes_across &&
+                         !fills_lanes_along(points, lanes) && !stays_in_registers<T>(n, line);
   const bool prefers_across =
       is_too_short ||
       (is_uneven &&
@@ -101,7 +105,7 @@ Route route_for_rows(const Spectral& spectral) {
                             : rows >= 2 * lanes && points <= most_uneven_points_across));
   constexpr int64_t shortest_split = 2048;
   const std::optional<Split> split =
-      is_cached && (n < shortest_split || (is_smooth(n) && n % 2 == 0))
+      is_cached && (spectral.overlap || n < shortest_split || (is_smooth(n) && n % 2 == 0))
           ? std::nullopt
           : choose_split(n, line != Line::complex, lanes);
   const bool prefers_split = split && (!is_cached || suits_split<T>(*split, points));
@@ -140,6 +144,11 @@ bool takes_real_transform(DType dtype, int64_t n) {
   constexpr int64_t surely_cached = 1024;
   return n <= surely_cached ||
          (dtype == complex64 ? has_real_route<float>(n) : has_real_route<double>(n));
+}
+
+bool adds_overlaps(DType dtype, int64_t n) {
+  return dtype == complex64 ? fits_cache<float>(n, Line::complex, 1)
+                            : fits_cache<double>(n, Line::complex, 1);
 }
 
 std::optional<double> filter_cost(int64_t length, int64_t width) {

@@ -21,7 +21,9 @@ class SplitPass final : public LongPass<T> {
         hub_numbers_(SplitFft<T>::hub_numbers(split)),
         columns_(split.width, split.height, fft_kernels<T>().lanes,
                  (split.is_real ? 1 : 2) * sizeof(T)),
-        bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T)) {
+        // A real row's bins start anywhere in a cache line.
+        bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T),
+               split.is_row && split.is_real ? 4 : 2) {
     const auto unbounded = [](const std::optional<ContiguousAccess>& end) {
       return end && end->access.bounds.empty() ? end : std::nullopt;
     };
@@ -30,7 +32,7 @@ class SplitPass final : public LongPass<T> {
     for (const backend::Program& load : spectral.loads)
       contiguous_loads_.push_back(split.is_row ? std::nullopt
                                                : unbounded(contiguous_load(load, axis)));
-    contiguous_store_ = unbounded(contiguous_store(spectral.store, axis));
+    contiguous_store_ = unbounded(contiguous_store(spectral.store, store_axis() - this->last_ - 1));
   }
 
   void run(const backend::Bindings& bindings) const override {
@@ -42,8 +44,7 @@ class SplitPass final : public LongPass<T> {
         fft->work_numbers());
     const int lanes = fft_kernels<T>().lanes;
     const bool streams = contiguous_store_ && !split.is_real && split.height % lanes == 0 &&
-                         split.width % lanes == 0 && (split.is_row || this->middle_) &&
-                         this->streaming_.pays(bindings, across_);
+                         split.width % lanes == 0 && this->streaming_.pays(bindings, store_axis());
     const bool starts_with_bins = this->is_real_ && this->inverse_;
     this->for_each_row(team, shared, [&](int64_t row, T* hubs, const Loop<T>& loop) {
       if (loop.alone != nullptr) fetch_ahead(*loop.alone, bindings, row, streams);
@@ -72,6 +73,15 @@ class SplitPass final : public LongPass<T> {
     T* hubs;
     bool streams;
   };
+
+  // That along which the last transforms' lanes lie.
+  [[nodiscard]] int store_axis() const {
+    return this->middle_ || (this->is_real_ && this->inverse_) ? across_ : down_;
+  }
+  // A long row's are too far apart to be written where they lie, unless they bypass the cache.
+  [[nodiscard]] bool stores_directly(const Task& task) const {
+    return contiguous_store_ && (task.streams || !this->split_.is_row);
+  }
 
   // What this row or matrix stores, and what the next one loads.
   void fetch_ahead(Worker<T>& worker, const backend::Bindings& bindings, int64_t row,
@@ -165,11 +175,14 @@ class SplitPass final : public LongPass<T> {
     }
   }
 
-  // The bins of a long complex row, straight to memory.
+  // Straight to memory.
   void store_bands(const Task& task) const {
     Worker<T>& worker = task.worker;
-    worker.origin.back() = task.strip.first;
-    Points<T> bins = columns_of(task, contiguous_store_).with_pitch(this->split_.height);
+    worker.origin[across_] = 0;
+    worker.origin[down_] = task.strip.first;
+    Points<T> bins = columns_of(task, contiguous_store_);
+    bins.pitch = this->split_.is_row ? this->split_.height
+                                     : contiguous_store_.value().access.index.strides[across_];
     bins.is_streamed = task.streams;
     bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
       task.fft.from_band(band, task.hubs, bins + column, this->inverse_, worker.work());
@@ -179,7 +192,7 @@ class SplitPass final : public LongPass<T> {
 
   void finish_bands(const Task& task) const {
     Worker<T>& worker = task.worker;
-    if (task.streams && !worker.middle) return store_bands(task);
+    if (stores_directly(task) && !worker.middle && !is_mirrored()) return store_bands(task);
     for (int k = 0; k < this->operands_; ++k) {
       const Points<T> staged = Points<T>::deinterleaved(worker.staging[k], task.strip.pitch);
       bands_.for_each_vector(task.strip, [&](int64_t band, int64_t column) {
@@ -195,7 +208,7 @@ class SplitPass final : public LongPass<T> {
       worker.middle->run(tile, spectra, worker.staging[this->operands_] + offset);
     });
     if (worker.middle) start_back(task, worker.staging[this->operands_]);
-    if (this->split_.is_real && !this->is_real_) store_images(task);
+    if (is_mirrored()) store_images(task);
   }
 
   // Where real samples are to give all their bins, those of the rows that no band has.
@@ -242,7 +255,7 @@ class SplitPass final : public LongPass<T> {
   void store_columns(const Task& task) const {
     Worker<T>& worker = task.worker;
     const Tile tile = columns_tile(worker, task.strip);
-    const bool is_direct = contiguous_store_ && (task.streams || !this->split_.is_row);
+    const bool is_direct = stores_directly(task);
     Points<T> staged = is_direct ? columns_of(task, contiguous_store_) : columns_of(task, {});
     staged.is_streamed = task.streams;
     columns_.for_each_vector(task.strip, [&](int64_t vector, int64_t column) {
@@ -252,6 +265,7 @@ class SplitPass final : public LongPass<T> {
     if (!is_direct) this->store(worker, tile, worker.staging[0]);
   }
 
+  [[nodiscard]] bool is_mirrored() const { return this->split_.is_real && !this->is_real_; }
   [[nodiscard]] bool is_back_inverse() const { return this->is_real_ || !this->inverse_; }
 
   int down_;

@@ -20,7 +20,7 @@ class Streaming {
 
  private:
   std::optional<backend::Access> store_;
-  std::int64_t element_bytes_;
+  std::int64_t element_bytes_ = 0;
   std::vector<int> loaded_buffers_;
 };
 
