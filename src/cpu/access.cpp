@@ -2,11 +2,28 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 namespace cisoid::cpu {
 namespace {
 
 using backend::Bound;
+
+// For the calls that each block makes.
+[[gnu::always_inline]] inline Indices indices_in(const backend::Affine& index,
+                                                 const Window& window) {
+  const Tile& tile = window.tile;
+  const auto stride_of = [&](const Sweep& sweep) {
+    return sweep.count == 1 ? 0 : index.strides[sweep.axis] * sweep.step;
+  };
+  const Walk walk = {window.rows, window.count, window.pitch, stride_of(tile.outer),
+                     stride_of(tile.inner)};
+  int64_t first = index.offset + window.first_row * walk.row_stride + window.first * walk.stride;
+  for (std::size_t axis = 0; axis < index.strides.size(); ++axis) {
+    first += index.strides[axis] * tile.origin[axis];
+  }
+  return {first, walk};
+}
 
 struct Interval {
   int64_t begin = 0;
@@ -31,10 +48,10 @@ Interval narrowed(Interval interval, int64_t first, int64_t stride, int64_t size
 
 enum class Cover { none, part, whole };
 
-Cover cover(std::span<const Bound> bounds, const Window& window) {
+inline Cover cover(std::span<const Bound> bounds, const Window& window) {
   Cover result = Cover::whole;
   for (const Bound& bound : bounds) {
-    const auto [first, walk] = indices_of(bound.index, window);
+    const auto [first, walk] = indices_in(bound.index, window);
     const int64_t down = (walk.rows - 1) * walk.row_stride;
     const int64_t across = (walk.count - 1) * walk.stride;
     const int64_t low = first + std::min<int64_t>(down, 0) + std::min<int64_t>(across, 0);
@@ -136,6 +153,23 @@ Indices with_extra(Indices indices, const Columns& columns) {
   return indices;
 }
 
+// If one strided move covers the whole window.
+[[gnu::always_inline]] inline std::optional<Indices> strided_indices(const Transfer& transfer,
+                                                                     Cover covered,
+                                                                     const Window& window) {
+  if (covered != Cover::whole || !is_affine(transfer)) return std::nullopt;
+  if (transfer.columns.empty()) return indices_in(transfer.access.index, window);
+  if (transfer.columns.size() > 1 || has_absent_columns(transfer)) return std::nullopt;
+  return with_extra(indices_of(transfer.access.index, window), transfer.columns[0]);
+}
+
+bool lies_as_in_register(const Transfer& transfer, const Walk& walk) {
+  return transfer.element.parts == 1 && walk.stride == 1 && walk.count == walk.pitch &&
+         (walk.rows == 1 || walk.row_stride == walk.pitch) &&
+         walk.rows * walk.count % max_lanes == 0 &&
+         transfer.access.alignment >= transfer.element.part_bytes;
+}
+
 template <bool Store>
 void move(const Transfer& transfer, Cover covered, const Window& window, AnyParts parts) {
   const auto move_rectangle = [&](const Indices& indices, int64_t row, int64_t rows,
@@ -173,31 +207,34 @@ void move(const Transfer& transfer, Cover covered, const Window& window, AnyPart
 }  // namespace
 
 Indices indices_of(const backend::Affine& index, const Window& window) {
-  const Tile& tile = window.tile;
-  const auto stride_of = [&](const Sweep& sweep) {
-    return sweep.count == 1 ? 0 : index.strides[sweep.axis] * sweep.step;
-  };
-  const Walk walk = {window.rows, window.count, window.pitch, stride_of(tile.outer),
-                     stride_of(tile.inner)};
-  int64_t first = index.offset + window.first_row * walk.row_stride + window.first * walk.stride;
-  for (std::size_t axis = 0; axis < index.strides.size(); ++axis) {
-    first += index.strides[axis] * tile.origin[axis];
-  }
-  return {first, walk};
+  return indices_in(index, window);
 }
 
-void load(const Transfer& transfer, const Window& window, AnyParts to) {
+AnyParts load(const Transfer& transfer, const Window& window, AnyParts to, bool may_stay) {
   const Cover covered = cover(transfer.access.bounds, window);
+  if (const auto indices = strided_indices(transfer, covered, window);
+      indices && window.count == window.pitch) {
+    std::byte* const memory = transfer.buffer + indices->first * transfer.element.bytes();
+    if (may_stay && lies_as_in_register(transfer, indices->walk)) return {memory, nullptr};
+    transfer.move(to, memory, indices->walk);
+    return to;
+  }
   if (covered != Cover::whole || window.count < window.pitch || has_absent_columns(transfer)) {
     const int64_t bytes = window.size() * transfer.element.part_bytes;
     std::memset(to.re, 0, bytes);
     if (transfer.element.parts == 2) std::memset(to.im, 0, bytes);
   }
   move<false>(transfer, covered, window, to);
+  return to;
 }
 
 void store(const Transfer& transfer, const Window& window, AnyParts from) {
-  move<true>(transfer, cover(transfer.access.bounds, window), window, from);
+  const Cover covered = cover(transfer.access.bounds, window);
+  if (const auto indices = strided_indices(transfer, covered, window)) {
+    return transfer.move(from, transfer.buffer + indices->first * transfer.element.bytes(),
+                         indices->walk);
+  }
+  move<true>(transfer, covered, window, from);
 }
 
 void mark_inside(std::span<const Bound> bounds, const Window& window, AnyParts to) {
@@ -211,18 +248,11 @@ void mark_inside(std::span<const Bound> bounds, const Window& window, AnyParts t
 }
 
 std::byte* block_in_memory(const Transfer& transfer, const Window& window) {
-  if (transfer.element.parts == 2 || !is_affine(transfer) || window.size() % max_lanes != 0 ||
-      window.count < window.pitch || transfer.columns.size() > 1 || has_absent_columns(transfer)) {
-    return nullptr;
-  }
-  const int bytes = transfer.element.part_bytes;
-  Indices indices = indices_of(transfer.access.index, window);
-  if (!transfer.columns.empty()) indices = with_extra(indices, transfer.columns[0]);
-  const auto& [first, walk] = indices;
-  const bool is_in_place = walk.stride == 1 && (walk.rows == 1 || walk.row_stride == walk.pitch) &&
-                           transfer.access.alignment >= bytes &&
-                           cover(transfer.access.bounds, window) == Cover::whole;
-  return is_in_place ? transfer.buffer + first * bytes : nullptr;
+  if (transfer.element.parts == 2) return nullptr;
+  const auto indices = strided_indices(transfer, cover(transfer.access.bounds, window), window);
+  return indices && lies_as_in_register(transfer, indices->walk)
+             ? transfer.buffer + indices->first * transfer.element.bytes()
+             : nullptr;
 }
 
 bool try_copy(const Transfer& from, const Transfer& to, const Window& window) {

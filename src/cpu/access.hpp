@@ -59,8 +59,9 @@ struct Transfer {
   std::span<const Columns> columns{};
 };
 
-// Both loads and mark_inside give zero between the rows.
-void load(const Transfer& transfer, const Window& window, AnyParts to);
+// Both loads and mark_inside give zero between the rows. A load returns where its values are: at
+// `to`, or if they may stay there, at their block_in_memory.
+AnyParts load(const Transfer& transfer, const Window& window, AnyParts to, bool may_stay);
 void store(const Transfer& transfer, const Window& window, AnyParts from);
 void mark_inside(std::span<const backend::Bound> bounds, const Window& window, AnyParts to);
 

@@ -28,15 +28,18 @@ Evaluator::Evaluator(const Routine& routine, const backend::Bindings& bindings)
       bindings_(&bindings),
       registers_(routine.register_count_ * routine.register_bytes_),
       values_(routine.steps_.size()),
+      columns_(routine.linear_.empty() ? 0 : most_strips),
       linear_(routine.linear_.empty() ? 0 : most_strips * values_.size()) {}
 
 AnyParts Evaluator::run_block(const Tile& tile, std::span<const AnyParts> inputs) {
+  compute_scalars(tile);
   run_window({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch}, inputs, 0, {});
   const Value result = routine_->program_.result;
   return result == no_value ? AnyParts{} : values_[result];
 }
 
 void Evaluator::run(const Tile& tile, std::span<const AnyParts> inputs, AnyParts result) {
+  compute_scalars(tile);
   if (routine_->is_copy_ &&
       copy_at_once({tile, 0, 0, tile.outer.count, tile.inner.count, tile.pitch}))
     return;
@@ -67,9 +70,9 @@ void Evaluator::run_window(const Window& window, std::span<const AnyParts> input
   const int result_bytes = result.re == nullptr ? 0 : part_bytes(result_dtype(program));
   result = result.after_bytes(offset * result_bytes);
 
-  compute_scalars(window);
-  follow_linear(window);
-  spread_scalars(size);
+  if (!linear_.empty()) follow_linear(window);
+  spread_scalars(routine_->constants_, constants_spread_, size);
+  spread_scalars(routine_->uniforms_, uniforms_spread_, size);
   const Value direct = result.re != nullptr && size % max_lanes == 0 ? program.result : no_value;
   for (const Value value : routine_->varying_) {
     const Routine::Step& step = routine_->steps_[value];
@@ -106,37 +109,36 @@ void Evaluator::run_window(const Window& window, std::span<const AnyParts> input
   }
 }
 
-void Evaluator::compute_scalars(const Window& window) {
-  const Window point = {window.tile, window.first_row, window.first, 1, 1, 1};
+void Evaluator::compute_scalars(const Tile& tile) {
+  if (has_constants_ && routine_->uniforms_.empty()) return;
+  const Window point = {tile, 0, 0, 1, 1, 1};
   const auto compute_each = [&](const std::vector<Value>& values) {
     for (const Value value : values)
       values_[value] = compute(value, point, registers_of(routine_->steps_[value]));
   };
   if (!std::exchange(has_constants_, true)) compute_each(routine_->constants_);
   compute_each(routine_->uniforms_);
+  uniforms_spread_ = {};
 }
 
-void Evaluator::spread_scalars(int64_t size) {
-  for (const Value value : routine_->uniforms_) {
-    if (strips_ == 0 || routine_->steps_[value].is_read) spread(value, size);
+inline void Evaluator::spread_scalars(const std::vector<Value>& values, Spread& done,
+                                      int64_t size) {
+  int64_t& done_size = strips_ == 0 ? done.of_all : done.of_read;
+  if (size <= done_size) return;
+  done_size = size;
+  for (const Value value : values) {
+    const Routine::Step& step = routine_->steps_[value];
+    if (step.is_spread && size > 1 && (strips_ == 0 || step.is_read)) spread(value, size);
   }
-  int64_t& done = strips_ == 0 ? constants_size_ : read_constants_size_;
-  if (size <= done) return;
-  for (const Value value : routine_->constants_) {
-    if (strips_ == 0 || routine_->steps_[value].is_read) spread(value, size);
-  }
-  done = size;
 }
 
 bool Evaluator::copy_at_once(const Window& window) {
-  compute_scalars(window);
-  follow_linear(window);
+  if (!linear_.empty()) follow_linear(window);
   return (strips_ > 0 || linear_.empty()) &&
          try_copy(load_of(routine_->program_.stores[0].value), store_of(0), window);
 }
 
 void Evaluator::follow_linear(const Window& window) {
-  if (linear_.empty()) return;
   const backend::Program& program = routine_->program_;
   int64_t begin = 0;
   for (strips_ = 0; strips_ < most_strips && begin < window.count; ++strips_) {
@@ -144,17 +146,21 @@ void Evaluator::follow_linear(const Window& window) {
     LinearStrip strip(window.rows, window.count - begin);
     for (const Value value : routine_->linear_) {
       const Instruction& instruction = program.code[value];
-      if (!routine_->steps_[value].is_linear) {
-        values[value] = {integer_at(values_[value].re, instruction.dtype)};
-        continue;
+      if (routine_->steps_[value].is_linear) {
+        if (instruction.opcode == Opcode::index) {
+          const auto [first, walk] = indices_of(instruction.access.index, window);
+          values[value] = {first + begin * walk.stride, walk.row_stride, walk.stride};
+        }
+        strip.compute(program, value, values);
+      } else {
+        values[value] = strip.scalar(integer_at(values_[value].re, instruction.dtype));
       }
-      if (instruction.opcode == Opcode::index) {
-        const auto [first, walk] = indices_of(instruction.access.index, window);
-        values[value] = {first + begin * walk.stride, walk.row_stride, walk.stride};
-      }
-      strip.compute(program, value, values);
+      if (strip.columns() == 0) break;
     }
-    if (strip.columns() == 0) break;
+    // The first and the last strips may be narrow. One between them foretells the rest.
+    const int64_t reach =
+        strips_ < 2 ? window.count : begin + strip.columns() * (most_strips - strips_);
+    if (strip.columns() == 0 || reach < window.count) break;
     columns_[strips_].begin = begin;
     columns_[strips_].end = begin += strip.columns();
   }
@@ -200,14 +206,9 @@ AnyParts Evaluator::compute(Value value, const Window& window, AnyParts to) {
     }
     case Opcode::inside: mark_inside(instruction.access.bounds, window, to); break;
     case Opcode::load: {
-      const Transfer transfer = load_of(value);
       // A first store might overwrite memory that a second one has yet to read.
       const int readers = std::ssize(program.stores) + (program.result == no_value ? 0 : 1);
-      if (std::byte* block = readers == 1 ? block_in_memory(transfer, window) : nullptr) {
-        return {block, nullptr};
-      }
-      load(transfer, window, to);
-      break;
+      return load(load_of(value), window, to, readers == 1);
     }
     case Opcode::cast:
     case Opcode::apply: {
@@ -222,7 +223,6 @@ AnyParts Evaluator::compute(Value value, const Window& window, AnyParts to) {
 
 void Evaluator::spread(Value value, int64_t size) {
   const Routine::Step& step = routine_->steps_[value];
-  if (!step.is_spread || size == 1) return;
   const AnyParts parts = values_[value];
   const int bytes = step.element.part_bytes;
   backend::ScalarBytes element;

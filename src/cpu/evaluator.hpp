@@ -1,7 +1,6 @@
 // The interpreter of programs. Each instruction computes a whole block of points into registers.
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -24,10 +23,17 @@ class Evaluator {
   void run(const Tile& tile, std::span<const AnyParts> inputs, AnyParts result = {});
 
  private:
+  // Over how many points scalars have been spread: all of them, and those that are read in any
+  // case.
+  struct Spread {
+    int64_t of_all = 0;
+    int64_t of_read = 0;
+  };
+
   void run_window(const Window& window, std::span<const AnyParts> inputs, int64_t offset,
                   AnyParts result);
-  void compute_scalars(const Window& window);
-  void spread_scalars(int64_t size);
+  void compute_scalars(const Tile& tile);
+  void spread_scalars(const std::vector<backend::Value>& values, Spread& done, int64_t size);
   bool copy_at_once(const Window& window);
   // Cuts the window into strips where the linear steps are linear, if a few will do.
   void follow_linear(const Window& window);
@@ -42,18 +48,17 @@ class Evaluator {
   [[nodiscard]] Transfer transfer_of(const backend::Access& access, Element element,
                                      MoveKernel move) const;
 
-  static constexpr int most_strips = 4;
+  static constexpr int most_strips = 10;
 
   const Routine* routine_;
   const backend::Bindings* bindings_;
   Block registers_;
   std::vector<AnyParts> values_;
   bool has_constants_ = false;
-  // How far the constants have been spread: all of them, and those that are read in any case.
-  int64_t constants_size_ = 0;
-  int64_t read_constants_size_ = 0;
+  Spread constants_spread_;
+  Spread uniforms_spread_;
   int strips_ = 0;  // None where the linear steps are computed point by point.
-  std::array<Columns, most_strips> columns_{};
+  std::vector<Columns> columns_;
   std::vector<Linear> linear_;  // Each value, for one strip after another.
 };
 

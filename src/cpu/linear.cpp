@@ -13,7 +13,7 @@ using backend::Opcode;
 using std::int64_t;
 
 // Operands stay under this, so no step here overflows.
-constexpr int64_t largest = int64_t{1} << 46;
+constexpr int64_t largest = int64_t{1} << 44;
 
 Linear operator+(Linear a, Linear b) {
   return {a.first + b.first, a.row_stride + b.row_stride, a.stride + b.stride};
@@ -26,9 +26,9 @@ Linear operator-(Linear a, Linear b) { return a + b * -1; }
 bool is_constant(Linear x) { return x.row_stride == 0 && x.stride == 0; }
 Linear truth(bool holds) { return {holds ? 1 : 0}; }
 
-double magnitude(Linear x, int64_t rows = 1, int64_t columns = 1) {
-  const auto size = [](int64_t number) { return std::abs(static_cast<double>(number)); };
-  return size(x.first) + size(x.row_stride) * size(rows) + size(x.stride) * size(columns);
+// A block has few enough rows and columns for this not to overflow.
+int64_t magnitude(Linear x, int64_t rows = 1, int64_t columns = 1) {
+  return std::abs(x.first) + std::abs(x.row_stride) * rows + std::abs(x.stride) * columns;
 }
 
 }  // namespace
@@ -52,26 +52,27 @@ bool may_be_linear(const backend::Instruction& instruction) {
                                      where, floor_divide, remainder});
 }
 
+Linear LinearStrip::scalar(int64_t number) {
+  if (number >= largest || number <= -largest) columns_ = 0;
+  return {number};
+}
+
 void LinearStrip::compute(const backend::Program& program, backend::Value value,
                           std::span<Linear> values) {
   const backend::Instruction& instruction = program.code[value];
-  Linear operands[3];
-  for (int k = 0; k < 3 && instruction.operands[k] != no_value; ++k) {
-    operands[k] = values[instruction.operands[k]];
-    // Only a scalar has not been checked.
-    if (operands[k].first > largest || operands[k].first < -largest) columns_ = 0;
-  }
-  if (columns_ == 0) return;
-  if (instruction.opcode == Opcode::cast) values[value] = operands[0];
+  const auto operand = [&](int k) -> const Linear& {
+    return values[instruction.operands[k] == no_value ? value : instruction.operands[k]];
+  };
+  if (instruction.opcode == Opcode::cast) values[value] = operand(0);
   if (instruction.opcode == Opcode::apply) {
     const bool is_unsigned = program.code[instruction.operands[0]].dtype == uint64;
-    values[value] = apply(instruction, is_unsigned, operands[0], operands[1], operands[2]);
+    values[value] = apply(instruction, is_unsigned, operand(0), operand(1), operand(2));
   }
   if (instruction.dtype != bool_ && !fits(values[value], instruction.dtype)) columns_ = 0;
 }
 
-Linear LinearStrip::apply(const backend::Instruction& instruction, bool is_unsigned, Linear a,
-                          Linear b, Linear c) {
+inline Linear LinearStrip::apply(const backend::Instruction& instruction, bool is_unsigned,
+                                 Linear a, Linear b, Linear c) {
   const auto is_less = [&](Linear x, Linear y) {
     // What is negative here is huge as an unsigned number.
     if (is_unsigned && is_negative(x) != is_negative(y)) return is_negative(y);
@@ -95,13 +96,15 @@ Linear LinearStrip::apply(const backend::Instruction& instruction, bool is_unsig
     default: break;
   }
   if (!is_constant(b)) std::swap(a, b);
-  if (is_constant(b) && magnitude(a) * magnitude(b) < double{largest}) return a * b.first;
+  if (is_constant(b) &&
+      static_cast<double>(magnitude(a)) * static_cast<double>(magnitude(b)) < double{largest})
+    return a * b.first;
   columns_ = 0;
   return {};
 }
 
 // As at the strip's first point.
-bool LinearStrip::is_negative(Linear x) {
+inline bool LinearStrip::is_negative(Linear x) {
   const bool holds = x.first < 0;
   if (holds) x = Linear{-1} - x;
   const int64_t lowest = x.first + std::min<int64_t>((rows_ - 1) * x.row_stride, 0);
@@ -121,7 +124,9 @@ Linear LinearStrip::floor_divide(Linear a, Linear b) {
     columns_ = 0;
     return {};
   }
-  const auto whole = [&](int64_t stride) { return stride % divisor == 0 ? stride / divisor : 0; };
+  const auto whole = [&](int64_t stride) {
+    return std::abs(stride) >= divisor && stride % divisor == 0 ? stride / divisor : 0;
+  };
   const Linear quotient = {a.first / divisor - (a.first % divisor < 0 ? 1 : 0), whole(a.row_stride),
                            whole(a.stride)};
   const Linear rest = a - quotient * divisor;
@@ -130,8 +135,9 @@ Linear LinearStrip::floor_divide(Linear a, Linear b) {
   return quotient;
 }
 
-bool LinearStrip::fits(Linear x, DType dtype) const {
-  return magnitude(x, rows_, columns_) < (dtype == int32 ? 0x1p31 : double{largest});
+inline bool LinearStrip::fits(Linear x, DType dtype) const {
+  return magnitude(x) < largest &&
+         magnitude(x, rows_, columns_) < (dtype == int32 ? int64_t{1} << 31 : largest);
 }
 
 }  // namespace cisoid::cpu

@@ -25,7 +25,8 @@ class LinearStrip {
  public:
   LinearStrip(std::int64_t rows, std::int64_t columns) : rows_(rows), columns_(columns) {}
 
-  // `values` has the operands. An index instruction's own value must be there already.
+  Linear scalar(std::int64_t number);
+  // `values` has the operands, and an index instruction's own value. The strip must not be empty.
   void compute(const backend::Program& program, backend::Value value, std::span<Linear> values);
 
   // Zero if a value was not linear.

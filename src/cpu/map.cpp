@@ -40,6 +40,37 @@ std::pair<Sweep, Sweep> choose_sweeps(const backend::Program& program) {
   return {rows_of_block(shape, outer, across), across};
 }
 
+// Whether an instruction treats the two parts of contiguous complex numbers alike.
+bool is_partwise(const backend::Program& program, const backend::Instruction& instruction) {
+  using backend::Op;
+  using backend::Opcode;
+  if (!is_complex(instruction.dtype)) return instruction.opcode == Opcode::scalar;
+  if (instruction.opcode != Opcode::apply) return instruction.opcode == Opcode::load;
+  const Op op = instruction.op;
+  if (op == Op::multiply || op == Op::divide)
+    return !is_complex(program.code[instruction.operands[1]].dtype);
+  return op == Op::add || op == Op::subtract || op == Op::negative;
+}
+
+// Such a program runs on twice as many real numbers, which need not be taken apart.
+backend::Program on_real_numbers_if_partwise(backend::Program program) {
+  bool is_eligible =
+      std::ranges::all_of(program.code, [&](const auto& one) { return is_partwise(program, one); });
+  for_each_access(program, [&](const backend::Access& access, DType dtype) {
+    is_eligible &= is_complex(dtype) && access.index.strides.back() == 1 && access.bounds.empty() &&
+                   access.extra == backend::no_value && access.predicate == backend::no_value;
+  });
+  if (!is_eligible) return program;
+  program.shape.back() *= 2;
+  for (backend::Instruction& instruction : program.code)
+    instruction.dtype = core::real_type(instruction.dtype);
+  backend::for_each_affine(program, [](backend::Affine& index) {
+    index.offset *= 2;
+    for (std::size_t axis = 0; axis + 1 < index.strides.size(); ++axis) index.strides[axis] *= 2;
+  });
+  return program;
+}
+
 // A task is several blocks, one after the other.
 std::pair<Sweep, Sweep> sweeps_of_task(const Shape& shape, std::pair<Sweep, Sweep> block,
                                        int64_t blocks) {
@@ -64,8 +95,8 @@ class MapPass final : public backend::Executable {
       std::vector<int64_t> origin;
     };
     const Shape& shape = routine_.program().shape;
-    Team<Worker> team(threads_for(routine_.cost() * core::element_count(shape)), [&] {
-      return Worker{{routine_, bindings}, std::vector<int64_t>(shape.size())};
+    Team<Worker> team(threads_for(routine_.cost() * core::element_count(shape)), [this, &bindings] {
+      return Worker{{routine_, bindings}, std::vector<int64_t>(routine_.program().shape.size())};
     });
     team.for_each(grid_.cells(), [&](Worker& worker, int64_t cell) {
       grid_.locate(cell, worker.origin);
@@ -91,7 +122,8 @@ class MapPass final : public backend::Executable {
 }  // namespace
 
 std::unique_ptr<backend::Executable> prepare(const backend::Map& map) {
-  return std::make_unique<MapPass>(map.program, choose_sweeps(map.program));
+  const backend::Program program = on_real_numbers_if_partwise(map.program);
+  return std::make_unique<MapPass>(program, choose_sweeps(program));
 }
 
 }  // namespace cisoid::cpu

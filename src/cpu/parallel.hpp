@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -21,26 +22,33 @@ inline int threads_for(double work) {
 template <typename Worker>
 class Team {
  public:
-  Team(int threads, std::function<Worker()> make) : make_(std::move(make)), workers_(threads) {}
+  Team(int threads, std::function<Worker()> make) : make_(std::move(make)), others_(threads - 1) {}
 
   // Calls body(worker, task) for each task in [0, count).
   template <typename Body>
   void for_each(std::int64_t count, const Body& body) {
     core::parallel_ranges(size(), count, [&](int thread, std::int64_t first, std::int64_t last) {
-      std::unique_ptr<Worker>& worker = workers_[thread];
-      if (!worker) worker = std::make_unique<Worker>(make_());
+      Worker& worker = worker_of(thread);
       for (std::int64_t task = first; task < last; ++task) {
         if (task != 0) core::stop_if_asked();
-        body(*worker, task);
+        body(worker, task);
       }
     });
   }
 
-  [[nodiscard]] int size() const { return static_cast<int>(workers_.size()); }
+  [[nodiscard]] int size() const { return static_cast<int>(others_.size()) + 1; }
 
  private:
+  Worker& worker_of(int thread) {
+    if (thread == 0) return first_ ? *first_ : first_.emplace(make_());
+    std::unique_ptr<Worker>& worker = others_[thread - 1];
+    if (!worker) worker = std::make_unique<Worker>(make_());
+    return *worker;
+  }
+
   std::function<Worker()> make_;
-  std::vector<std::unique_ptr<Worker>> workers_;
+  std::vector<std::unique_ptr<Worker>> others_;
+  alignas(64) std::optional<Worker> first_;  // The others read the lines above.
 };
 
 }  // namespace cisoid::cpu

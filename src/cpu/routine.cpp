@@ -18,17 +18,33 @@ using backend::Op;
 using backend::Opcode;
 using backend::Value;
 
-bool only_regroups_parts(const backend::Program& program, const Instruction& instruction) {
+bool only_renames(const backend::Program& program, const Instruction& instruction) {
+  if (instruction.opcode == Opcode::cast) {
+    const DType from = program.code[instruction.operands[0]].dtype;
+    return is_integer(from) && is_integer(instruction.dtype) &&
+           itemsize(from) == itemsize(instruction.dtype);
+  }
   if (instruction.opcode != Opcode::apply) return false;
   const bool takes_part = instruction.op == Op::real || instruction.op == Op::imag;
   return instruction.op == Op::make_complex ||
          (takes_part && is_complex(program.code[instruction.operands[0]].dtype));
 }
 
+// These kernels, like those of arithmetic.hpp, read each point before they write it.
+bool is_complex_arithmetic(const Instruction& instruction) {
+  const Op op = instruction.op;
+  return instruction.opcode == Opcode::apply && is_complex(instruction.dtype) &&
+         (op == Op::add || op == Op::subtract || op == Op::multiply || op == Op::conj);
+}
+
 // A number in the unit of threads_for is a float.
 double cost_of(const Instruction& instruction) {
-  const bool is_costly = instruction.opcode == Opcode::apply && backend::is_costly(instruction.op);
-  return (is_costly ? 4 : 1) * std::max(itemsize(instruction.dtype) / 4.0, 0.5);
+  const Op op = instruction.opcode == Opcode::apply ? instruction.op : Op::add;
+  const bool divides = op == Op::floor_divide || op == Op::remainder || op == Op::hypot;
+  return (op == Op::power                     ? 12
+          : backend::is_costly(op) || divides ? 4
+                                              : 1) *
+         std::max(itemsize(instruction.dtype) / 4.0, 0.5);
 }
 
 // Whether one truth holds wherever another does.
@@ -121,7 +137,7 @@ void Routine::classify(int outer_axis, int inner_axis) {
                      [&](Value operand) { level = std::max(level, steps_[operand].level); });
     steps_[value].level = level;
     if (level != Level::varying) continue;
-    steps_[value].is_alias = only_regroups_parts(program_, instruction);
+    steps_[value].is_alias = only_renames(program_, instruction);
     if (steps_[value].is_alias) continue;
     cost_ += cost_of(instruction);
   }
@@ -223,7 +239,7 @@ void Routine::mark_linear() {
     Step& step = steps_[value];
     if (is_wanted[value]) linear_.push_back(value);
     step.is_linear = is_wanted[value] && step.level == Level::varying;
-    if (step.is_linear) cost_ -= cost_of(code[value]);
+    if (step.is_linear && !std::exchange(step.is_alias, false)) cost_ -= cost_of(code[value]);
     if (step.is_linear || step.has_linear_access) {
       for_each_operand(code[value], [&](Value operand) { is_wanted[operand] = true; });
     }
@@ -297,14 +313,15 @@ void Routine::allocate_registers() {
     if (instruction.opcode == Opcode::input) continue;
     Step& step = steps_[value];
     // Writing over an operand keeps fewer registers in the cache.
-    if (step.is_arithmetic) release_operands(value);
+    const bool overwrites = step.is_arithmetic || is_complex_arithmetic(instruction);
+    if (overwrites) release_operands(value);
     for (int part = 0; !step.is_alias && part < step.element.parts; ++part) {
       // Scalars are computed before the rest, so they share no register.
       if (idle.empty() || step.level != Level::varying) idle.push_back(register_count_++);
       step.registers[part] = idle.back();
       idle.pop_back();
     }
-    if (!step.is_arithmetic) release_operands(value);
+    if (!overwrites) release_operands(value);
   }
 }
 

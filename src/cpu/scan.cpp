@@ -129,7 +129,12 @@ class ScanPass final : public backend::Executable {
     Total own;
     sum_.fold(own.parts(), 0, {values, piece.count});
 
-    for (int64_t added = relay.added; added != number; added = relay.added) relay.added.wait(added);
+    // The wait is usually far shorter than a sleep.
+    int spins_left = 1 << 15;
+    for (int64_t added = relay.added; added != number; added = relay.added) {
+      if (spins_left == 0) relay.added.wait(added);
+      spins_left = std::max(spins_left - 1, 0);
+    }
     if (origin.back() == 0) relay.total = {};
     Total before = relay.total;
     sum_.merge(relay.total.parts(), own.parts(), 1);

@@ -113,27 +113,27 @@ CISOID_INLINE T nextafter(T from, T to) {
   return from != from ? from : to != to ? to : moved;
 }
 
-// Up to three powers of two. Only the last can round, since a step down stops short of the
-// subnormals.
+// Only the last product can round: a float's is exact in double, and a double's steps down stop
+// short of the subnormals.
 template <typename T>
 CISOID_INLINE T ldexp(T x, std::int64_t exponent) {
+  using std::int64_t;
+  const auto limited = [&](int64_t low, int64_t high) {
+    return exponent < low ? low : exponent > high ? high : exponent;
+  };
+  constexpr int64_t top = 1023;
+  const auto two_to = [](int64_t n) { return std::bit_cast<double>((n + top) << 52); };
   if constexpr (math::ComplexFloat<T>) {
     return {ldexp(x.re, exponent), ldexp(x.im, exponent)};
+  } else if constexpr (math::is_same<T, float>) {
+    return static_cast<float>(x * two_to(limited(-300, 300)));
   } else {
-    using Limits = std::numeric_limits<T>;
-    using Word = std::make_signed_t<BitsOf<T>>;
-    constexpr Word top = Limits::max_exponent - 1;
-    constexpr Word bottom = 1 - top;
-    constexpr Word down = bottom + Limits::digits;
-    const auto limited = [](auto n, auto low, auto high) {
-      return n < low ? low : n > high ? high : n;
-    };
-    const auto two_to = [](Word n) { return std::bit_cast<T>((n + top) << (Limits::digits - 1)); };
-    auto n = static_cast<Word>(
-        limited(exponent, std::int64_t{2 * down + bottom}, std::int64_t{3 * top}));
+    constexpr int64_t bottom = 1 - top;
+    constexpr int64_t down = bottom + 53;
+    int64_t n = limited(2 * down + bottom, 3 * top);
     CISOID_UNROLL
     for (int k = 0; k < 2; ++k) {
-      const Word step = (n > top ? top : 0) + (n < bottom ? down : 0);
+      const int64_t step = (n > top ? top : 0) + (n < bottom ? down : 0);
       x *= two_to(step);
       n -= step;
     }

@@ -94,6 +94,7 @@ struct Mover {
     const int64_t last = walk.count - lanes;
     // A processor does not foresee short rows that lie far apart.
     constexpr int64_t rows_ahead = 16;
+    constexpr int64_t bytes_ahead = 1024;
     const int64_t row_bytes = walk.count * element_bytes;
     const bool is_scattered =
         walk.rows > 1 && row_bytes <= 512 && std::abs(walk.row_stride) * element_bytes >= 1024;
@@ -105,6 +106,13 @@ struct Mover {
                  row_bytes);
       }
       for (int64_t i = 0; i < last; i += lanes) {
+        // Complex arrays are moved one at a time, and one stream alone leaves the bus half idle.
+        if (Width == 2 && !Reversed && row_bytes > bytes_ahead) {
+          CISOID_UNROLL
+          for (int64_t byte = 0; byte < lanes * element_bytes; byte += cache_line_bytes) {
+            __builtin_prefetch(memory + (element + i) * element_bytes + bytes_ahead + byte);
+          }
+        }
         vector<Reversed>(point + i, element + (Reversed ? -i : i));
       }
       vector<Reversed>(point + last, element + (Reversed ? -last : last));

@@ -25,14 +25,14 @@ HWY_INLINE void scan_in_turn(Sum& sum, AnyParts values, AnyParts sums, int64_t f
   }
 }
 
-// Lane i gets lane i - Distance, and the first lanes get zero.
+// Lane i gets lane i - Distance, and the first lanes get those of `before`.
 template <int Distance>
-HWY_INLINE hn::Vec<Doubles> moved_up(hn::Vec<Doubles> v) {
+HWY_INLINE hn::Vec<Doubles> moved_up(hn::Vec<Doubles> v, hn::Vec<Doubles> before) {
   const Doubles d;
   const hn::RebindToSigned<Doubles> di;
   const auto sources = hn::Max(hn::Iota(di, -Distance), hn::Zero(di));
-  return hn::IfThenZeroElse(hn::FirstN(d, Distance),
-                            hn::TableLookupLanes(v, hn::IndicesFromVec(d, sources)));
+  return hn::IfThenElse(hn::Not(hn::FirstN(d, Distance)),
+                        hn::TableLookupLanes(v, hn::IndicesFromVec(d, sources)), before);
 }
 
 HWY_INLINE hn::Vec<Doubles> last_lane(hn::Vec<Doubles> v) {
@@ -40,45 +40,45 @@ HWY_INLINE hn::Vec<Doubles> last_lane(hn::Vec<Doubles> v) {
   return hn::TableLookupLanes(v, hn::IndicesFromVec(Doubles(), hn::Set(di, double_lanes - 1)));
 }
 
-template <bool Compensated, int Distance = 1>
-HWY_INLINE Sums<Compensated> scan_of_lanes(Sums<Compensated> sums) {
+template <int Distance = 1>
+HWY_INLINE hn::Vec<Doubles> scan_of_lanes(hn::Vec<Doubles> v) {
   if constexpr (Distance < double_lanes) {
-    if constexpr (Distance == 1) {
-      sums.push(moved_up<Distance>(sums.total));
-    } else {
-      sums.merge({moved_up<Distance>(sums.total), moved_up<Distance>(sums.error)});
-    }
-    return scan_of_lanes<Compensated, 2 * Distance>(sums);
+    return scan_of_lanes<2 * Distance>(v + moved_up<Distance>(v, hn::Zero(Doubles())));
   } else {
-    return sums;
+    return v;
   }
 }
 
-// Returns how many points it has summed. That is none if a sum of doubles is not finite, which
-// might be for the order of its terms alone.
+// Sums of doubles are mended afterwards, by a second scan of how far each is from its neighbour
+// plus its term. Returns how many points it has summed. That is none if a sum of doubles is not
+// finite, which might be for the order of its terms alone.
 template <typename T, bool Naive>
 HWY_INLINE int64_t scan_by_vectors(math::Sum<T, Naive>& sum, const std::byte* values, double* sums,
                                    int64_t count) {
   const Doubles d;
-  constexpr bool compensated = math::Sum<T, Naive>::compensated;
-  Sums<compensated> before = {hn::Set(d, sum.total), hn::Set(d, sum.error)};
+  auto total = hn::Set(d, sum.total);
+  auto error = hn::Set(d, sum.error);
   auto zero_if_finite = hn::Zero(d);
   int64_t i = 0;
   for (; i + double_lanes <= count; i += double_lanes) {
-    const auto local = scan_of_lanes<compensated>({widened(load_terms<T>(values, i)), hn::Zero(d)});
-    Sums<compensated> running = before;
-    running.merge(local);
-    const auto rounded = compensated ? running.total + running.error : running.total;
-    hn::StoreU(rounded, d, sums + i);
-    if constexpr (compensated) {
-      zero_if_finite = hn::MulAdd(rounded, hn::Zero(d), zero_if_finite);
-      before = {last_lane(running.total), last_lane(running.error)};
+    const auto terms = widened(load_terms<T>(values, i));
+    const auto local = scan_of_lanes(terms);
+    auto running = total + local;
+    if constexpr (math::Sum<T, Naive>::compensated) {
+      Sums<true> step = {moved_up<1>(running, total), hn::Set(d, -0.0)};
+      step.push(terms);
+      const auto errors = error + scan_of_lanes((step.total - running) + step.error);
+      total = last_lane(running);
+      error = last_lane(errors);
+      running = running + errors;
+      zero_if_finite = hn::MulAdd(running, hn::Zero(d), zero_if_finite);
     } else {
-      before.push(last_lane(local.total));
+      total = total + last_lane(local);
     }
+    hn::StoreU(running, d, sums + i);
   }
   if (!hn::AllFalse(d, hn::IsNaN(zero_if_finite))) return 0;
-  sum = {hn::GetLane(before.total), hn::GetLane(before.error)};
+  sum = {hn::GetLane(total), hn::GetLane(error)};
   return i;
 }
 

@@ -170,6 +170,10 @@ bool Recomputation::is_worth_storing(NodeId id, const std::vector<Reading>& read
   if (node.is<kind::View>()) return false;
   const backend::Costs& costs = costs_of(node);
   const Expense& expense = expenses_[id];
+  // Indices such as a roll's. A back end can see that they are linear, but not once they are a
+  // table.
+  if (!is_inexact(node.dtype) && expense.bytes == 0 && expense.work < integer_division_work)
+    return false;
   const auto size = static_cast<double>(node.size());
   // What a reading takes beyond loading the node.
   const auto extra = [&](const Reading& reading) {
