@@ -29,6 +29,7 @@ constexpr std::int64_t batch_bytes = 384 << 10;
 constexpr std::int64_t most_row_bytes = 4 << 20;
 // Transforms and recursive filters put a row in each vector lane.
 constexpr std::int64_t rows_in_vector = 16;
+constexpr std::int64_t rows_in_recurrence = 32;
 
 // The outermost axis whose rows fit the cache, or else the innermost.
 int batched_axis(const RowGroup& group) {
@@ -37,13 +38,32 @@ int batched_axis(const RowGroup& group) {
   return axis;
 }
 
+std::int64_t batch_rows(const RowGroup& group, int axis) {
+  const auto rows =
+      std::clamp<std::int64_t>(batch_bytes / group.row_bytes[axis], 1, group.rows[axis]);
+  const std::int64_t whole = rows > rows_in_recurrence ? rows_in_recurrence : rows_in_vector;
+  return rows > whole ? rows - rows % whole : rows;
+}
+
+// A recursive filter with few rows loses far more than the cache saves.
+bool fills_recurrences(const RowGroup& group) {
+  const int axis = batched_axis(group);
+  const std::int64_t positions = core::element_count(std::span(group.rows).first(axis + 1));
+  return std::ranges::all_of(group.steps, [&](const RowGroup::Step& step) {
+    const auto* const recurrence = std::get_if<backend::Recurrence>(&step.primitive);
+    if (recurrence == nullptr) return true;
+    const Shape& shape = recurrence->load.shape;
+    return core::element_count(shape) / shape.back() / positions * batch_rows(group, axis) >=
+           rows_in_recurrence;
+  });
+}
+
 class RowGroupPass final : public backend::Executable {
  public:
   RowGroupPass(const RowGroup& group, int axis)
       : batches_(group.rows.begin(), group.rows.begin() + axis + 1) {
     const std::int64_t length = group.rows[axis];
-    rows_ = std::clamp<std::int64_t>(batch_bytes / group.row_bytes[axis], 1, length);
-    if (rows_ > rows_in_vector) rows_ -= rows_ % rows_in_vector;
+    rows_ = batch_rows(group, axis);
     batches_.back() = length / rows_;
     const std::int64_t last_rows = rows_ + length % rows_;
 
@@ -147,7 +167,9 @@ class RowGroupPass final : public backend::Executable {
 
 }  // namespace
 
-bool takes(const RowGroup& group) { return group.row_bytes.back() <= most_row_bytes; }
+bool takes(const RowGroup& group) {
+  return group.row_bytes.back() <= most_row_bytes && fills_recurrences(group);
+}
 
 std::unique_ptr<backend::Executable> prepare_group(const RowGroup& group) {
   return std::make_unique<RowGroupPass>(group, batched_axis(group));

@@ -147,6 +147,13 @@ TEST(Recurrence, StaysAccurateNearOneAndMinusOne) {
   }
 }
 
+TEST(Recurrence, IsNotCutIntoBatchesThatLeaveLanesUnused) {
+  const Array sos = reshape(array({1.0, 0.5, 0.2, 1.0, -0.3, 0.1}, {.device = cpu}), {1, 6});
+  const auto both_ways = fuse([&](const Array& x) { return sosfiltfilt(sos, x); });
+  EXPECT_THAT(both_ways.explain(empty({256, 16000}, {float32, cpu})),
+              testing::Not(testing::HasSubstr("one row at a time")));
+}
+
 TEST(Recurrence, ANanReachesEveryLaterSegmentOfItsOwnRow) {
   for (const Filter& filter : {settles(), rings()}) {
     Array x = noise({2, 200'000}, float32, cpu);

@@ -10,7 +10,8 @@ namespace cisoid::cpu {
 Streaming::Streaming(const backend::Spectral& spectral) {
   constexpr std::int64_t fewest_bytes = 12 << 20;
   const backend::Program& program = spectral.store;
-  if (program.stores.empty()) return;
+  // Rows that are cropped go through the store's program.
+  if (program.stores.empty() || !program.stores.front().access.bounds.empty()) return;
   const backend::Store& store = program.stores.front();
   element_bytes_ = itemsize(program.code[store.value].dtype);
   if (core::element_count(program.shape) < fewest_bytes / element_bytes_) return;
