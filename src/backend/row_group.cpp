@@ -16,7 +16,8 @@ RowPrograms<AnyProgram> find_row_programs(AnyPrimitive& primitive) {
   } else if (const auto* reduce = std::get_if<Reduce>(&primitive)) {
     rows.rank = rank_of(reduce->finish);
   } else if (const auto* spectral = std::get_if<Spectral>(&primitive)) {
-    rows.rank = sums_rows(*spectral) ? 0 : rank - spectral->axes;
+    // Frames that overlap are one row.
+    rows.rank = sums_rows(*spectral) ? 0 : rank - spectral->axes - (spectral->overlap ? 1 : 0);
   } else if (const auto* order = std::get_if<Order>(&primitive)) {
     rows.rank = std::holds_alternative<RankFilter>(order->task) ? 0 : rank - 1;
   } else if (auto* matmul = std::get_if<Matmul>(&primitive)) {
