@@ -25,6 +25,10 @@ TEST_P(OrderKernel, MergesAnOddNumberOfTiles) {
   expect_sorts(awkward_noise({9000, 2}, float64, device()), 0);
 }
 
+TEST_P(OrderKernel, SortsALongRowByDigits) {
+  expect_argsorts(awkward_noise({66000}, float32, device()), 0);
+}
+
 TEST_P(OrderKernel, FiltersByANetwork) {
   expect_filters(awkward_noise({21, 150}, float32, device()), box({5, 5}), 12);
 }

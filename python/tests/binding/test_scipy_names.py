@@ -28,18 +28,12 @@ def test_delegated_names_are_scipys_own(home):
         ours.test  # noqa: B018 (SciPy has it)
 
 
-# These are this package's work, so they are not delegated.
-NOT_WRITTEN = """
-    medfilt medfilt2d order_filter
-""".split()
-
-
 @pytest.mark.parametrize("home", ["fft", "signal", "signal.windows"])
-def test_scipys_names_resolve_but_for_those_not_written(home):
+def test_scipys_names_resolve(home):
     if not scipy.__version__.startswith("1.18."):
         pytest.skip("other releases of SciPy have other names")
     ours, theirs = (importlib.import_module(f"{package}.{home}") for package in ("cisoid", "scipy"))
-    assert {name for name in theirs.__all__ if not hasattr(ours, name)} <= {*NOT_WRITTEN}
+    assert {name for name in theirs.__all__ if not hasattr(ours, name)} == set()
 
 
 def test_the_manual_lists_the_delegated_names():

@@ -40,8 +40,13 @@ CISOID_INLINE T shuffle(T value, int lane) {
   return value;
 }
 
-// Returns the count before.
+// A bit for each thread of the warp that passes true. Every thread of the block calls it.
+CISOID_INLINE unsigned ballot(bool holds) { return __ballot_sync(0xffffffff, holds); }
+CISOID_INLINE int count_bits(unsigned word) { return __popc(word); }
+
+// These two return the count before.
 CISOID_INLINE unsigned increment(unsigned* counter) { return atomicAdd(counter, 1U); }
+CISOID_INLINE int add_atomically(int* counter, int count) { return atomicAdd(counter, count); }
 
 CISOID_INLINE void add_atomically(math::UInt64* counter, unsigned long long count) {
   atomicAdd(reinterpret_cast<unsigned long long*>(counter), count);
@@ -94,6 +99,21 @@ CISOID_INLINE T* shared_memory() {
 namespace cisoid::kernels {
 
 inline void add_atomically(math::UInt64* counter, unsigned long long count) { *counter += count; }
+inline int add_atomically(int* counter, int count) { return (*counter += count) - count; }
+inline int count_bits(unsigned word) { return __builtin_popcount(word); }
+
+// Threads take turns, so each can add its bit to a word for its warp. Three words in rotation let
+// one barrier do.
+inline unsigned ballot(bool holds) {
+  static unsigned words[32][3];
+  static int turns[1024];
+  const int thread = thread_index();
+  const int turn = turns[thread] = (turns[thread] + 1) % 3;
+  words[thread / 32][(turn + 1) % 3] = 0;
+  words[thread / 32][turn] |= (holds ? 1U : 0U) << thread % 32;
+  barrier();
+  return words[thread / 32][turn];
+}
 
 template <typename Real>
 math::Complex<Real> unit_phasor(Real half_turns) {

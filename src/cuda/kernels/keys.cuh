@@ -49,4 +49,6 @@ CISOID_INLINE T greater(T a, T b) {
 
 using OneLane = Spread<1, 1, 1>;
 
+CISOID_INLINE int lane_index() { return thread_index() % warp_size; }
+
 }  // namespace cisoid::kernels

@@ -10,18 +10,9 @@
 // a block for each tile the merge. The last round runs the store.
 #pragma once
 
-#include "cuda/kernels/keys.cuh"
+#include "cuda/kernels/sort_items.cuh"
 
 namespace cisoid::kernels {
-
-struct alignas(16) WideItem {
-  Int64 key;
-  Int64 position;
-
-  CISOID_INLINE bool operator<(const WideItem& other) const {
-    return key < other.key || (key == other.key && position < other.position);
-  }
-};
 
 // How many of the first `count` items of two merged runs come from the first.
 template <typename Item, typename Count>
@@ -42,34 +33,11 @@ CISOID_INLINE Count share_of_first(const Item* a, Count a_length, Count b_length
 template <typename Params>
 struct MergeSort {
   using Index = typename Params::Index;
-  using Value = typename Params::Value;
-  using Key = KeyOf<Value>;
-  // A key. With positions, a WideItem, or an Int64 with the key in its upper half.
   using Item = typename Params::Item;
   using L = Spread<Params::lanes, 1, Params::team>;
   using Items = Lanes<Item, L::count>;
   static constexpr int tile_items = Params::team * L::count;
   static constexpr int last = Params::rank - 1;
-
-  static CISOID_INLINE Item item_of(Key key, Index position) {
-    if constexpr (!Params::gives_positions) {
-      return key;
-    } else if constexpr (math::is_same<Item, WideItem>) {
-      return {key, position};
-    } else {
-      return (Int64{key} << 32) | static_cast<unsigned>(position);
-    }
-  }
-
-  static CISOID_INLINE auto result_of(Item item) {
-    if constexpr (!Params::gives_positions) {
-      return value_of<Value>(item);
-    } else if constexpr (math::is_same<Item, WideItem>) {
-      return item.position;
-    } else {
-      return item & 0xffffffff;
-    }
-  }
 
   // It may read one item past the second run, which follows the first.
   static CISOID_INLINE Items merged(const Item* runs, int a_length, int b_length, int start) {
@@ -110,8 +78,7 @@ struct MergeSort {
     Lanes<Index, Params::rank> point;
     params.locate_row(row, point);
     point[last] = tile * tile_items + member;
-    CISOID_VALUE(results, decltype(result_of(items[0])), result_of(items[l]));
-    params.store(L(), point, LanesWithin<Index>{0, params.length - point[last]}, results);
+    store_items(params, L(), point, items);
   }
 
   static CISOID_INLINE void sort_tiles(const Params& params) {
@@ -122,10 +89,7 @@ struct MergeSort {
     Lanes<Index, Params::rank> point;
     params.locate_row(lesser(row, params.rows - 1), point);
     point[last] = tile * tile_items + member;
-    const LanesWithin<Index> mask{0, params.length - point[last]};
-    const auto values = params.load(L(), point, mask);
-    CISOID_VALUE(items, Item,
-                 item_of(mask(d) ? key_of(values[l]) : greatest_key<Key>, point[last] + d));
+    Items items = load_items(params, L(), point);
 
     CISOID_UNROLL
     for (int round = 0; round < L::count; ++round) {

@@ -21,7 +21,7 @@ class Teams {
   CISOID_INLINE T combined(T value, Combine combine) {
     CISOID_UNROLL
     for (int step = Spacing; step < lesser(span, warp_size); step *= 2) {
-      value = combine(value, shuffle(value, thread_index() ^ step));
+      value = combine(value, shuffle(value, lane_index() ^ step));
     }
     if constexpr (span > warp_size) {
       constexpr int warps = span / warp_size;
@@ -56,7 +56,7 @@ class Teams {
     CISOID_UNROLL
     for (int step = 1; step < warp_size; step *= 2) {
       if (Size > 1 && (step < Spacing || step >= span))
-        holds |= shuffle(holds, thread_index() ^ step);
+        holds |= shuffle(holds, lane_index() ^ step);
     }
     return holds != 0;
   }
