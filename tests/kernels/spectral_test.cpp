@@ -133,14 +133,16 @@ TEST_P(SpectralKernel, HalvesLongRealRows) {
 }
 
 TEST_P(SpectralKernel, TakesAnyOtherLengthAsAConvolution) {
+  // Half as many rows as usual get such a length its own kernels.
   // The formula is not zero where its operand is, so the padding must be masked after it.
   const auto both = [](const Array& a, const Array& b) {
     return abs(ifft(fft(1 / a, {.axis = 0}) * fft(b, {.axis = 0}), {.axis = 0}));
   };
-  EXPECT_TRUE(matches_reference(both, noise({97, many_rows(97, device())}, float64, device()),
-                                noise({97, many_rows(97, device())}, complex128, device(), 2)));
+  EXPECT_TRUE(matches_reference(both, noise({97, many_rows(2 * 97, device())}, float64, device()),
+                                noise({97, many_rows(2 * 97, device())}, complex128, device(), 2)));
   for (const std::int64_t n : {1009, 16381, 64 * 251}) {
-    EXPECT_TRUE(matches_reference(match, noise({many_rows(n, device()), n}, complex64, device()),
+    EXPECT_TRUE(matches_reference(match,
+                                  noise({many_rows(2 * n, device()), n}, complex64, device()),
                                   noise({n}, complex64, device(), 2)));
   }
 }
