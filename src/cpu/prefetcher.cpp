@@ -46,12 +46,17 @@ Runs runs_of(const std::byte* buffer, int64_t size, const Indices& indices) {
 
 }  // namespace
 
-Prefetcher::Prefetcher(const backend::Program& program) {
+Prefetcher::Prefetcher(const backend::Program& program, std::span<const backend::Program> earlier) {
+  std::vector<int> loaded;
+  for (const backend::Program& other : earlier) {
+    for_each_access(other,
+                    [&](const backend::Access& access, DType) { loaded.push_back(access.buffer); });
+  }
   for_each_access(program, [&](const backend::Access& access, DType dtype) {
     constexpr int64_t fewest_bytes = 64 << 10;
     const auto [low, high] = backend::extent(access.index, program.shape);
     if (access.extra == backend::no_value && (high - low + 1) * itemsize(dtype) >= fewest_bytes &&
-        arrays_.size() < most_arrays) {
+        arrays_.size() < most_arrays && std::ranges::count(loaded, access.buffer) == 0) {
       arrays_.push_back(
           {access.buffer, access.index, itemsize(dtype), (high - low + 1) * itemsize(dtype)});
     }

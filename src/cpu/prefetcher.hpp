@@ -1,6 +1,7 @@
 // Lists the cache lines that a program touches in a tile.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "backend/backend.hpp"
@@ -11,8 +12,10 @@ namespace cisoid::cpu {
 
 class Prefetcher {
  public:
-  // It leaves out small arrays, which are likely in the cache already.
-  explicit Prefetcher(const backend::Program& program);
+  // It leaves out small arrays, which are likely in the cache already, and those that earlier
+  // programs load.
+  explicit Prefetcher(const backend::Program& program,
+                      std::span<const backend::Program> earlier = {});
 
   void list(const backend::Bindings& bindings, const Tile& tile, Lookahead& ahead) const;
 

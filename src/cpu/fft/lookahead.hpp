@@ -37,7 +37,8 @@ class Lookahead {
     const Lines taken = span.lines;
     span.lines.next += count * taken.step;
     lines_left_ -= std::min(count, span.count);
-    if ((span.count -= count) <= 0) ++first_;
+    span.count -= count;
+    if (span.count <= 0) ++first_;
     return taken;
   }
 

@@ -69,7 +69,8 @@ struct Groups {
                        taps + group.table_offset + skipped * filter_outputs,
                        std::min(group.length, end - oldest) - skipped, y, add);
         y += filter_outputs * lanes;
-        if ((outputs -= filter_outputs) <= 0) return;
+        outputs -= filter_outputs;
+        if (outputs <= 0) return;
       }
     }
   }

@@ -20,15 +20,16 @@ std::unique_ptr<backend::Executable> choose_method(const backend::Polyphase& fil
   const int axis = choose_axis(filter.load, 0, last, lanes);
   const int64_t rows = filter.load.shape[axis];
   const int64_t period_in_lanes = Groups::period(rates) * lanes;
-  const bool is_short = outputs < period_in_lanes * (rows < 2 * lanes ? 1 : 4);
+  // Sliding takes an unaligned load for each product. With more taps, transposing costs less.
+  constexpr int64_t most_sliding_taps = 32;
+  const bool may_slide =
+      rates.is_convolution() && rates.taps > 0 && rates.taps <= most_sliding_taps;
+  const bool is_short = outputs < period_in_lanes * (rows < 2 * lanes ? 1 : may_slide ? 2 : 4);
   if (suits_groups && 2 * rows >= lanes &&
       (is_short || backend::is_denser(filter.load, axis, last))) {
     return by_rows<T>(filter, axis);
   }
-  // Sliding takes an unaligned load for each product. With more taps, transposing costs less.
-  constexpr int64_t most_sliding_taps = 32;
-  if (rates.is_convolution() && rates.taps > 0 && rates.taps <= most_sliding_taps)
-    return by_sliding<T>(filter);
+  if (may_slide) return by_sliding<T>(filter);
   if (suits_groups && rates.phase_taps <= 2 * filter.load.shape.back() &&
       outputs >= period_in_lanes / 4)
     return by_segments<T>(filter);

@@ -261,6 +261,7 @@ Route across_rows(const Spectral& original, int axis) {
   const Line line = line_of(original);
   Spectral spectral = for_line(original, line);
   std::vector<End> ends;
+  ends.reserve(spectral.loads.size() + 1);
   for (const Program& load : spectral.loads) {
     ends.push_back(end_of(load, !is_complex(result_dtype(load)), axis, contiguous_load));
   }

@@ -41,6 +41,7 @@ class AlongPass final : public SpectralPass<T> {
                             fft_->passes().writes_whole_vectors()),
         invariants_(std::move(invariants)) {
     for (const Program& load : spectral.loads) contiguous_loads_.push_back(contiguous_load(load));
+    this->padding_ = {spectral.middle.value_or(spectral.store).shape.back(), max_lanes};
     if (!spectral.middle) return;
     middle_points_ =
         round_up(spectral.middle->shape.back(), may_overrun(*spectral.middle) ? max_lanes : 1);

@@ -81,7 +81,7 @@ class SpectralPass : public backend::Executable {
         operands_(static_cast<int>(spectral.loads.size())),
         steps_(backend::sums_rows(spectral) ? shape_.front() : 1),
         store_(running_store(spectral), other_axis, last_),
-        store_prefetcher_(spectral.store),
+        store_prefetcher_(spectral.store, spectral.loads),
         streaming_(spectral) {
     for (const backend::Program& load : spectral.loads) {
       loads_.emplace_back(load, other_axis, last_);
@@ -116,6 +116,9 @@ class SpectralPass : public backend::Executable {
                                std::vector<int64_t>(shape_.size()),
                                {first_spare() + spares, staging_points},
                                Block(work_numbers * sizeof(T))};
+              for (int k = 0; k < 2 * operands_; ++k) {
+                std::fill_n(worker.staging[k / 2][k % 2] + padding_.first, padding_.count, 0);
+              }
               for (const Routine& load : loads_) worker.loads.emplace_back(load, bindings);
               if (middle_) worker.middle.emplace(*middle_, bindings);
               if (overlap_) worker.stretch.emplace(*overlap_, bindings);
@@ -191,6 +194,12 @@ class SpectralPass : public backend::Executable {
   std::vector<Prefetcher> load_prefetchers_;
   Prefetcher store_prefetcher_;
   Streaming streaming_;
+  // Where programs read staged points that no transform writes. Subnormal leftovers there would be
+  // slow, so they start as zeros.
+  struct {
+    int64_t first = 0;
+    int64_t count = 0;
+  } padding_;
   std::optional<OverlapAdd<T>> overlap_;
 
  private:

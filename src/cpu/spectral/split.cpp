@@ -24,6 +24,8 @@ class SplitPass final : public LongPass<T> {
         // A real row's bins start anywhere in a cache line.
         bands_(split.bin_rows(), split.width, fft_kernels<T>().lanes, 2 * sizeof(T),
                split.is_row && split.is_real ? 4 : 2) {
+    if (split.bin_rows() % fft_kernels<T>().lanes != 0)
+      this->padding_.count = split.width * bands_.widest();
     const auto unbounded = [](const std::optional<ContiguousAccess>& end) {
       return end && end->access.bounds.empty() ? end : std::nullopt;
     };
