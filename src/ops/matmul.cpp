@@ -13,10 +13,11 @@ namespace {
 constexpr std::string_view function = "matmul";
 
 // The type in which an operand is multiplied. Unsigned sums wrap to the same low bits as signed
-// ones, and bools are counted.
+// ones. A count of true pairs may round, but never to 0.
 DType factor_type(DType operand, DType result) {
   if (is_inexact(result)) return is_complex(operand) ? result : core::real_type(result);
-  return result == bool_ || itemsize(result) == 8 ? uint64 : uint32;
+  if (result == bool_) return float32;
+  return itemsize(result) == 8 ? uint64 : uint32;
 }
 
 Shape with_matrix(Shape batch, std::int64_t rows, std::int64_t columns) {

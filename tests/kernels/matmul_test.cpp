@@ -16,12 +16,21 @@ TEST_P(MatmulKernel, TilesAShortSideWithVectorsAndPrograms) {
                                 noise({22, 302}, complex64, device(), 2)));
 }
 
-TEST_P(MatmulKernel, TilesAnOddWidthAndFoldsADeepSum) {
-  const auto bands = [](const Array& x, const Array& h) { return log(abs(matmul(x, h)) + 100); };
-  EXPECT_TRUE(matches_reference(bands, noise({140, 201}, float32, device()),
-                                noise({201, 75}, float32, device(), 2)));
-  EXPECT_TRUE(matches_reference(product, transposed_noise({140, 3, 1100}, float64, device()),
-                                noise({140, 1100, 2}, complex128, device(), 2)));
+TEST_P(MatmulKernel, SkipsTheZerosOfABankOfOddWidth) {
+  const Device cpu = Device::cpu();
+  const Array distance =
+      abs(reshape(arange(101, {.device = cpu}), {-1, 1}) - arange(75, {.device = cpu}));
+  const Array bank = where(distance < 4, noise({101, 75}, float32, cpu), 0).to(device());
+  const auto bands = [](const Array& x, const Array& h) { return log(abs(matmul(x, h)) + 1); };
+  const Array x = noise({310, 101}, float32, cpu, 2);
+  EXPECT_TRUE(matches_reference(bands, x.to(device()), bank));
+  x(70, 100).assign(NAN);
+  EXPECT_EQ(sum(isnan(fuse(bands)(x.to(device()), bank).to(cpu))).item<int>(), 75);
+}
+
+TEST_P(MatmulKernel, FoldsADeepSum) {
+  EXPECT_TRUE(matches_reference(product, transposed_noise({70, 300}, float64, device()),
+                                noise({300, 66}, complex128, device(), 2)));
 }
 
 TEST_P(MatmulKernel, SharesALongDepthAmongLayersAndBlocks) {

@@ -67,7 +67,7 @@ TEST_P(Matmul, IntegersWrapAndBoolsAskForAnyPair) {
 }
 
 TEST_P(Matmul, LongSumsDoNotDrift) {
-  for (const auto& [side, depth] : {std::pair(1, 3'000'000), {8, 3'000'000}, {100, 20'000}}) {
+  for (const auto& [side, depth] : {std::pair(1, 3'000'000), {8, 3'000'000}, {100, 200'000}}) {
     const Array tenths = broadcast_to(full({}, 0.1, {float32, device()}), {side, depth});
     const Array got = matmul(tenths, broadcast_to(ones({}, {float32, device()}), {depth, side}));
     EXPECT_LT(relative_l2_error(got, Values(got.size(), double{0.1F} * depth)), 2e-6) << side;
@@ -83,6 +83,22 @@ TEST_P(Matmul, ANaNOrAnInfinityStaysInItsRowOrColumn) {
   EXPECT_EQ(sum(isnan(got)).item<int>(), 21);
   EXPECT_EQ(sum(isinf(got)).item<int>(), 12);
   EXPECT_EQ(sum(got == 5001).item<int>(), 12 * 20);
+}
+
+TEST_P(Matmul, SkipsABanksZerosButNotTheNaNsThatMeetThem) {
+  const Array bin = reshape(arange(300, {.device = device()}), {-1, 1});
+  const Array band = arange(70, {.device = device()});
+  const Array bank = where(abs(bin - 3 * band) < 5, noise({300, 70}, float32, device()), 0);
+  const Array x = noise({290, 300}, float32, device(), 2);
+  const auto expected = exact_product(x, bank);
+  const Array bank_first = copy(transpose(bank));
+  EXPECT_LT(relative_l2_error(matmul(x, bank), expected), 2e-6);
+  EXPECT_LT(relative_l2_error(transpose(matmul(bank_first, transpose(x))), expected), 2e-6);
+
+  x(7, 299).assign(std::numeric_limits<float>::infinity());
+  x(200, 0).assign(std::numeric_limits<float>::quiet_NaN());
+  EXPECT_EQ(sum(isnan(matmul(x, bank))).item<int>(), 2 * 70);
+  EXPECT_EQ(sum(isnan(matmul(bank_first, transpose(x)))).item<int>(), 2 * 70);
 }
 
 TEST_P(Matmul, TakesInTheElementwiseWorkAroundIt) {

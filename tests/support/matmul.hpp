@@ -18,11 +18,16 @@ inline std::vector<Exact> exact_product(const Array& a, const Array& b) {
   std::vector<Exact> product;
   for (std::int64_t row = 0; row < a.size() / k; ++row) {
     for (std::int64_t column = 0; column < n; ++column) {
-      Exact sum = 0;
+      // In parts, since std::complex checks each product for NaN.
+      long double re = 0;
+      long double im = 0;
       for (std::int64_t t = 0; t < k; ++t) {
-        sum += Exact(left[row * k + t]) * Exact(right[(row / m * k + t) * n + column]);
+        const Exact x = left[row * k + t];
+        const Exact y = right[(row / m * k + t) * n + column];
+        re += x.real() * y.real() - x.imag() * y.imag();
+        im += x.real() * y.imag() + x.imag() * y.real();
       }
-      product.push_back(sum);
+      product.emplace_back(re, im);
     }
   }
   return product;

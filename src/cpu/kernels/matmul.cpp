@@ -25,9 +25,16 @@ constexpr int lanes = hn::MaxLanes(hn::ScalableTag<T>());
 // The sums take 24 of 32 registers, or 12 of 16.
 constexpr int most_vectors = HWY_TARGET <= HWY_AVX3 || HWY_ARCH_ARM_A64 ? 4 : 2;
 
+// The part of the depth that a strip's products are taken over.
+struct Span {
+  int64_t first;
+  int64_t last;
+};
+
 // Some rows of one strip.
 template <typename T, int Rows, int Vectors>
-HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, int64_t column) {
+HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, int64_t column,
+                                 Span span) {
   const hn::ScalableTag<T> d;
   constexpr int count = Rows * Vectors;
   constexpr int64_t width = int64_t{Vectors} * lanes<T>;
@@ -37,7 +44,9 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
   const int64_t right_pitch = product.right_pitch == 0 ? width : product.right_pitch;
   const int64_t strip_start = product.right_pitch == 0 ? column * product.depth : column;
   const int64_t run = backend::running_sum_terms / product.terms;
-  for (int64_t first = 0; first < product.depth; first += run) {
+  for (int64_t first = span.first, last = 0; first < span.last; first = last) {
+    // Runs end where they would with no zeros left out, which therefore changes no sum.
+    last = std::min(first - first % run + run, span.last);
     hn::Vec<decltype(d)> sums[count];
     CISOID_UNROLL
     for (int s = 0; s < count; ++s) sums[s] = hn::Zero(d);
@@ -48,7 +57,7 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
       }
       const T* left = product.left[term] + row * row_stride + first * depth_stride;
       const T* right = product.right[term] + strip_start + first * right_pitch;
-      const T* const end = right + std::min(run, product.depth - first) * right_pitch;
+      const T* const end = right + (last - first) * right_pitch;
       do {
         hn::Vec<decltype(d)> strip[Vectors];
         CISOID_UNROLL
@@ -66,7 +75,7 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
       } while (right != end);
     }
     T* const corner = product.sums + row * pitch + column;
-    const bool adds = product.adds || first > 0;
+    const bool adds = product.adds || first > span.first;
     CISOID_UNROLL
     for (int s = 0; s < count; ++s) {
       T* const out = corner + s / Vectors * pitch + s % Vectors * lanes<T>;
@@ -76,22 +85,60 @@ HWY_NOINLINE void multiply_block(const PanelProduct<T>& product, int64_t row, in
 }
 
 template <typename T, int Rows, int Vectors = most_vectors>
-void multiply_strip(const PanelProduct<T>& product, int64_t row, int64_t column, int64_t vectors) {
+void multiply_strip(const PanelProduct<T>& product, int64_t row, int64_t column, int64_t vectors,
+                    Span span) {
   if constexpr (Vectors > 1) {
     if (vectors < Vectors)
-      return multiply_strip<T, Rows, Vectors - 1>(product, row, column, vectors);
+      return multiply_strip<T, Rows, Vectors - 1>(product, row, column, vectors, span);
   }
-  multiply_block<T, Rows, Vectors>(product, row, column);
+  multiply_block<T, Rows, Vectors>(product, row, column, span);
+}
+
+// A filter bank is mostly zeros. This leaves out those at both ends of a strip, but never all.
+template <typename T>
+Span nonzero_span(const PanelProduct<T>& product, int64_t column) {
+  const hn::ScalableTag<T> d;
+  const int64_t width = std::min(product.strip_width, product.columns - column);
+  const auto is_zero = [&](int64_t t) HWY_ATTR {
+    const T* const values = product.right[0] + column * product.depth + t * width;
+    for (int64_t k = 0; k < width; k += lanes<T>) {
+      if (!hn::AllTrue(d, hn::Eq(hn::LoadU(d, values + k), hn::Zero(d)))) return false;
+    }
+    return true;
+  };
+  Span span = {0, product.depth};
+  while (span.last > 1 && is_zero(span.last - 1)) --span.last;
+  while (span.first + 1 < span.last && is_zero(span.first)) ++span.first;
+  return span;
+}
+
+// Whether some rows of the left panel are finite, so that their products with zeros are zeros.
+template <typename T, int Rows>
+bool are_finite(const PanelProduct<T>& product, int64_t row) {
+  const hn::ScalableTag<T> d;
+  auto zeros = hn::Zero(d);
+  for (int64_t next = 0; next < product.depth; next += lanes<T>) {
+    const T* const left =
+        product.left[0] + row * product.row_stride + std::min(next, product.depth - lanes<T>);
+    auto some = hn::Zero(d);
+    CISOID_UNROLL
+    for (int r = 0; r < Rows; ++r)
+      some = hn::MulAdd(hn::LoadU(d, left + r * product.row_stride), hn::Zero(d), some);
+    zeros = hn::Add(zeros, some);
+  }
+  return hn::AllTrue(d, hn::Eq(zeros, hn::Zero(d)));
 }
 
 // Takes groups of rows for as long as they fit, and returns the next row. A group stays in the
-// first-level cache while the strips pass by.
+// first-level cache while the strips pass by. `spans` is null, or has one for each strip.
 template <typename T, int Rows>
-int64_t multiply_rows(const PanelProduct<T>& product, int64_t row) {
+int64_t multiply_rows(const PanelProduct<T>& product, int64_t row, const Span* spans) {
   for (; row + Rows <= product.rows; row += Rows) {
+    const Span* span = spans != nullptr && are_finite<T, Rows>(product, row) ? spans : nullptr;
     for (int64_t column = 0; column < product.columns; column += product.strip_width) {
       const int64_t width = std::min(product.strip_width, product.columns - column);
-      multiply_strip<T, Rows>(product, row, column, width / lanes<T>);
+      multiply_strip<T, Rows>(product, row, column, width / lanes<T>,
+                              span == nullptr ? Span{0, product.depth} : *span++);
     }
   }
   return row;
@@ -99,8 +146,19 @@ int64_t multiply_rows(const PanelProduct<T>& product, int64_t row) {
 
 template <typename T>
 void multiply(const PanelProduct<T>& product) {
-  const int64_t row = multiply_rows<T, product_rows>(product, 0);
-  multiply_rows<T, 1>(product, multiply_rows<T, 2>(product, row));
+  constexpr int64_t most_strips = 32;
+  Span nonzero[most_strips];
+  int64_t left_out = 0;
+  if (product.terms == 1 && product.right_pitch == 0 && product.depth_stride == 1 &&
+      product.depth >= 4 * max_lanes && product.columns <= most_strips * product.strip_width) {
+    for (int64_t strip = 0; strip * product.strip_width < product.columns; ++strip) {
+      nonzero[strip] = nonzero_span(product, strip * product.strip_width);
+      left_out += product.depth - (nonzero[strip].last - nonzero[strip].first);
+    }
+  }
+  const Span* const spans = 4 * left_out > product.depth ? nonzero : nullptr;
+  const int64_t row = multiply_rows<T, product_rows>(product, 0, spans);
+  multiply_rows<T, 1>(product, multiply_rows<T, 2>(product, row, spans), spans);
 }
 
 // Some rows of one column.

@@ -108,9 +108,10 @@ class TiledProduct final : public backend::Executable {
         store_(matmul.store, row_axis_, last_) {
     // With few rows the time goes into reading the right operand, and memory serves a few long
     // runs far better than many short ones.
-    is_flat_ = !takes_dots_ && matmul.rows() <= 2 * int64_t{product_rows} &&
-               matmul.columns() * int64_t{sizeof(T)} > widest_tile_bytes &&
-               backend::is_denser(matmul.right, row_axis_, last_);
+    is_flat_ =
+        !takes_dots_ && matmul.rows() <= 2 * int64_t{product_rows} &&
+        matmul.columns() * int64_t{sizeof(T)} > widest_tile_bytes &&
+        (share_depth_ <= deepest_flat_panel || backend::is_denser(matmul.right, row_axis_, last_));
     const int64_t widest = (is_flat_ ? 4 : 1) * widest_tile_bytes / int64_t{sizeof(T)};
     strip_width_ =
         even_piece(std::min(matmul.columns(), widest), kernels_.widest_strip, column_unit_);

@@ -9,6 +9,11 @@
 // sets of threads take turns along the depth, and add their sums up by a fixed tree.
 //
 // A deep product moves its running sums into compensated totals at intervals, so they do not drift.
+//
+// A small operand, such as a filter bank, is often mostly zeros. Its lines may be cut into bands,
+// each with warps of its own. Those skip a panel in which their band is all zeros, unless the other
+// operand has a NaN or an infinity there. Flags after the panels hold the number of the last panel
+// that each band had work in, and one more that of the last with such a value.
 #pragma once
 
 #include "cuda/kernels/multiply_add.cuh"
@@ -42,7 +47,7 @@ CISOID_INLINE void fold(T& sum, T& total) {
 
 // The geometry of one operand, whose lines are the product's rows or its columns.
 template <typename T, int Threads, int PerThread, int Run, bool IsDenseInDepth, int LoadRun,
-          int LoadWidth, int Pitch>
+          int LoadWidth, int Pitch, bool HasBands>
 struct Factor {
   using Type = T;
   static constexpr int threads = Threads;  // Across the tile's lines.
@@ -53,7 +58,15 @@ struct Factor {
   static constexpr int load_run = LoadRun;      // Neighbours that a thread loads as one vector.
   static constexpr int load_width = LoadWidth;  // Threads that load neighbouring runs.
   static constexpr int pitch = Pitch;           // From depth to depth in shared memory.
-  using Owned = Spread<PerThread, Run, Threads * Run>;
+  static constexpr bool has_bands = HasBands;
+  static constexpr int band_threads = HasBands ? 2 : Threads;
+  static constexpr int band_lines = band_threads * PerThread;
+  using Owned = Spread<PerThread, Run, band_threads * Run>;
+
+  static CISOID_INLINE int first_line(unsigned thread) {
+    return HasBands ? thread / band_threads * band_lines + thread % band_threads * Run
+                    : thread * Run;
+  }
 };
 
 // One thread's share of a panel on its way to shared memory. The operand's program has the dense
@@ -136,6 +149,27 @@ struct PanelShare {
     }
   }
 
+  // Sets the flag of each band in which it has more than zeros, or with no bands the last flag if
+  // it has more than finite numbers.
+  CISOID_INLINE void flag(unsigned* flags, unsigned panel) const {
+    T zero_if_finite = {};
+    CISOID_UNROLL
+    for (int turn = 0; turn < turns; ++turn) {
+      const Place place = place_of(turn);
+      if (!place.exists) continue;
+      if constexpr (F::has_bands) {
+        bool has_work = false;
+        CISOID_EACH_LANE(has_work |= math::cast<bool>(values[turn][l]));
+        const unsigned line = F::is_dense_in_depth ? place.across : place.along;
+        if (has_work) flags[line / F::band_lines] = panel;
+      } else {
+        CISOID_EACH_LANE(zero_if_finite =
+                             multiply_add(math::RealOf<T>{}, values[turn][l], zero_if_finite));
+      }
+    }
+    if (math::cast<bool>(zero_if_finite)) flags[Params::bands] = panel;
+  }
+
   Lanes<T, F::load_run> values[turns];
 };
 
@@ -148,18 +182,23 @@ struct TilePlace {
   // Shared memory serves a warp's vectors twice as fast if each four threads form a square.
   CISOID_INLINE TilePlace() : layer(Params::layers == 1 ? 0 : thread_index() / (down * across)) {
     const unsigned thread = thread_index() - layer * (down * across);
-    if constexpr (down % 2 == 0 && across % 2 == 0) {
+    if constexpr (Params::Right::has_bands) {
+      row = thread / 4 % (down / 2) * 2 + thread / 2 % 2;
+      column = thread / (2 * down) * 2 + thread % 2;
+    } else if constexpr (down % 2 == 0 && across % 2 == 0) {
       row = thread / (2 * across) * 2 + thread / 2 % 2;
       column = thread / 4 % (across / 2) * 2 + thread % 2;
     } else {
       row = thread / across;
       column = thread % across;
     }
-    row *= Params::Left::run;
-    column *= Params::Right::run;
+    band = (Params::Right::has_bands ? column : row) / 2;
+    row = Params::Left::first_line(row);
+    column = Params::Right::first_line(column);
   }
 
   int layer;
+  int band;
   int row;  // Its first in the tile.
   int column;
 };
@@ -270,6 +309,12 @@ CISOID_INLINE void matmul(const Params& params) {
   TileSums<Params> sums = {};
   [[maybe_unused]] TileSums<Params> totals = {};
   fetch(begin);
+  constexpr int flag_count = Params::bands + 1;
+  auto* const all_flags = shared_memory<unsigned>() + 2 * Params::stage_bytes / sizeof(unsigned);
+  if constexpr (Params::bands != 0) {
+    if (thread_index() < 2 * flag_count) all_flags[thread_index()] = ~0U;
+    barrier();
+  }
   unsigned panel = 0;
   for (Index next = begin; next < end; ++panel) {
     auto* const stage = shared_memory<unsigned char>() + panel % 2 * Params::stage_bytes;
@@ -277,11 +322,18 @@ CISOID_INLINE void matmul(const Params& params) {
     auto* const right_panel = reinterpret_cast<B*>(stage + Params::left_bytes);
     left.put(left_panel);
     right.put(right_panel);
+    unsigned* const flags = all_flags + panel % 2 * flag_count;
+    if constexpr (Params::bands != 0) {
+      left.flag(flags, panel);
+      right.flag(flags, panel);
+    }
     barrier();
     next += Params::panel_depth;
     if (next < end) fetch(next);
-    multiply_panels<Params>(left_panel + place.layer * Left::pitch + place.row,
-                            right_panel + place.layer * Right::pitch + place.column, sums);
+    if (Params::bands == 0 || flags[place.band] == panel || flags[Params::bands] == panel) {
+      multiply_panels<Params>(left_panel + place.layer * Left::pitch + place.row,
+                              right_panel + place.layer * Right::pitch + place.column, sums);
+    }
     if constexpr (Params::panels_per_fold != 0) {
       if ((panel + 1) % Params::panels_per_fold == 0) {
         CISOID_EACH_SUM(fold(sums[i][j], totals[i][j]));

@@ -112,10 +112,19 @@ TileGeometry choose_geometry(const Gpu& gpu, const Matmul& matmul) {
     side.per_thread /= 2;
   }
 
+  // A band needs whole warps, and a few panels in which to save time. On an H200, 80 mel bands of
+  // 380000 frames then take 0.26 ms, not 0.35, and a dense bank takes 0.37.
+  if (is_inexact(matmul.dtype()) && geometry.layers == 1 && shorter.tiles() == 1 &&
+      shorter.threads >= 4 && 2 * longer.threads >= warp_size && depth >= 64 &&
+      longer.length >= 4 * shorter.length) {
+    shorter.bands = shorter.threads / 2;
+  }
+
   const int sum_registers = shorter.per_thread * longer.per_thread * sum_bytes / 4;
   const int warps = static_cast<int>(ceil_div(geometry.threads(), warp_size));
   const auto blocks_that_fit = [&](bool folds) {
-    const int registers = folds ? 2 * sum_registers + 40 : sum_registers + 64;
+    const int registers =
+        folds ? 2 * sum_registers + 40 : sum_registers + (shorter.bands != 0 ? 48 : 64);
     return std::max(1,
                     registers_per_multiprocessor / (warps * warp_size * std::max(registers, 64)));
   };

@@ -15,6 +15,7 @@ struct TileSide {
   bool is_dense_in_depth;
   int per_thread = 1;
   int threads = 1;
+  int bands = 0;  // Of two threads each, if it skips zeros.
 
   [[nodiscard]] int lines() const { return threads * per_thread; }
   [[nodiscard]] std::int64_t tiles() const;

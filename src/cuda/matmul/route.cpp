@@ -45,10 +45,10 @@ void write_factor(KernelWriter& writer, std::string_view method, std::string_vie
   // More threads along the depth would write to the same banks.
   const int span =
       side.is_dense_in_depth ? std::min(64 / side.element_bytes, panel_depth) : side.lines();
-  writer.type(type,
-              fmt::format("Factor<{}, {}, {}, {}, {}, {}, {}, {}>",
-                          type_name(backend::result_dtype(program)), side.threads, side.per_thread,
-                          side.run(), side.is_dense_in_depth, run, span / run, side.pitch()));
+  writer.type(type, fmt::format("Factor<{}, {}, {}, {}, {}, {}, {}, {}, {}>",
+                                type_name(backend::result_dtype(program)), side.threads,
+                                side.per_thread, side.run(), side.is_dense_in_depth, run,
+                                span / run, side.pitch(), side.bands != 0));
   writer.program(method, program, 0, run);
 }
 
@@ -59,6 +59,8 @@ Prepared prepare_tiled(Memory& memory, const Matmul& matmul, const TileGeometry&
   writer.type("Sum", type_name(matmul.dtype()));
   writer.constant("rank", std::ssize(matmul.store.shape));
   writer.constant("layers", geometry.layers);
+  const int bands = left.bands + right.bands;
+  writer.constant("bands", bands);
   writer.constant("panel_depth", geometry.panel_depth);
   writer.constant("left_bytes", left.panel_bytes(geometry.panel_depth));
   writer.constant("stage_bytes", geometry.stage_bytes());
@@ -82,7 +84,9 @@ Prepared prepare_tiled(Memory& memory, const Matmul& matmul, const TileGeometry&
   const int merging_bytes = geometry.layers == 1 ? 0
                                                  : geometry.threads() / 2 * left.per_thread *
                                                        right.per_thread * itemsize(matmul.dtype());
-  const BlockShape block = {geometry.threads(), std::max(2 * geometry.stage_bytes(), merging_bytes),
+  const int flag_bytes = 2 * (bands + 1) * static_cast<int>(sizeof(unsigned));
+  const BlockShape block = {geometry.threads(),
+                            std::max(2 * geometry.stage_bytes() + flag_bytes, merging_bytes),
                             geometry.blocks_per_multiprocessor};
   return executable(
       std::move(writer).build(memory, "matmul", block),
