@@ -8,7 +8,7 @@
 // which makes a new array, is timed too. The three take turns, and a time is the median of the
 // rounds.
 #include <fftw3.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -19,12 +19,18 @@ function(cisoid_add_library name)
   cisoid_precompile_headers(${name})
 endfunction()
 
+# For complex.hpp and view.hpp, which need neither the library nor C++20.
+add_library(cisoid_headers INTERFACE)
+add_library(cisoid::headers ALIAS cisoid_headers)
+set_target_properties(cisoid_headers PROPERTIES EXPORT_NAME headers)
+target_include_directories(cisoid_headers INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
 cisoid_add_library(cisoid)
 add_library(cisoid::cisoid ALIAS cisoid)
 target_compile_features(cisoid PUBLIC cxx_std_20)
 target_compile_definitions(cisoid PRIVATE CISOID_VERSION="${PROJECT_VERSION}")
-target_include_directories(cisoid
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(cisoid PUBLIC cisoid::headers)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp backend/*.cpp graph/*.cpp ops/*.cpp
   signal/*.cpp measure/*.cpp matlab/*.cpp)

@@ -1,9 +1,12 @@
 // Gives the commands' declarations to CLI11.
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cisoid/device.hpp"
 #include "failure.hpp"
 #include "options/command.hpp"
+#include "options/reference.hpp"
 
 namespace cisoid::cli {
 namespace {
@@ -79,6 +82,13 @@ std::optional<CommandLine> parse(const Command& tool, const std::vector<Command>
   CLI::App app(tool.purpose, tool.name);
   app.require_subcommand(0, 1)->allow_extras();
   app.set_version_flag("--version", fmt::format("{} {}", tool.name, version()));
+  for (const Reference& reference : references) {
+    const auto print = [&] {
+      fmt::print("{}", reference.text(tool, commands));
+      throw CLI::Success();
+    };
+    app.add_flag_callback(reference.option.name, print, reference.option.help);
+  }
   declare(app, tool, given);
   for (const Command& command : commands) {
     CLI::App* const added = app.add_subcommand(command.name, command.purpose);

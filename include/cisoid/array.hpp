@@ -2,7 +2,9 @@
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <iosfwd>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,6 +25,15 @@ namespace cisoid {
 
 using Shape = std::vector<std::int64_t>;
 using Strides = std::vector<std::int64_t>;
+
+/// A Shape as an argument. Its braces take integers of any type, as in `zeros({v.size(), 2})`.
+struct ShapeLike : Shape {
+  ShapeLike() = default;
+  ShapeLike(Shape shape) : Shape(std::move(shape)) {}
+  ShapeLike(std::initializer_list<Count> lengths) : Shape(lengths.begin(), lengths.end()) {}
+  template <std::input_iterator Iterator>
+  ShapeLike(Iterator first, Iterator last) : Shape(first, last) {}
+};
 
 /// The most axes that an array may have.
 inline constexpr int max_ndim = 32;

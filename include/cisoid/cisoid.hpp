@@ -2,6 +2,12 @@
 // <cisoid/complex.hpp>.
 #pragma once
 
+// As macros, these would break the standard headers that ours include.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 #include "cisoid/array.hpp"
 #include "cisoid/assignment.hpp"
 #include "cisoid/channelize.hpp"
@@ -52,3 +58,6 @@
 #include "cisoid/warning.hpp"
 #include "cisoid/waveforms.hpp"
 #include "cisoid/windows.hpp"
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

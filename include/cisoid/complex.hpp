@@ -1,5 +1,5 @@
 // Complex arithmetic for kernels of your own. This header stands alone: it needs neither the
-// library nor a CUDA header, and works in host and device code.
+// library nor a CUDA header, and works in host and device code, from C++17 on.
 //
 // It gives cuComplex and cuDoubleComplex (and so cuFFT's types, float2 and double2) the operators
 // + - * / == and their compound forms, with each other, with std::complex, and with real numbers
@@ -33,35 +33,43 @@ namespace cisoid {
 namespace complex_detail {
 
 template <typename T>
-concept Cuda = std::is_same_v<T, float2> || std::is_same_v<T, double2>;
+inline constexpr bool is_cuda = std::is_same_v<T, float2> || std::is_same_v<T, double2>;
 
 template <typename T>
-concept Double = std::is_same_v<T, double2> || std::is_same_v<T, std::complex<double>>;
+inline constexpr bool is_double =
+    std::is_same_v<T, double2> || std::is_same_v<T, std::complex<double>>;
 
 template <typename T>
-concept Complex = Cuda<T> || Double<T> || std::is_same_v<T, std::complex<float>>;
+inline constexpr bool is_complex =
+    is_cuda<T> || is_double<T> || std::is_same_v<T, std::complex<float>>;
 
 template <typename T>
-concept Number = Complex<T> || std::is_arithmetic_v<T>;
+inline constexpr bool is_number = is_complex<T> || std::is_arithmetic_v<T>;
 
 template <typename... T>
-using Real = std::conditional_t<(Double<T> || ...), double, float>;
+using Real = std::conditional_t<(is_double<T> || ...), double, float>;
 
 template <typename Z, typename T>
-concept Standard = Complex<Z> && !Cuda<Z> && (std::is_same_v<T, Z> || std::is_same_v<T, Real<Z>>);
+inline constexpr bool is_standard =
+    is_complex<Z> && !is_cuda<Z> && (std::is_same_v<T, Z> || std::is_same_v<T, Real<Z>>);
 
 // The pairs that have no operators yet.
 template <typename A, typename B>
-concept Operands =
-    Number<A> && Number<B> && (Complex<A> || Complex<B>) && !Standard<A, B> && !Standard<B, A>;
+inline constexpr bool are_operands =
+    is_number<A> && is_number<B> && (is_complex<A> || is_complex<B>) && !is_standard<A, B> &&
+    !is_standard<B, A>;
 
 // std::complex's own compound operators take every number but the CUDA types.
 template <typename A, typename B>
-concept CompoundOperands = Complex<A> && Number<B> && (Cuda<A> || Cuda<B>);
+inline constexpr bool are_compound_operands =
+    is_complex<A> && is_number<B> && (is_cuda<A> || is_cuda<B>);
+
+template <bool Condition>
+using If = std::enable_if_t<Condition, int>;
 
 template <typename A, typename B>
-using Result = std::conditional_t<Cuda<A> || Cuda<B>,
-                                  std::conditional_t<Double<A> || Double<B>, double2, float2>,
+using Result = std::conditional_t<is_cuda<A> || is_cuda<B>,
+                                  std::conditional_t<is_double<A> || is_double<B>, double2, float2>,
                                   std::complex<Real<A, B>>>;
 
 // Every type is cast through this one, since device code cannot call std::complex's members.
@@ -71,9 +79,9 @@ struct Parts {
   R im;
 };
 
-template <typename R, Number T>
+template <typename R, typename T>
 CISOID_HOST_DEVICE Parts<R> parts(const T& value) {
-  if constexpr (Complex<T>) {
+  if constexpr (is_complex<T>) {
     const auto own = __builtin_bit_cast(Parts<Real<T>>, value);
     return {static_cast<R>(own.re), static_cast<R>(own.im)};
   } else {
@@ -81,7 +89,7 @@ CISOID_HOST_DEVICE Parts<R> parts(const T& value) {
   }
 }
 
-template <Complex Z>
+template <typename Z>
 CISOID_HOST_DEVICE Z make(Parts<Real<Z>> z) {
   return __builtin_bit_cast(Z, z);
 }
@@ -126,9 +134,9 @@ CISOID_HOST_DEVICE Result<A, B> apply(const A& left, const B& right) {
     return make<Z>({a.re - b.re, a.im - b.im});
   } else if constexpr (Operator == '/') {
     return make<Z>(quotient(a, b));
-  } else if constexpr (!Complex<A>) {  // A real factor has no zero to multiply an infinity by.
+  } else if constexpr (!is_complex<A>) {  // A real factor has no zero to multiply an infinity by.
     return make<Z>({a.re * b.re, a.re * b.im});
-  } else if constexpr (!Complex<B>) {
+  } else if constexpr (!is_complex<B>) {
     return make<Z>({a.re * b.re, a.im * b.re});
   } else {
     return make<Z>(product(a, b));
@@ -140,7 +148,8 @@ CISOID_HOST_DEVICE Result<A, B> apply(const A& left, const B& right) {
 /// Converts among std::complex, cuComplex and cuDoubleComplex, or from a real number.
 ///
 ///     complex_cast<cuComplex>(std::complex<double>(3, 2))
-template <complex_detail::Complex To, complex_detail::Number From>
+template <typename To, typename From,
+          complex_detail::If<complex_detail::is_complex<To> && complex_detail::is_number<From>> = 0>
 [[nodiscard]] CISOID_HOST_DEVICE To complex_cast(const From& z) {
   return complex_detail::make<To>(complex_detail::parts<complex_detail::Real<To>>(z));
 }
@@ -150,20 +159,21 @@ template <complex_detail::Complex To, complex_detail::Number From>
 ///     cub::DeviceReduce::Reduce(scratch, bytes, values, result, count, ComplexProduct{},
 ///                               ComplexProduct::identity<cuComplex>());
 struct ComplexProduct {
-  template <complex_detail::Complex A, complex_detail::Complex B>
+  template <typename A, typename B,
+            complex_detail::If<complex_detail::is_complex<A> && complex_detail::is_complex<B>> = 0>
   CISOID_HOST_DEVICE auto operator()(const A& a, const B& b) const {
     return complex_detail::apply<'*'>(a, b);
   }
 
   /// 1 + 0i.
-  template <complex_detail::Complex Z>
+  template <typename Z, complex_detail::If<complex_detail::is_complex<Z>> = 0>
   [[nodiscard]] CISOID_HOST_DEVICE static Z identity() {
     return complex_cast<Z>(1);
   }
 };
 
 /// Prints `(re,im)` and a newline by printf, so also from a kernel.
-template <complex_detail::Complex Z>
+template <typename Z, complex_detail::If<complex_detail::is_complex<Z>> = 0>
 CISOID_HOST_DEVICE void print_complex(const Z& z) {
   const auto [re, im] = complex_detail::parts<double>(z);
   printf("(%g,%g)\n", re, im);
@@ -171,16 +181,16 @@ CISOID_HOST_DEVICE void print_complex(const Z& z) {
 
 }  // namespace cisoid
 
-#define CISOID_COMPLEX_OPERATOR(symbol, character)                  \
-  template <typename A, typename B>                                 \
-    requires cisoid::complex_detail::Operands<A, B>                 \
-  CISOID_HOST_DEVICE auto operator symbol(const A& a, const B& b) { \
-    return cisoid::complex_detail::apply<character>(a, b);          \
-  }                                                                 \
-  template <typename A, typename B>                                 \
-    requires cisoid::complex_detail::CompoundOperands<A, B>         \
-  CISOID_HOST_DEVICE A& operator symbol##=(A & a, const B & b) {    \
-    return a = cisoid::complex_cast<A>(a symbol b);                 \
+#define CISOID_COMPLEX_OPERATOR(symbol, character)                                               \
+  template <typename A, typename B,                                                              \
+            cisoid::complex_detail::If<cisoid::complex_detail::are_operands<A, B>> = 0>          \
+  CISOID_HOST_DEVICE auto operator symbol(const A& a, const B& b) {                              \
+    return cisoid::complex_detail::apply<character>(a, b);                                       \
+  }                                                                                              \
+  template <typename A, typename B,                                                              \
+            cisoid::complex_detail::If<cisoid::complex_detail::are_compound_operands<A, B>> = 0> \
+  CISOID_HOST_DEVICE A& operator symbol##=(A & a, const B & b) {                                 \
+    return a = cisoid::complex_cast<A>(a symbol b);                                              \
   }
 
 CISOID_COMPLEX_OPERATOR(+, '+')
@@ -191,21 +201,27 @@ CISOID_COMPLEX_OPERATOR(/, '/')
 
 #undef CISOID_COMPLEX_OPERATOR
 
-template <cisoid::complex_detail::Cuda Z>
+template <typename Z, cisoid::complex_detail::If<cisoid::complex_detail::is_cuda<Z>> = 0>
 CISOID_HOST_DEVICE Z operator-(const Z& z) {
   return {-z.x, -z.y};
 }
 
-template <typename A, typename B>
-  requires cisoid::complex_detail::Operands<A, B>
+template <typename A, typename B,
+          cisoid::complex_detail::If<cisoid::complex_detail::are_operands<A, B>> = 0>
 CISOID_HOST_DEVICE bool operator==(const A& left, const B& right) {
   const auto a = cisoid::complex_detail::parts<double>(left);
   const auto b = cisoid::complex_detail::parts<double>(right);
   return a.re == b.re && a.im == b.im;
 }
 
+template <typename A, typename B,
+          cisoid::complex_detail::If<cisoid::complex_detail::are_operands<A, B>> = 0>
+CISOID_HOST_DEVICE bool operator!=(const A& left, const B& right) {
+  return !(left == right);
+}
+
 /// As std::complex prints: `(0,10)`.
-template <cisoid::complex_detail::Cuda Z>
+template <typename Z, cisoid::complex_detail::If<cisoid::complex_detail::is_cuda<Z>> = 0>
 std::ostream& operator<<(std::ostream& stream, const Z& z) {
   return stream << std::complex(z.x, z.y);
 }

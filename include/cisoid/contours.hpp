@@ -57,7 +57,7 @@ class CZT {
 /// The fields are as in ZoomFftOptions.
 struct ArcOptions {
   OptionalCount m{};
-  double fs = 2;
+  Number fs = 2;
   Flag endpoint = false;
 };
 

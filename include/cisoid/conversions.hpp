@@ -15,7 +15,7 @@ Array deg2rad(const Array& x, const OutOptions& options = {});
 Array rad2deg(const Array& x, const OutOptions& options = {});
 
 struct NanToNumOptions {
-  double nan = 0;
+  Number nan = 0;
   std::optional<double> posinf{};  ///< Default: the largest finite value of x's type.
   std::optional<double> neginf{};  ///< Default: the lowest.
   std::optional<Array> out{};      ///< Receives the result and is returned. It may be x.

@@ -24,7 +24,7 @@ struct ArrayOptions {
 };
 
 /// Copies row-major host memory of a dtype into a new array.
-[[nodiscard]] Array array(const void* values, DType dtype, const Shape& shape,
+[[nodiscard]] Array array(const void* values, DType dtype, const ShapeLike& shape,
                           const ArrayOptions& options = {});
 
 /// Copies a std::vector, std::array, std::span or C array into a new 1-D array.
@@ -69,14 +69,14 @@ struct WrapOptions {
 
 /// An array over existing host or device memory, at any alignment. Nothing is copied. Without an
 /// owner, keep the memory alive yourself. Const memory gives a read-only array.
-[[nodiscard]] Array wrap(void* data, DType dtype, const Shape& shape,
+[[nodiscard]] Array wrap(void* data, DType dtype, const ShapeLike& shape,
                          const WrapOptions& options = {});
-[[nodiscard]] Array wrap(const void* data, DType dtype, const Shape& shape,
+[[nodiscard]] Array wrap(const void* data, DType dtype, const ShapeLike& shape,
                          const WrapOptions& options = {});
 
 ///     cuDoubleComplex* samples = ...;  wrap(samples, {rows, columns})
 template <Element T>
-[[nodiscard]] Array wrap(T* data, const Shape& shape, const WrapOptions& options = {}) {
+[[nodiscard]] Array wrap(T* data, const ShapeLike& shape, const WrapOptions& options = {}) {
   return wrap(data, dtype_of<T>, shape, options);
 }
 
@@ -106,11 +106,11 @@ template <typename Container>
 }
 
 /// An array whose elements are not yet set.
-[[nodiscard]] Array empty(const Shape& shape, const ArrayOptions& options = {});
-[[nodiscard]] Array zeros(const Shape& shape, const ArrayOptions& options = {});
-[[nodiscard]] Array ones(const Shape& shape, const ArrayOptions& options = {});
+[[nodiscard]] Array empty(const ShapeLike& shape, const ArrayOptions& options = {});
+[[nodiscard]] Array zeros(const ShapeLike& shape, const ArrayOptions& options = {});
+[[nodiscard]] Array ones(const ShapeLike& shape, const ArrayOptions& options = {});
 /// The default dtype is fill_value.dtype(). An empty shape gives a 0-D array.
-[[nodiscard]] Array full(const Shape& shape, const Scalar& fill_value,
+[[nodiscard]] Array full(const ShapeLike& shape, const Scalar& fill_value,
                          const ArrayOptions& options = {});
 
 /// The dtype and the device default to x's.

@@ -28,7 +28,7 @@ struct CztOptions {
 
 struct ZoomFftOptions {
   OptionalCount m{};  ///< How many frequencies. Default: x's length.
-  double fs = 2;
+  Number fs = 2;
   Flag endpoint = false;  ///< Whether the band's end is the last of them.
   int axis = -1;
 };

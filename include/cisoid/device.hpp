@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cisoid/standard.hpp"
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "cisoid/options.hpp"
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 
@@ -105,6 +107,8 @@ class Scalar {
         value_(static_cast<double>(value)) {}
   template <std::floating_point T>
   Scalar(T value) : dtype_(float64), value_(static_cast<double>(value)) {}
+  template <std::same_as<Number> T>
+  Scalar(T value) : Scalar(static_cast<double>(value)) {}
   template <detail::ComplexClass T>
   Scalar(const T& value) : dtype_(complex128), value_(value.real(), value.imag()) {}
   template <detail::ComplexStruct T>

@@ -17,7 +17,7 @@
 namespace cisoid {
 
 struct OverlapOptions {
-  double tol = 1e-10;
+  Number tol = 1e-10;
 };
 
 // NOLINTBEGIN(readability-identifier-naming): the names are SciPy's.

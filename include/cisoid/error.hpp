@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "cisoid/standard.hpp"
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 

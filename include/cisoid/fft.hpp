@@ -75,7 +75,7 @@ struct ShiftOptions {
 [[nodiscard]] Array ifftshift(const Array& x, const ShiftOptions& options = {});
 
 struct FrequencyOptions {
-  double d = 1.0;  ///< The sample spacing.
+  Number d = 1.0;  ///< The sample spacing.
   DType dtype = float64;
   std::optional<Device> device{};
 };

@@ -36,7 +36,7 @@ struct FirwinOptions {
   std::variant<bool, Choice<BandType>> pass_zero = true;
   /// Makes the gain 1 in the first pass band: at 0 or fs / 2 if it reaches there, else mid-band.
   Flag scale = true;
-  double fs = 2;
+  Number fs = 2;
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };
@@ -55,7 +55,7 @@ struct Firwin2Options {
   OptionalCount nfreqs{};
   std::optional<Window> window = "hamming";  ///< nullopt applies none.
   Flag antisymmetric = false;
-  double fs = 2;
+  Number fs = 2;
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };
@@ -72,7 +72,7 @@ struct Firwin2Options {
 
 struct FirlsOptions {
   std::vector<double> weight{};  ///< One for each band. Default: all 1.
-  double fs = 2;
+  Number fs = 2;
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };
@@ -89,7 +89,7 @@ struct FirlsOptions {
 
 struct Firwin2dOptions {
   OptionalList<double> fc{};  ///< The cutoffs, as firwin's. They must be given.
-  double fs = 2;
+  Number fs = 2;
   /// Whether the gain depends only on the distance from frequency (0, 0). If not, the filter is the
   /// outer product of two from firwin.
   Flag circular = false;
@@ -103,7 +103,7 @@ struct Firwin2dOptions {
 /// if it is circular.
 ///
 ///     firwin_2d({31, 31}, {"hamming"}, {.fc = 0.3, .circular = true})
-[[nodiscard]] Array firwin_2d(const Shape& hsize, const std::vector<Window>& window,
+[[nodiscard]] Array firwin_2d(const ShapeLike& hsize, const std::vector<Window>& window,
                               const Firwin2dOptions& options);
 
 enum class RemezType { bandpass, differentiator, hilbert };
@@ -120,7 +120,7 @@ struct RemezOptions {
   Choice<RemezType> type = RemezType::bandpass;
   Count maxiter = 25;
   Count grid_density = 16;  ///< The error is judged at about this many frequencies for each ripple.
-  double fs = 1;            ///< As in SciPy, this is not the 2 of the other designs.
+  Number fs = 1;            ///< As in SciPy, this is not the 2 of the other designs.
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };
@@ -179,7 +179,7 @@ struct FreqzOptions {
   /// How many evenly spaced frequencies, or a real array of the frequencies themselves.
   std::variant<std::int64_t, Array> worN = 512;
   Flag whole = false;  ///< A count spans 0 to fs, not 0 to fs / 2. The upper end is left out.
-  double fs = 2 * std::numbers::pi;
+  Number fs = 2 * std::numbers::pi;
   Flag include_nyquist = false;  ///< A count that is not `whole` ends on fs / 2.
 };
 

@@ -21,7 +21,7 @@ struct ResponseOptions {
   /// How many evenly spaced frequencies, or a real array of the frequencies themselves.
   std::variant<std::int64_t, Array> worN = 512;
   Flag whole = false;  ///< A count spans 0 to fs, not 0 to fs / 2. The upper end is left out.
-  double fs = 2 * std::numbers::pi;
+  Number fs = 2 * std::numbers::pi;
 };
 
 /// A digital filter's response at z = exp(2 pi i w / fs).

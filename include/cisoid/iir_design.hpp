@@ -169,7 +169,7 @@ struct IirOrder {
 [[nodiscard]] Zpk besselap(Count N, Choice<BesselNorm> norm = BesselNorm::phase);
 
 struct NotchOptions {
-  double fs = 2;
+  Number fs = 2;
   DType dtype = float64;
   std::optional<Device> device{};
 };
@@ -193,7 +193,7 @@ struct ChoiceNames<CombType> {
 
 struct IircombOptions {
   Choice<CombType> ftype = CombType::notch;
-  double fs = 2;
+  Number fs = 2;
   /// Whether the multiples of w0 pass. If not, they are removed and the frequencies midway pass.
   Flag pass_zero = false;
   DType dtype = float64;
@@ -215,7 +215,7 @@ struct ChoiceNames<GammatoneType> {
 struct GammatoneOptions {
   OptionalCount order{};    ///< Of an FIR filter: 1 to 24. Default: 4.
   OptionalCount numtaps{};  ///< Of an FIR filter. Default: 15 ms, and at least 15.
-  double fs = 2;            ///< In hertz, as the ear's bandwidths are.
+  Number fs = 2;            ///< In hertz, as the ear's bandwidths are.
   DType dtype = float64;
   std::optional<Device> device{};
 };

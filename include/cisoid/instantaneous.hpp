@@ -6,7 +6,7 @@
 namespace cisoid {
 
 struct InstantaneousFrequencyOptions {
-  double fs = 1;
+  Number fs = 1;
   int axis = -1;
 };
 

@@ -13,7 +13,7 @@
 namespace cisoid {
 
 /// A view where the strides allow one, otherwise a copy. One length may be -1.
-[[nodiscard]] Array reshape(const Array& x, const Shape& shape);
+[[nodiscard]] Array reshape(const Array& x, const ShapeLike& shape);
 /// reshape(x, {-1}).
 [[nodiscard]] Array ravel(const Array& x);
 
@@ -31,14 +31,14 @@ namespace cisoid {
 /// x with one axis sliced.
 [[nodiscard]] Array slice(const Array& x, const Slice& range, int axis = -1);
 /// Read-only.
-[[nodiscard]] Array broadcast_to(const Array& x, const Shape& shape);
+[[nodiscard]] Array broadcast_to(const Array& x, const ShapeLike& shape);
 
 struct AxisOptions {
   Axes axis{};
 };
 
 /// Every window of a shape, on new trailing axes. Read-only. The default axes are all of x's.
-[[nodiscard]] Array sliding_window_view(const Array& x, const Shape& window_shape,
+[[nodiscard]] Array sliding_window_view(const Array& x, const ShapeLike& window_shape,
                                         const AxisOptions& options = {});
 
 /// The shape that two shapes broadcast to.

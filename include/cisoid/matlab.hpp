@@ -47,7 +47,7 @@ namespace cisoid::matlab {
 
 struct ResampleOptions {
   Count n = 10;     ///< The filter reaches n samples of the slower rate each way.
-  double beta = 5;  ///< Of its Kaiser window.
+  Number beta = 5;  ///< Of its Kaiser window.
   /// Leaves the taps' sum a little off p, as older MATLAB does.
   Flag legacy_scaling = false;
 };
@@ -121,7 +121,7 @@ struct FirlsOptions {
                           const FirlsOptions& options = {});
 
 struct KaiserOptions {
-  double beta = 0.5;
+  Number beta = 0.5;
   DType dtype = float64;
   std::optional<Device> device{};  ///< Default: default_device().
 };

@@ -100,7 +100,7 @@ struct MatchTemplateOptions {
   /// Gives a result of the image's size, whose peak is at the match's centre.
   Flag pad_input = false;
   Choice<PadMode> mode = PadMode::constant;  ///< How pad_input extends the image.
-  double constant_values = 0;
+  Number constant_values = 0;
   /// Default: as many last axes as the template has. The operands broadcast on the others.
   Axes axes{};
 };
@@ -120,7 +120,7 @@ struct PivOptions {
   Count window = 32;        ///< The side of a window in pixels, at least 8.
   OptionalCount overlap{};  ///< Of neighbours, in pixels. Default: half a window.
   Count passes = 1;  ///< Up to 16. Each after the first moves the windows along with the flow.
-  double outlier_threshold = 2;  ///< Of the normalised median test.
+  Number outlier_threshold = 2;  ///< Of the normalised median test.
 };
 
 /// One vector for each window. All but the centres have the shape (..., rows, columns).

@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "cisoid/standard.hpp"
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 
@@ -91,6 +93,26 @@ class OptionalCount {
 
  private:
   std::optional<std::int64_t> count_;
+};
+
+/// A double that braces may also fill from an integer variable, as in `{.fs = rate}`. C++ forbids
+/// that for a plain double.
+class Number {
+ public:
+  constexpr Number() = default;
+  template <typename T>
+    requires std::is_arithmetic_v<T>
+  constexpr Number(T value) : value_(static_cast<double>(value)) {}
+  constexpr Number(Count count) : Number(std::int64_t{count}) {}
+  constexpr operator double() const { return value_; }
+
+  constexpr Number& operator+=(double other) { return *this = value_ + other; }
+  constexpr Number& operator-=(double other) { return *this = value_ - other; }
+  constexpr Number& operator*=(double other) { return *this = value_ * other; }
+  constexpr Number& operator/=(double other) { return *this = value_ / other; }
+
+ private:
+  double value_ = 0;
 };
 
 /// Specialised for each enumeration that has SciPy's spellings: `argument` names the option, and

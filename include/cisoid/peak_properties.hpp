@@ -30,7 +30,7 @@ struct PeakProminences {
                                                const PeakProminencesOptions& options = {});
 
 struct PeakWidthsOptions {
-  double rel_height = 0.5;  ///< Measure the width this share of the prominence down.
+  Number rel_height = 0.5;  ///< Measure the width this share of the prominence down.
   std::optional<PeakProminences> prominence_data{};  ///< Default: measured here, with `wlen`.
   std::optional<double> wlen{};
 };

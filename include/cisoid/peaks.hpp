@@ -19,9 +19,9 @@ struct PeakBounds {
   /// No bounds: the property is only measured.
   PeakBounds() = default;
   template <std::convertible_to<Operand> T>
-  PeakBounds(const T& least) : min(least) {}
+  PeakBounds(const T& least) : min{least} {}
   PeakBounds(std::optional<Operand> least, std::optional<Operand> most)
-      : min(std::move(least)), max(std::move(most)) {}
+      : min{std::move(least)}, max{std::move(most)} {}
 
   std::optional<Operand> min;
   std::optional<Operand> max;
@@ -36,7 +36,7 @@ struct FindPeaksOptions {
   std::optional<PeakBounds> prominence{};
   std::optional<PeakBounds> width{};  ///< In samples.
   std::optional<double> wlen{};       ///< Look for bases within this many samples about the peak.
-  double rel_height = 0.5;            ///< Measure the width this share of the prominence down.
+  Number rel_height = 0.5;            ///< Measure the width this share of the prominence down.
   std::optional<PeakBounds> plateau_size{};  ///< The samples in a flat top.
 };
 

@@ -20,8 +20,8 @@ struct FindPeaksCwtOptions {
   std::optional<double> gap_thresh{};
   /// The fewest maxima on a ridge. Default: a quarter of the number of widths.
   std::optional<double> min_length{};
-  double min_snr = 1;
-  double noise_perc = 10;  ///< The noise is this percentile of the first width's transform.
+  Number min_snr = 1;
+  Number noise_perc = 10;  ///< The noise is this percentile of the first width's transform.
   /// The samples about a peak in which the noise is measured. Default: a twentieth of all.
   std::optional<double> window_size{};
 };

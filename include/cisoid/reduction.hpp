@@ -30,7 +30,7 @@ struct SumOptions {
 struct VarianceOptions {
   Axes axis{};
   std::optional<DType> dtype{};
-  double ddof = 0;  ///< The divisor is the count less this.
+  Number ddof = 0;  ///< The divisor is the count less this.
   Flag keepdims = false;
 };
 
@@ -62,9 +62,10 @@ std::ostream& operator<<(std::ostream& stream, const ScaledProduct& product);
 /// The product as a mantissa and an exponent, which can neither overflow nor underflow.
 [[nodiscard]] ScaledProduct scaled_prod(const Array& x, const ReduceOptions& options = {});
 
-/// A NaN wins. Throws std::invalid_argument over an empty axis.
-[[nodiscard]] Array min(const Array& x, const ReduceOptions& options = {});
-[[nodiscard]] Array max(const Array& x, const ReduceOptions& options = {});
+/// A NaN wins. Throws std::invalid_argument over an empty axis. Where `min` and `max` are macros,
+/// write `(min)(x)`.
+[[nodiscard]] Array(min)(const Array& x, const ReduceOptions& options = {});
+[[nodiscard]] Array(max)(const Array& x, const ReduceOptions& options = {});
 
 /// The int64 position of the first NaN, or else of the first extreme. Over several axes it counts
 /// through them in row-major order.
@@ -84,7 +85,7 @@ struct CumsumOptions {
 struct UnwrapOptions {
   std::optional<double> discont{};  ///< Default: half the period.
   int axis = -1;
-  double period = 2 * std::numbers::pi;
+  Number period = 2 * std::numbers::pi;
 };
 
 /// Removes the jumps in a phase. Whole turns are counted exactly, so the result does not drift.

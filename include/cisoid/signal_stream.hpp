@@ -138,7 +138,7 @@ class FrequencyShifter : public SignalStream {
 };
 
 struct FmDiscriminatorOptions {
-  double fs = 1;
+  Number fs = 1;
   int axis = 0;
 };
 

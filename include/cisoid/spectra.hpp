@@ -61,7 +61,7 @@ struct Spectrum {
 };
 
 struct WelchOptions {
-  double fs = 1;
+  Number fs = 1;
   /// A window, taken in its periodic form; or its real 1-D values, which may be on the CPU.
   std::variant<Window, Array> window = Window("hann");
   /// A segment's length. Default: that of the window's values, or else 256. With a Window, a
@@ -88,7 +88,7 @@ struct WelchOptions {
 
 /// The fields are as in WelchOptions.
 struct PeriodogramOptions {
-  double fs = 1;
+  Number fs = 1;
   std::variant<Window, Array> window = Window("boxcar");
   OptionalCount nfft{};  ///< Pad with zeros or cut to this length.
   Detrend detrend = Trend::constant;
@@ -104,7 +104,7 @@ struct PeriodogramOptions {
 
 /// The fields are as in WelchOptions.
 struct CoherenceOptions {
-  double fs = 1;
+  Number fs = 1;
   std::variant<Window, Array> window = Window("hann");
   OptionalCount nperseg{};
   OptionalCount noverlap{};
@@ -139,7 +139,7 @@ struct ChoiceNames<SpectrogramMode> {
 
 /// The fields are as in WelchOptions.
 struct SpectrogramOptions {
-  double fs = 1;
+  Number fs = 1;
   std::variant<Window, Array> window = Window("tukey", {0.25});
   OptionalCount nperseg{};
   OptionalCount noverlap{};  ///< Default: nperseg / 8.
@@ -179,7 +179,7 @@ struct ChoiceNames<StftScaling> {
 
 /// The fields are as in WelchOptions.
 struct StftOptions {
-  double fs = 1;
+  Number fs = 1;
   std::variant<Window, Array> window = Window("hann");
   OptionalCount nperseg{};
   OptionalCount noverlap{};
@@ -198,7 +198,7 @@ struct StftOptions {
 
 /// The fields must match those that stft was given.
 struct IstftOptions {
-  double fs = 1;
+  Number fs = 1;
   std::variant<Window, Array> window = Window("hann");
   OptionalCount nperseg{};  ///< Default: 2 (bins - 1), or bins for two sides.
   OptionalCount noverlap{};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cisoid/standard.hpp"
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 

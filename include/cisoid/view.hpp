@@ -1,4 +1,4 @@
-// Stands alone, and works in host and device code.
+// Stands alone, and works in host and device code, from C++17 on.
 #pragma once
 
 #include <cstdint>

@@ -4,6 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "cisoid/standard.hpp"
+
 #pragma GCC visibility push(default)
 namespace cisoid {
 

@@ -51,10 +51,10 @@ struct SweepPolyOptions {
                                const SweepPolyOptions& options = {});
 
 struct GausspulseOptions {
-  double fc = 1000;  ///< The centre frequency.
-  double bw = 0.5;   ///< The bandwidth, as a fraction of fc.
-  double bwr = -6;   ///< The level in dB at which the bandwidth is measured.
-  double tpr = -60;  ///< The level in dB for gausspulse_cutoff.
+  Number fc = 1000;  ///< The centre frequency.
+  Number bw = 0.5;   ///< The bandwidth, as a fraction of fc.
+  Number bwr = -6;   ///< The level in dB at which the bandwidth is measured.
+  Number tpr = -60;  ///< The level in dB for gausspulse_cutoff.
   Flag retquad = false;
   Flag retenv = false;
 };
@@ -93,7 +93,7 @@ struct UnitImpulseOptions {
 /// std::out_of_range.
 ///
 ///     unit_impulse({4}, {.idx = 2})  // [0, 0, 1, 0]
-[[nodiscard]] Array unit_impulse(const Shape& shape, const UnitImpulseOptions& options = {});
+[[nodiscard]] Array unit_impulse(const ShapeLike& shape, const UnitImpulseOptions& options = {});
 
 struct MaxLenSeqOptions {
   std::optional<Array> state{};  ///< The first nbits bits, not all zero. Default: ones.

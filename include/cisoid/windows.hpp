@@ -93,7 +93,7 @@ struct WindowOptions {
 
 struct TaylorOptions {
   Count nbar = 4;    ///< One more than the side lobes that are held level, from 1 to 4096.
-  double sll = 30;   ///< Their level, from 0 to 3000 dB down.
+  Number sll = 30;   ///< Their level, from 0 to 3000 dB down.
   Flag norm = true;  ///< Makes the peak 1. False makes the mean 1.
   Flag sym = true;
   DType dtype = float64;
@@ -103,7 +103,7 @@ struct TaylorOptions {
 [[nodiscard]] Array taylor(Count M, const TaylorOptions& options = {});
 
 struct TukeyOptions {
-  double alpha = 0.5;  ///< The part that is tapered: 0 or less is boxcar, and 1 or more is hann.
+  Number alpha = 0.5;  ///< The part that is tapered: 0 or less is boxcar, and 1 or more is hann.
   Flag sym = true;
   DType dtype = float64;
   std::optional<Device> device{};
@@ -129,7 +129,7 @@ struct TukeyOptions {
 
 struct ExponentialOptions {
   std::optional<double> center{};  ///< Default: the middle, which a symmetric window must keep.
-  double tau = 1;                  ///< Not 0.
+  Number tau = 1;                  ///< Not 0.
   Flag sym = true;
   DType dtype = float64;
   std::optional<Device> device{};

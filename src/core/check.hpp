@@ -66,3 +66,5 @@ Shape check_broadcast(std::string_view function, const Shape& a, const Shape& b)
 
 template <>
 struct fmt::formatter<cisoid::Count> : fmt::formatter<std::int64_t> {};
+template <>
+struct fmt::formatter<cisoid::Number> : fmt::formatter<double> {};

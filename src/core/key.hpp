@@ -46,6 +46,7 @@ class Key {
     }
   }
   void add(Count part) { add<std::int64_t>(part); }
+  void add(Number part) { add<double>(part); }
   void add(Flag part) { add<bool>(part); }
   void add(const Scalar& part) {
     add_all(part.dtype(), part.integer(), part.value().real(), part.value().imag());

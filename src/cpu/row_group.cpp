@@ -5,7 +5,7 @@
 // addresses for each. Each thread has temporaries for one batch only.
 #include "cpu/row_group.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

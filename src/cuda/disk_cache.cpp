@@ -2,7 +2,7 @@
 // can pass for a hit.
 #include "cuda/disk_cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -20,30 +20,36 @@ using platform::open_library;
 constexpr const char* driver_file = "libcuda.so.1";
 constexpr int cuda_major = CUDA_VERSION / 1000;
 
-// NVIDIA's wheels put their libraries beside the Python package that holds this one.
-void* open_wheel_library(const std::string& file) {
-  const std::filesystem::path folder =
-      platform::own_file().parent_path().parent_path() / fmt::format("nvidia/cu{}/lib", cuda_major);
-  // NVRTC asks for its builtins by name alone, and some releases do not look in their own folder.
-  const std::string builtins = file.substr(0, file.find('.')) + "-builtins.so";
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-    if (entry.path().filename().string().starts_with(builtins)) open_library(entry.path());
+// NVIDIA's wheels put their libraries beside the Python package that holds this one. From CUDA 13
+// on they share a folder, and before that each has its own.
+void* open_wheel_library(const std::string& file, const char* own_folder) {
+  const std::filesystem::path folder = platform::own_file().parent_path().parent_path() / "nvidia";
+  for (const std::string& name : {fmt::format("cu{}", cuda_major), std::string(own_folder)}) {
+    const std::filesystem::path libraries = folder / name / "lib";
+    std::error_code absent;
+    if (!std::filesystem::exists(libraries / file, absent)) continue;
+    // NVRTC asks for its builtins by name alone, and some releases do not look in their own folder.
+    const std::string builtins = file.substr(0, file.find('.')) + "-builtins.so";
+    for (const auto& entry : std::filesystem::directory_iterator(libraries, absent)) {
+      if (entry.path().filename().string().starts_with(builtins)) open_library(entry.path());
+    }
+    return open_library(libraries / file);
   }
-  return open_library(folder / file);
+  return nullptr;
 }
 
 // From the loader's search path, or NVIDIA's wheels, or the toolkit that the library was built
 // with.
-void* open_toolkit_library(const std::string& file) {
+void* open_toolkit_library(const std::string& file, const char* wheel_folder) {
   void* library = open_library(file);
-  if (library == nullptr) library = open_wheel_library(file);
+  if (library == nullptr) library = open_wheel_library(file, wheel_folder);
   if (library == nullptr) library = open_library(CISOID_CUDA_LIBRARY_DIR "/" + file);
   if (library == nullptr) {
-    core::fail<DeviceError>("cuda",
-                            "{} cannot be loaded; install it and put its folder on "
-                            "LD_LIBRARY_PATH{}, or set CISOID_DEVICE=cpu",
-                            file, cuda_major == 13 ? " (for Python, install cisoid[cuda13])" : "");
+    core::fail<DeviceError>(
+        "cuda",
+        "{} cannot be loaded; install it and put its folder on "
+        "LD_LIBRARY_PATH (for Python, install cisoid[cuda{}]), or set CISOID_DEVICE=cpu",
+        file, cuda_major);
   }
   return library;
 }
@@ -117,7 +123,7 @@ const Driver& driver() {
 
 const Nvrtc& nvrtc() {
   static const Nvrtc functions = [] {
-    void* library = open_toolkit_library("libnvrtc.so." + std::to_string(cuda_major));
+    void* library = open_toolkit_library("libnvrtc.so." + std::to_string(cuda_major), "cuda_nvrtc");
     return Nvrtc{CISOID_NVRTC_FUNCTIONS(CISOID_BIND)};
   }();
   return functions;
@@ -125,7 +131,7 @@ const Nvrtc& nvrtc() {
 
 const Cufft& cufft() {
   static const Cufft functions = [] {
-    void* library = open_toolkit_library("libcufft.so." + std::to_string(CUFFT_VER_MAJOR));
+    void* library = open_toolkit_library("libcufft.so." + std::to_string(CUFFT_VER_MAJOR), "cufft");
     return Cufft{CISOID_CUFFT_FUNCTIONS(CISOID_BIND)};
   }();
   return functions;

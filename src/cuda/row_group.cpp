@@ -1,7 +1,7 @@
 // Fits a group of reductions and maps to kernels/row_group.cuh.
 #include "cuda/row_group.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

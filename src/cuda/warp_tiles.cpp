@@ -1,6 +1,6 @@
 #include "cuda/warp_tiles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

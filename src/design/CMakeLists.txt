@@ -1,4 +1,8 @@
-find_package(Eigen3 3.3 REQUIRED NO_MODULE)
+# Eigen's package would refuse a request for another major version.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.3)
+  message(FATAL_ERROR "Eigen is ${Eigen3_VERSION}, and 3.3 or later is needed")
+endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(cisoid PRIVATE ${sources})

@@ -1,7 +1,7 @@
 // Files as bytes. Every failure is a FileError that names the path as the caller gave it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <utility>

@@ -118,7 +118,7 @@ Array real_range(double start, double stop, double step, DType dtype, Device dev
 
 }  // namespace
 
-Array array(const void* values, DType dtype, const Shape& shape, const ArrayOptions& options) {
+Array array(const void* values, DType dtype, const ShapeLike& shape, const ArrayOptions& options) {
   check_memory("array", values, shape);
   const DType target = options.dtype.value_or(dtype);
   ops::check_cast("array", dtype, target);
@@ -130,30 +130,30 @@ Array array(const std::vector<bool>& values, const ArrayOptions& options) {
   return array(bytes.data(), bool_, {std::ssize(bytes)}, options);
 }
 
-Array wrap(void* data, DType dtype, const Shape& shape, const WrapOptions& options) {
+Array wrap(void* data, DType dtype, const ShapeLike& shape, const WrapOptions& options) {
   return wrap_memory(data, dtype, shape, options, true);
 }
 
-Array wrap(const void* data, DType dtype, const Shape& shape, const WrapOptions& options) {
+Array wrap(const void* data, DType dtype, const ShapeLike& shape, const WrapOptions& options) {
   return wrap_memory(const_cast<void*>(data), dtype, shape, options, false);
 }
 
-Array empty(const Shape& shape, const ArrayOptions& options) {
+Array empty(const ShapeLike& shape, const ArrayOptions& options) {
   core::check_shape("empty", shape);
   // A fused function may write only to traced arrays.
   if (graph::is_tracing()) return zeros(shape, options);
   return graph::allocate(shape, options.dtype.value_or(float64), chosen(options.device));
 }
 
-Array zeros(const Shape& shape, const ArrayOptions& options) {
+Array zeros(const ShapeLike& shape, const ArrayOptions& options) {
   return filled("zeros", shape, 0, options.dtype.value_or(float64), chosen(options.device));
 }
 
-Array ones(const Shape& shape, const ArrayOptions& options) {
+Array ones(const ShapeLike& shape, const ArrayOptions& options) {
   return filled("ones", shape, 1, options.dtype.value_or(float64), chosen(options.device));
 }
 
-Array full(const Shape& shape, const Scalar& fill_value, const ArrayOptions& options) {
+Array full(const ShapeLike& shape, const Scalar& fill_value, const ArrayOptions& options) {
   return filled("full", shape, fill_value, options.dtype.value_or(fill_value.dtype()),
                 chosen(options.device));
 }

@@ -112,7 +112,7 @@ Array Array::index(std::span<const Index> indices) const {
   return core::with_layout(*this, std::move(layout));
 }
 
-Array reshape(const Array& x, const Shape& shape) {
+Array reshape(const Array& x, const ShapeLike& shape) {
   const Shape resolved = resolve_shape(x, shape);
   if (auto layout = core::reshaped(core::layout_of(x), resolved)) {
     return core::with_layout(x, std::move(*layout));
@@ -182,12 +182,13 @@ Array slice(const Array& x, const Slice& range, int axis) {
   return core::with_layout(x, std::move(layout));
 }
 
-Array broadcast_to(const Array& x, const Shape& shape) {
+Array broadcast_to(const Array& x, const ShapeLike& shape) {
   core::check_shape("broadcast_to", shape);
   return ops::stretch("broadcast_to", x, shape);
 }
 
-Array sliding_window_view(const Array& x, const Shape& window_shape, const AxisOptions& options) {
+Array sliding_window_view(const Array& x, const ShapeLike& window_shape,
+                          const AxisOptions& options) {
   constexpr std::string_view function = "sliding_window_view";
   // As in NumPy, an axis may be named more than once.
   const std::vector<int> axes = options.axis.has_value() ? options.axis.value() : all_axes(x);

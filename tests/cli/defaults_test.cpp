@@ -1,5 +1,5 @@
 // That with no option the tool gives the right result or refuses, and loses nothing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 // That what a file or its name says reaches the output, and that a live input is kept.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/tool.hpp"
 #include "io/bytes.hpp"

@@ -1,5 +1,5 @@
 // The C++ jobs of docs/jobs: what each program prints, and what is too long for it to print.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

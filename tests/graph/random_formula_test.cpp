@@ -1,5 +1,5 @@
 // Seeded random formulas: fused on a device, each equals its steps run one by one on the CPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <random>

@@ -1,6 +1,6 @@
 // Seeded random formulas around one transform, drawn to meet each rule of fusion there and to just
 // miss it. Fused on a device, each equals its steps run one by one on the CPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <random>

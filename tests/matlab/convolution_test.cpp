@@ -1,5 +1,5 @@
 // conv, conv2, xcorr, xcorr2 and hilbert.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <random>

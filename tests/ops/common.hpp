@@ -1,7 +1,7 @@
 // What the tests of the array functions share: inputs, random views and exact comparisons.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cisoid/creation.hpp>

@@ -1,5 +1,5 @@
 // A real spectrum times one number, which runs at half length where a device has no real transform.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cisoid/cisoid.hpp"
 #include "support/support.hpp"

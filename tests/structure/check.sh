@@ -13,7 +13,7 @@ but() { grep -vP "$1" || (($? == 1)); }
 # Standard C++ headers have no extension. Any other must be of a library that the product names.
 system_headers() {
   local folders='fmt|hwy|nanobind|nlohmann|numpy|openssl|CLI'
-  local files='cairo(-svg)?|cuda|cufft|cxxabi|jerror|jpeglib|mpg123|nvrtc|png|sndfile|stb_\w+|tiffio'
+  local files='cairo(-svg)?|cuda|cufft|cxxabi|jerror|jpeglib|mpg123|nvrtc|png|sndfile|tiffio'
   code "#\s*include <(?!($folders)/|($files)\.h>).*\.h>" include src cli python/src | but '^src/platform/'
 }
 

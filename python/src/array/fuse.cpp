@@ -18,7 +18,8 @@ auto fused(nb::handle body, std::optional<Device> home = std::nullopt) {
     const Tracing tracing;
     nb::list arguments;
     for (const Array& x : traced) arguments.append(x);
-    PyObject* const returned = call_or_sleep(PyObject_CallOneArg, body.ptr(), arguments.ptr());
+    PyObject* const returned =
+        call_or_sleep(PyObject_CallFunctionObjArgs, body.ptr(), arguments.ptr(), nullptr);
     if (returned == nullptr) throw nb::python_error();
     Arrays results;
     for (const nb::handle result : nb::steal(returned)) {

@@ -49,7 +49,7 @@ Slice slice_of(nb::handle slice) {
 }
 
 std::int64_t position_of(nb::handle item) {
-  if (PyIndex_Check(item.ptr()) == 0) refuse_index(Py_TYPE(item.ptr())->tp_name);
+  if (PyIndex_Check(item.ptr()) == 0) refuse_index(type_name_of(item));
   const Py_ssize_t position = PyNumber_AsSsize_t(item.ptr(), PyExc_IndexError);
   if (position == -1 && PyErr_Occurred() != nullptr) throw nb::python_error();
   return position;
@@ -212,7 +212,7 @@ Key Parser<Key>::parse(Call& call, const Argument& argument) {
   Key key;
   int runs = 0;  // Of integers and arrays.
   bool is_in_run = false;
-  for (const nb::handle item : PyTuple_Check(whole) ? items_of(whole) : std::span(&whole, 1)) {
+  for (const nb::handle item : PyTuple_Check(whole) ? items_of(whole) : std::vector{whole}) {
     const bool was_in_run = std::exchange(is_in_run, false);
     if (PySlice_Check(item.ptr())) {
       key.basic.emplace_back(slice_of(item));

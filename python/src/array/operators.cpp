@@ -1,5 +1,5 @@
 // Array's arithmetic, comparison and bitwise operators.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "binding/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>
@@ -52,9 +52,15 @@ nb::object number_in(nb::handle object) {
 
 }  // namespace
 
+std::string type_name_of(nb::handle object) {
+  const std::string module = nb::str(nb::getattr(object.type(), "__module__", nb::none())).c_str();
+  const std::string name = nb::str(object.type().attr("__name__")).c_str();
+  return module == "builtins" ? name : module + "." + name;
+}
+
 void refuse(const Call& call, const Argument& argument, std::string_view expected) {
   throw nb::type_error(fmt::format("{}: {} must be {}, not {}", call.function(), argument.name,
-                                   expected, Py_TYPE(argument.object.ptr())->tp_name)
+                                   expected, type_name_of(argument.object))
                            .c_str());
 }
 
@@ -189,10 +195,14 @@ double Parser<double>::parse(Call& call, const Argument& argument) {
 
 template <>
 std::complex<double> Parser<std::complex<double>>::parse(Call& call, const Argument& argument) {
-  const Py_complex value = PyComplex_AsCComplex(argument.object.ptr());
-  if (value.real == -1 && PyErr_Occurred() != nullptr)
-    refuse_conversion(call, argument, "a number");
-  return {value.real, value.imag};
+  nb::object number = nb::borrow(argument.object);
+  if (!PyComplex_Check(number.ptr()) && nb::hasattr(number.type(), "__complex__")) {
+    number = nb::steal(PyObject_CallFunctionObjArgs(reinterpret_cast<PyObject*>(&PyComplex_Type),
+                                                    number.ptr(), nullptr));
+  }
+  const double real = number.is_valid() ? PyComplex_RealAsDouble(number.ptr()) : -1;
+  if (real == -1 && PyErr_Occurred() != nullptr) refuse_conversion(call, argument, "a number");
+  return {real, PyComplex_ImagAsDouble(number.ptr())};
 }
 
 template <>

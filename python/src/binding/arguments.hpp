@@ -5,11 +5,11 @@
 //   Device              a Device or its name, which makes the results Arrays. None is the call's
 //                       device, or the CPU if the results are going to NumPy
 //   DType               whatever numpy.dtype takes, so None is float64
-//   Scalar, Flag, Count, OptionalCount, Choice<Enum>, Bytes
+//   Scalar, Flag, Count, OptionalCount, Number, Choice<Enum>, Bytes
 //   bool, int, std::int64_t, double, std::complex<double>, std::string
 //   T*                  an object of a class that nanobind knows
 //   std::optional<T>    None or a T
-//   std::vector<T>      a sequence of T, or one T
+//   std::vector<T>      a sequence of T, or one T; ShapeLike is one
 //   OptionalList<T>     the same, or None; Axes and Lengths are these
 //   std::pair<A, B>     a sequence of two
 //
@@ -39,6 +39,9 @@ struct Bytes {
 
 // Raises TypeError: "fft: n must be an integer, not float".
 [[noreturn]] void refuse(const Call& call, const Argument& argument, std::string_view expected);
+
+// Such as "float" or "numpy.ndarray".
+std::string type_name_of(nb::handle object);
 
 // Whether an object has items to iterate over. Strings and 0-D arrays do not count.
 bool is_sequence(nb::handle object);
@@ -105,6 +108,8 @@ template <>
 struct Parser<OptionalCount> : Parser<std::optional<Count>> {};
 template <>
 struct Parser<Flag> : Parser<bool> {};
+template <>
+struct Parser<Number> : Parser<double> {};
 
 template <typename T>
 struct Parser<T*> {
@@ -132,6 +137,9 @@ struct Parser<std::vector<T>> {
   }
 };
 
+template <>
+struct Parser<ShapeLike> : Parser<Shape> {};
+
 template <typename T>
 struct Parser<OptionalList<T>> {
   static OptionalList<T> parse(Call& call, const Argument& argument) {
@@ -145,8 +153,8 @@ struct Parser<std::pair<First, Second>> {
   static std::pair<First, Second> parse(Call& call, const Argument& argument) {
     const nb::tuple items = is_sequence(argument.object) ? nb::tuple(argument.object) : nb::tuple();
     if (items.size() != 2) refuse(call, argument, "a pair");
-    return {Parser<First>::parse(call, {items_of(items)[0], argument.name}),
-            Parser<Second>::parse(call, {items_of(items)[1], argument.name})};
+    return {Parser<First>::parse(call, {items[0], argument.name}),
+            Parser<Second>::parse(call, {items[1], argument.name})};
   }
 };
 

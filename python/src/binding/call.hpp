@@ -15,9 +15,12 @@ namespace cisoid::python {
 namespace nb = nanobind;
 
 // The items of a list or a tuple.
-inline std::span<PyObject* const> items_of(nb::handle sequence) {
-  return {PySequence_Fast_ITEMS(sequence.ptr()),
-          static_cast<std::size_t>(PySequence_Fast_GET_SIZE(sequence.ptr()))};
+inline std::vector<PyObject*> items_of(nb::handle sequence) {
+  PyObject* const whole = sequence.ptr();
+  const auto item_at = PyTuple_Check(whole) ? PyTuple_GetItem : PyList_GetItem;
+  std::vector<PyObject*> items(Py_SIZE(whole));
+  for (Py_ssize_t k = 0; k < std::ssize(items); ++k) items[k] = item_at(whole, k);
+  return items;
 }
 
 inline bool is_list_or_tuple(nb::handle object) {

@@ -1,6 +1,6 @@
 #include "interop/cuda_array.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,5 +1,5 @@
 // Runs a Recurrence's tasks, and carries states from each segment of a row to the next.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

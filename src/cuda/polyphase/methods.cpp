@@ -1,6 +1,6 @@
 #include "cuda/polyphase/methods.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cuda/tiling.hpp"
 

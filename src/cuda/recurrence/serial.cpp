@@ -1,5 +1,5 @@
 // A pass as one launch of kernels/recurrence_serial.cuh.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cuda/spectral/any_length.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

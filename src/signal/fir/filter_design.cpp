@@ -64,7 +64,7 @@ Array firwin(Count numtaps, const OptionalList<double>& cutoff, const FirwinOpti
   });
 }
 
-Array firwin_2d(const Shape& hsize, const std::vector<Window>& window,
+Array firwin_2d(const ShapeLike& hsize, const std::vector<Window>& window,
                 const Firwin2dOptions& options) {
   if (hsize.size() != 2)
     core::fail("firwin_2d", "hsize has {} lengths, but must have 2", hsize.size());

@@ -47,7 +47,7 @@ double gausspulse_cutoff(const GausspulseOptions& options) {
   return std::sqrt(nepers_down("tpr", options.tpr) / decay);
 }
 
-Array unit_impulse(const Shape& shape, const UnitImpulseOptions& options) {
+Array unit_impulse(const ShapeLike& shape, const UnitImpulseOptions& options) {
   constexpr std::string_view function = "unit_impulse";
   core::check_shape(function, shape);
   Shape index = options.idx.has_value() ? options.idx.value() : Shape{0};

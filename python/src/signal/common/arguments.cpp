@@ -1,6 +1,6 @@
 #include "signal/common/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 
@@ -19,7 +19,8 @@ Window parse_window(Call& call, const Argument& argument) {
   const auto name = parse<std::string>(call, {items_of(object)[0], "a window's first entry"});
   const bool has_center = name.starts_with("exponential") || name.starts_with("poisson");
   std::vector<double> parameters;
-  for (const nb::handle item : items_of(object).subspan(1)) {
+  const std::vector<PyObject*> items = items_of(object);
+  for (const nb::handle item : std::span(items).subspan(1)) {
     if (item.is_none() && has_center && parameters.empty()) {
       parameters.push_back(Window::middle);
     } else {

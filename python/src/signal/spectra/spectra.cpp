@@ -16,7 +16,8 @@ Detrend Parser<Detrend>::parse(Call& call, const Argument& argument) {
       const Array own = copy(segments);
       const WithGil locked;
       const nb::object given = call.result(own);
-      PyObject* const returned = call_or_sleep(PyObject_CallOneArg, function.ptr(), given.ptr());
+      PyObject* const returned =
+          call_or_sleep(PyObject_CallFunctionObjArgs, function.ptr(), given.ptr(), nullptr);
       if (returned == nullptr) throw nb::python_error();
       return call.input({nb::steal(returned), "what detrend returned"});
     };
