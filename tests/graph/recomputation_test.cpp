@@ -57,6 +57,15 @@ TEST_P(Recomputation, ShiftedViewsOfATransformShareOneTemporary) {
   EXPECT_LT(error_of_fusing(second_difference, x), 1e-6);
 }
 
+TEST_P(Recomputation, AFilterWritesAlongTheAxisThatItReads) {
+  const Array taps = noise({9}, float32, device());
+  const auto turned = [&](const Array& a) { return transpose(upfirdn(taps, a, 2, 1)) + 1; };
+  const Array x = noise({200, 200}, float32, device());
+  EXPECT_THAT(explain(fuse(turned), x), HasSubstr("2. map"));
+  EXPECT_THAT(explain(fuse(turned), transpose(x)), Not(HasSubstr("2. map")));
+  EXPECT_LT(error_of_fusing(turned, x), 1e-6);
+}
+
 TEST_P(Recomputation, RepeatedResultsAreArraysOfTheirOwn) {
   const auto twice = fuse([](const Array& a) { return std::pair(sum(a * a), sum(a * a)); });
   auto [first, second] = twice(make({1, 2, 3}, float64, device()));

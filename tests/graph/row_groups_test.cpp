@@ -70,7 +70,7 @@ TEST_P(RowGroups, FramesThatOverlapStayTogether) {
   const auto formula = [](const Array& z) {
     return istft(z / max(abs(z), {-1, true}), {.time_axis = -2, .freq_axis = -1}).x;
   };
-  for (const Shape& shape : {Shape{3000, 129}, Shape{2, 1500, 129}, Shape{50, 60, 129}}) {
+  for (const Shape& shape : {Shape{800, 513}, Shape{2, 400, 513}, Shape{40, 20, 513}}) {
     const Array z = noise(shape, complex64, device());
     EXPECT_LT(relative_l2_error(fuse(formula)(z), formula(z)), 1e-6);
   }

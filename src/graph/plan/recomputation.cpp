@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "backend/planning.hpp"
@@ -74,6 +75,7 @@ void Recomputation::Expense::operator+=(const Expense& other) {
   loads = std::min(loads + other.loads, most_work);
   bytes = std::min(bytes + other.bytes, most_work);
   needs_coordinates |= other.needs_coordinates;
+  is_strided |= other.is_strided;
 }
 
 Recomputation::Recomputation(const Graph& graph, const Users& users, Partition& partition)
@@ -100,7 +102,8 @@ Recomputation::Expense Recomputation::expense_of_operand(NodeId id) const {
     const auto [low, high] = backend::extent({0, layout.strides}, layout.shape);
     load.bytes *= std::min(1.0, static_cast<double>(high - low + 1) / node.size());
     load.needs_coordinates = !core::is_contiguous(layout);
-    if (is_strided(layout)) load.work = costs_of(node).strided_load - 1;
+    load.is_strided = is_strided(layout);
+    if (load.is_strided) load.work = costs_of(node).strided_load - 1;
   }
   return load;
 }
@@ -113,10 +116,11 @@ Recomputation::Expense Recomputation::measure(NodeId id) const {
     const NodeId base = root.inputs.front();
     Expense expense = expense_of_operand(base);
     const Reading reading = passed_through(id, {});
-    if (reading.pattern != Pattern::dense || (reading.is_flat && expense.needs_coordinates)) {
-      expense.work = work_of(base, expense, reading);
-      expense.loads = 0;
-    }
+    expense.work = work_of(base, expense, reading);
+    if (reading.pattern == Pattern::scattered || (reading.is_flat && expense.needs_coordinates))
+      expense.loads = 0;  // They can get no slower.
+    expense.work -= expense.loads;
+    expense.is_strided |= reading.pattern == Pattern::strided;
     expense.bytes *= std::min(1.0, static_cast<double>(graph_[base].size()) / root.size());
     const auto* view = root.as<kind::View>();
     expense += {.nodes = view != nullptr ? 0 : 1,
@@ -197,9 +201,37 @@ bool Recomputation::is_worth_storing(NodeId id, const std::vector<Reading>& read
 
   // An output is written anyway, and is one of the readings.
   const double transfers = passes + cost_of_write - (is_output_[id] ? 1 + cost_of_write : 0);
+  // A narrow value saves less than it seems to, since its readers often load its operands too.
+  const double written = std::max(bytes_of(node), std::min(operands, size * sizeof(float)));
   const double once = costs.step + extra({.number = 0, .step = id, .points = size}) +
-                      (operands + transfers * bytes_of(node)) * costs.byte;
+                      (operands + transfers * written) * costs.byte;
   return once < again;
+}
+
+// A primitive that reads along rows and writes down columns can take longer than a pass that only
+// transposes. Transforms and matrix products hold whole tiles, and write those either way.
+bool Recomputation::is_costly_to_write(NodeId view, NodeId primitive) const {
+  constexpr std::int64_t short_axis = 16;
+  constexpr std::int64_t few_points = 1 << 15;
+  const auto* kind = graph_[view].as<kind::View>();
+  const Node& node = graph_[primitive];
+  if (kind == nullptr || !is_strided(kind->layout) || graph_[view].size() < few_points ||
+      node.is<kind::Transform>() || node.is<kind::Matmul>()) {
+    return false;
+  }
+  const backend::Costs& costs = costs_of(node);
+  const bool takes_one_row_at_a_time = node.is<kind::Polyphase>() || node.is<kind::Order>();
+  if (!takes_one_row_at_a_time && costs.strided_load <= sizeof(float) * costs.byte) return false;
+  const NodeId operand = node.inputs.front();
+  if (graph_[operand].size() > short_axis * node.size() ||
+      (!node.is<kind::Reduce>() && expense_of_operand(operand).is_strided)) {
+    return false;
+  }
+  const auto& [shape, strides, offset] = kind->layout;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (std::abs(strides[axis]) == 1 && shape[axis] >= short_axis) return true;
+  }
+  return false;
 }
 
 void Recomputation::cut_long_programs() {
@@ -210,6 +242,26 @@ void Recomputation::cut_long_programs() {
         !graph_[id].is<kind::View>()) {
       partition_.stored[id] = true;
     }
+  }
+}
+
+// A member of a region, and those that need no other member but through it.
+std::set<NodeId> Recomputation::followers(const Region& region, NodeId source) const {
+  std::set<NodeId> found = {source};
+  for (auto member = region.places.upper_bound(source); member != region.places.end(); ++member) {
+    const Node& node = graph_[member->first];
+    const auto is_known = [&](NodeId id) { return !region.contains(id) || found.contains(id); };
+    if (node.is_pointwise() && std::ranges::all_of(node.inputs, is_known))
+      found.insert(member->first);
+  }
+  return found;
+}
+
+void Recomputation::store_before_transposing(const Region& region) {
+  for (const auto& [view, place] : region.places) {
+    if (!is_costly_to_write(view, partition_.owner[view])) continue;
+    partition_.stored[graph_[view].inputs.front()] = true;
+    for (const NodeId id : followers(region, view)) partition_.stored[id] = must_store_[id];
   }
 }
 
@@ -229,24 +281,16 @@ void Recomputation::store_common_source(const Region& region) {
   NodeId best = no_node;
   std::vector<NodeId> best_replaced;
   double most_saved = 0;
-  for (auto source = region.places.begin(); source != region.places.end(); ++source) {
-    std::set<NodeId> following = {source->first};
+  for (const auto& [source, place] : region.places) {
     std::vector<NodeId> replaced;
-    double saved = -bytes_of(graph_[source->first]);
-    for (auto member = std::next(source); member != region.places.end(); ++member) {
-      const Node& node = graph_[member->first];
-      if (!node.is_pointwise() || !std::ranges::all_of(node.inputs, [&](NodeId input) {
-            return !region.contains(input) || following.contains(input);
-          })) {
-        continue;
-      }
-      following.insert(member->first);
-      if (!optional.contains(member->first)) continue;
-      replaced.push_back(member->first);
-      saved += bytes_of(node);
+    double saved = -bytes_of(graph_[source]);
+    for (const NodeId id : followers(region, source)) {
+      if (id == source || !optional.contains(id)) continue;
+      replaced.push_back(id);
+      saved += bytes_of(graph_[id]);
     }
     if (replaced.size() < 2 || saved < most_saved) continue;
-    std::tie(best, best_replaced, most_saved) = std::tie(source->first, replaced, saved);
+    std::tie(best, best_replaced, most_saved) = std::tie(source, replaced, saved);
   }
   if (best == no_node) return;
   partition_.stored[best] = true;
@@ -331,7 +375,10 @@ void Recomputation::choose() {
     if (graph_[id].is_pointwise() && partition_.owner[id] == no_node)
       partition_.stored[id] = must_store_[id];
   }
-  for (const auto& [first, region] : partition_.epilogues) store_common_source(region);
+  for (const auto& [first, region] : partition_.epilogues) {
+    store_before_transposing(region);
+    store_common_source(region);
+  }
   for (NodeId id = 0; id < graph_.size(); ++id) {
     if (partition_.live[id] && is_overwrite(graph_, graph_[id])) store_before_overwrite(id);
   }
@@ -341,9 +388,13 @@ void Recomputation::choose() {
     if (!partition_.live[id] || !graph_[id].is_pointwise()) continue;
     const Node& node = graph_[id];
     if (node.role() == Role::indexing && partition_.owner[id] == no_node) {
-      const NodeId base = node.inputs.front();
-      const Reading reading = passed_through(id, {0, id, static_cast<double>(node.size())});
+      NodeId base = node.inputs.front();
+      Reading reading = passed_through(id, {0, id, static_cast<double>(node.size())});
+      std::vector<NodeId> views;
+      for (; is_inlined(base) && graph_[base].is<kind::View>(); base = graph_[base].inputs.front())
+        reading = passed_through(views.emplace_back(base), reading);
       if (is_inlined(base) && is_worth_storing(base, {reading})) partition_.stored[base] = true;
+      for (const NodeId view : views | std::views::reverse) expenses_[view] = measure(view);
     }
     expenses_[id] = measure(id);
   }

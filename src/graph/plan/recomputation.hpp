@@ -4,6 +4,7 @@
 // wherever it is read takes less time, by the device's Costs, than computing it at each read.
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "graph/plan/partition.hpp"
@@ -36,6 +37,8 @@ class Recomputation {
     double bytes = 0;                // From memory, on average.
     bool needs_coordinates = false;  // Whether a row-major position will not do.
 
+    bool is_strided = false;
+
     void operator+=(const Expense& other);
   };
 
@@ -59,7 +62,11 @@ class Recomputation {
   [[nodiscard]] double work_of(NodeId id, const Expense& expense, const Reading& reading) const;
   [[nodiscard]] bool is_worth_storing(NodeId id, const std::vector<Reading>& readings) const;
 
+  [[nodiscard]] bool is_costly_to_write(NodeId view, NodeId primitive) const;
+  [[nodiscard]] std::set<NodeId> followers(const Region& region, NodeId source) const;
+
   void cut_long_programs();
+  void store_before_transposing(const Region& region);
   void store_common_source(const Region& region);
   void store_before_overwrite(NodeId overwrite);
   void store_what_is_read_often();
