@@ -10,7 +10,7 @@
 
 namespace cisoid::cpu {
 
-// A part of a tile. One that is computed in registers has block_points or fewer.
+// A part of a tile. One that is computed in registers is one block.
 struct Window {
   const Tile& tile;
   int64_t first_row;

@@ -51,13 +51,16 @@ void Evaluator::run(const Tile& tile, std::span<const AnyParts> inputs, AnyParts
   }
   for (int64_t row = 0; row < tile.outer.count; row += rows_at_once) {
     const int64_t rows = std::min(rows_at_once, tile.outer.count - row);
-    for (int64_t first = 0; first < tile.inner.count; first += block_points) {
+    for (int64_t first = 0, most = 0; first < tile.inner.count; first += most) {
+      // A long block is whole vectors, so that it can stay in memory.
+      most = std::clamp((tile.inner.count - first) & -max_lanes, block_points,
+                        routine_->row_block_points_);
       const Window window = {tile,
                              row,
                              first,
                              rows,
-                             std::min(block_points, tile.inner.count - first),
-                             std::min(block_points, tile.pitch - first)};
+                             std::min(most, tile.inner.count - first),
+                             std::min(most, tile.pitch - first)};
       run_window(window, inputs, row * tile.pitch + first, result);
     }
   }

@@ -71,6 +71,29 @@ backend::Program on_real_numbers_if_partwise(backend::Program program) {
   return program;
 }
 
+constexpr int64_t blocks_in_task = 4;
+constexpr int64_t blocks_in_copy = 16;
+
+// A short program spends much of its time between blocks, so its blocks are as long as the
+// first-level cache allows. Dense real operands and a real result stay in memory, and take none of
+// it.
+int64_t row_block_points(const backend::Program& program, const Sweep& inner) {
+  using backend::Opcode;
+  if (inner.count < block_points) return block_points;
+  int64_t bytes = 0;
+  for (const backend::Instruction& instruction : program.code) {
+    const bool is_dense =
+        instruction.opcode == Opcode::load && instruction.access.index.strides[inner.axis] == 1;
+    const bool stays =
+        !is_complex(instruction.dtype) && (is_dense || &instruction == &program.code.back());
+    bytes += stays ? 0 : itemsize(instruction.dtype);
+  }
+  constexpr int64_t cache_bytes = 16 << 10;
+  return block_points *
+         std::clamp<int64_t>(cache_bytes / (std::max<int64_t>(bytes, 1) * block_points), 1,
+                             blocks_in_task);
+}
+
 // A task is several blocks, one after the other.
 std::pair<Sweep, Sweep> sweeps_of_task(const Shape& shape, std::pair<Sweep, Sweep> block,
                                        int64_t blocks) {
@@ -84,9 +107,10 @@ class MapPass final : public backend::Executable {
  public:
   MapPass(const backend::Program& program, const std::pair<Sweep, Sweep>& sweeps)
       : block_(sweeps),
-        routine_(program, sweeps.first.count == 1 ? no_axis : sweeps.first.axis,
-                 sweeps.second.axis),
-        task_(sweeps_of_task(program.shape, sweeps, routine_.is_copy() ? 16 : 4)),
+        routine_(program, sweeps.first.count == 1 ? no_axis : sweeps.first.axis, sweeps.second.axis,
+                 row_block_points(program, sweeps.second)),
+        task_(sweeps_of_task(program.shape, sweeps,
+                             routine_.is_copy() ? blocks_in_copy : blocks_in_task)),
         grid_(program.shape, 0, std::ssize(program.shape), task_.first, task_.second) {}
 
   void run(const backend::Bindings& bindings) const override {

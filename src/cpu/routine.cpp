@@ -85,8 +85,10 @@ std::vector<int> count_readers(const backend::Program& program) {
 
 }  // namespace
 
-Routine::Routine(backend::Program program, int outer_axis, int inner_axis)
-    : program_(without_needless_zeroing(std::move(program))), steps_(program_.code.size()) {
+Routine::Routine(backend::Program program, int outer_axis, int inner_axis, int64_t row_block_points)
+    : program_(without_needless_zeroing(std::move(program))),
+      steps_(program_.code.size()),
+      row_block_points_(row_block_points) {
   const std::vector<Instruction>& code = program_.code;
   for (std::size_t value = 0; value < code.size(); ++value) {
     const Instruction& instruction = code[value];
@@ -283,7 +285,7 @@ void Routine::allocate_registers() {
   int widest_bytes = 1;
   for (const Step& step : steps_) widest_bytes = std::max(widest_bytes, step.element.part_bytes);
   // The extra lines keep the same point of different registers in different cache sets.
-  register_bytes_ = block_points * widest_bytes + 3 * cache_line_bytes;
+  register_bytes_ = row_block_points_ * widest_bytes + 3 * cache_line_bytes;
 
   const Value end = static_cast<Value>(steps_.size());
   std::vector<Value> last_reader(end, no_value);

@@ -13,7 +13,9 @@ namespace cisoid::cpu {
 // A program made ready for tiles that sweep two given axes.
 class Routine {
  public:
-  Routine(backend::Program program, int outer_axis, int inner_axis);
+  // A long row is run in blocks of `row_block_points`, a multiple of block_points.
+  Routine(backend::Program program, int outer_axis, int inner_axis,
+          int64_t row_block_points = block_points);
 
   [[nodiscard]] const backend::Program& program() const { return program_; }
   // The work at one point, in the unit of threads_for.
@@ -66,6 +68,7 @@ class Routine {
   backend::Value stored_at_once_ = backend::no_value;
   bool is_copy_ = false;
   std::vector<MoveKernel> store_moves_;
+  int64_t row_block_points_;
   int register_count_ = 0;
   int64_t register_bytes_ = 0;
   double cost_ = 0;

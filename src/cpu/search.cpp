@@ -64,9 +64,7 @@ void interpolate_in_turn(const Polyline<Height>& line, std::span<const double> p
                                   : Height(x);
         continue;
       }
-      // NOLINTNEXTLINE(readability-implicit-bool-conversion): one branch is predicted better than
-      // two.
-      const bool is_next = k + 2 < std::ssize(knots) && ((knots[k + 1] <= x) & (x < knots[k + 2]));
+      const bool is_next = k + 2 < std::ssize(knots) && knots[k + 1] <= x && x < knots[k + 2];
       k = is_next ? k + 1 : bisect(knots, x);
       x0 = knots[k];
       x1 = knots[k + 1];

@@ -30,7 +30,9 @@ CISOID_INLINE bool isnan(T x) {
 template <typename T>
 CISOID_INLINE bool isinf(T x) {
   if constexpr (math::ComplexFloat<T>) {
-    return isinf(x.re) | isinf(x.im);
+    const bool is_re_infinite = isinf(x.re);
+    const bool is_im_infinite = isinf(x.im);
+    return is_re_infinite | is_im_infinite;
   } else {
     return std::abs(x) == std::numeric_limits<T>::infinity();
   }
@@ -79,11 +81,15 @@ CISOID_INLINE T where(bool condition, T a, T b) {
 
 template <typename T>
 CISOID_INLINE T minimum(T a, T b) {
-  return branchless::where(branchless::isnan(a) | branchless::less_equal(a, b), a, b);
+  const bool is_nan = branchless::isnan(a);
+  const bool is_first = branchless::less_equal(a, b);
+  return branchless::where(is_nan | is_first, a, b);
 }
 template <typename T>
 CISOID_INLINE T maximum(T a, T b) {
-  return branchless::where(branchless::isnan(a) | branchless::less_equal(b, a), a, b);
+  const bool is_nan = branchless::isnan(a);
+  const bool is_first = branchless::less_equal(b, a);
+  return branchless::where(is_nan | is_first, a, b);
 }
 // NOLINTEND(readability-implicit-bool-conversion, misc-redundant-expression)
 
@@ -110,7 +116,7 @@ CISOID_INLINE T nextafter(T from, T to) {
   const T step = std::bit_cast<T>((from < to) == (from > 0) ? bits + 1 : bits - 1);
   const T next = from == 0 ? std::copysign(std::numeric_limits<T>::denorm_min(), to) : step;
   const T moved = from == to ? to : next;
-  return from != from ? from : to != to ? to : moved;
+  return isnan(from) ? from : isnan(to) ? to : moved;
 }
 
 // Only the last product can round: a float's is exact in double, and a double's steps down stop
@@ -147,7 +153,7 @@ CISOID_INLINE To saturated(From x) {
   using Limits = std::numeric_limits<To>;
   constexpr auto low = static_cast<From>(Limits::min());
   constexpr auto high = static_cast<From>(Limits::max());
-  const From number = x == x ? x : 0;
+  const From number = isnan(x) ? 0 : x;
   const From raised = number > low ? number : low;
   if constexpr (Limits::digits <= std::numeric_limits<From>::digits) {
     using Word = math::If<sizeof(To) < 4, std::int32_t, To>;

@@ -45,10 +45,10 @@ ComputeKernel loop_for(bool real_second) {
   } else if constexpr (Name == where) {
     using Value = math::If<math::ComplexFloat<T>, T, BitsOf<T>>;
     return compute<F, std::uint8_t, Value, Value>;
-  } else if constexpr (math::is_same<T, bool> && (Name == add || Name == maximum)) {
-    return loop_for<bitwise_or, T>(real_second);
-  } else if constexpr (math::is_same<T, bool> && (Name == multiply || Name == minimum)) {
-    return loop_for<bitwise_and, T>(real_second);
+  } else if constexpr (math::is_same<T, bool> &&
+                       (Name == add || Name == maximum || Name == multiply || Name == minimum)) {
+    constexpr Op logical = Name == add || Name == maximum ? bitwise_or : bitwise_and;
+    return loop_for<logical, T>(real_second);
   } else if constexpr (math::is_same<T, bool> && Name == invert) {
     return compute<Not, T>;
   } else if constexpr (Name == ldexp) {

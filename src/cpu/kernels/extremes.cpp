@@ -41,10 +41,12 @@ struct ComplexExtreme : math::Extreme<Z, Greatest> {
   CISOID_INLINE void push(Z x, int64_t at) {
     const Z best = this->value;
     const bool is_better = Greatest ? branchless::less(best, x) : branchless::less(x, best);
+    const bool is_tied = branchless::equal(x, best);
     const bool is_nan = branchless::isnan(x);
+    const bool is_best_nan = branchless::isnan(best);
     // NOLINTBEGIN(readability-implicit-bool-conversion)
-    const bool wins = (this->position < 0) | is_better | (is_nan & !branchless::isnan(best)) |
-                      ((at < this->position) & (is_nan | branchless::equal(x, best)));
+    const bool wins = (this->position < 0) | is_better | (is_nan & !is_best_nan) |
+                      ((at < this->position) & (is_nan | is_tied));
     // NOLINTEND(readability-implicit-bool-conversion)
     this->value = branchless::where(wins, x, best);
     this->position = wins ? at : this->position;
@@ -189,7 +191,10 @@ void push_columns(Accumulators accumulators, AnyParts values, int64_t position, 
   const hn::CappedTag<Number, MostLanes> d;
   using V = hn::Vec<decltype(d)>;
   constexpr int64_t lanes = hn::MaxLanes(d);
-  const auto [rows, count, pitch, row_stride, stride] = walk;
+  const int64_t rows = walk.rows;
+  const int64_t count = walk.count;
+  const int64_t pitch = walk.pitch;
+  const int64_t row_stride = walk.row_stride;
   const auto push_column = [&](int64_t i, int64_t first_row, int64_t length) HWY_ATTR {
     push_in_turn<T, Greatest>(
         accumulators, i,

@@ -26,7 +26,7 @@ constexpr bool is_formula(backend::Op op) {
 }
 
 ComputeKernel integer_formula_kernel(backend::Op op, DType dtype);
-// These two need a fused multiply-add, and give null on a machine that has none.
+// Null for an operation with no formula yet, and on a machine with no fused multiply-add.
 ComputeKernel real_formula_kernel(backend::Op op, DType dtype);
 ComputeKernel complex_formula_kernel(backend::Op op, DType dtype);
 

@@ -129,7 +129,8 @@ ComputeKernel find_formula(Op op, DType dtype) {
   return visit_number(dtype, [&]<typename T>(std::type_identity<T>) -> ComputeKernel {
     if constexpr (math::Integer<T> && !math::is_same<T, bool>) {
       if (op == Op::power) return power<T>;
-      return op == Op::remainder ? divide<Op::remainder, T> : divide<Op::floor_divide, T>;
+      if (op == Op::remainder) return divide<Op::remainder, T>;
+      if (op == Op::floor_divide) return divide<Op::floor_divide, T>;
     }
     return nullptr;
   });

@@ -191,8 +191,9 @@ struct Mover {
 #endif
 
   HWY_INLINE void run(Walk walk) const {
-    if (Width == 1 && walk.stride == 1 &&
-        (walk.count * element_bytes >= long_row_bytes || (walk.count < lanes && walk.count >= 8))) {
+    const bool is_long = walk.count * element_bytes >= long_row_bytes;
+    const bool fills_a_vector = walk.count >= lanes;
+    if (Width == 1 && walk.stride == 1 && (is_long || (!fills_a_vector && walk.count >= 8))) {
       for (int64_t row = 0; row < walk.rows; ++row) {
         T* const cached = parts[0] + row * walk.pitch;
         T* const stored = address(row * walk.row_stride);
@@ -200,7 +201,7 @@ struct Mover {
       }
       return;
     }
-    if (lanes > 1 && walk.count >= lanes) {
+    if (lanes > 1 && fills_a_vector) {
       if (walk.stride == 1) return dense<false>(walk);
       if (!Store && walk.stride == 0) return repeated(walk);
 #if HWY_TARGET != HWY_SCALAR
