@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any, Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias, cast
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def find_peaks_cwt(
     """
     table = None
     if wavelet is not None:
-        length = int(np.prod(np.shape(vector)))
+        length = int(np.prod(np.shape(cast(Any, vector))))
         scales = [width for width in np.ravel(np.asarray(widths)) if 0 < width < np.inf]
         table = [(width, wavelet(min(10 * width, length), width)) for width in scales]
     return _core.signal.find_peaks_cwt(
