@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from cisoid.accelerate._arguments import describe, has_signal, miniature
 from cisoid.accelerate._report import tally
-from cisoid.accelerate._trial import Function, agrees, detached, run_quietly
+from cisoid.accelerate._trial import Function, agrees, detached, is_finite, run_quietly
 
 # For each function, with signals and without. It bounds the cost if every call is of a new kind.
 _MOST_TRIALS = 200
@@ -35,6 +35,8 @@ class StandIn:
         self.__module__, self.__qualname__ = f"scipy.{home}", name
         self.is_active = True
         self._name, self._ours = f"{home}.{name}", ours
+        # How far a NaN reaches depends on a filter's method. In a transform it fills its row.
+        self._is_nan_local = home != "fft"
         self.is_left_to_scipy = False
         self._verdicts_with_signals: _Verdicts = {}
         self._verdicts_without: _Verdicts = {}
@@ -68,7 +70,7 @@ class StandIn:
             result = detached(result, arguments)
         except Exception:
             return NotImplemented
-        if has_warned:
+        if has_warned or (self._is_nan_local and not is_finite(result)):
             return NotImplemented
         tally(self._name, "Cisoid", perf_counter() - start)
         return result

@@ -51,6 +51,14 @@ def detached(result: Any, arguments: Iterable[Any]) -> Any:
     return result.copy() if is_shared or not result.flags.writeable else result
 
 
+def is_finite(result: Any) -> bool:
+    """Whether an array, or each one in a tuple, is free of NaNs and infinities."""
+    if type(result) is tuple:
+        return all(map(is_finite, result))
+    is_inexact = type(result) is np.ndarray and result.dtype.kind in "fc"
+    return not is_inexact or bool(np.isfinite(result).all())
+
+
 def _is_alike(ours: Any, theirs: Any, tolerance: float) -> bool:
     if type(ours) is not type(theirs):
         return False

@@ -89,6 +89,20 @@ def test_other_calls_go_to_scipy():
     assert type(fft.fft([cs.ones(2)] * 100)) is np.ndarray
 
 
+def test_a_gap_in_a_later_signal_reaches_as_far_as_in_scipy():
+    gapped, taps = X.copy(), np.ones(600)
+    gapped[2000] = np.nan
+    assert side_of(signal.lfilter, taps, 1, X) == "Cisoid"
+    spoiled = np.flatnonzero(np.isnan(signal.lfilter(taps, 1, gapped)))
+    np.testing.assert_array_equal(spoiled, np.arange(2000, 2600))
+    assert side_of(signal.upfirdn, [1.0, 2.0], X, 2) == "Cisoid"
+    assert list(np.flatnonzero(np.isnan(signal.upfirdn([1.0, 2.0], gapped, 2)))) == [4000, 4001]
+    assert side_of(signal.detrend, X) == "Cisoid"
+    with pytest.raises(ValueError, match="NaN"):
+        signal.detrend(gapped)
+    assert side_of(signal.lfilter, taps, 1, X) == "Cisoid"
+
+
 def test_the_values_of_coefficients_decide_each_call():
     assert side_of(signal.normalize, [1.0, 2.0], [2.0, 1.0]) == "Cisoid"
     with pytest.warns(signal.BadCoefficients):
