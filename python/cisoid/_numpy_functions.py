@@ -1,5 +1,7 @@
 """NumPy's functions and ufuncs, when they are given an Array."""
 
+import contextlib
+import inspect
 import threading
 from collections.abc import Callable, Collection
 from typing import Any
@@ -69,6 +71,9 @@ _OURS[sliding_window_view] = _manipulation.sliding_window_view
 # NumPy's own read only properties, which keep its rules: `np.real(x)` is `x.real`.
 del _OURS[np.real], _OURS[np.imag], _OURS[np.result_type]
 
+# These write to their first argument.
+_WRITERS = {np.copyto, np.fill_diagonal, np.place, np.put, np.putmask}
+
 
 class _Thread(threading.local):
     is_in_numpy = False
@@ -98,6 +103,19 @@ def _unfused(name: str, refusal: Exception | None) -> Exception:
     )
 
 
+def _unwritable(name: str) -> str:
+    return f"{name}: NumPy cannot write to a cisoid.Array; work on numpy.array(x), and assign that"
+
+
+def _writes_to_array(function: _Function, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    if function in _WRITERS and args:
+        return type(args[0]) is Array
+    # Before NumPy 2.4, its compiled functions have no signature.
+    with contextlib.suppress(TypeError, ValueError):
+        kwargs = inspect.signature(function).bind(*args, **kwargs).arguments
+    return type(kwargs.get("out")) is Array
+
+
 def call_function(
     function: _Function, types: Collection[Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Any:
@@ -115,6 +133,7 @@ def call_function(
             return ours(*args, **kwargs)
         except (TypeError, ValueError) as error:
             refusal = error
+    name = f"{function.__module__}.{function.__name__}"
     _thread.is_in_numpy = True
     try:
         if function in (np.array_equal, np.array_equiv):  # They take any error to mean False.
@@ -122,10 +141,14 @@ def call_function(
         try:
             # NumPy downloads what it needs, which for `np.shape` or `np.amax` is nothing.
             return theirs(*args, **kwargs)
-        except (TypeError, AttributeError):  # It wanted a method that an Array lacks.
-            return theirs(*_downloaded(args), **_downloaded(kwargs))
+        except (TypeError, AttributeError, IndexError):
+            # It wanted a method that an Array lacks, or took one for a number.
+            host_args, host_kwargs = _downloaded(args), _downloaded(kwargs)
+            if _writes_to_array(function, args, kwargs):
+                raise ValueError(_unwritable(name)) from None
+            return theirs(*host_args, **host_kwargs)
     except TraceError:
-        raise _unfused(f"{function.__module__}.{function.__name__}", refusal) from None
+        raise _unfused(name, refusal) from None
     finally:
         _thread.is_in_numpy = False
 
@@ -139,9 +162,7 @@ def call_ufunc(
         return ours(*inputs, *outputs)
     name = ufunc.__name__ if method == "__call__" else f"{ufunc.__name__}.{method}"
     if Array in map(type, inputs[:1] if method == "at" else outputs):
-        raise TypeError(
-            f"{name}: NumPy cannot write to a cisoid.Array; work on numpy.array(x), and assign that"
-        )
+        raise TypeError(_unwritable(name))
     try:
         inputs, kwargs = _downloaded(inputs), _downloaded(kwargs)
     except TraceError:

@@ -69,6 +69,11 @@ def test_what_is_lacking_downloads_or_is_named(device, name):
         cs.fuse(formula)(x)
 
 
+def test_a_function_that_takes_an_array_for_a_number_gets_its_values(device):
+    x = cs.asarray([[1.0, -1.0], [-2.0, 2.0]])
+    np.testing.assert_array_equal(np.piecewise(x, [x > 0], [5, 7]), [[5, 7], [7, 5]])
+
+
 def test_a_value_that_is_lacking_downloads_or_is_named(device):
     def padded(x):
         return np.pad(x, 1, "maximum")
@@ -93,8 +98,16 @@ def test_a_write_arrives_or_is_refused(device):
     for write in (lambda: np.cbrt(x, out=x)), (lambda: np.add.at(x, [0], 1)):
         with pytest.raises(TypeError, match="NumPy cannot write to a cisoid.Array"):
             write()
-    with pytest.raises(ValueError, match="read-only"):
-        np.copyto(x, 5)
+    for function, args, kwargs in [
+        (np.copyto, (x, 5), {}),
+        (np.put, (x, [0], 5), {}),
+        (np.place, (x, [True, False], [5]), {}),
+        (np.nanmax, (np.ones((2, 2)), 0, x), {}),
+        (np.concatenate, ([x[:1], x[:1]],), {"out": x}),
+    ]:
+        message = f"^numpy.{function.__name__}: NumPy cannot write to a cisoid.Array"
+        with pytest.raises(ValueError, match=message):
+            function(*args, **kwargs)
     assert_array(x, [1, 2], device)
     assert x.is_writable
 
