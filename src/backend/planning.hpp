@@ -21,6 +21,7 @@ struct Costs {
 };
 
 struct RowGroup;
+struct WindowSum;
 
 // Every Backend is one of these too.
 class Planning {
@@ -30,6 +31,9 @@ class Planning {
   [[nodiscard]] virtual const Costs& costs() const = 0;
   [[nodiscard]] virtual bool takes(const RowGroup& group) const = 0;
   virtual std::unique_ptr<Executable> prepare_group(const RowGroup& group) = 0;
+
+  // Whether a Reduce does such a filter faster than transforms would.
+  [[nodiscard]] virtual bool sums_windows(const WindowSum& /*sum*/) const { return false; }
 };
 
 inline Planning& planning_of(Backend& backend) { return dynamic_cast<Planning&>(backend); }

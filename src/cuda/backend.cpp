@@ -13,6 +13,7 @@
 #include "cuda/primitives.hpp"
 #include "cuda/row_group.hpp"
 #include "cuda/spectral/fused.hpp"
+#include "cuda/window_sum.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -77,6 +78,9 @@ class GpuBackend final : public backend::Backend, public backend::Planning {
                                           .instruction = 3e5,
                                           .bytes_worth_grouping = 0};
     return costs;
+  }
+  [[nodiscard]] bool sums_windows(const backend::WindowSum& sum) const override {
+    return suits_window_sum(sum);
   }
   [[nodiscard]] bool takes(const backend::RowGroup& group) const override {
     return cuda::takes(gpu, group);

@@ -6,6 +6,7 @@
 #include "cuda/primitives.hpp"
 #include "cuda/reducer.hpp"
 #include "cuda/tiling.hpp"
+#include "cuda/window_sum.hpp"
 
 namespace cisoid::cuda {
 namespace {
@@ -49,6 +50,7 @@ void write_reducer(KernelWriter& writer, const backend::Reduce& reduce, std::str
 }
 
 Prepared prepare(Memory& memory, const backend::Reduce& reduce) {
+  if (Prepared filter = prepare_window_sum(memory, reduce)) return filter;
   constexpr int bytes_in_flight = 64;
   const backend::Program& load = reduce.load;
   const int kept_rank = static_cast<int>(reduce.finish.shape.size());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "backend/planning.hpp"
+#include "backend/window_sum.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
 #include "cisoid/reduction.hpp"
@@ -13,6 +15,7 @@
 #include "ops/axes.hpp"
 #include "signal/common/operands.hpp"
 #include "signal/convolution/methods.hpp"
+#include "signal/convolution/window_sum.hpp"
 #include "signal/resampling/polyphase.hpp"
 
 namespace cisoid::signal {
@@ -68,6 +71,11 @@ Span covered(const Extent& extent) {
   return {extent.axis, extent.start - (extent.taps() - 1), extent.length + extent.taps() - 1};
 }
 
+bool needs_padding(const Extent& extent) {
+  const Span span = covered(extent);
+  return span.start < 0 || span.start + span.length > extent.samples();
+}
+
 // One operand's factor in every term: outputs on its own axes, then terms on one more axis for each
 // extent.
 Array factors(const Array& x, const Extents& extents, bool is_b) {
@@ -86,6 +94,28 @@ Array factors(const Array& x, const Extents& extents, bool is_b) {
 
 }  // namespace
 
+std::optional<Array> convolve_windows(const Array& a, const Array& b, const Extents& extents) {
+  // The samples of a row must lie together, as they usually do along the last axis.
+  if (extents.size() != 2 || extents[1].axis + 1 != a.ndim() || a.ndim() + 2 > max_ndim ||
+      extents[0].b_is_taps() != extents[1].b_is_taps()) {
+    return std::nullopt;
+  }
+  const Extent& down = extents[0];
+  const Extent& across = extents[1];
+  const Shape shape = result_shape("convolve", a, b,
+                                   {{down.axis, 0, down.length}, {across.axis, 0, across.length}});
+  const backend::WindowSum sizes{(down.b_is_taps() ? a : b).dtype(),
+                                 (down.b_is_taps() ? b : a).dtype(),
+                                 down.taps(),
+                                 across.taps(),
+                                 down.length,
+                                 across.length,
+                                 core::element_count(shape)};
+  if (!backend::planning_of(graph::backend_for(a.device())).sums_windows(sizes))
+    return std::nullopt;
+  return sum(factors(a, extents, false) * factors(b, extents, true), {.axis = {-2, -1}});
+}
+
 Array convolve_direct(std::string_view function, const Array& a, const Array& b,
                       const Extents& extents) {
   std::vector<Span> outputs;
@@ -97,6 +127,9 @@ Array convolve_direct(std::string_view function, const Array& a, const Array& b,
       a.ndim() + std::ssize(extents) > max_ndim) {
     core::fail(function, "operands of shapes {} and {} are too large for direct sums; use \"fft\"",
                core::format_shape(a.shape()), core::format_shape(b.shape()));
+  }
+  if (std::ranges::none_of(extents, needs_padding)) {
+    if (std::optional<Array> y = convolve_windows(a, b, extents)) return *y;
   }
   const bool b_is_taps = b.size() <= a.size();
   const Extents ordered = in_filtering_order(extents);
@@ -113,8 +146,8 @@ Array convolve_direct(std::string_view function, const Array& a, const Array& b,
   // A padding zero times an infinite tap is NaN, so terms outside the signal are left out.
   Array terms = factors(a, extents, false) * factors(b, extents, true);
   for (std::size_t k = 0; k < extents.size(); ++k) {
+    if (!needs_padding(extents[k])) continue;
     const auto [axis, first, count] = covered(extents[k]);
-    if (first >= 0 && first + count <= extents[k].samples()) continue;
     const Array sample = graph::iota(shape, axis, int64, a.device()) +
                          graph::iota(shape, term_axes[k], int64, a.device());
     terms = where(sample >= -first && sample < extents[k].samples() - first, terms, 0);

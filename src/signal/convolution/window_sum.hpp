@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "signal/convolution/methods.hpp"
+
+namespace cisoid::signal {
+
+// A small filter over two axes as one sum over sliding windows, if the back end has a kernel for it
+// that beats transforms. As through those, an infinite tap times the padding gives NaN.
+std::optional<Array> convolve_windows(const Array& a, const Array& b, const Extents& extents);
+
+}  // namespace cisoid::signal
