@@ -1,4 +1,4 @@
-// The weights in this model were fitted to timings on an H100.
+// The weights in this model were fitted to timings on an H100, and those for halved rows on an H200.
 #include "cuda/spectral/geometry.hpp"
 
 #include <algorithm>
@@ -16,6 +16,7 @@ constexpr int most_threads = 1024;
 // A thread's points are unrolled, and more would take seconds to compile.
 constexpr int most_points = 32;
 constexpr int least_spare_registers = 28;
+constexpr int fewest_spare_registers = 14;  // With some spilt.
 // The instructions that a card runs in the time that it reads and writes one point.
 constexpr int instructions_per_pass = 130;
 
@@ -94,29 +95,43 @@ Workload workload_of(const Problem& problem, const Radices& radices, int threads
   }
   // Each further term of a load is two loads and a product, and idle threads take as long.
   const int first_radix = radices.front().points();
-  result.instructions += 4.0 * (problem.overlapping_rows - 1) * first_radix *
+  result.instructions += 4.0 * (problem.loading.overlapping_rows - 1) * first_radix *
                          static_cast<double>(core::ceil_div(length / first_radix, threads)) *
                          threads / length;
+  if (problem.loading.is_halved) {
+    // Each thread finds a twiddle of its own. A row's sum takes barriers unless a warp holds it.
+    const int summing = !problem.loading.has_sum ? 0 : warp_size % threads == 0 ? 40 : 100;
+    result.instructions += 20 + (130.0 + summing) * threads / length;
+  }
   return result;
+}
+
+// Each quarter of a multiprocessor has its own registers, which go to whole warps in eights.
+int blocks_with(const Problem& problem, int points, int spare_registers, int warps) {
+  const int each =
+      static_cast<int>(core::ceil_div(points * itemsize(problem.dtype) / 4 + spare_registers, 8)) *
+      8;
+  return registers_per_multiprocessor / 4 / (warp_size * each) * 4 / warps;
 }
 
 // How many blocks of this many warps share a multiprocessor, or 0 if one does not fit.
 int resident_blocks(const Gpu& gpu, const Problem& problem, int points, int warps,
                     std::int64_t bytes) {
-  // Each quarter of a multiprocessor has its own registers, which go to whole warps in eights.
-  const auto blocks_with = [&](int spare) {
-    const int each =
-        static_cast<int>(core::ceil_div(points * itemsize(problem.dtype) / 4 + spare, 8)) * 8;
-    return registers_per_multiprocessor / 4 / (warp_size * each) * 4 / warps;
-  };
   const std::int64_t with_gaps = bytes + bytes / (problem.width > 1 ? 8 : 16);
-  if (blocks_with(least_spare_registers) == 0 || with_gaps > gpu.shared_bytes_per_block) return 0;
-  const int ample = std::clamp(2 * points, 24, 32) +
+  if (blocks_with(problem, points, least_spare_registers, warps) == 0 ||
+      with_gaps > gpu.shared_bytes_per_block)
+    return 0;
+  // Halved rows that take sums would otherwise spill registers.
+  int for_sums = problem.loading.is_halved && problem.loading.has_sum ? 8 : 0;
+  if (problem.loading.is_halved && problem.sum_words > 0 && points <= 8 * problem.operands)
+    for_sums = 24;
+  const int ample = std::clamp(2 * points, 24, 32) + for_sums +
+                    problem.loading.more_words * points +
                     problem.side_words * points * std::min(points, 16) / 32 +
                     problem.sum_words * points / problem.operands +
-                    (problem.overlapping_rows > 1 ? 3 * points : 0);
+                    (problem.loading.overlapping_rows > 1 ? 3 * points : 0);
   const auto by_memory = static_cast<int>(gpu.shared_bytes_per_block / (bytes + bytes / 8 + 1024));
-  return std::clamp(std::min(blocks_with(ample), by_memory), 1, 16);
+  return std::clamp(std::min(blocks_with(problem, points, ample, warps), by_memory), 1, 16);
 }
 
 // A warp that touches part of a line pays some of the whole line's price, and more for part of a
@@ -141,12 +156,14 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const int neighbours = std::min({interleaved ? warp_size / rows : warp_size, workload.threads,
                                    length / radices.front().points()});
   // Rows that are summed are not written, and often overlap or repeat, and so come from the cache.
-  const double passes =
-      problem.sum_words > 0 ? problem.operands / 4.0 : (problem.operands + 1) / 2.0;
+  // Real ones are most often frames that overlap, too.
+  const double passes = problem.sum_words > 0
+                            ? problem.operands / 4.0
+                            : (problem.operands + 1) * (problem.loading.is_halved ? 0.3 : 0.5);
   const double memory = passes * (1 + line_waste(problem.adjacent_rows, rows) +
                                   line_waste(problem.adjacent_points, neighbours)) +
                         // Only the rows of one block share its first-level cache.
-                        0.35 * (problem.overlapping_rows - 1) / rows;
+                        0.35 * (problem.loading.overlapping_rows - 1) / rows;
   // Few warps hide latency poorly.
   const double arithmetic = problem.transforms() * workload.instructions * warps * warp_size /
                             threads / instructions_per_pass * (1 + 3.0 / (resident * warps));
@@ -155,13 +172,23 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   cost += problem.sum_words > 0 ? 0.015 * warps : (threads < 96 ? 0.05 : 0);
   // With few blocks, one seldom loads while another computes.
   cost += 0.55 * std::min(memory, arithmetic) / (resident * resident);
+  // With one, nothing runs while it waits at a stage's barriers.
+  if (resident == 1) cost += 0.1 * problem.transforms() * std::max(0.0, std::ssize(radices) - 3.0);
   // Code that is unrolled over many points overflows the instruction cache.
   cost += problem.is_heavy ? 0.1 * std::max(0, workload.points - 16) : 0.002 * workload.points;
   // A program runs on one butterfly after another, and waits for its loads each time.
-  cost += (problem.side_words > 2 ? 0.12 : 0.06) * (workload.butterflies - 1);
+  cost += (problem.side_words > 2 ? 0.12 : 0.06) * (problem.loading.is_halved ? 0.3 : 1) *
+          (workload.butterflies - 1);
+  if (problem.loading.is_halved && problem.has_middle)
+    cost += 0.04 * std::max(0, workload.points - 20);
   if (problem.is_brief)
     cost += 0.15 * (workload.points / 16.0 + static_cast<double>(bytes) / (32 << 10));
-  return Geometry{{}, length, workload.threads, rows, interleaved, resident, cost};
+  // A second block gains more than a few spilt registers cost, where two transforms take so long.
+  const bool is_doubled =
+      resident == 1 && problem.has_middle && problem.side_words <= 2 &&
+      blocks_with(problem, workload.points, fewest_spare_registers, warps) > 1 &&
+      2 * (bytes + bytes / 8 + 1024) <= gpu.shared_bytes_per_block;
+  return Geometry{{}, length, workload.threads, rows, interleaved, is_doubled ? 2 : resident, cost};
 }
 
 std::optional<Geometry> cheapest(const Gpu& gpu, const Problem& problem) {

@@ -100,6 +100,7 @@ std::optional<Spectral> halved(Spectral spectral) {
 Problem half_problem_of(const Spectral& spectral) {
   Problem problem = problem_of(spectral);
   problem.length /= 2;
+  problem.loading.is_halved = true;
   problem.side_words += problem.operands - 1;  // A second operand is now as large as the first.
   if (spectral.inverse || spectral.middle) problem.sum_words *= 2;
   return problem;

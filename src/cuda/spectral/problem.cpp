@@ -53,6 +53,16 @@ Strides strides_of_widest_load(const Spectral& spectral) {
   return widest;
 }
 
+// Those that come from memory, where the others are mostly in a cache.
+int words_streamed(const Program& program) {
+  int bytes = 0;
+  backend::for_each_access(program, [&](const Access& access, DType dtype) {
+    if (access.index.strides.back() != 0 && !is_small_table(access, program.shape))
+      bytes += itemsize(dtype);
+  });
+  return bytes / 4;
+}
+
 int words_loaded(const Program& program) {
   int bytes = 0;
   for (const backend::Instruction& instruction : program.code)
@@ -109,6 +119,9 @@ Problem problem_of(const Spectral& spectral) {
   // What a store loads must wait beside what it is about to write.
   problem.side_words = std::min(4, std::max(2 * words_loaded(spectral.store),
                                             spectral.middle ? words_loaded(*spectral.middle) : 0));
+  // Two transforms keep a multiprocessor busy only if it holds enough blocks.
+  if (spectral.middle && spectral.axes == 2)
+    problem.side_words = std::min(problem.side_words, itemsize(spectral.dtype) / 4);
   if (problem.operands == 2 && !is_complex(backend::result_dtype(spectral.loads.back())))
     --problem.side_words;
   if (backend::sums_rows(spectral)) {
@@ -117,8 +130,13 @@ Problem problem_of(const Spectral& spectral) {
   }
   backend::for_each_program(
       spectral, [&](const Program& program) { problem.is_heavy |= weight_of(program) > 45; });
-  problem.overlapping_rows =
+  problem.loading.overlapping_rows =
       overlapping_rows(spectral.loads.front(), static_cast<int>(shape.size()) - spectral.axes - 1);
+  const int own_words = itemsize(spectral.dtype) / 4;
+  const int more_words = words_streamed(spectral.loads.front()) - own_words;
+  if (problem.loading.overlapping_rows == 1 && more_words >= own_words)
+    problem.loading.more_words = std::min(more_words, 4);
+  problem.loading.has_sum = spectral.load_sums[0] || spectral.load_sums[1];
   problem.is_brief = core::element_count(shape) <= 1 << 20;
   for_each_pattern(spectral, [&](const Strides& strides, DType dtype) {
     const std::int64_t along = strides.back();

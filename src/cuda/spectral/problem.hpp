@@ -8,6 +8,17 @@
 
 namespace cisoid::cuda {
 
+// What it takes to load a row.
+struct Loading {
+  // How many neighbouring rows load each sample, as in a polyphase filter bank.
+  int overlapping_rows = 1;
+  int more_words = 0;      // That a point's loads read, beyond as many as the point has.
+  bool is_halved = false;  // The points are pairs of real samples.
+  bool has_sum = false;
+
+  auto operator<=>(const Loading&) const = default;
+};
+
 struct Problem {
   DType dtype;
   std::int64_t length;     // For a matrix, its height.
@@ -24,8 +35,7 @@ struct Problem {
       false;  // A program is so long that a copy for each of many points would not stay in cache.
   bool is_brief = false;  // There are too few points to fill a card, so a block's latency counts.
   int sum_words = 0;      // Those of each point's running sum, if rows are summed.
-  // How many neighbouring rows load each sample, as in a polyphase filter bank.
-  int overlapping_rows = 1;
+  Loading loading{};
 
   [[nodiscard]] int transforms() const { return operands + (has_middle ? 1 : 0); }
   auto operator<=>(const Problem&) const = default;

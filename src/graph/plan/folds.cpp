@@ -109,6 +109,10 @@ bool fold_results(Planner& planner, TransformStep& step) {
 }
 
 bool finish_fold(Planner& planner, NodeId reduction) {
+  // The step that computes the terms comes first, even if this one is wanted before its turn.
+  const NodeId terms = planner.graph[reduction].inputs.front();
+  if (!planner.partly_summed.contains(reduction) && planner.partition.stored[terms])
+    planner.filled_storage(terms);
   if (planner.partly_summed.erase(reduction) == 0) return false;
   Program finish = planner.store_program(reduction);
   const auto load_next = [&](NodeId result) {
