@@ -42,7 +42,7 @@ class RandomFormula {
   Array step(const Array& x) {
     const int axis = below(x.ndim());
     const std::int64_t n = x.shape()[axis];
-    const int kind = below(30);
+    const int kind = below(31);
     steps_taken += fmt::format(" {}(axis {})", kind, axis);
     switch (kind) {
       case 0: return x + partner(x) * 0.5;
@@ -90,6 +90,7 @@ class RandomFormula {
         return slice(y, {2}, -1) - 2 * slice(y, {1, -1}, -1) + slice(y, {0, -2}, -1);
       }
       case 28: return overwritten(x, axis);
+      case 29: return swapaxes(cumsum(x, {-1}), -1, axis) / x.shape().back();
       default: {
         Array y = x + 1;
         slice(y, {.step = 2}, axis).assign(slice(flip(y), {.step = 2}, axis));
