@@ -86,15 +86,15 @@ NodeId transform_under(const Planner& planner, NodeId sum) {
   const std::int64_t rows = transform.size() / n;
   const std::int64_t depth = graph[view].shape.end()[-2];
   const int last = static_cast<int>(transform.shape.size()) - 1;
+  const DType dtype = core::complex_type(transform.dtype);
   const bool fits =
       transform.as<kind::Transform>()->axes == std::vector{last} &&
       users_of_epilogue(graph, partition, id) == std::vector{pad} &&
       only_user(graph, partition, pad) == view && only_user(graph, partition, view) == sum &&
       is_start_of_rows(partition.epilogues.at(id).places.at(frames), graph[frames], transform) &&
-      core::complex_type(graph[frames].dtype) == transform.dtype &&
-      is_inexact(graph[frames].dtype) &&
+      core::complex_type(graph[frames].dtype) == dtype && is_inexact(graph[frames].dtype) &&
       (depth <= shallow || (depth <= most_depth && rows >= rows_for_each_layer * depth)) &&
-      backend_for(transform.device).adds_overlaps(transform.dtype, rows, n);
+      backend_for(transform.device).adds_overlaps(dtype, rows, n);
   return fits ? id : no_node;
 }
 
