@@ -73,7 +73,8 @@ void write_network(KernelWriter& writer, const RankNetwork& network, const Phase
     load(a);
     load(b);
     lines.push_back(
-        fmt::format("const Key v{2} = v{0} < v{1} ? v{0} : v{1}, v{3} = v{0} > v{1} ? v{0} : v{1};",
+        fmt::format("[[maybe_unused]] const Key v{2} = v{0} < v{1} ? v{0} : v{1}, "
+                    "v{3} = v{0} > v{1} ? v{0} : v{1};",
                     a, b, lesser, greater));
   }
   std::ranges::for_each(network.outputs, load);
