@@ -18,6 +18,8 @@ struct Costs {
   double instruction;     // To have one in a program, whatever the number of points.
   // Steps gain by running as a RowGroup if they have so much memory in common.
   std::int64_t bytes_worth_grouping;
+  // A filter loads a flattened matrix with no divisions, if its rows are no longer than this.
+  std::int64_t longest_filter_period = 0;
 };
 
 struct RowGroup;

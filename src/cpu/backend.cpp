@@ -11,6 +11,7 @@
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/row_group.hpp"
+#include "cpu/tile.hpp"
 #include "platform/resources.hpp"
 
 namespace cisoid::cpu {
@@ -70,7 +71,8 @@ class CpuBackend final : public backend::Backend, public backend::Planning {
                                           .hidden_work = 4,
                                           .step = 20000,
                                           .instruction = 600,
-                                          .bytes_worth_grouping = 2 << 20};
+                                          .bytes_worth_grouping = 2 << 20,
+                                          .longest_filter_period = block_points};
     return costs;
   }
   [[nodiscard]] bool takes(const backend::RowGroup& group) const override {

@@ -160,8 +160,12 @@ Recomputation::Reading Recomputation::passed_through(NodeId indexing, Reading re
 
 double Recomputation::work_of(NodeId id, const Expense& expense, const Reading& reading) const {
   const backend::Costs& costs = costs_of(graph_[id]);
-  const int divisions =
-      reading.is_flat && expense.needs_coordinates ? long_axes(graph_[id].shape) - 1 : 0;
+  const Shape& shape = graph_[id].shape;
+  const bool follows_period = reading.is_filtered && long_axes(shape) > 1 && shape.back() > 1 &&
+                              shape.back() <= costs.longest_filter_period;
+  const int divisions = reading.is_flat && expense.needs_coordinates
+                            ? long_axes(shape) - (follows_period ? 2 : 1)
+                            : 0;
   const double load = divisions > 0 || reading.pattern == Pattern::scattered ? costs.scattered_load
                       : reading.pattern == Pattern::strided                  ? costs.strided_load
                                                                              : 1;
@@ -362,7 +366,10 @@ void Recomputation::store_what_is_read_often() {
       const NodeId step = owner == no_node ? id : owner;
       if (owner != no_node && partition_.owner[input] == owner) continue;
       if (!node.is_pointwise()) {
-        pass_on({numbers++, step, static_cast<double>(graph_[input].size())});
+        pass_on({.number = numbers++,
+                 .step = step,
+                 .points = static_cast<double>(graph_[input].size()),
+                 .is_filtered = node.is<kind::Polyphase>()});
       } else if (owner != no_node || partition_.stored[id]) {
         pass_on({step, step, static_cast<double>(node.size())});
       }
@@ -389,7 +396,12 @@ void Recomputation::choose() {
     const Node& node = graph_[id];
     if (node.role() == Role::indexing && partition_.owner[id] == no_node) {
       NodeId base = node.inputs.front();
-      Reading reading = passed_through(id, {0, id, static_cast<double>(node.size())});
+      const bool is_filtered =
+          users_[id].size() == 1 && graph_[users_[id].front()].is<kind::Polyphase>();
+      Reading reading = passed_through(id, {.number = 0,
+                                            .step = id,
+                                            .points = static_cast<double>(node.size()),
+                                            .is_filtered = is_filtered});
       std::vector<NodeId> views;
       for (; is_inlined(base) && graph_[base].is<kind::View>(); base = graph_[base].inputs.front())
         reading = passed_through(views.emplace_back(base), reading);

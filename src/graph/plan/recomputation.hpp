@@ -50,7 +50,8 @@ class Recomputation {
     NodeId step;
     double points;
     Pattern pattern = Pattern::dense;
-    bool is_flat = false;  // By row-major position.
+    bool is_flat = false;      // By row-major position.
+    bool is_filtered = false;  // As the samples of a Polyphase.
 
     auto operator<=>(const Reading&) const = default;
   };
