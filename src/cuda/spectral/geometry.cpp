@@ -1,4 +1,5 @@
-// The weights in this model were fitted to timings on an H100, and those for halved rows on an H200.
+// The weights in this model were fitted to timings on an H100, and those for halved rows on an
+// H200.
 #include "cuda/spectral/geometry.hpp"
 
 #include <algorithm>
@@ -163,7 +164,7 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   const double memory = passes * (1 + line_waste(problem.adjacent_rows, rows) +
                                   line_waste(problem.adjacent_points, neighbours)) +
                         // Only the rows of one block share its first-level cache.
-                        0.35 * (problem.loading.overlapping_rows - 1) / rows;
+                        0.18 * (problem.loading.overlapping_rows - 1) / rows;
   // Few warps hide latency poorly.
   const double arithmetic = problem.transforms() * workload.instructions * warps * warp_size /
                             threads / instructions_per_pass * (1 + 3.0 / (resident * warps));
@@ -175,7 +176,9 @@ std::optional<Geometry> weigh(const Gpu& gpu, const Problem& problem, const Radi
   // With one, nothing runs while it waits at a stage's barriers.
   if (resident == 1) cost += 0.1 * problem.transforms() * std::max(0.0, std::ssize(radices) - 3.0);
   // Code that is unrolled over many points overflows the instruction cache.
-  cost += problem.is_heavy ? 0.1 * std::max(0, workload.points - 16) : 0.002 * workload.points;
+  cost += problem.is_heavy || problem.loading.overlapping_rows > 1
+              ? 0.1 * std::max(0, workload.points - 16)
+              : 0.002 * workload.points;
   // A program runs on one butterfly after another, and waits for its loads each time.
   cost += (problem.side_words > 2 ? 0.12 : 0.06) * (problem.loading.is_halved ? 0.3 : 1) *
           (workload.butterflies - 1);
