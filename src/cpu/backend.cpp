@@ -11,6 +11,7 @@
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/row_group.hpp"
+#include "cpu/spectral/overlap_add.hpp"
 #include "cpu/tile.hpp"
 #include "platform/resources.hpp"
 
@@ -57,6 +58,9 @@ class CpuBackend final : public backend::Backend, public backend::Planning {
   }
   [[nodiscard]] bool takes_real_transform(DType dtype, int64_t n) const override {
     return cpu::takes_real_transform(dtype, n);
+  }
+  [[nodiscard]] bool adds_overlaps(DType dtype, int64_t /*rows*/, int64_t n) const override {
+    return cpu::adds_overlaps(dtype, n);
   }
   [[nodiscard]] int64_t fewest_filter_outputs() const override { return 8; }
   [[nodiscard]] std::optional<int64_t> partial_sums(int64_t /*row_points*/) const override {

@@ -151,6 +151,7 @@ TEST_P(VectorSet, AddsOverlappingFramesInTheCache) {
                               .input_onesided = !is_complex(dtype)})
             .x;
       });
+      EXPECT_THAT(there_and_back.explain(x), HasSubstr("overlap-add"));
       EXPECT_LT(relative_l2_error(there_and_back(x)(ellipsis, Slice{0, n}), x), epsilon(dtype))
           << length;
     }
