@@ -103,6 +103,37 @@ TEST_P(Recomputation, ALoopOfWritesKeepsOnlyTheOldValuesThatItNeeds) {
   EXPECT_LT(std::stoll(plan.substr(plan.find(", ") + 2)), 2 * x.size() * itemsize(int32));
 }
 
+TEST_P(Recomputation, TwoCopiesOfOneArrayDoNotShareItsMemory) {
+  const auto before_and_after = fuse([](const Array& x) {
+    Array y = cumsum(x);
+    const Array before = concatenate({y});
+    y[0].assign(9);
+    return std::pair(before, y);
+  });
+  const auto [before, after] = before_and_after(make({1, 2, 3}, int64, device()));
+  EXPECT_EQ(before.to_vector<int>(), (std::vector{1, 3, 6}));
+  EXPECT_EQ(after.to_vector<int>(), (std::vector{9, 3, 6}));
+
+  const auto in_two_shapes = fuse([](const Array& x) {
+    const Array y = concatenate({x, x});
+    return std::pair(copy(y), copy(reshape(y, {2, 2})));
+  });
+  auto [flat, square] = in_two_shapes(make({1, 2}, int64, device()));
+  flat += 1;
+  EXPECT_EQ(square.to_vector<int>(), (std::vector{1, 2, 1, 2}));
+}
+
+TEST_P(Recomputation, AWriteToAllOfATransposeLeavesItsSourceAlone) {
+  const auto overwritten = fuse([](const Array& x) {
+    const Array y = x * 10;
+    const Array swapped = concatenate({slice(x, {1}, 0), slice(x, {0, 1}, 0)});
+    transpose(y).assign(transpose(swapped));
+    return y;
+  });
+  EXPECT_EQ(overwritten(make({1, 2, 3, 4}, int64, device(), Shape{2, 2})).to_vector<int>(),
+            (std::vector{3, 4, 1, 2}));
+}
+
 TEST_P(Recomputation, AStoreMayNeedAVeryLongChainOfLaterValues) {
   const auto formula = [](const Array& x) {
     const Array first = cumsum(x);

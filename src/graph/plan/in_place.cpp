@@ -31,10 +31,10 @@ bool is_whole_copy(const Program& map, const Plan& plan) {
          plan.buffers[to.buffer].bytes == bytes;
 }
 
-// Whether each point reads of `from` only the element that it writes of `to`.
+// Whether it writes only `to`, and each point reads of `from` only the element that it writes.
 bool may_share_memory(const Program* map, int from, int to) {
   return map != nullptr && std::ranges::all_of(map->stores, [&](const backend::Store& store) {
-           return store.access.buffer != to ||
+           return store.access.buffer == to &&
                   std::ranges::all_of(map->code, [&](const backend::Instruction& instruction) {
                     return instruction.access.buffer != from ||
                            is_same_element(instruction.access, store.access);
@@ -46,9 +46,12 @@ bool may_share_memory(const Program* map, int from, int to) {
 
 void overwrite_in_place(std::vector<Draft>& drafts, Plan& plan) {
   std::vector<std::size_t> last_reader(plan.buffers.size());
+  std::vector<std::size_t> first_writer(plan.buffers.size(), drafts.size());
   std::vector<bool> is_table(plan.buffers.size());
   for (std::size_t k = 0; k < drafts.size(); ++k) {
     for (const int buffer : drafts[k].step.reads) last_reader[buffer] = k;
+    for (const int buffer : drafts[k].step.writes)
+      first_writer[buffer] = std::min(first_writer[buffer], k);
     for (const int buffer : drafts[k].tables) is_table[buffer] = true;
   }
 
@@ -64,7 +67,8 @@ void overwrite_in_place(std::vector<Draft>& drafts, Plan& plan) {
       const bool is_free =
           last_reader[from] == k ||
           (last_reader[from] == k + 1 && may_share_memory(map_of(drafts[k + 1]), from, to));
-      if (is_free && !plan.buffers[from].is_output && !is_table[to]) {
+      // An earlier write to the copy would land on the original.
+      if (is_free && first_writer[to] == k && !plan.buffers[from].is_output && !is_table[to]) {
         home[to] = home[from];
         continue;
       }
