@@ -2,7 +2,12 @@ if(CISOID_IO)
   find_package(nlohmann_json REQUIRED)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(fftw3l REQUIRED IMPORTED_TARGET fftw3l)
-  pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libpng libtiff-4 stb)
+  pkg_check_modules(codecs IMPORTED_TARGET libpng libtiff-4 stb)
+  if(NOT codecs_FOUND)
+    add_test(NAME cli COMMAND ${CMAKE_COMMAND} -E echo "Skipped: needs stb, to write and read images")
+    set_tests_properties(cli PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
+    return()
+  endif()
 
   cisoid_add_tests(cli)
   target_link_libraries(cli_tests PRIVATE
