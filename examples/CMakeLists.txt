@@ -5,6 +5,7 @@ function(cisoid_add_example source)
   target_link_libraries(example_${name} PRIVATE cisoid::cisoid ${ARGN})
 endfunction()
 
+cisoid_add_example(first_program.cpp)
 cisoid_add_example(hilbert_mask.cpp)
 cisoid_add_example(complex_product.cpp)
 cisoid_add_example(correlate_2d.cpp)

@@ -1,4 +1,5 @@
 # Checks that each C++ or Python block in docs/jobs is still in a program that its page links to.
+# So must be the C++ of the two pages whose Python is run by pytest.
 
 function(squeeze_spaces variable)
   string(REGEX REPLACE "[ \n]+" " " squeezed "${${variable}}")
@@ -11,7 +12,13 @@ if(NOT pages)
   message(FATAL_ERROR "there are no pages in ${ROOT}/docs/jobs")
 endif()
 
-foreach(page ${pages})
+foreach(page ${pages} ${ROOT}/README.md ${ROOT}/docs/coming-from.md)
+  set(languages "cpp")
+  list(FIND pages ${page} job)
+  if(NOT job EQUAL -1)
+    set(languages "cpp|python")
+  endif()
+
   file(READ ${page} rest)
   string(REGEX MATCHALL "examples/[a-z0-9_]+\\.(cpp|cu|py)" programs "${rest}")
   set(source "")
@@ -21,10 +28,10 @@ foreach(page ${pages})
   endforeach()
   squeeze_spaces(source)
 
-  if(NOT rest MATCHES "```(cpp|python)\n")
+  if(NOT rest MATCHES "```(${languages})\n")
     message(SEND_ERROR "${page} has no block of code")
   endif()
-  while(rest MATCHES "```(cpp|python)\n([^`]*)```(.*)")
+  while(rest MATCHES "```(${languages})\n([^`]*)```(.*)")
     set(block "${CMAKE_MATCH_2}")
     set(rest "${CMAKE_MATCH_3}")
     squeeze_spaces(block)

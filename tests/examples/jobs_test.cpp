@@ -23,6 +23,10 @@ std::vector<double> read_numbers(const std::filesystem::path& path) {
 
 CISOID_DEVICE_SUITE(Jobs);
 
+TEST_P(Jobs, TheFirstProgramFindsTheEcho) {
+  EXPECT_EQ(run_example("first_program", device()), "100\n");
+}
+
 TEST_P(Jobs, ComplexTimesIntegerAndTheHilbertMask) {
   const std::string printed = run_example("hilbert_mask", device());
   EXPECT_THAT(printed, testing::StartsWith("[6+4i, 10+20i, 30+21i]\n"));

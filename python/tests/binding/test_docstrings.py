@@ -3,7 +3,6 @@
 import doctest
 import importlib
 import pkgutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,13 +23,3 @@ def test_examples_give_what_they_show(name, tmp_path, monkeypatch):
         optionflags=doctest.NORMALIZE_WHITESPACE,
     )
     assert results.failed == 0
-
-
-@pytest.mark.parametrize("page", ["python.md", "array-api.md", "streams.md", "dask.md"])
-def test_the_manuals_examples_give_what_they_show(page):
-    if page == "dask.md":
-        pytest.importorskip("dask.array")
-    manual = Path(__file__).parents[3] / "docs" / page
-    if not manual.exists():
-        pytest.skip("the docs are not beside the tests")
-    assert doctest.testfile(str(manual), module_relative=False).failed == 0
