@@ -1,10 +1,15 @@
-// Compiles, with the real NVRTC, every kernel that the emulated tests generated.
+// Compiles, with the real NVRTC, the kernels that the emulated tests generated.
+//
+// All are compiled for sm_75, which allows the least. The later architectures differ only in the
+// templates' own code, so they get several kernels of each template.
 #include <gtest/gtest.h>
 #include <nvrtc.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,9 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // The compiler's log, if it fails or warns.
-std::string complaints(const fs::path& file, const std::string& architecture) {
-  std::string source;
-  std::getline(std::ifstream(file), source, '\0');
+std::string complaints(const fs::path& file, const std::string& source,
+                       const std::string& architecture) {
   nvrtcProgram program = nullptr;
   if (nvrtcCreateProgram(&program, source.c_str(), file.c_str(), 0, nullptr, nullptr) !=
       NVRTC_SUCCESS)
@@ -38,20 +42,26 @@ class Nvrtc : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(EachArchitecture, Nvrtc, testing::Values("sm_75", "sm_90", "sm_120"),
                          [](const auto& info) { return info.param; });
 
-TEST_P(Nvrtc, CompilesEveryKernelWithNoWarning) {
+TEST_P(Nvrtc, CompilesKernelsWithNoWarning) {
   int major = 0;
   int minor = 0;
   nvrtcVersion(&major, &minor);
   if (GetParam() == "sm_120" && std::pair(major, minor) < std::pair(12, 8))
     GTEST_SKIP() << "sm_120 needs CUDA 12.8";
-  int kernels = 0;
-  for (const fs::path& file :
-       fs::recursive_directory_iterator(std::getenv("CISOID_EMULATOR_DIR"))) {
+  const std::set<fs::path> files(
+      fs::recursive_directory_iterator(std::getenv("CISOID_EMULATOR_DIR")), {});
+  std::map<std::string, int> kernels;  // By their template's name.
+  for (const fs::path& file : files) {
     if (file.extension() != ".cu") continue;
-    EXPECT_EQ(complaints(file, GetParam()), "") << file;
-    ++kernels;
+    std::string source;
+    std::getline(std::ifstream(file), source, '\0');
+    const std::size_t entry = source.rfind("CISOID_KERNEL(");
+    const int seen = kernels[source.substr(entry, source.find(',', entry) - entry)]++;
+    if (GetParam() == "sm_75" || seen < 12) {
+      EXPECT_EQ(complaints(file, source, GetParam()), "") << file;
+    }
   }
-  EXPECT_GT(kernels, 0);
+  EXPECT_FALSE(kernels.empty());
 }
 
 }  // namespace

@@ -28,7 +28,8 @@ template <typename L, bool AreSquares, typename Reducer, typename T, typename Ma
 CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& values, Mask mask,
                               Int64 position) {
   constexpr bool is_long_sum = math::is_same<Reducer, math::Sum<T>> && L::count >= 4;
-  if constexpr (is_long_sum && math::is_same<math::RealOf<T>, float>) {
+  constexpr bool is_single = math::is_same<math::RealOf<T>, float>;
+  if constexpr (is_long_sum && is_single) {
     T lost = {};
     const T sum = sum_in_pairs<L>(values, mask, [&](T& a, T b) {
       const T both = a + b;
@@ -42,13 +43,14 @@ CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& va
       accumulator.push(lost, position);
       return;
     }
-  } else if constexpr (is_long_sum && AreSquares) {
-    accumulator.push(sum_in_pairs<L>(values, mask, [](T& a, T b) { a = a + b; }), position);
-    return;
   }
-  CISOID_EACH_LANE(if (mask(d)) accumulator.push(values[l], position + d);
-                   if ((l + 1) % math::settle_every == 0 || l + 1 == L::count)
-                       accumulator.settle());
+  if constexpr (is_long_sum && AreSquares && !is_single) {
+    accumulator.push(sum_in_pairs<L>(values, mask, [](T& a, T b) { a = a + b; }), position);
+  } else {
+    CISOID_EACH_LANE(if (mask(d)) accumulator.push(values[l], position + d);
+                     if ((l + 1) % math::settle_every == 0 || l + 1 == L::count)
+                         accumulator.settle());
+  }
 }
 
 }  // namespace cisoid::kernels

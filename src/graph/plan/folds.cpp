@@ -42,8 +42,8 @@ std::optional<Share> share_in(const Planner& planner, const TransformStep& step,
     reduced[*axis] = std::exchange(count, count * terms.shape[*axis]);
   }
   const int rank = static_cast<int>(planner.graph[step.id].shape.size()) + 1;
-  const Share share{weighted_sum(place.coordinates, kept, 0, rank),
-                    weighted_sum(place.coordinates, reduced, 0, rank), count};
+  Share share{weighted_sum(place.coordinates, kept, 0, rank),
+              weighted_sum(place.coordinates, reduced, 0, rank), count};
   for (int axis = 0; axis < rank; ++axis) {
     const auto moves = [&](const Affine& index) { return index.strides[axis] != 0; };
     if (moves(share.output) && (std::ranges::count(step.axes, axis) > 0 || moves(share.position) ||
