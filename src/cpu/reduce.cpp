@@ -3,7 +3,7 @@
 // If a block's inner sweep is on a kept axis, its rows are pushed into that line, an output in each
 // vector lane. Otherwise each row is folded into its output's accumulator. Where outputs are few,
 // the reduced points are cut into shares, whose number depends on the shape alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

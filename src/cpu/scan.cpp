@@ -4,7 +4,7 @@
 // loads its piece into the cache and adds it up, waits for the sum of the pieces before, hands the
 // new sum on, and only then runs along its piece. So memory is read once, and the bits depend on
 // the shape alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

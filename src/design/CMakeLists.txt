@@ -7,3 +7,7 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(cisoid PRIVATE ${sources})
 target_link_libraries(cisoid PRIVATE Eigen3::Eigen)
+
+# Without optimisation, Eigen's intrinsics do not compile once fmt 12's header has been read.
+set_source_files_properties(solve.cpp iir/matrices.cpp TARGET_DIRECTORY cisoid
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -11,7 +11,7 @@ using SlidingKernel = void (*)(const T* x, const T* taps, std::int64_t length, T
                                std::int64_t count, bool add);
 
 template <typename T>
-SlidingKernel<T> sliding_kernel();
+[[gnu::visibility("hidden")]] SlidingKernel<T> sliding_kernel();
 template <>
 SlidingKernel<float> sliding_kernel();
 template <>

@@ -6,7 +6,7 @@
 // The tile's height never changes a result, so it may depend on the number of threads.
 #include "cpu/matmul/tiled.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // A rank filter by a network, which is interpreted with a group of outputs in each vector lane.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 // Sorting and selection in rows. A batch of rows is loaded as keys, put in order, and stored. Each
 // thread takes batches of its own, unless they are few and long.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

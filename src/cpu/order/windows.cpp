@@ -1,5 +1,5 @@
 // Rank filters. Each thread loads a tile as keys, filters it, and stores its results.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/evaluator.hpp"
 #include "cpu/kernels/sorting.hpp"

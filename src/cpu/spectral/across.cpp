@@ -2,7 +2,7 @@
 // leaves its points as the transform takes them. Where each row is contiguous, it sweeps along
 // them, and each vector of rows is transposed once. A program that only moves points does not run
 // at all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/contiguous_access.hpp"
 #include "cpu/invariants.hpp"

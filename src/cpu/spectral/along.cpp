@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/contiguous_access.hpp"
 #include "cpu/fft/row_passes.hpp"

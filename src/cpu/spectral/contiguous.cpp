@@ -1,5 +1,5 @@
 // A short transform takes nanoseconds, so these passes set up no workers and interpret nothing.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,7 +1,7 @@
 // What the routes for long rows share: a row's memory, and who works on it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/fft/split_fft.hpp"
 #include "cpu/spectral/pass.hpp"

@@ -1,5 +1,5 @@
 // Runs a matrix product as a reduction, in tiles, or in tiles over shares of its depth.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

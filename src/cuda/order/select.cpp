@@ -1,5 +1,5 @@
 // Fits kernels/select.cuh to a Select, or for long rows kernels/select_digits.cuh.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

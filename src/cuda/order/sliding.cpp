@@ -1,6 +1,6 @@
 // Runs a RankFilter by backend::Slide, in three passes: a Map lays out the tiles, a Sort orders
 // each, and kernels/rank_slide.cuh finds the outputs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,5 @@
 // Fits kernels/merge_sort.cuh or radix_sort.cuh to a Sort. A partition is sorted whole.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

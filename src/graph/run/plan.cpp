@@ -1,6 +1,6 @@
 #include "graph/run/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 
