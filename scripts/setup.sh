@@ -89,7 +89,8 @@ conda_create() {
 # Makes this shell build with the compiler and libraries of such a folder, and none of the system's.
 use_conda_environment() {
   export CONDA_PREFIX=$1 CMAKE_PREFIX_PATH=$1 PATH=$1/bin:$PATH CXX=$1/bin/x86_64-conda-linux-gnu-g++
-  export PKG_CONFIG_LIBDIR=$1/lib/pkgconfig:$1/share/pkgconfig LDFLAGS="-L$1/lib -Wl,-rpath,$1/lib"
+  export PKG_CONFIG_LIBDIR=$1/lib/pkgconfig:$1/share/pkgconfig
+  export LDFLAGS="-L$1/lib -Wl,-rpath,$1/lib -Wl,-rpath-link,$1/lib"
 }
 
 # Installs those of the named Debian or Ubuntu packages that are missing, unless any is too old.

@@ -175,6 +175,29 @@ TEST_P(Images, ABmpMayHaveAnyHeaderAndAGap) {
   expect_refusal(bmp_bytes(40, 24, 0).replace(10, 1, "\1"), "its header is damaged");
 }
 
+TEST_P(Images, ABmpMayPackItsPixels) {
+  // One row, which comes first since the height is negative.
+  const auto row = [](int columns, int bit_count, const std::string& table, const char* pixels) {
+    std::string header = little_endian(40, 4) + little_endian(columns, 4) +
+                         hex("ff ff ff ff 01 00") + little_endian(bit_count, 2) +
+                         little_endian(bit_count == 16 && !table.empty() ? 3 : 0, 4);
+    header.resize(40);
+    return "BM" + little_endian(0, 8) + little_endian(54 + table.size(), 4) + header + table +
+           hex(pixels);
+  };
+  const auto levels = [](const std::vector<std::uint8_t>& values) {
+    return reshape(array(values, {.device = cpu}), {1, -1});
+  };
+  const std::string palette = hex("0a 0a 0a 00 14 14 14 00");
+  expect_pixels(row(9, 1, palette, "c1 80"), levels({20, 20, 10, 10, 10, 10, 10, 20, 20}));
+  expect_pixels(row(3, 4, palette, "01 10"), levels({10, 20, 20}));
+  expect_pixels(row(2, 16, "", "ff 7f 10 42"), levels({255, 132}));
+  const std::string masks = hex("00 0f 00 00 f0 00 00 00 0f 00 00 00");
+  expect_pixels(row(2, 16, masks, "ff 0f 33 f3"), levels({255, 51}));
+  expect_refusal(row(2, 16, std::string(12, '\0'), "00 00 00 00"), "a colour has no bits");
+  expect_refusal(row(2, 5, palette, "00 00"), "its header is damaged");
+}
+
 TEST_P(Images, AJpegIsReadUnlessItsPixelsAreInDoubt) {
   const Array flat = astype(zeros({8, 8}, {int64, cpu}) + 100, uint8);
   stbi_write_jpg((scratch / "x.jpg").c_str(), 8, 8, 1, flat.data<void>(), 100);

@@ -16,3 +16,7 @@ if(CISOID_IO)
   add_library(install_consumer OBJECT EXCLUDE_FROM_ALL consumer/core.cpp consumer/files.cpp)
   target_link_libraries(install_consumer PRIVATE cisoid::io)
 endif()
+if(CUDAToolkit_FOUND)
+  add_script(nvidia_wheels ${CMAKE_CXX_COMPILER} ${CUDAToolkit_VERSION_MAJOR}
+    $<TARGET_SONAME_FILE:cisoid> $<TARGET_FILE:example_hilbert_mask> ${PROJECT_BINARY_DIR}/tests/kernels/emulator)
+endif()

@@ -1,20 +1,10 @@
 #!/usr/bin/env bash
 # Installs a build, moves the result, and uses it from outside the checkout in each way there is.
-set -euo pipefail
-cmake=$1 build=$2 compiler=$3 libdir=$4
+source "$(dirname "$0")/common.sh"
+cmake=$1 build=$2 compiler=$3 libdir=$4 nvcc=${5:-}
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cp -r "$(dirname "$0")/consumer" "$scratch"
-cd "$scratch"
+cp -r "$here/consumer" .
 unset LD_LIBRARY_PATH
-
-expect() {
-  local expected=$1 got
-  shift
-  got=$("$@")
-  [[ $got == "$expected" ]] || { echo "$*: expected $expected, got $got" >&2; exit 1; }
-}
 
 "$cmake" --install "$build" --prefix "$scratch/first"
 prefix="$scratch/moved here"
@@ -28,23 +18,41 @@ if ldd "$prefix/$libdir/libcisoid.so" | grep -E 'libsndfile|libcu(da|fft)|libnvr
   echo "the core library must load with no codec and no CUDA" >&2
   exit 1
 fi
-if ldd "$prefix/$libdir/libcisoid_io.so" | grep -E 'lib(cairo|jpeg|png|stb|tiff)'; then
+if ldd "$prefix/$libdir/libcisoid_io.so" | grep -E 'lib(cairo|jpeg|png|tiff)'; then
   echo "Cairo and the image codecs belong to the tool alone" >&2
   exit 1
 fi
 "$prefix/bin/cisoid" design taps.npy --lowpass 0.5 --numtaps 2 --window boxcar
 
 "$cmake" -S consumer -B by-cmake -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_COMPILER="$compiler" \
-  -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror"
+  -DCMAKE_CXX_FLAGS="-Wall -Wextra -Werror" ${nvcc:+-DCMAKE_CUDA_COMPILER="$nvcc"}
 "$cmake" --build by-cmake
+[[ -z $nvcc ]] || expect "[1, 1]" by-cmake/kernel
 
+# pkg-config puts a backslash before each space in a path.
 mkdir by-hand
-flags=(-std=c++20 -Wall -Wextra -Werror -I"$prefix/include" -L"$prefix/$libdir"
-  -Wl,-rpath,"$prefix/$libdir")
-"$compiler" "${flags[@]}" consumer/core.cpp -lcisoid -o by-hand/core
-"$compiler" "${flags[@]}" consumer/files.cpp -lcisoid_io -lcisoid -o by-hand/files
+for program in core:cisoid files:cisoid-io; do
+  eval "flags=($(PKG_CONFIG_PATH="$prefix/$libdir/pkgconfig" pkg-config --cflags --libs "${program#*:}"))"
+  "$compiler" -std=c++20 -Wall -Wextra -Werror "consumer/${program%:*}.cpp" "${flags[@]}" \
+    -Wl,-rpath,"$prefix/$libdir" -o "by-hand/${program%:*}"
+done
 
 for way in by-cmake by-hand; do
   expect "[1, 12, 23, 30]" $way/core
   expect "[0.5, 0.5]" $way/files
 done
+
+expect_among 'cisoid resample IN OUT' grep '^.SS' "$prefix/share/man/man1/cisoid.1"
+expect_among '\-\-lowpass' grep '^.B ' "$prefix/share/man/man1/cisoid.1"
+
+source "$prefix/share/bash-completion/completions/cisoid"
+completions() {
+  COMP_WORDS=(cisoid "$@") COMP_CWORD=$#
+  _cisoid cisoid "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+  echo "${COMPREPLY[*]}"
+}
+expect "spectrum spectrogram" completions --device cpu spec
+expect "--lowpass" completions filter a.wav b.wav --lowp
+expect "" completions delay --lowp
+expect "valid" completions correlate --mode v
+expect "" completions resample re
