@@ -43,6 +43,11 @@ def test_every_link_leads_to_a_file_and_a_heading():
     assert broken == []
 
 
+def test_the_readme_links_to_every_page():
+    linked = {target for target, _ in links_of(README)}
+    assert set(ROOT.glob("docs/**/*.md")) - linked == set()
+
+
 def test_the_readmes_program_finds_the_echo():
     (program,) = re.findall(r"```python\n(.*?)```", README.read_text("utf-8"), flags=re.DOTALL)
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "100\n"
