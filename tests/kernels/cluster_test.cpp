@@ -16,7 +16,7 @@ void expect_cluster(const Function& function, const Array& x, const Arrays&... o
 
 TEST_P(ClusterKernel, PadsTransformsAndCrops) {
   // Its lines do not share out evenly among the threads.
-  const std::int64_t n = 48000;
+  static constexpr std::int64_t n = 48000;
   const auto power = [](const Array& x) {
     return abs(ifft(x, {.n = n})(ellipsis, Slice{7, n - 5}));
   };
