@@ -1,4 +1,5 @@
 // The README's program: a matched filter finds how late an echo is.
+// NOLINTBEGIN(bugprone-exception-escape): an error should end the example, with its message.
 #include <cisoid/cisoid.hpp>
 #include <iostream>
 namespace cs = cisoid;
@@ -12,3 +13,4 @@ int main() {
   const cs::Array echo = cs::roll(pulse, {100});
   std::cout << cs::argmax(match(echo, cs::fft(pulse))) << '\n';  // 100
 }
+// NOLINTEND(bugprone-exception-escape)
