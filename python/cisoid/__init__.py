@@ -47,6 +47,7 @@ from cisoid._errors import DTypeError as DTypeError
 from cisoid._errors import TraceError as TraceError
 from cisoid._fuse import *
 from cisoid._manipulation import *
+from cisoid._products import *
 from cisoid._reduction import *
 from cisoid._search import *
 from cisoid._sorting import *

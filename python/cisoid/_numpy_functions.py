@@ -13,6 +13,7 @@ from cisoid import (
     _creation,
     _elementwise,
     _manipulation,
+    _products,
     _reduction,
     _search,
     _sorting,
@@ -54,7 +55,7 @@ def _take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
     return array_api.take_along_axis(x.ravel() if axis is None else x, indices, axis or 0)
 
 
-_OURS = _namesakes(np, _elementwise, _manipulation, _reduction, _search, _sorting)
+_OURS = _namesakes(np, _elementwise, _manipulation, _products, _reduction, _search, _sorting)
 _OURS |= _namesakes(np.fft, fft)
 # The standard's functions that the package lacks, and that mean the same to NumPy.
 _OURS |= {

@@ -1,6 +1,6 @@
 """The package's functions that take the standard's arguments as they are."""
 
-from cisoid import _creation, _elementwise, _manipulation, _reduction, _search, _sorting
+from cisoid import _creation, _elementwise, _manipulation, _products, _reduction, _search, _sorting
 
 arange = _creation.arange
 asarray = _creation.asarray
@@ -91,7 +91,7 @@ stack = _manipulation.stack
 take = _manipulation.take
 tile = _manipulation.tile
 
-matmul = _elementwise.matmul
+matmul = _products.matmul
 
 all = _reduction.all
 any = _reduction.any
