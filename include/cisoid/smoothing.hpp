@@ -45,7 +45,7 @@ struct ChoiceNames<SavgolUse> {
 
 struct SavgolCoeffsOptions {
   Count deriv = 0;              ///< Which derivative of the polynomial is wanted.
-  double delta = 1.0;           ///< The sample spacing, for a derivative.
+  Number delta = 1.0;           ///< The sample spacing, for a derivative.
   std::optional<double> pos{};  ///< Where in the window it is wanted. Default: the middle.
   Choice<SavgolUse> use = SavgolUse::conv;
   DType dtype = float64;
@@ -78,7 +78,7 @@ struct ChoiceNames<SavgolMode> {
 
 struct SavgolFilterOptions {
   Count deriv = 0;
-  double delta = 1.0;
+  Number delta = 1.0;
   int axis = -1;
   Choice<SavgolMode> mode = SavgolMode::interp;  ///< `interp` needs a whole window of samples.
   Scalar cval = 0;

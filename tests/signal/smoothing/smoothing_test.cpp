@@ -116,6 +116,15 @@ TEST_P(Smoothing, SavgolFilterKeepsPolynomialsAtHighOrders) {
   EXPECT_LT(largest(slope - 9 * power(t, 8)), 1e-12);
 }
 
+TEST_P(Smoothing, SavgolTakesAnIntegerVariableAsTheSpacing) {
+  const Array x = array({0.0, 4.0, 8.0}, {.device = device()});
+  for (const int delta : {1, 2}) {
+    const double slope = 4.0 / delta;
+    expect_values(savgol_filter(x, 3, 1, {.deriv = 1, .delta = delta}), {slope, slope, slope});
+    expect_values(savgol_coeffs(3, 1, {.deriv = 1, .delta = delta}), {slope / 8, 0, -slope / 8});
+  }
+}
+
 TEST_P(Smoothing, SavgolFilterKeepsANanToItsWindows) {
   const Array k = arange(300, {.device = device()});
   const Array y = savgol_filter(where(k == 150, NAN, astype(k, float32)), 75, 2);
