@@ -13,13 +13,16 @@ from cisoid.signal._iir import *
 from cisoid.signal._iir_design import *
 from cisoid.signal._lombscargle import *
 from cisoid.signal._measure import *
+from cisoid.signal._notches import *
 from cisoid.signal._peaks import *
+from cisoid.signal._prototypes import *
 from cisoid.signal._resampling import *
 from cisoid.signal._responses import *
 from cisoid.signal._short_time_fft import *
 from cisoid.signal._smoothing import *
 from cisoid.signal._spectra import *
 from cisoid.signal._streams import *
+from cisoid.signal._transformations import *
 from cisoid.signal._waveforms import *
 from cisoid.signal.windows import get_window as get_window
 

@@ -1,14 +1,9 @@
-"""FIR filter design and frequency responses.
+"""The design of FIR filters, in double precision."""
 
-Filters are designed in double precision. They come back as NumPy arrays, unless an argument is an
-Array or `device` is named.
-"""
+from __future__ import annotations
 
-import contextlib
-import math
-import operator
-from collections.abc import Callable, Sequence
-from typing import Any, Literal, SupportsIndex
+from collections.abc import Sequence
+from typing import Literal
 
 from cisoid import _core
 from cisoid._binding import compiled, publish
@@ -29,14 +24,30 @@ def firwin(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A linear-phase filter by the window method.
+    """A linear-phase FIR filter, made by windowing the ideal filter's impulse response.
 
-    The cutoffs rise between 0 and `fs / 2`, which is 1 by default, and the bands between them pass
-    and stop in turn; `pass_zero` says whether the first passes. A transition's `width` picks a
-    Kaiser window in place of `window`. `scale` makes the gain 1 in the first pass band.
+    Args:
+        numtaps: The number of taps. A filter that passes `fs / 2` needs an odd number.
+        cutoff: One frequency or several that rise, strictly between 0 and `fs / 2`. The bands
+            between them pass and stop in turn, and the gain at each is about a half.
+        width: The width of the transitions. If given, it picks a Kaiser window in place of
+            `window`.
+        window: A window as `get_window` takes it, in its symmetric form.
+        pass_zero: Whether the band that starts at frequency 0 passes; or "lowpass", "highpass",
+            "bandpass" or "bandstop", which the number of cutoffs must suit.
+        scale: Whether to make the gain exactly 1 in the first pass band: at 0 or `fs / 2` if it
+            reaches there, and otherwise at its middle.
+        fs: The sample rate, in the unit of the frequencies. By default 2, which puts Nyquist at 1.
+        device: The device on which to give the result as an Array. None gives a NumPy array, unless
+            an argument is an Array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.firwin(3, 0.5).round(4))
-    [0.0462 0.9076 0.0462]
+    Returns:
+        The taps, of shape `(numtaps,)`.
+
+    Examples:
+        >>> print(cs.signal.firwin(3, 0.5).round(4))
+        [0.0462 0.9076 0.0462]
     """
 
 
@@ -53,13 +64,31 @@ def firwin2(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A linear-phase filter whose gain follows straight lines through the points (freq, gain).
+    """A linear-phase FIR filter whose gain follows straight lines through given points.
 
-    `freq` rises from 0 to `fs / 2`, which is 1 by default; a frequency given twice is a step. The
-    lines are sampled at `nfreqs` points, transformed and windowed.
+    The lines are sampled, transformed and windowed.
 
-    >>> print(cs.signal.firwin2(3, [0, 1], [1, 0], window=None).round(4))
-    [0.2134 0.5    0.2134]
+    Args:
+        numtaps: The number of taps, which is the order plus 1.
+        freq: The points' frequencies, rising from 0 to `fs / 2`. One that is given twice is a step.
+        gain: The gain at each, as a factor. It must be 0 at `fs / 2` for an even number of
+            symmetric taps, or an odd number of antisymmetric ones.
+        nfreqs: How many samples of the lines to take, more than `numtaps`. By default 1 more than
+            the least power of two that is not under `numtaps`.
+        window: A window as `get_window` takes it, in its symmetric form. None applies none.
+        antisymmetric: Whether the taps are antisymmetric, as a differentiator's are. The gain at
+            frequency 0 must then be 0.
+        fs: The sample rate, in the unit of the frequencies. By default 2, which puts Nyquist at 1.
+        device: The device on which to give the result as an Array. None gives a NumPy array, unless
+            an argument is an Array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The taps, of shape `(numtaps,)`.
+
+    Examples:
+        >>> print(cs.signal.firwin2(3, [0, 1], [1, 0], window=None).round(4))
+        [0.2134 0.5    0.2134]
     """
 
 
@@ -74,13 +103,25 @@ def firls(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The symmetric filter with the least weighted squared error. `numtaps` may be even.
+    """The symmetric FIR filter with the least weighted squared error over given bands.
 
-    `bands` holds pairs of edges up to `fs / 2`, which is 1 by default; `desired` holds the gain at
-    each edge, and `weight` one number for each band.
+    Args:
+        numtaps: The number of taps. It may be even, and the gain at `fs / 2` is then 0. It is at
+            most 8193, unless the bands cover all frequencies with one weight.
+        bands: Each band's two edges, rising within 0 to `fs / 2`. The gaps between bands are free.
+        desired: The gain at each edge, as a factor. The target is a straight line across each band.
+        weight: How much the error counts in each band. By default 1 in all.
+        fs: The sample rate, in the unit of the frequencies. By default 2, which puts Nyquist at 1.
+        device: The device on which to give the result as an Array. None gives a NumPy array, unless
+            an argument is an Array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.firls(3, [0, 0.4, 0.6, 1], [1, 1, 0, 0]).round(4))
-    [0.3067 0.5    0.3067]
+    Returns:
+        The taps, of shape `(numtaps,)`.
+
+    Examples:
+        >>> print(cs.signal.firls(3, [0, 0.4, 0.6, 1], [1, 1, 0, 0]).round(4))
+        [0.3067 0.5    0.3067]
     """
 
 
@@ -98,14 +139,30 @@ def remez(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The linear-phase filter with the least largest weighted error, whose ripples are equal.
+    """The equiripple FIR filter: the linear-phase one whose largest weighted error is least.
 
-    `bands` holds pairs of edges up to `fs / 2`, which is 0.5 by default; `desired` and `weight`
-    hold one number for each band. A "differentiator" or "hilbert" filter is antisymmetric. It warns
-    if `maxiter` exchanges do not level the ripples.
+    Args:
+        numtaps: The number of taps, from 2 to 32769.
+        bands: Each band's two edges, rising within 0 to `fs / 2`. The gaps between bands are free.
+        desired: One gain for each band, as a factor.
+        weight: How much the error counts in each band. By default 1 in all.
+        type: "bandpass" gives symmetric taps, and "hilbert" and "differentiator" antisymmetric
+            ones. A differentiator's target at frequency f is `desired * f / fs`, and its error is
+            relative.
+        maxiter: The most exchange steps to take. It warns if they do not level the ripples.
+        grid_density: About how many frequencies the error is judged at, for each ripple.
+        fs: The sample rate, in the unit of `bands`. By default 1, and not 2 as in the other
+            designs.
+        device: The device on which to give the result as an Array. None gives a NumPy array, unless
+            an argument is an Array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.remez(5, [0, 0.1, 0.3, 0.5], [1, 0]).round(3))
-    [0.06  0.299 0.38  0.299 0.06 ]
+    Returns:
+        The taps, of shape `(numtaps,)`.
+
+    Examples:
+        >>> print(cs.signal.remez(5, [0, 0.1, 0.3, 0.5], [1, 0]).round(3))
+        [0.06  0.299 0.38  0.299 0.06 ]
     """
 
 
@@ -117,13 +174,23 @@ def minimum_phase(
     *,
     half: bool = True,
 ) -> Result:
-    """The minimum-phase filter with the gain of the linear-phase filter `h`.
+    """The minimum-phase FIR filter that has the gain of a linear-phase one, or its square root.
 
-    With `half` it has half as many taps, and the square root of the gain. "hilbert" is for an
-    equiripple filter with gains of 1 and 0, and needs `half`.
+    Args:
+        h: The linear-phase filter's real taps, 3 or more. It warns if they have no symmetry.
+        method: "homomorphic" works for any such filter. "hilbert" is for an equiripple one with
+            gains of 1 and 0, and needs `half`.
+        n_fft: The length of the transforms, which should be far more than that of `h`. By default
+            the least power of two that is not under 200 times the order.
+        half: True gives half as many taps, with the square root of the gain. False keeps the number
+            of taps and the gain.
 
-    >>> print(cs.signal.minimum_phase([2, 5, 2]).round(3))
-    [2. 1.]
+    Returns:
+        The taps, as float32 if `h` is, and otherwise float64.
+
+    Examples:
+        >>> print(cs.signal.minimum_phase([2, 5, 2]).round(3))
+        [2. 1.]
     """
 
 
@@ -139,87 +206,85 @@ def firwin_2d(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A 2-D filter of shape `hsize` with the cutoffs `fc`, by the window method.
+    """A 2-D FIR filter, made by the window method.
 
-    It is the outer product of two filters from `firwin`, with a `window` for each axis. If
-    `circular`, it has one `window`, and its gain depends only on the distance from frequency 0.
+    Args:
+        hsize: The numbers of rows and of columns.
+        window: A pair of windows as `get_window` takes them, one for each axis; or just one window
+            if `circular`.
+        fc: The cutoff or cutoffs, as `firwin` takes them. They must be given.
+        fs: The sample rate on both axes, in the unit of `fc`.
+        circular: True makes the gain depend only on the distance from frequency 0. False gives the
+            outer product of two filters from `firwin`.
+        pass_zero: Whether the band that starts at frequency 0 passes; or "lowpass", "highpass",
+            "bandpass" or "bandstop", which the number of cutoffs must suit.
+        scale: Whether to make the gain exactly 1 in the first pass band: at 0 or `fs / 2` if it
+            reaches there, and otherwise at its middle.
+        device: The device on which to give the result as an Array. None gives a NumPy array, unless
+            an argument is an Array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.firwin_2d((3, 3), ("boxcar", "boxcar"), fc=0.5).round(2))
-    [[0.08 0.12 0.08]
-     [0.12 0.19 0.12]
-     [0.08 0.12 0.08]]
+    Returns:
+        The taps, of shape `hsize`.
+
+    Examples:
+        >>> print(cs.signal.firwin_2d((3, 3), ("boxcar", "boxcar"), fc=0.5).round(2))
+        [[0.08 0.12 0.08]
+         [0.12 0.19 0.12]
+         [0.08 0.12 0.08]]
     """
     return _core.signal.firwin_2d(**{**locals(), "window": [window] if circular else window})
 
 
 @compiled
 def kaiserord(ripple: float, width: float) -> tuple[int, float]:
-    """The length and beta of a Kaiser window that keeps a filter's ripple `ripple` dB down.
+    """Kaiser's estimate of the window with which `firwin` meets a ripple and a transition width.
 
-    `width` is the transition's, as a fraction of the Nyquist frequency.
+    Args:
+        ripple: How far under a gain of 1 the ripple must stay in every band, in dB, 8 or more.
+        width: The transition's width, as a fraction of the Nyquist frequency.
 
-    >>> numtaps, beta = cs.signal.kaiserord(65, 0.048)
-    >>> numtaps, round(beta, 3)
-    (167, 6.204)
+    Returns:
+        `(numtaps, beta)`: the filter's length, and the parameter for the window `("kaiser", beta)`.
+
+    Examples:
+        >>> numtaps, beta = cs.signal.kaiserord(65, 0.048)
+        >>> numtaps, round(beta, 3)
+        (167, 6.204)
     """
 
 
 @compiled
 def kaiser_beta(a: float) -> float:
-    """The Kaiser window's beta for an attenuation of `a` dB.
+    """The shape of the Kaiser window that gives a filter a certain attenuation.
 
-    >>> round(cs.signal.kaiser_beta(65), 3)
-    6.204
+    Args:
+        a: The attenuation in the stop band, in dB, as a positive number.
+
+    Returns:
+        The window's `beta`.
+
+    Examples:
+        >>> round(cs.signal.kaiser_beta(65), 3)
+        6.204
     """
 
 
 @compiled
 def kaiser_atten(numtaps: int, width: float) -> float:
-    """The attenuation in dB of a Kaiser filter whose transition is `width` times Nyquist.
+    """Kaiser's estimate of the attenuation that a filter of a given length can reach.
 
-    >>> round(cs.signal.kaiser_atten(167, 0.048), 1)
-    65.1
+    Args:
+        numtaps: The number of taps, which is the order plus 1.
+        width: The transition's width, as a fraction of the Nyquist frequency.
+
+    Returns:
+        The attenuation in the stop band, in dB.
+
+    Examples:
+        >>> round(cs.signal.kaiser_atten(167, 0.048), 1)
+        65.1
     """
-
-
-def freqz(
-    b: ArrayLike,
-    a: ArrayLike = 1,
-    worN: SupportsIndex | ArrayLike | None = 512,
-    whole: bool = False,
-    plot: Callable[[Any, Any], object] | None = None,
-    fs: float = 2 * math.pi,
-    include_nyquist: bool = False,
-) -> tuple[Result, Result]:
-    """The frequencies `w`, and the response `h` there of the filter B(z) / A(z).
-
-    `worN` is the frequencies, or an integer count of them from 0 towards `fs / 2`, or towards `fs`
-    if `whole`. Coefficients run along the first axis. `plot`, if given, is called with `w` and `h`.
-
-    >>> w, h = cs.signal.freqz([1, 1], worN=2, fs=8)
-    >>> print(w, abs(h).round(3))
-    [0. 2.] [2.    1.414]
-    """
-    w, h = _core.signal.freqz(
-        b,
-        a=None if isinstance(a, int) and a == 1 else a,
-        worN=_count_or_frequencies(worN),
-        whole=whole,
-        fs=fs,
-        include_nyquist=include_nyquist,
-    )
-    if plot is not None:
-        plot(w, h)
-    return w, h
-
-
-def _count_or_frequencies(worN: Any) -> ArrayLike:
-    if worN is None:
-        return 512
-    if getattr(worN, "ndim", 0) == 0:
-        with contextlib.suppress(TypeError):
-            return operator.index(worN)
-    return worN.real if isinstance(worN, complex) and worN.imag == 0 else worN
 
 
 publish(globals())

@@ -1,5 +1,7 @@
 """Whether overlapping windows cover a signal, and the windows that undo them."""
 
+from __future__ import annotations
+
 from typing import Any, SupportsIndex, SupportsInt
 
 import numpy as np
@@ -15,10 +17,20 @@ def check_COLA(
     noverlap: SupportsInt,
     tol: float = 1e-10,
 ) -> np.bool_:
-    """Whether the windows over each sample add up to a constant, within `tol` of the median sum.
+    """Whether overlapping windows add up to the same constant over every sample.
 
-    >>> print(cs.signal.check_COLA("hann", 8, 4), cs.signal.check_COLA("hann", 8, 3))
-    True False
+    Args:
+        window: A window as `get_window` takes it, in its periodic form, or `nperseg` real values.
+        nperseg: Samples in a segment.
+        noverlap: Samples that neighbouring segments share, fewer than `nperseg`.
+        tol: How far each sample's sum may lie from the median of the sums.
+
+    Returns:
+        True if they do, as a NumPy bool.
+
+    Examples:
+        >>> print(cs.signal.check_COLA("hann", 8, 4), cs.signal.check_COLA("hann", 8, 3))
+        True False
     """
     return np.bool_(_core.signal.check_COLA(**locals()))
 
@@ -29,10 +41,20 @@ def check_NOLA(
     noverlap: SupportsInt,
     tol: float = 1e-10,
 ) -> np.bool_:
-    """Whether the squared windows over each sample add up to more than `tol`, as `istft` needs.
+    """Whether overlapping windows leave no sample out, as `istft` needs.
 
-    >>> print(cs.signal.check_NOLA("hann", 8, 1), cs.signal.check_NOLA("hann", 8, 0))
-    True False
+    Args:
+        window: A window as `get_window` takes it, in its periodic form, or `nperseg` real values.
+        nperseg: Samples in a segment.
+        noverlap: Samples that neighbouring segments share, fewer than `nperseg`.
+        tol: The sum of the squared windows over each sample must be more than this.
+
+    Returns:
+        True if no sample is left out, as a NumPy bool.
+
+    Examples:
+        >>> print(cs.signal.check_NOLA("hann", 8, 1), cs.signal.check_NOLA("hann", 8, 0))
+        True False
     """
     return np.bool_(_core.signal.check_NOLA(**locals()))
 
@@ -44,12 +66,21 @@ def closest_STFT_dual_window(
     *,
     scaled: bool = True,
 ) -> tuple[Result, float | complex]:
-    """The dual window of `win` that is nearest to `alpha * desired_dual`, and `alpha`.
+    """Of the windows that invert a `ShortTimeFFT`, the one that is nearest to a given shape.
 
-    `desired_dual` is ones by default. `alpha` is the best factor, or 1 if not `scaled`.
+    Args:
+        win: The transform's window, 1-D, real or complex.
+        hop: Samples from one slice to the next.
+        desired_dual: The shape to come near, as long as `win`. By default ones.
+        scaled: Whether any multiple of `desired_dual` will do.
 
-    >>> print(*cs.signal.closest_STFT_dual_window(np.ones(4), 2))
-    [0.5 0.5 0.5 0.5] 0.5
+    Returns:
+        `(dual_win, alpha)`: the dual window that is nearest to `alpha * desired_dual` in least
+        squares, and the best factor `alpha`, which is 1 if not `scaled`.
+
+    Examples:
+        >>> print(*cs.signal.closest_STFT_dual_window(np.ones(4), 2))
+        [0.5 0.5 0.5 0.5] 0.5
     """
     dual, alpha = _core.signal.closest_STFT_dual_window(**locals())
     if not scaled:

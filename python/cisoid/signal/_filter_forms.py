@@ -1,7 +1,6 @@
-"""Conversions among a filter's forms, and transformations that move it in frequency.
+"""Conversions among a filter's forms, on the host in extended precision."""
 
-Polynomials have their highest power first. The work is done on the host in extended precision.
-"""
+from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
@@ -15,19 +14,40 @@ _Zpk: TypeAlias = tuple[Result, Result, Result]
 
 @compiled
 def tf2zpk(b: ArrayLike, a: ArrayLike) -> _Zpk:
-    """The zeros, poles and gain of b / a. Only leading coefficients that are exactly 0 are dropped.
+    """The zeros, poles and gain of a filter that is given as two polynomials.
 
-    >>> print(*cs.signal.tf2zpk([2, 2], [1, -0.75, 0.125]))
-    [-1.] [0.5  0.25] 2.0
+    Leading coefficients are dropped only if they are exactly 0. The degree is 2048 at most.
+
+    Args:
+        b: The numerator's coefficients, highest power first.
+        a: The denominator's coefficients, highest power first.
+
+    Returns:
+        `(z, p, k)`: the roots of `b`, the roots of `a`, and the ratio of their leading
+        coefficients. An array of roots is real if its polynomial and all its roots are.
+
+    Examples:
+        >>> print(*cs.signal.tf2zpk([2, 2], [1, -0.75, 0.125]))
+        [-1.] [0.5  0.25] 2.0
     """
 
 
 @compiled
 def zpk2tf(z: ArrayLike, p: ArrayLike, k: ArrayLike) -> _Ba:
-    """(b, a) from zeros, poles and a gain. Each row of a 2-D `z` gives a row of b.
+    """The two polynomials of a filter that is given as zeros, poles and a gain.
 
-    >>> print(*cs.signal.zpk2tf([-1], [0.5j, -0.5j], 2))
-    [2. 2.] [1.   0.   0.25]
+    Args:
+        z: The zeros. Each row of a 2-D array gives a row of `b`.
+        p: The poles.
+        k: The gain, by which the product over the zeros is multiplied.
+
+    Returns:
+        `(b, a)`: the numerator and the denominator, highest power first. They are real if `k` is
+        and the complex roots come in conjugate pairs.
+
+    Examples:
+        >>> print(*cs.signal.zpk2tf([-1], [0.5j, -0.5j], 2))
+        [2. 2.] [1.   0.   0.25]
     """
 
 
@@ -35,147 +55,99 @@ def zpk2tf(z: ArrayLike, p: ArrayLike, k: ArrayLike) -> _Ba:
 def zpk2sos(
     z: ArrayLike, p: ArrayLike, k: ArrayLike, pairing: _Pairing = None, *, analog: bool = False
 ) -> Result:
-    """Second-order sections that pair each pole with its nearest zero, the sharpest poles last.
+    """The second-order sections of a real filter that is given as zeros, poles and a gain.
 
-    "nearest", the default, adds roots at 0 until every section is full; "keep_odd" leaves an odd
-    order one section of first order. "minimal" adds none, and is the only `pairing` if `analog`.
+    Each pole is paired with its nearest zero. The sharpest poles come last, and the first section
+    holds the gain.
 
-    >>> print(cs.signal.zpk2sos([-1, -1], [0.5, 0.25], 2))
-    [[ 2.     4.     2.     1.    -0.75   0.125]]
+    Args:
+        z: The zeros. Complex ones come in conjugate pairs.
+        p: The poles, likewise.
+        k: The gain, which is real.
+        pairing: "nearest" adds roots at 0 until every section is full. "keep_odd" does too, but
+            leaves an odd order one section of first order. "minimal" adds none. By default
+            "nearest", or "minimal" if `analog`, which takes no other.
+        analog: Whether the roots are those of an analog filter.
+
+    Returns:
+        The sections, as float64 of shape `(sections, 6)`. A row is b0, b1, b2, a0, a1, a2.
+
+    Examples:
+        >>> print(cs.signal.zpk2sos([-1, -1], [0.5, 0.25], 2))
+        [[ 2.     4.     2.     1.    -0.75   0.125]]
     """
 
 
 @compiled
 def tf2sos(b: ArrayLike, a: ArrayLike, pairing: _Pairing = None, *, analog: bool = False) -> Result:
-    """Second-order sections for b / a, paired as by `zpk2sos`.
+    """The second-order sections of a real filter that is given as two polynomials.
 
-    >>> print(cs.signal.tf2sos([2, 2], [2, -1]))
-    [[ 1.   1.   0.   1.  -0.5  0. ]]
+    Its roots are paired as by `zpk2sos`.
+
+    Args:
+        b: The numerator's coefficients, highest power first.
+        a: The denominator's coefficients, highest power first.
+        pairing: "nearest" adds roots at 0 until every section is full. "keep_odd" does too, but
+            leaves an odd order one section of first order. "minimal" adds none. By default
+            "nearest", or "minimal" if `analog`, which takes no other.
+        analog: Whether the roots are those of an analog filter.
+
+    Returns:
+        The sections, as float64 of shape `(sections, 6)`. A row is b0, b1, b2, a0, a1, a2.
+
+    Examples:
+        >>> print(cs.signal.tf2sos([2, 2], [2, -1]))
+        [[ 1.   1.   0.   1.  -0.5  0. ]]
     """
 
 
 @compiled
 def sos2tf(sos: ArrayLike) -> _Ba:
-    """(b, a) of a cascade of second-order sections.
+    """The two polynomials of a cascade of second-order sections.
 
-    >>> print(*cs.signal.sos2tf([[1, 1, 0, 1, 0, 0], [1, 2, 1, 1, 0, 0.5]]))
-    [1. 3. 3. 1. 0.] [1.  0.  0.5 0.  0. ]
+    Args:
+        sos: Second-order sections, of shape `(sections, 6)`. A row is b0, b1, b2, a0, a1, a2.
+
+    Returns:
+        `(b, a)`: the numerator and the denominator, of `2 * sections + 1` coefficients each.
+
+    Examples:
+        >>> print(*cs.signal.sos2tf([[1, 1, 0, 1, 0, 0], [1, 2, 1, 1, 0, 0.5]]))
+        [1. 3. 3. 1. 0.] [1.  0.  0.5 0.  0. ]
     """
 
 
 @compiled
 def sos2zpk(sos: ArrayLike) -> _Zpk:
-    """The zeros, poles and gain of a cascade: two of each for a section, and 0 for those it lacks.
+    """The zeros, poles and gain of a cascade of second-order sections.
 
-    >>> print(*cs.signal.sos2zpk([[2, 4, 2, 1, -0.5, 0]]))
-    [-1.+0.j -1.+0.j] [0.5+0.j 0. +0.j] 2.0
+    Args:
+        sos: Second-order sections, of shape `(sections, 6)`. A row is b0, b1, b2, a0, a1, a2.
+
+    Returns:
+        `(z, p, k)`: two complex128 zeros and two poles for each section, with 0 for those that it
+        lacks, and the gain.
+
+    Examples:
+        >>> print(*cs.signal.sos2zpk([[2, 4, 2, 1, -0.5, 0]]))
+        [-1.+0.j -1.+0.j] [0.5+0.j 0. +0.j] 2.0
     """
 
 
 @compiled
 def normalize(b: ArrayLike, a: ArrayLike) -> _Ba:
-    """(b, a) without leading zeros, and scaled so that `a[0]` is 1. `b` may have several rows.
+    """A filter's two polynomials without leading zeros, and scaled so that `a[0]` is 1.
 
-    >>> print(*cs.signal.normalize([0, 1, 3], [2, 4]))
-    [0.5 1.5] [1. 2.]
-    """
+    Args:
+        b: The numerator's coefficients, highest power first, or a row of them for each output.
+        a: The denominator's coefficients, highest power first.
 
+    Returns:
+        `(b, a)`: the same filter's numerator and denominator.
 
-@compiled
-def lp2lp(b: ArrayLike, a: ArrayLike, wo: float = 1.0) -> _Ba:
-    """An analog low-pass prototype, made a low-pass filter with its edge at `wo`.
-
-    >>> print(*cs.signal.lp2lp([1], [1, 1], 4))
-    [4.] [1. 4.]
-    """
-
-
-@compiled
-def lp2lp_zpk(z: ArrayLike, p: ArrayLike, k: ArrayLike, wo: float = 1.0) -> _Zpk:
-    """As `lp2lp`, for zeros, poles and a gain.
-
-    >>> z, p, k = cs.signal.lp2lp_zpk([], [-1], 1, 4)
-    >>> print(abs(z), p.real, k)
-    [] [-4.] 4.0
-    """
-
-
-@compiled
-def lp2hp(b: ArrayLike, a: ArrayLike, wo: float = 1.0) -> _Ba:
-    """An analog low-pass prototype, made a high-pass filter with its edge at `wo`.
-
-    >>> print(*cs.signal.lp2hp([1], [1, 1], 4))
-    [1. 0.] [1. 4.]
-    """
-
-
-@compiled
-def lp2hp_zpk(z: ArrayLike, p: ArrayLike, k: ArrayLike, wo: float = 1.0) -> _Zpk:
-    """As `lp2hp`, for zeros, poles and a gain.
-
-    >>> z, p, k = cs.signal.lp2hp_zpk([], [-1], 1, 4)
-    >>> print(abs(z), p.real, k)
-    [0.] [-4.] 1.0
-    """
-
-
-@compiled
-def lp2bp(b: ArrayLike, a: ArrayLike, wo: float = 1.0, bw: float = 1.0) -> _Ba:
-    """An analog low-pass prototype, made a band-pass filter.
-
-    Its edges are `bw` apart, and their geometric mean is `wo`.
-
-    >>> print(*cs.signal.lp2bp([1], [1, 1], 4, 10))
-    [10.  0.] [ 1. 10. 16.]
-    """
-
-
-@compiled
-def lp2bp_zpk(z: ArrayLike, p: ArrayLike, k: ArrayLike, wo: float = 1.0, bw: float = 1.0) -> _Zpk:
-    """As `lp2bp`, for zeros, poles and a gain.
-
-    >>> z, p, k = cs.signal.lp2bp_zpk([], [-1], 1, 4, 10)
-    >>> print(abs(z), p.real, k)
-    [0.] [-2. -8.] 10.0
-    """
-
-
-@compiled
-def lp2bs(b: ArrayLike, a: ArrayLike, wo: float = 1.0, bw: float = 1.0) -> _Ba:
-    """An analog low-pass prototype, made a band-stop filter.
-
-    Its edges are `bw` apart, and their geometric mean is `wo`.
-
-    >>> print(*cs.signal.lp2bs([1], [1, 1], 4, 10))
-    [ 1.  0. 16.] [ 1. 10. 16.]
-    """
-
-
-@compiled
-def lp2bs_zpk(z: ArrayLike, p: ArrayLike, k: ArrayLike, wo: float = 1.0, bw: float = 1.0) -> _Zpk:
-    """As `lp2bs`, for zeros, poles and a gain.
-
-    >>> z, p, k = cs.signal.lp2bs_zpk([], [-1], 1, 4, 10)
-    >>> print(abs(z), p.real, k)
-    [4. 4.] [-2. -8.] 1.0
-    """
-
-
-@compiled
-def bilinear(b: ArrayLike, a: ArrayLike, fs: float = 1.0) -> _Ba:
-    """An analog filter made digital by s = 2 fs (z - 1) / (z + 1), with no prewarping.
-
-    >>> print(*cs.signal.bilinear([1], [1, 1], fs=1.5))
-    [0.25 0.25] [ 1.  -0.5]
-    """
-
-
-@compiled
-def bilinear_zpk(z: ArrayLike, p: ArrayLike, k: ArrayLike, fs: float) -> _Zpk:
-    """As `bilinear`, for zeros, poles and a gain.
-
-    >>> print(*cs.signal.bilinear_zpk([], [-1], 1, fs=1.5))
-    [-1.] [0.5] 0.25
+    Examples:
+        >>> print(*cs.signal.normalize([0, 1, 3], [2, 4]))
+        [0.5 1.5] [1. 2.]
     """
 
 

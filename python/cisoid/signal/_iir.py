@@ -1,5 +1,7 @@
 """Recursive filters."""
 
+from __future__ import annotations
+
 import operator
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
@@ -22,15 +24,27 @@ def sosfilt(
     *,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Filters `x` through a cascade of second-order sections, each a row b0, b1, b2, 1, a1, a2.
+    """Filters a signal through a cascade of second-order sections.
 
-    Given a state `zi`, the result is a pair of the output and the final state. A state has the
-    sections on its first axis, and then `x`'s shape with 2 in place of `axis`. With
-    `dtype=np.float32` the work and the output are in single precision, while the coefficients and
-    the final state keep theirs.
+    If every array holds integers, it needs a `dtype`.
 
-    >>> print(cs.signal.sosfilt([[1, 0, 0, 1, -0.5, 0]], [4, 0, 0]))
-    [4. 2. 1.]
+    Args:
+        sos: Second-order sections, of shape `(sections, 6)`. A row is b0, b1, b2, 1, a1, a2.
+        x: The signal, real or complex.
+        axis: The axis of time.
+        zi: The state to start from, with the sections on its first axis, and then `x`'s shape with
+            2 in place of `axis`. By default the filter starts from rest.
+        dtype: The type of the work and of the output, made complex if an argument is. By default
+            the arrays' common type. `np.float32` gives single precision without rounding the
+            coefficients.
+
+    Returns:
+        The output `y`, of `x`'s shape. Given `zi`, it is `(y, zf)`, where the final state `zf` is
+        the `zi` for the signal's next piece. `dtype` does not narrow `zf`.
+
+    Examples:
+        >>> print(cs.signal.sosfilt([[1, 0, 0, 1, -0.5, 0]], [4, 0, 0]))
+        [4. 2. 1.]
     """
     results = _core.signal.sosfilt(sos, x, zi, axis=axis, dtype=dtype)
     return results[0] if zi is None else results
@@ -45,15 +59,31 @@ def lfilter(
     *,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The `y` for which the sums over k of `a[k] * y[n - k]` and `b[k] * x[n - k]` are equal.
+    """Filters a signal through an FIR filter, or a recursive one that is given as two polynomials.
 
-    Given a state `zi`, the result is a pair of the output and the final state. A state has `x`'s
-    shape with the order, `max(len(a), len(b)) - 1`, in place of `axis`. `dtype` is as in `sosfilt`,
-    which is quicker and more accurate above order 2.
+    The output is the `y` for which the sums over k of `a[k] * y[n - k]` and `b[k] * x[n - k]` are
+    equal. For a recursive filter above order 2, `sosfilt` is quicker and more accurate. If every
+    array holds integers, it needs a `dtype`.
 
-    >>> y, zf = cs.signal.lfilter([1], [1, -0.5], [4, 0], zi=[8])
-    >>> print(y, zf)
-    [12.  6.] [3.]
+    Args:
+        b: The numerator, or an FIR filter's taps, 1-D.
+        a: The denominator, whose first coefficient is not 0. It is 1 for an FIR filter.
+        x: The signal, real or complex.
+        axis: The axis of time.
+        zi: The state to start from. It has `x`'s shape with the order, `max(len(a), len(b)) - 1`,
+            in place of `axis`. By default the filter starts from rest.
+        dtype: The type of the work and of the output, made complex if an argument is. By default
+            the arrays' common type. `np.float32` gives single precision without rounding a
+            recursive filter's coefficients.
+
+    Returns:
+        The output `y`, of `x`'s shape. Given `zi`, it is `(y, zf)`, where the final state `zf` is
+        the `zi` for the signal's next piece. `dtype` does not narrow `zf`.
+
+    Examples:
+        >>> y, zf = cs.signal.lfilter([1], [1, -0.5], [4, 0], zi=[8])
+        >>> print(y, zf)
+        [12.  6.] [3.]
     """
     results = _core.signal.lfilter(b, a, x, zi, axis=axis, dtype=dtype)
     return results[0] if zi is None else results
@@ -63,8 +93,20 @@ def lfilter(
 def sosfilt_zi(sos: ArrayLike, *, dtype: DTypeLike = None) -> Result:
     """The state of `sosfilt` that a constant input of 1 leaves as it is.
 
-    >>> print(cs.signal.sosfilt_zi([[1, 0, 0, 1, -0.5, 0]]))
-    [[1. 0.]]
+    Multiply it by a signal's first sample to start filtering with no transient from that level. A
+    filter with a pole at z = 1 has no such state.
+
+    Args:
+        sos: Second-order sections, of shape `(sections, 6)`. A row is b0, b1, b2, 1, a1, a2.
+        dtype: The result's type, made complex if an argument is. By default the arrays' common
+            type.
+
+    Returns:
+        The state, of shape `(sections, 2)`.
+
+    Examples:
+        >>> print(cs.signal.sosfilt_zi([[1, 0, 0, 1, -0.5, 0]]))
+        [[1. 0.]]
     """
 
 
@@ -72,8 +114,21 @@ def sosfilt_zi(sos: ArrayLike, *, dtype: DTypeLike = None) -> Result:
 def lfilter_zi(b: ArrayLike, a: ArrayLike, *, dtype: DTypeLike = None) -> Result:
     """The state of `lfilter` that a constant input of 1 leaves as it is.
 
-    >>> print(cs.signal.lfilter_zi([2, 4, 0], [2, 0, -1]))
-    [5. 3.]
+    Multiply it by a signal's first sample to start filtering with no transient from that level. A
+    filter with a pole at z = 1 has no such state.
+
+    Args:
+        b: The numerator: `b[k]` multiplies the input of k samples before.
+        a: The denominator, whose first coefficient is not 0. It is 1 for an FIR filter.
+        dtype: The result's type, made complex if an argument is. By default the arrays' common
+            type.
+
+    Returns:
+        The state, 1-D and as long as the order, `max(len(a), len(b)) - 1`.
+
+    Examples:
+        >>> print(cs.signal.lfilter_zi([2, 4, 0], [2, 0, -1]))
+        [5. 3.]
     """
 
 
@@ -86,10 +141,22 @@ def lfiltic(
     *,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The state of `lfilter` after the outputs `y` and inputs `x`, each with its latest first.
+    """The state in which `lfilter` is after given outputs and inputs.
 
-    >>> print(cs.signal.lfiltic([1, 2], [1, -0.5], [6], [1]))
-    [5.]
+    Args:
+        b: The numerator: `b[k]` multiplies the input of k samples before.
+        a: The denominator, whose first coefficient is not 0. It is 1 for an FIR filter.
+        y: The earlier outputs, latest first. Any that are missing count as zeros.
+        x: The earlier inputs, likewise. By default all are zeros.
+        dtype: The result's type, made complex if an argument is. By default the arrays' common
+            type.
+
+    Returns:
+        The state to pass as `zi`, 1-D and as long as the order, `max(len(a), len(b)) - 1`.
+
+    Examples:
+        >>> print(cs.signal.lfiltic([1, 2], [1, -0.5], [6], [1]))
+        [5.]
     """
 
 
@@ -105,11 +172,25 @@ def sosfiltfilt(
 ) -> Result:
     """Runs `sosfilt` forwards and then backwards, which squares the gain and leaves no delay.
 
-    Each end of `x` is first extended by `padlen` samples, by default three times the order plus 3:
-    turned about the end sample ("odd"), mirrored ("even"), or held ("constant").
+    Each pass starts in the steady state of its first sample.
 
-    >>> print(cs.signal.sosfiltfilt([[0.5, 0.5, 0, 1, 0, 0]], [0, 0, 4, 0, 0], padlen=1))
-    [0. 1. 2. 1. 0.]
+    Args:
+        sos: Second-order sections, of shape `(sections, 6)`. A row is b0, b1, b2, 1, a1, a2.
+        x: The signal, real or complex.
+        axis: The axis of time.
+        padtype: How each end of `x` is first extended: turned about the end sample ("odd"),
+            mirrored ("even"), or held ("constant"). None adds nothing.
+        padlen: Samples to add at each end, fewer than `x` has. By default `3 * (order + 1)`.
+        dtype: The type of the work and of the output, made complex if an argument is. By default
+            the arrays' common type. `np.float32` gives single precision without rounding the
+            coefficients.
+
+    Returns:
+        The output, of `x`'s shape.
+
+    Examples:
+        >>> print(cs.signal.sosfiltfilt([[0.5, 0.5, 0, 1, 0, 0]], [0, 0, 4, 0, 0], padlen=1))
+        [0. 1. 2. 1. 0.]
     """
 
 
@@ -126,13 +207,31 @@ def filtfilt(
     *,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Runs `lfilter` forwards and then backwards, with the ends extended as in `sosfiltfilt`.
+    """Runs `lfilter` forwards and then backwards, which squares the gain and leaves no delay.
 
-    Method "gust" extends nothing. It starts from the states for which it matters least which pass
-    comes first, and takes the impulse response to be `irlen` long if that is given.
+    Args:
+        b: The numerator: `b[k]` multiplies the input of k samples before.
+        a: The denominator, whose first coefficient is not 0. It is 1 for an FIR filter.
+        x: The signal, real or complex.
+        axis: The axis of time.
+        padtype: How each end of `x` is first extended: turned about the end sample ("odd"),
+            mirrored ("even"), or held ("constant"). None adds nothing.
+        padlen: Samples to add at each end, fewer than `x` has. By default `3 * (order + 1)`.
+        method: "pad" extends the ends, and starts each pass in the steady state of its first
+            sample. "gust" extends nothing, and starts from the states for which it matters least
+            which pass comes first.
+        irlen: For "gust", the length that the impulse response is taken to have. By default all of
+            it counts.
+        dtype: The type of the work and of the output, made complex if an argument is. By default
+            the arrays' common type. `np.float32` gives single precision without rounding a
+            recursive filter's coefficients.
 
-    >>> print(cs.signal.filtfilt([0.5, 0.5], 1, [0, 0, 4, 0, 0], padlen=1))
-    [0. 1. 2. 1. 0.]
+    Returns:
+        The output, of `x`'s shape.
+
+    Examples:
+        >>> print(cs.signal.filtfilt([0.5, 0.5], 1, [0, 0, 4, 0, 0], padlen=1))
+        [0. 1. 2. 1. 0.]
     """
 
 
@@ -146,13 +245,26 @@ def decimate(
     *,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Every `q`-th sample of `x` after a low-pass filter of order `n`.
+    """Lowers the sample rate by a whole factor, after a low-pass filter against aliasing.
 
-    That is a Chebyshev type I filter of order 8 ("iir"), a Hamming-window one of order `20 * q`
-    ("fir"), or a `scipy.signal.dlti` of your own. `zero_phase` takes its delay out.
+    Args:
+        x: The signal, real or complex.
+        q: The factor. Every `q`-th sample is kept, starting with the first.
+        n: The filter's order. By default 8 for "iir", and `20 * q` for "fir".
+        ftype: "iir" for a Chebyshev type I filter that passes 0.8 of the new band, "fir" for a
+            Hamming-window one with its cutoff at that band's end, or a `scipy.signal.dlti` of your
+            own.
+        axis: The axis of time.
+        zero_phase: Whether to take the filter's delay out. A recursive filter then runs both ways.
+        dtype: The type of the work and of the output, made complex if `x` is. By default that of
+            `x`, or float64 for integers.
 
-    >>> print(cs.signal.decimate([2.0, 4, 6, 8], 2, n=1, ftype="fir", zero_phase=False))
-    [1. 5.]
+    Returns:
+        An array like `x`, whose length on `axis` is divided by `q` and rounded up.
+
+    Examples:
+        >>> print(cs.signal.decimate([2.0, 4, 6, 8], 2, n=1, ftype="fir", zero_phase=False))
+        [1. 5.]
     """
     if not hasattr(ftype, "to_zpk"):
         return _core.signal.decimate(**locals())
@@ -188,10 +300,20 @@ def _decimate_by(
 def deconvolve(
     signal: ArrayLike, divisor: ArrayLike, *, dtype: DTypeLike = None
 ) -> tuple[Result, Result]:
-    """The quotient and remainder for which `signal = convolve(divisor, quotient) + remainder`.
+    """Divides one polynomial by another, which undoes a convolution.
 
-    >>> print(*cs.signal.deconvolve([1, 2, 3], [1, 1]))
-    [1. 1.] [0. 0. 2.]
+    Args:
+        signal: The 1-D array to divide.
+        divisor: The 1-D array to divide it by, whose first value is not 0.
+        dtype: The results' type, made complex if an argument is. By default double precision.
+
+    Returns:
+        `(quotient, remainder)`, for which `signal = convolve(divisor, quotient) + remainder`. The
+        remainder is as long as `signal`.
+
+    Examples:
+        >>> print(*cs.signal.deconvolve([1, 2, 3], [1, 1]))
+        [1. 1.] [0. 0. 2.]
     """
 
 

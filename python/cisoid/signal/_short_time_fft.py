@@ -1,5 +1,7 @@
 """The short-time Fourier transform as a class."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Callable
 from types import GenericAlias
@@ -27,17 +29,34 @@ def _frozen(values: Any) -> npt.NDArray[Any]:
 
 
 class ShortTimeFFT:
-    """The spectra of a signal's slices, `hop` samples apart under a window, and the inverse.
+    """The short-time Fourier transform and its inverse, for one window, hop and sample rate.
 
-    Slice `p` is centred on sample `p * hop`, so the first slices have negative indices. The windows
-    and the axes are NumPy arrays. The transforms run where their signal is, in double precision.
+    A slice is the part of the signal under the window. Slice `p` is centred on sample `p * hop`, so
+    the first slices have negative indices. The windows and the axes are NumPy arrays. The
+    transforms run where their signal is, in double precision.
 
-    >>> transform = cs.signal.ShortTimeFFT.from_window("hann", fs=8, nperseg=4, noverlap=2)
-    >>> S = transform.stft([1, 2, 3, 4, 5])
-    >>> print(S.shape, transform.f, transform.t(5))
-    (3, 3) [0. 2. 4.] [0.   0.25 0.5 ]
-    >>> print(transform.istft(S, k1=5).round(9))
-    [1. 2. 3. 4. 5.]
+    Args:
+        win: The window's values, 1-D and finite, real or complex.
+        hop: Samples from one slice to the next.
+        fs: The sample rate, in the unit that the frequencies should have. Times are in its inverse.
+        fft_mode: Which bins to give. "onesided" leaves out the negative frequencies, and needs a
+            real signal and window. "onesided2X" also scales each bin up for its mirror image, and
+            needs `scale_to`. "twosided" gives all in `fft`'s order, and "centered" in rising order.
+        mfft: The length to which each slice is padded with zeros. By default the window's.
+        dual_win: The window for `istft`, as long as `win`. By default the one of least energy that
+            inverts the transform.
+        scale_to: "magnitude" makes a bin the amplitude of a complex tone, and "psd" the square root
+            of the power for each unit of `fs`. None leaves the window as it is.
+        phase_shift: Phase is counted from this many samples after a slice's centre. With None it is
+            counted from the slice's start.
+
+    Examples:
+        >>> transform = cs.signal.ShortTimeFFT.from_window("hann", fs=8, nperseg=4, noverlap=2)
+        >>> S = transform.stft([1, 2, 3, 4, 5])
+        >>> print(S.shape, transform.f, transform.t(5))
+        (3, 3) [0. 2. 4.] [0.   0.25 0.5 ]
+        >>> print(transform.istft(S, k1=5).round(9))
+        [1. 2. 3. 4. 5.]
     """
 
     __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
@@ -94,7 +113,28 @@ class ShortTimeFFT:
         scale_to: _Scaling | None = None,
         phase_shift: int | None = 0,
     ) -> Self:
-        """With the window that `get_window` gives, and a hop of `nperseg - noverlap`."""
+        """Makes a transform from a window's name, with a hop of `nperseg - noverlap`.
+
+        Args:
+            win_param: A window as `get_window` takes it.
+            fs: The sample rate, in the unit that the frequencies should have. Times are in its
+                inverse.
+            nperseg: Samples in a slice.
+            noverlap: Samples that neighbouring slices share, fewer than `nperseg`.
+            symmetric_win: Whether to take the window's symmetric form, and not its periodic one.
+            fft_mode: Which bins to give. "onesided" leaves out the negative frequencies, and needs
+                a real signal and window. "onesided2X" also scales each bin up for its mirror image,
+                and needs `scale_to`. "twosided" gives all in `fft`'s order, and "centered" in
+                rising order.
+            mfft: The length to which each slice is padded with zeros. By default the window's.
+            scale_to: "magnitude" makes a bin the amplitude of a complex tone, and "psd" the square
+                root of the power for each unit of `fs`. None leaves the window as it is.
+            phase_shift: Phase is counted from this many samples after a slice's centre. With None
+                it is counted from the slice's start.
+
+        Returns:
+            A new `ShortTimeFFT`.
+        """
         return cls(
             get_window(win_param, nperseg, not symmetric_win),
             nperseg - noverlap,
@@ -117,7 +157,26 @@ class ShortTimeFFT:
         scale_to: _Scaling | None = None,
         phase_shift: int | None = 0,
     ) -> Self:
-        """With the window of least energy that has this dual."""
+        """Makes a transform from its dual window, with the `win` of least energy that suits it.
+
+        Args:
+            dual_win: The values of the window for `istft`.
+            hop: Samples from one slice to the next.
+            fs: The sample rate, in the unit that the frequencies should have. Times are in its
+                inverse.
+            fft_mode: Which bins to give. "onesided" leaves out the negative frequencies, and needs
+                a real signal and window. "onesided2X" also scales each bin up for its mirror image,
+                and needs `scale_to`. "twosided" gives all in `fft`'s order, and "centered" in
+                rising order.
+            mfft: The length to which each slice is padded with zeros. By default the window's.
+            scale_to: "magnitude" makes a bin the amplitude of a complex tone, and "psd" the square
+                root of the power for each unit of `fs`. None leaves the window as it is.
+            phase_shift: Phase is counted from this many samples after a slice's centre. With None
+                it is counted from the slice's start.
+
+        Returns:
+            A new `ShortTimeFFT`.
+        """
         return cls._made_by(_library.short_time_from_dual, **_settings(locals(), win=dual_win))
 
     @classmethod
@@ -132,7 +191,26 @@ class ShortTimeFFT:
         scale_to: _Scaling | Literal["unitary"] | None = None,
         phase_shift: int | None = 0,
     ) -> Self:
-        """With the nearest window that is its own dual, before it is scaled."""
+        """Makes a transform whose window, before it is scaled, is its own dual.
+
+        Args:
+            desired_win: Floating-point values. The nearest window that is its own dual is taken.
+            hop: Samples from one slice to the next.
+            fs: The sample rate, in the unit that the frequencies should have. Times are in its
+                inverse.
+            fft_mode: Which bins to give. "onesided" leaves out the negative frequencies, and needs
+                a real signal and window. "onesided2X" also scales each bin up for its mirror image,
+                and needs `scale_to`. "twosided" gives all in `fft`'s order, and "centered" in
+                rising order.
+            mfft: The length to which each slice is padded with zeros. By default the window's.
+            scale_to: "magnitude" or "psd", as for the constructor; "unitary", with which the
+                two-sided transform keeps the signal's energy; or None for no scaling.
+            phase_shift: Phase is counted from this many samples after a slice's centre. With None
+                it is counted from the slice's start.
+
+        Returns:
+            A new `ShortTimeFFT`.
+        """
         if np.asarray(desired_win).dtype.kind in "iu":
             raise ValueError("ShortTimeFFT: desired_win holds integers; convert it to float")
         return cls._made_by(_library.short_time_own_dual, **_settings(locals(), win=desired_win))
@@ -147,9 +225,20 @@ class ShortTimeFFT:
         padding: _Padding = "zeros",
         axis: int = -1,
     ) -> Result:
-        """The slices from `p0` up to `p1` on a new last axis, with their bins on `axis`.
+        """The spectrum of each slice of a signal.
 
-        Slice 0 is centred on sample `k_offset`.
+        Args:
+            x: The signal, at least half as long as the window.
+            p0: The first slice. By default `p_min`.
+            p1: One past the last slice. By default the signal's `p_max`.
+            k_offset: The sample on which slice 0 is centred.
+            padding: How the signal goes on past its ends: with "zeros", held ("edge"), mirrored
+                ("even"), or turned about the end sample ("odd").
+            axis: The axis of time.
+
+        Returns:
+            A complex128 array like `x`, with `f_pts` bins on `axis`, and the slices on a new last
+            axis.
         """
         return self.stft_detrend(x, None, p0, p1, k_offset=k_offset, padding=padding, axis=axis)
 
@@ -164,7 +253,23 @@ class ShortTimeFFT:
         padding: _Padding = "zeros",
         axis: int = -1,
     ) -> Result:
-        """`stft`, with each slice's mean or line removed, or after the function `detr` of each."""
+        """The spectrum of each slice of a signal, with each slice's trend removed first.
+
+        Args:
+            x: The signal, at least half as long as the window.
+            detr: What to subtract from each slice: its mean ("constant"), its least-squares line
+                ("linear"), or nothing (None). A function is given one slice at a time to detrend.
+            p0: The first slice. By default `p_min`.
+            p1: One past the last slice. By default the signal's `p_max`.
+            k_offset: The sample on which slice 0 is centred.
+            padding: How the signal goes on past its ends: with "zeros", held ("edge"), mirrored
+                ("even"), or turned about the end sample ("odd").
+            axis: The axis of time.
+
+        Returns:
+            A complex128 array like `x`, with `f_pts` bins on `axis`, and the slices on a new last
+            axis.
+        """
         return _library.short_time_stft(self._plan, x, **_slicing(locals()))
 
     def spectrogram(
@@ -179,7 +284,24 @@ class ShortTimeFFT:
         padding: _Padding = "zeros",
         axis: int = -1,
     ) -> Result:
-        """`abs(stft(x)) ** 2`, or `stft(x) * stft(y).conj()` for another signal `y`."""
+        """The power in each bin, `abs(stft(x)) ** 2`, or the cross power of two signals.
+
+        Args:
+            x: The signal, at least half as long as the window.
+            y: Another signal of `x`'s shape, to give `stft(x) * stft(y).conj()`.
+            detr: What to subtract from each slice: its mean ("constant"), its least-squares line
+                ("linear"), or nothing (None). A function is given one slice at a time to detrend.
+            p0: The first slice. By default `p_min`.
+            p1: One past the last slice. By default the signal's `p_max`.
+            k_offset: The sample on which slice 0 is centred.
+            padding: How the signal goes on past its ends: with "zeros", held ("edge"), mirrored
+                ("even"), or turned about the end sample ("odd").
+            axis: The axis of time.
+
+        Returns:
+            An array shaped as `stft`'s. It is float64, or complex128 if `y` is another object than
+            `x`.
+        """
         if y is None or y is x:
             return _library.short_time_power(self._plan, x, **_slicing(locals()))
         return _library.short_time_cross(self._plan, x, y, **_slicing(locals()))
@@ -193,11 +315,30 @@ class ShortTimeFFT:
         f_axis: int = -2,
         t_axis: int = -1,
     ) -> Result:
-        """The samples from `k0` up to `k1`, of slices that start at `p_min`."""
+        """The signal that has the given spectra, from the sum of its slices under `dual_win`.
+
+        Args:
+            S: The spectra, as `stft` gives them. The first slice must be `p_min`.
+            k0: The first sample to give.
+            k1: One past the last sample. By default that is where the last slice ends, so pass the
+                signal's length to get just the signal.
+            f_axis: The axis of `S` that counts the bins.
+            t_axis: The axis of `S` that counts the slices.
+
+        Returns:
+            The signal, with one axis fewer than `S`. Its samples are on the axis numbered `f_axis`,
+            or `t_axis` if `f_axis` is the last of `S`. It is float64 for a one-sided transform, and
+            otherwise complex128.
+        """
         return _library.short_time_istft(self._plan, S, k0=k0, k1=k1, f_axis=f_axis, t_axis=t_axis)
 
     def scale_to(self, scaling: _Scaling) -> None:
-        """Scales the windows so that a bin is a tone's amplitude, or the root of a density."""
+        """Scales `win` and `dual_win` in this object, so that `stft`'s values have a physical unit.
+
+        Args:
+            scaling: "magnitude" makes a bin the amplitude of a complex tone, and "psd" the square
+                root of the power for each unit of `fs`.
+        """
         if scaling not in ("magnitude", "psd"):
             raise ValueError(f"ShortTimeFFT: scaling is {scaling!r}, but must be magnitude or psd")
         self._change(scale_to=scaling, is_scaled=scaling == self.scaling)
@@ -322,7 +463,17 @@ class ShortTimeFFT:
     def t(
         self, n: int, p0: int | None = None, p1: int | None = None, k_offset: int = 0
     ) -> npt.NDArray[np.float64]:
-        """The time of each slice's centre, for `n` samples."""
+        """The time of each slice's centre, where the signal's first sample is at time 0.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+            p0: The first slice. By default `p_min`.
+            p1: One past the last slice. By default the signal's `p_max`.
+            k_offset: The sample on which slice 0 is centred.
+
+        Returns:
+            A float64 NumPy array, with a time for each slice from `p0` up to `p1`.
+        """
         slices = np.arange(*self.p_range(n, p0, p1), dtype=np.float64)
         return slices * self.delta_t + k_offset * self.T
 
@@ -337,19 +488,49 @@ class ShortTimeFFT:
         return self._plan.k_min
 
     def p_max(self, n: int) -> int:
-        """One past the last slice of `n` samples."""
+        """Where the slices of a signal end.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+
+        Returns:
+            The index of the last slice, plus 1.
+        """
         return self.p_range(n)[1]
 
     def k_max(self, n: int) -> int:
-        """One past the last slice's last sample."""
+        """Where a signal's last slice ends, which may be past the signal's own end.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+
+        Returns:
+            The index of the last slice's last sample, plus 1.
+        """
         return _library.short_time_k_max(self._plan, n)
 
     def p_num(self, n: int) -> int:
-        """The number of slices of `n` samples."""
+        """The number of slices of a signal.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+
+        Returns:
+            `p_max(n) - p_min`, the length of the last axis that `stft` gives by default.
+        """
         return self.p_max(n) - self.p_min
 
     def p_range(self, n: int, p0: int | None = None, p1: int | None = None) -> tuple[int, int]:
-        """`p0` and `p1`, checked, with their defaults."""
+        """Checks a range of slices, and fills in its defaults.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+            p0: The first slice. By default `p_min`.
+            p1: One past the last slice. By default the signal's `p_max`.
+
+        Returns:
+            `(p0, p1)`, as integers. A range that is empty or passes the signal's raises ValueError.
+        """
         return _library.short_time_range(self._plan, n, p0, p1)
 
     @property
@@ -358,18 +539,45 @@ class ShortTimeFFT:
         return _library.short_time_lower_border(self._plan)
 
     def upper_border_begin(self, n: int) -> tuple[int, int]:
-        """The first sample and the first slice that the padding after `n` samples affects."""
+        """Where the padding after a signal starts to affect the transform.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+
+        Returns:
+            `(k, p)`: the first sample and the first slice that it affects.
+        """
         return _library.short_time_upper_border(self._plan, n)
 
     def nearest_k_p(self, k: int, left: bool = True) -> int:
-        """The nearest slice's centre at or before sample `k`, or else at or after it."""
+        """The nearest sample on one side of `k` on which a slice is centred.
+
+        Args:
+            k: The index of a sample.
+            left: True to look at and before `k`, and False to look at and after it.
+
+        Returns:
+            That sample's index, a multiple of `hop`.
+        """
         k = operator.index(k)
         return k - k % self.hop if left else k + -k % self.hop
 
     def extent(
         self, n: int, axes_seq: Literal["tf", "ft"] = "tf", center_bins: bool = False
     ) -> tuple[float, float, float, float]:
-        """The corners of `stft`'s result for `n` samples, as Matplotlib's `imshow` takes them."""
+        """The limits in time and frequency of `stft`'s result, as Matplotlib's `imshow` takes them.
+
+        It raises ValueError for `fft_mode` "twosided", whose bins do not rise in order.
+
+        Args:
+            n: The signal's length, which is at least half the window's.
+            axes_seq: "tf" if time runs across the picture, and "ft" if frequency does.
+            center_bins: Whether each time and frequency lies at its pixel's centre, and not its
+                corner.
+
+        Returns:
+            `(t0, t1, f0, f1)`, or `(f0, f1, t0, t1)` for "ft".
+        """
         if axes_seq not in ("tf", "ft"):
             raise ValueError(f"ShortTimeFFT: axes_seq is {axes_seq!r}, but must be tf or ft")
         if self.fft_mode == "twosided":

@@ -1,5 +1,7 @@
 """Removing trends and noise."""
 
+from __future__ import annotations
+
 from types import ModuleType
 from typing import Literal, SupportsIndex
 
@@ -17,13 +19,24 @@ def detrend(
     bp: ArrayLike = 0,
     overwrite_data: bool = False,
 ) -> Result:
-    """The data less their least-squares line along an axis, or their mean for type "constant".
+    """Subtracts from a signal its least-squares line, or its mean.
 
-    A new line starts at each position in `bp`. The work is in double precision, and `data` is never
-    overwritten.
+    The work is in double precision.
 
-    >>> print(cs.signal.detrend([1, 5, 3]))
-    [-1.  2. -1.]
+    Args:
+        data: The signal, real or complex.
+        axis: The axis of time.
+        type: "linear" or "l" for the line, and "constant" or "c" for the mean.
+        bp: A position or several, from 0 to the length, at which a new line starts. Type "constant"
+            ignores them.
+        overwrite_data: Taken for SciPy's sake, and ignored: `data` is never overwritten.
+
+    Returns:
+        A new array of `data`'s shape, and of its type if that is floating-point, or else float64.
+
+    Examples:
+        >>> print(cs.signal.detrend([1, 5, 3]))
+        [-1.  2. -1.]
     """
     return _core.signal.detrend(data, axis=axis, type=_TRENDS.get(type, type), bp=bp)
 
@@ -41,13 +54,26 @@ def savgol_coeffs(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The taps that fit a polynomial to a window, and give its value or a derivative at `pos`.
+    """The taps that fit a polynomial to a window, and give its value or a derivative at one point.
 
-    `pos` is by default the window's middle, and `delta` is the sample spacing. The taps are in the
-    order for a convolution, or with `use="dot"` for a dot product with the window.
+    Args:
+        window_length: Samples in the window that each polynomial is fitted to.
+        polyorder: The polynomial's degree, less than `window_length`.
+        deriv: Which derivative to give. 0 is the value, and any above `polyorder` gives zeros.
+        delta: The spacing of the samples, which scales a derivative.
+        pos: That point, in samples from the window's start. It may be a fraction, and is by default
+            the middle.
+        use: "conv" orders the taps for a convolution, and "dot" for a dot product with the window.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.savgol_coeffs(5, 2) * 35)
-    [-3. 12. 17. 12. -3.]
+    Returns:
+        The taps, of shape `(window_length,)`.
+
+    Examples:
+        >>> print(cs.signal.savgol_coeffs(5, 2) * 35)
+        [-3. 12. 17. 12. -3.]
     """
 
 
@@ -62,13 +88,28 @@ def savgol_filter(
     mode: Literal["mirror", "constant", "nearest", "wrap", "interp"] = "interp",
     cval: complex = 0.0,
 ) -> Result:
-    """Replaces each sample by the value, or a derivative, of the polynomial that fits its window.
+    """Smooths or differentiates a signal, by fitting a polynomial to the window around each sample.
 
-    In mode "interp" the polynomials of the first and last windows give the outputs near the ends.
-    The other modes extend the signal.
+    This is the Savitzky-Golay filter. A window of even length is centred half a sample later.
 
-    >>> print(cs.signal.savgol_filter([1, 4, 9, 16], 3, 2, deriv=1))
-    [2. 4. 6. 8.]
+    Args:
+        x: The signal, real or complex.
+        window_length: Samples in the window that each polynomial is fitted to.
+        polyorder: The polynomial's degree, less than `window_length`.
+        deriv: Which derivative to give. 0 is the value, and any above `polyorder` gives zeros.
+        delta: The spacing of the samples, which scales a derivative.
+        axis: The axis of time.
+        mode: With "interp", the polynomials of the first and last windows give the outputs near the
+            ends, so `x` must be a window long. The others extend `x`: mirrored in its end sample
+            ("mirror"), held ("nearest"), from its other end ("wrap"), or with `cval` ("constant").
+        cval: The value for mode "constant".
+
+    Returns:
+        An array of `x`'s shape, and of its type if that is floating-point, or else float64.
+
+    Examples:
+        >>> print(cs.signal.savgol_filter([1, 4, 9, 16], 3, 2, deriv=1))
+        [2. 4. 6. 8.]
     """
 
 
@@ -76,11 +117,20 @@ def savgol_filter(
 def wiener(im: ArrayLike, mysize: AxesLike = None, noise: ArrayLike | None = None) -> Result:
     """Moves each sample towards its window's mean, by the share of the variance that is noise.
 
-    The window is `mysize` long on every axis, by default 3. `noise` is a power, and by default the
-    mean of the windows' variances. The result is in double precision.
+    So flat parts are smoothed, and edges are kept. Samples past the ends count as zeros.
 
-    >>> print(cs.signal.wiener([3, 6, 3], noise=3))
-    [3. 4. 3.]
+    Args:
+        im: The signal or image, with any number of axes.
+        mysize: The window's length on every axis, or a length for each. By default 3.
+        noise: The noise's variance: a number, or an array that broadcasts to `im`. By default the
+            mean of the windows' variances.
+
+    Returns:
+        An array of `im`'s shape, as float64 or complex128.
+
+    Examples:
+        >>> print(cs.signal.wiener([3, 6, 3], noise=3))
+        [3. 4. 3.]
     """
 
 
@@ -88,33 +138,56 @@ def wiener(im: ArrayLike, mysize: AxesLike = None, noise: ArrayLike | None = Non
 def medfilt(volume: ArrayLike, kernel_size: AxesLike = None) -> Result:
     """The median of the window around each sample, with zeros past the edges.
 
-    `kernel_size` is the window's odd length on every axis, or on each, and by default 3. A NaN
-    counts as greater than any number, and reaches only the windows that hold it.
+    A NaN counts as greater than any number, and reaches only the windows that hold it. It warns if
+    the window is longer than an axis.
 
-    >>> print(cs.signal.medfilt([1, 9, 2, 3]))
-    [1 2 3 2]
+    Args:
+        volume: Integers or real numbers, with any number of axes.
+        kernel_size: The window's odd length on every axis, or a length for each. None is 3.
+
+    Returns:
+        An array of `volume`'s shape and type.
+
+    Examples:
+        >>> print(cs.signal.medfilt([1, 9, 2, 3]))
+        [1 2 3 2]
     """
 
 
 @compiled
 def medfilt2d(input: ArrayLike, kernel_size: AxesLike = 3) -> Result:
-    """`medfilt` for a 2-D array.
+    """The median of the window around each pixel: `medfilt` for a 2-D array.
 
-    >>> print(cs.signal.medfilt2d([[1, 9, 2], [4, 5, 6]], (1, 3)))
-    [[1 2 2]
-     [4 5 5]]
+    Args:
+        input: The image, of integers or real numbers.
+        kernel_size: The window's odd length on every axis, or a length for each. None is 3.
+
+    Returns:
+        An array of `input`'s shape and type.
+
+    Examples:
+        >>> print(cs.signal.medfilt2d([[1, 9, 2], [4, 5, 6]], (1, 3)))
+        [[1 2 2]
+         [4 5 5]]
     """
 
 
 @compiled
 def order_filter(a: ArrayLike, domain: ArrayLike, rank: SupportsIndex) -> Result:
-    """The value at `rank`, from 0 for the least, among the samples that `domain` marks around each.
+    """The value of a given rank among chosen neighbours of each sample, with zeros past the edges.
 
-    `domain` has an odd length on each of a's axes, and a fused function must capture it. Samples
-    past the edges count as zeros.
+    Args:
+        a: Integers or real numbers, with any number of axes.
+        domain: A mask, centred on the sample, that is not zero at the neighbours that count. It has
+            an odd length on each of `a`'s axes. A fused function must capture it.
+        rank: Which of the sorted values to take: 0 is the least, and -1 the greatest.
 
-    >>> print(cs.signal.order_filter([1, 2, 3], [1, 0, 1], 1))
-    [2 3 2]
+    Returns:
+        An array of `a`'s shape and type.
+
+    Examples:
+        >>> print(cs.signal.order_filter([1, 2, 3], [1, 0, 1], 1))
+        [2 3 2]
     """
 
 

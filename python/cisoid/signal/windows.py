@@ -1,9 +1,6 @@
-"""Windows, as `scipy.signal.windows`.
+"""Windows, as `scipy.signal.windows`. They are computed on the host in double precision."""
 
-Each has `M` values, and is symmetric, for filter design. `sym=False` gives the first M values of
-the window of M + 1, for spectral analysis. They are computed in double precision, and come back as
-NumPy arrays unless `device` is named or `xp` is `cisoid`.
-"""
+from __future__ import annotations
 
 from types import ModuleType
 from typing import Any, Literal, SupportsIndex, TypeAlias
@@ -26,15 +23,26 @@ def get_window(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A window by its name, a tuple of its name and parameters, or Kaiser's beta alone.
+    """The values of a window that is given by name.
 
-    It is periodic if `fftbins`, and otherwise symmetric. A name that ends in "_periodic" or
-    "_symmetric" overrides that.
+    Args:
+        window: The name of a function in `cisoid.signal.windows`, a tuple of the name and that
+            function's parameters, or a number, which is the beta of a Kaiser window.
+        Nx: The number of samples.
+        fftbins: True for a periodic window, and False for a symmetric one. A name that ends in
+            "_periodic" or "_symmetric" overrides it.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.get_window("hann", 4))
-    [0.  0.5 1.  0.5]
-    >>> print(cs.signal.get_window(("kaiser", 4), 3, fftbins=False).round(3))
-    [0.088 1.    0.088]
+    Returns:
+        The window, of shape `(Nx,)`.
+
+    Examples:
+        >>> print(cs.signal.get_window("hann", 4))
+        [0.  0.5 1.  0.5]
+        >>> print(cs.signal.get_window(("kaiser", 4), 3, fftbins=False).round(3))
+        [0.088 1.    0.088]
     """
     if not isinstance(fftbins, bool | np.bool):
         raise ValueError(f"get_window: fftbins is {fftbins!r}, but must be True or False")
@@ -51,10 +59,22 @@ def barthann(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A blend of `bartlett` and `hann`.
+    """The Bartlett-Hann window, a blend of `bartlett` and `hann`.
 
-    >>> print(cs.signal.windows.barthann(5).round(3))
-    [0.  0.5 1.  0.5 0. ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.barthann(5).round(3))
+        [0.  0.5 1.  0.5 0. ]
     """
 
 
@@ -67,10 +87,22 @@ def bartlett(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A triangle with a zero at each end.
+    """The Bartlett window, a triangle with a zero at each end.
 
-    >>> print(cs.signal.windows.bartlett(5).round(3))
-    [0.  0.5 1.  0.5 0. ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.bartlett(5).round(3))
+        [0.  0.5 1.  0.5 0. ]
     """
 
 
@@ -83,10 +115,22 @@ def blackman(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Three cosine terms, with side lobes 58 dB down.
+    """The Blackman window: three cosine terms, with side lobes 58 dB down.
 
-    >>> print(cs.signal.windows.blackman(5)[1:-1].round(3))
-    [0.34 1.   0.34]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.blackman(5)[1:-1].round(3))
+        [0.34 1.   0.34]
     """
 
 
@@ -99,10 +143,22 @@ def blackmanharris(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Four cosine terms, with side lobes 92 dB down.
+    """The Blackman-Harris window: four cosine terms, with side lobes 92 dB down.
 
-    >>> print(cs.signal.windows.blackmanharris(5).round(3))
-    [0.    0.217 1.    0.217 0.   ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.blackmanharris(5).round(3))
+        [0.    0.217 1.    0.217 0.   ]
     """
 
 
@@ -115,10 +171,22 @@ def bohman(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Half a period of a cosine, convolved with itself.
+    """The Bohman window: half a period of a cosine, convolved with itself.
 
-    >>> print(cs.signal.windows.bohman(5).round(3))
-    [0.    0.318 1.    0.318 0.   ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.bohman(5).round(3))
+        [0.    0.318 1.    0.318 0.   ]
     """
 
 
@@ -131,10 +199,21 @@ def boxcar(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """All ones.
+    """The rectangular window, which is all ones.
 
-    >>> print(cs.signal.windows.boxcar(3).round(3))
-    [1. 1. 1.]
+    Args:
+        M: The number of samples.
+        sym: Has no effect on this window.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.boxcar(3).round(3))
+        [1. 1. 1.]
     """
 
 
@@ -148,10 +227,23 @@ def chebwin(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The Dolph-Chebyshev window, whose side lobes are all `at` dB down.
+    """The Dolph-Chebyshev window, whose side lobes are all equally high.
 
-    >>> print(cs.signal.windows.chebwin(5, 60).round(3))
-    [0.188 0.686 1.    0.686 0.188]
+    Args:
+        M: The number of samples.
+        at: How far the side lobes lie under the main lobe, in dB, up to 3000.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`, with a peak of 1.
+
+    Examples:
+        >>> print(cs.signal.windows.chebwin(5, 60).round(3))
+        [0.188 0.686 1.    0.686 0.188]
     """
 
 
@@ -164,10 +256,22 @@ def cosine(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Half a period of a sine: `sin(pi * (k + 0.5) / M)`.
+    """The window that is half a period of a sine: `sin(pi * (k + 0.5) / M)` at sample k.
 
-    >>> print(cs.signal.windows.cosine(3).round(3))
-    [0.5 1.  0.5]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.cosine(3).round(3))
+        [0.5 1.  0.5]
     """
 
 
@@ -183,15 +287,32 @@ def dpss(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The Slepian sequences, which have the most energy within `NW / M` cycles a sample of DC.
+    """The Slepian sequences: the windows with the most energy in a band around frequency 0.
 
-    It gives one window, or `Kmax` as rows; with `return_ratios`, also each one's share of energy in
-    that band. `norm=2`, the default with `Kmax`, gives unit energy. The other norms give a peak of
-    1, which for an even length lies between samples and is estimated or interpolated.
+    Args:
+        M: The number of samples.
+        NW: Sets the band, which reaches `NW / M` cycles a sample each way. It lies strictly between
+            0 and `M / 2`.
+        Kmax: How many windows to give, from 1 to `M`, the most concentrated first. None gives the
+            first alone.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        norm: 2 gives each window unit energy. The others give the first window a peak of 1. At an
+            even length that peak lies between samples, and "approximate" estimates it while
+            "subsample" interpolates it. By default 2 with `Kmax`, and otherwise "approximate".
+        return_ratios: Whether to give each window's share of energy in the band too.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> tapers, ratios = cs.signal.windows.dpss(64, 2, 3, return_ratios=True)
-    >>> print(tapers.shape, ratios.round(4))
-    (3, 64) [0.9999 0.9976 0.9596]
+    Returns:
+        The windows, of shape `(Kmax, M)`, or `(M,)` without `Kmax`. With `return_ratios` it is
+        `(windows, ratios)`, with one ratio for each window.
+
+    Examples:
+        >>> tapers, ratios = cs.signal.windows.dpss(64, 2, 3, return_ratios=True)
+        >>> print(tapers.shape, ratios.round(4))
+        (3, 64) [0.9999 0.9976 0.9596]
     """
     device = device_for("dpss", xp, device)
     both = _core.signal.dpss(M, NW, Kmax=Kmax, sym=sym, norm=norm, dtype=dtype, device=device)
@@ -209,10 +330,25 @@ def exponential(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """`exp(-abs(k - center) / tau)`. Only a periodic window takes a `center` of its own.
+    """The window that decays to each side of a centre: `exp(-abs(k - center) / tau)` at sample k.
 
-    >>> print(cs.signal.windows.exponential(3).round(3))
-    [0.368 1.    0.368]
+    Args:
+        M: The number of samples.
+        center: The position of the peak, in samples. By default the middle. Only a periodic window
+            takes another.
+        tau: The samples over which it falls by a factor of e. It must not be 0.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.exponential(3).round(3))
+        [0.368 1.    0.368]
     """
 
 
@@ -225,10 +361,22 @@ def flattop(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Five cosine terms, whose flat main lobe reads amplitudes accurately.
+    """The flat-top window: five cosine terms, whose flat main lobe reads amplitudes accurately.
 
-    >>> print(cs.signal.windows.flattop(5)[1:-1].round(3))
-    [-0.055  1.    -0.055]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.flattop(5)[1:-1].round(3))
+        [-0.055  1.    -0.055]
     """
 
 
@@ -242,10 +390,23 @@ def gaussian(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A Gaussian with a standard deviation of `std` samples.
+    """The Gaussian window, which is 1 at its middle.
 
-    >>> print(cs.signal.windows.gaussian(5, 1).round(3))
-    [0.135 0.607 1.    0.607 0.135]
+    Args:
+        M: The number of samples.
+        std: The standard deviation, in samples. It must not be 0.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.gaussian(5, 1).round(3))
+        [0.135 0.607 1.    0.607 0.135]
     """
 
 
@@ -259,10 +420,24 @@ def general_cosine(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The sum of `a[k] * cos(pi * k * t)` for t from -1 to 1.
+    """The window that is the sum of `a[k] * cos(pi * k * t)`, for t from -1 to 1.
 
-    >>> print(cs.signal.windows.general_cosine(5, [0.5, 0.3, 0.2]).round(3))
-    [0.4 0.3 1.  0.3 0.4]
+    Args:
+        M: The number of samples.
+        a: The weight of each cosine, starting with the constant term.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array, unless
+            an argument is an Array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.general_cosine(5, [0.5, 0.3, 0.2]).round(3))
+        [0.4 0.3 1.  0.3 0.4]
     """
 
 
@@ -277,10 +452,24 @@ def general_gaussian(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """`exp(-abs(k / sig) ** (2 * p) / 2)`, k samples from the middle.
+    """The window that is `exp(-abs(k / sig) ** (2 * p) / 2)`, k samples from the middle.
 
-    >>> print(cs.signal.windows.general_gaussian(5, 2, 1.5).round(3))
-    [0.206 0.906 1.    0.906 0.206]
+    Args:
+        M: The number of samples.
+        p: The shape: 1 is `gaussian`, and more gives a flatter top with steeper sides.
+        sig: The distance from the middle, in samples, at which it is `exp(-0.5)`. It must not be 0.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.general_gaussian(5, 2, 1.5).round(3))
+        [0.206 0.906 1.    0.906 0.206]
     """
 
 
@@ -294,10 +483,23 @@ def general_hamming(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """`alpha + (1 - alpha) * cos(pi * t)` for t from -1 to 1.
+    """The window that is `alpha + (1 - alpha) * cos(pi * t)`, for t from -1 to 1.
 
-    >>> print(cs.signal.windows.general_hamming(5, 0.7).round(3))
-    [0.4 0.7 1.  0.7 0.4]
+    Args:
+        M: The number of samples.
+        alpha: The constant term: 0.5 gives `hann`, and 0.54 gives `hamming`.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.general_hamming(5, 0.7).round(3))
+        [0.4 0.7 1.  0.7 0.4]
     """
 
 
@@ -310,10 +512,22 @@ def hamming(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A raised cosine that ends at 0.08, which cancels its first side lobe.
+    """The Hamming window: a raised cosine that ends at 0.08, which cancels its first side lobe.
 
-    >>> print(cs.signal.windows.hamming(5).round(3))
-    [0.08 0.54 1.   0.54 0.08]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.hamming(5).round(3))
+        [0.08 0.54 1.   0.54 0.08]
     """
 
 
@@ -326,10 +540,22 @@ def hann(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A raised cosine that ends at zero.
+    """The Hann window: a raised cosine that ends at zero.
 
-    >>> print(cs.signal.windows.hann(5).round(3))
-    [0.  0.5 1.  0.5 0. ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.hann(5).round(3))
+        [0.  0.5 1.  0.5 0. ]
     """
 
 
@@ -343,10 +569,24 @@ def kaiser(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """`I0(beta * sqrt(1 - t**2)) / I0(beta)` for t from -1 to 1. No beta overflows.
+    """The Kaiser window: `I0(beta * sqrt(1 - t**2)) / I0(beta)`, for t from -1 to 1.
 
-    >>> print(cs.signal.windows.kaiser(5, 4).round(3))
-    [0.088 0.633 1.    0.633 0.088]
+    Args:
+        M: The number of samples.
+        beta: The shape: 0 is `boxcar`, and more gives lower side lobes and a wider main lobe. No
+            value overflows. `kaiser_beta` finds it from an attenuation.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.kaiser(5, 4).round(3))
+        [0.088 0.633 1.    0.633 0.088]
     """
 
 
@@ -360,10 +600,22 @@ def kaiser_bessel_derived(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The MDCT's window, which is symmetric and of even length.
+    """The Kaiser-Bessel-derived window of the MDCT, for which `w[k]**2 + w[k + M // 2]**2` is 1.
 
-    >>> print(cs.signal.windows.kaiser_bessel_derived(4, 4).round(3))
-    [0.274 0.962 0.962 0.274]
+    Args:
+        M: The number of samples, which must be even.
+        beta: The `beta` of the `kaiser` window that it is made from.
+        sym: Must be True, since this window has no periodic form.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.kaiser_bessel_derived(4, 4).round(3))
+        [0.274 0.962 0.962 0.274]
     """
 
 
@@ -376,10 +628,22 @@ def lanczos(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The main lobe of a sinc.
+    """The Lanczos window, which is the main lobe of a sinc.
 
-    >>> print(cs.signal.windows.lanczos(5).round(3))
-    [0.    0.637 1.    0.637 0.   ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.lanczos(5).round(3))
+        [0.    0.637 1.    0.637 0.   ]
     """
 
 
@@ -392,10 +656,22 @@ def nuttall(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Four cosine terms, with side lobes 98 dB down.
+    """The Nuttall window: four cosine terms, with side lobes 98 dB down.
 
-    >>> print(cs.signal.windows.nuttall(5).round(3))
-    [0.    0.227 1.    0.227 0.   ]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.nuttall(5).round(3))
+        [0.    0.227 1.    0.227 0.   ]
     """
 
 
@@ -408,10 +684,22 @@ def parzen(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """The cubic B-spline.
+    """The Parzen window, which is the cubic B-spline.
 
-    >>> print(cs.signal.windows.parzen(5).round(3))
-    [0.016 0.424 1.    0.424 0.016]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.parzen(5).round(3))
+        [0.016 0.424 1.    0.424 0.016]
     """
 
 
@@ -427,12 +715,25 @@ def taylor(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A window whose first `nbar - 1` side lobes are about `sll` dB down.
+    """The Taylor window, whose first side lobes are about equally high, and the rest fall away.
 
-    `norm` makes its peak 1; without that, its mean is 1.
+    Args:
+        M: The number of samples.
+        nbar: One more than the number of level side lobes on each side, from 1 to 4096.
+        sll: How far those lie under the main lobe, in dB, from 0 to 3000.
+        norm: True makes the window's peak 1, and False makes its mean 1.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
 
-    >>> print(cs.signal.windows.taylor(5).round(3))
-    [0.332 0.772 1.    0.772 0.332]
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.taylor(5).round(3))
+        [0.332 0.772 1.    0.772 0.332]
     """
 
 
@@ -445,10 +746,22 @@ def triang(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """A triangle that stops short of zero.
+    """The triangular window that stops short of zero at its ends.
 
-    >>> print(cs.signal.windows.triang(3).round(3))
-    [0.5 1.  0.5]
+    Args:
+        M: The number of samples.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.triang(3).round(3))
+        [0.5 1.  0.5]
     """
 
 
@@ -462,10 +775,24 @@ def tukey(
     device: DeviceLike = None,
     dtype: DTypeLike = None,
 ) -> Result:
-    """Flat, with cosine tapers over the fraction `alpha` of its length.
+    """The Tukey window, which is flat, with a cosine taper at each end.
 
-    >>> print(cs.signal.windows.tukey(7, 0.8).round(3))
-    [0.    0.371 0.933 1.    0.933 0.371 0.   ]
+    Args:
+        M: The number of samples.
+        alpha: The share of the length that the two tapers take: 0 or less gives `boxcar`, and 1 or
+            more gives `hann`.
+        sym: True for a symmetric window, to design filters with. False for a periodic one, for
+            spectra: the first `M` values of the window of `M + 1`.
+        xp: `numpy` for a NumPy result, or `cisoid` for an Array.
+        device: The device on which to give the result as an Array. None gives a NumPy array.
+        dtype: The result's floating-point type. By default float64.
+
+    Returns:
+        The window, of shape `(M,)`.
+
+    Examples:
+        >>> print(cs.signal.windows.tukey(7, 0.8).round(3))
+        [0.    0.371 0.933 1.    0.933 0.371 0.   ]
     """
 
 
