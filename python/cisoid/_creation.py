@@ -1,5 +1,7 @@
 """New arrays. Each function here gives an Array, whatever its arguments are."""
 
+from __future__ import annotations
+
 from typing import SupportsIndex
 
 import numpy as np
@@ -7,8 +9,21 @@ import numpy as np
 from cisoid import _core
 from cisoid._binding import compiled, publish
 from cisoid._core import Array
+from cisoid._docstrings import shared_arguments
 from cisoid._foreign import is_array
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, ShapeLike, SupportsDLPack
+
+_of_shape = shared_arguments(
+    shape="The length of each axis, or one length for a 1-D array.",
+    dtype="The elements' type. By default, float64.",
+    device='A Device or its name, such as "cuda". By default, `default_device()`.',
+)
+
+_like = shared_arguments(
+    a="The array whose shape to take. Its values are not used.",
+    dtype="The elements' type. By default, a's.",
+    device="A Device or its name. By default a's, or for host data `default_device()`.",
+)
 
 
 def asarray(
@@ -16,11 +31,20 @@ def asarray(
 ) -> Array:
     """`a` as an Array, which shares its memory if the type and the device allow.
 
-    Host data goes to the default device; an Array or another library's array stays where it is.
-    `copy=True` always copies, and `copy=False` raises ValueError if a copy is needed.
+    Args:
+        a: An array of any library, a nested list or a number.
+        dtype: The type to convert to. By default, a's own.
+        device: Where to put it. By default host data goes to the default device, and an Array or
+            another library's array stays where it is.
+        copy: True always copies. False raises ValueError if a copy is needed, and None copies only
+            then.
 
-    >>> cs.asarray([1, 2, 3], "float32", device="cpu")
-    Array([1., 2., 3.], dtype=float32, device='cpu')
+    Returns:
+        An Array of a's shape.
+
+    Examples:
+        >>> cs.asarray([1, 2, 3], "float32", device="cpu")
+        Array([1., 2., 3.], dtype=float32, device='cpu')
     """
     return _core.asarray(_typed(a, dtype), copy, dtype=dtype, device=device)
 
@@ -34,9 +58,18 @@ def _typed(a: ArrayLike, dtype: DTypeLike) -> ArrayLike:
 def array(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """A copy of `a` as an Array.
 
-    >>> print(cs.array([[1, 2], [3, 4]]))
-    [[1 2]
-     [3 4]]
+    Args:
+        a: An array of any library, a nested list or a number.
+        dtype: The type to convert to. By default, a's own.
+        device: Where to put it. The default is as in `asarray`.
+
+    Returns:
+        An Array of a's shape, with memory of its own.
+
+    Examples:
+        >>> print(cs.array([[1, 2], [3, 4]]))
+        [[1 2]
+         [3 4]]
     """
     return asarray(a, dtype, device=device, copy=True)
 
@@ -48,12 +81,22 @@ array.__module__ = "cisoid"
 def from_dlpack(
     x: SupportsDLPack, /, *, device: DeviceLike = None, copy: bool | None = None
 ) -> Array:
-    """Another library's array as an Array over the same memory, on the same device.
+    """Another library's array as an Array over the same memory.
 
     Work on the current stream waits for what the producer has queued.
 
-    >>> cs.from_dlpack(np.arange(3))
-    Array([0, 1, 2], dtype=int64, device='cpu')
+    Args:
+        x: An object with a `__dlpack__` method.
+        device: Where to put it. By default it stays where it is.
+        copy: True always copies. False raises ValueError if a copy is needed, and None copies only
+            then.
+
+    Returns:
+        An Array of x's shape.
+
+    Examples:
+        >>> cs.from_dlpack(np.arange(3))
+        Array([0, 1, 2], dtype=int64, device='cpu')
     """
     if not hasattr(x, "__dlpack__"):
         raise TypeError(f"from_dlpack: {type(x).__name__} has no __dlpack__; use asarray")
@@ -62,84 +105,132 @@ def from_dlpack(
     return asarray(x, device=device, copy=copy)
 
 
+@_of_shape
 @compiled
 def empty(shape: ShapeLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
-    """An array whose elements are not yet set; float64 by default.
+    """An array whose elements are not yet set.
 
-    >>> cs.empty((2, 3)).shape
-    (2, 3)
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> cs.empty((2, 3)).shape
+        (2, 3)
     """
 
 
+@_of_shape
 @compiled
 def zeros(shape: ShapeLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
-    """An array of zeros; float64 by default.
+    """An array of zeros.
 
-    >>> print(cs.zeros(3))
-    [0. 0. 0.]
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> print(cs.zeros(3))
+        [0. 0. 0.]
     """
 
 
+@_of_shape
 @compiled
 def ones(shape: ShapeLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
-    """An array of ones; float64 by default.
+    """An array of ones.
 
-    >>> print(cs.ones(3, "int16"))
-    [1 1 1]
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> print(cs.ones(3, "int16"))
+        [1 1 1]
     """
 
 
+@_of_shape
 def full(
     shape: ShapeLike, fill_value: complex, dtype: DTypeLike = None, *, device: DeviceLike = None
 ) -> Array:
-    """An array of one number, by default of that number's type.
+    """An array of one number.
 
-    >>> print(cs.full(2, 1j))
-    [0.+1.j 0.+1.j]
+    Args:
+        fill_value: The value of every element.
+        dtype: The elements' type. By default, that of `fill_value`.
+
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> print(cs.full(2, 1j))
+        [0.+1.j 0.+1.j]
     """
     if dtype is None and isinstance(fill_value, np.generic):
         dtype = fill_value.dtype
     return _core.full(shape, fill_value, dtype=dtype, device=device)
 
 
+@_like
 @compiled
 def empty_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """An array of `a`'s shape, type and device, whose elements are not yet set.
 
-    >>> cs.empty_like([1, 2]).dtype
-    dtype('int64')
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> cs.empty_like([1, 2]).dtype
+        dtype('int64')
     """
 
 
+@_like
 def zeros_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """Zeros of `a`'s shape, type and device.
 
-    >>> print(cs.zeros_like([1, 2]))
-    [0 0]
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> print(cs.zeros_like([1, 2]))
+        [0 0]
     """
     return _core.full_like(a, 0, dtype=dtype, device=device)
 
 
+@_like
 def ones_like(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -> Array:
     """Ones of `a`'s shape, type and device.
 
-    >>> print(cs.ones_like([0.5, 2]))
-    [1. 1.]
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> print(cs.ones_like([0.5, 2]))
+        [1. 1.]
     """
     return _core.full_like(a, 1, dtype=dtype, device=device)
 
 
+@_like
 @compiled
 def full_like(
     a: ArrayLike, fill_value: complex, dtype: DTypeLike = None, *, device: DeviceLike = None
 ) -> Array:
     """One number in an array of `a`'s shape, type and device.
 
-    >>> print(cs.full_like([1, 2], 7))
-    [7 7]
+    Args:
+        fill_value: The value of every element. It is converted to the array's type.
+
+    Returns:
+        A new row-major Array.
+
+    Examples:
+        >>> print(cs.full_like([1, 2], 7))
+        [7 7]
     """
 
 
+@_of_shape
 def arange(
     start: float,
     stop: float | None = None,
@@ -148,18 +239,29 @@ def arange(
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """start, start + step, ... short of stop; given one number, from 0 to that.
+    """start, start + step, ... short of stop.
 
-    The type is int64 if all three are integers, else float64. No value drifts, whatever the dtype.
+    No value drifts, whatever the dtype, since each is computed from its index.
 
-    >>> print(cs.arange(1, 10, 4))
-    [1 5 9]
+    Args:
+        start: The first value. Given alone it is the stop, and the values start at 0.
+        stop: The bound, which is left out.
+        step: The distance between values. It may be negative, but not 0.
+        dtype: The elements' type. By default int64 if all three numbers are integers, else float64.
+
+    Returns:
+        A 1-D Array.
+
+    Examples:
+        >>> print(cs.arange(1, 10, 4))
+        [1 5 9]
     """
     if stop is None:
         start, stop = 0, start
     return _core.arange(start, stop, step, dtype=dtype, device=device)
 
 
+@_of_shape
 @compiled
 def linspace(
     start: float,
@@ -170,10 +272,20 @@ def linspace(
     dtype: DTypeLike = None,
     device: DeviceLike = None,
 ) -> Array:
-    """`num` evenly spaced values from start to stop.
+    """Evenly spaced values from start to stop.
 
-    >>> print(cs.linspace(0, 1, 4, endpoint=False))
-    [0.   0.25 0.5  0.75]
+    Args:
+        start: The first value.
+        stop: The end of the range.
+        num: How many values there are.
+        endpoint: Whether the last value is `stop`, or one step short of it.
+
+    Returns:
+        An Array of shape (num,).
+
+    Examples:
+        >>> print(cs.linspace(0, 1, 4, endpoint=False))
+        [0.   0.25 0.5  0.75]
     """
 
 

@@ -1,5 +1,7 @@
 """fuse and explain: finding the arrays in a call's arguments and results, and putting them back."""
 
+from __future__ import annotations
+
 import functools
 import numbers
 import pkgutil
@@ -91,7 +93,11 @@ class _Call:
 
 
 class Fused:
-    """What `fuse` returns."""
+    """What `fuse` returns: call it as the function itself, or with `out` too.
+
+    Args:
+        function: The function to fuse.
+    """
 
     __module__ = "cisoid"
     __wrapped__: Callable[..., Any]
@@ -102,6 +108,16 @@ class Fused:
         functools.update_wrapper(self, function)
 
     def __call__(self, /, *args: Any, out: Any = None, **kwargs: Any) -> Any:
+        """Traces the function and runs its plan.
+
+        Args:
+            *args: The function's arguments.
+            out: An existing array to receive each result, alone or in a tuple.
+            **kwargs: The function's keyword arguments.
+
+        Returns:
+            What the function returns, with NumPy arrays for Arrays if it was given only host data.
+        """
         call = _Call(self.__wrapped__, args, kwargs)
         outputs = out if out is None or isinstance(out, (tuple, list)) else (out,)
         results = _core.run_fused(call.trace, call.inputs, outputs)
@@ -110,20 +126,35 @@ class Fused:
         return _replace(call.result, _is_result, iter(results))
 
     def explain(self, /, *args: Any, **kwargs: Any) -> str:
-        """The plan for these arguments, as text. The plan is not run."""
+        """The plan for these arguments. It is not run.
+
+        Args:
+            *args: The function's arguments.
+            **kwargs: Its keyword arguments.
+
+        Returns:
+            Text that lists the kernels and the temporary arrays.
+        """
         return explain(self.__wrapped__, *args, **kwargs)
 
     def prepare(self, /, *args: Any, **kwargs: Any) -> Callable[[], Any]:
         """This call, traced once and with its memory set aside, for loops that repeat it.
 
-        Each time, it reads what its Arrays hold then, and overwrites the same results. Numbers
-        keep the values that they have now.
+        Args:
+            *args: The function's arguments. Arrays among them must be `Array`s, and numbers keep
+                the values that they have now.
+            **kwargs: Its keyword arguments, likewise.
 
-        >>> block = cs.zeros(4)
-        >>> total = cs.fuse(cs.sum).prepare(block)
-        >>> block[:] = 2
-        >>> print(total())
-        8.0
+        Returns:
+            A function of no arguments. Each time, it reads what the Arrays hold then, and
+            overwrites and returns the same results.
+
+        Examples:
+            >>> block = cs.zeros(4)
+            >>> total = cs.fuse(cs.sum).prepare(block)
+            >>> block[:] = 2
+            >>> print(total())
+            8.0
         """
         call = _Call(self.__wrapped__, args, kwargs)
         for given in call.inputs:
@@ -135,7 +166,7 @@ class Fused:
         run = _core.prepare_fused(call.trace, call.inputs)
         return lambda: _replace(call.result, _is_result, iter(run()))
 
-    def __get__(self, instance: object, owner: type | None = None) -> "Fused":
+    def __get__(self, instance: object, owner: type | None = None) -> Fused:
         return self if instance is None else Fused(types.MethodType(self.__wrapped__, instance))
 
     def __reduce__(self) -> str | tuple[Any, ...]:
@@ -154,29 +185,45 @@ def fuse(function: Callable[..., Any]) -> Fused:
 
     `function` runs on every call, on traced Arrays, which have shapes but no values yet. Arrays and
     lists of numbers among the arguments are traced, also inside tuples, lists and dicts; anything
-    else is passed on as it is. It may return Arrays inside tuples, lists and dicts too. Reading a
-    traced value, writing to an outside array and keeping a traced array each raise TraceError.
+    else is passed on as it is. Reading a traced value, writing to an outside array and keeping a
+    traced array each raise TraceError.
 
     If every array is host data, it runs on the CPU, and so do the creation functions inside it.
-    The fused function also takes `out`: an existing array for each result, alone or in a tuple.
 
-    >>> @cs.fuse
-    ... def power(z, gain=1):
-    ...     return gain * abs(z) ** 2
-    >>> power(np.array([3 + 4j, 1j]), gain=2)
-    array([50.,  2.])
-    >>> y = cs.empty(2)
-    >>> print(power(cs.asarray([1j, 2j]), out=y))
-    [1. 4.]
+    Args:
+        function: A function of arrays. It returns Arrays, alone or inside tuples, lists and dicts.
+
+    Returns:
+        A `Fused`, which takes the same arguments and `out`: an existing array for each result,
+        alone or in a tuple.
+
+    Examples:
+        >>> @cs.fuse
+        ... def power(z, gain=1):
+        ...     return gain * abs(z) ** 2
+        >>> power(np.array([3 + 4j, 1j]), gain=2)
+        array([50.,  2.])
+        >>> y = cs.empty(2)
+        >>> print(power(cs.asarray([1j, 2j]), out=y))
+        [1. 4.]
     """
     return Fused(function)
 
 
 def explain(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> str:
-    """The plan that `fuse(function)` has for these arguments: its kernels and temporary arrays.
+    """The plan that `fuse(function)` has for these arguments. It is not run.
 
-    >>> cs.explain(lambda x: cs.sum(x * x), cs.ones(100)).splitlines()[0]
-    '1 kernel, no temporary arrays'
+    Args:
+        function: A function of arrays, as for `fuse`.
+        *args: Its arguments.
+        **kwargs: Its keyword arguments.
+
+    Returns:
+        Text that lists the kernels and the temporary arrays.
+
+    Examples:
+        >>> cs.explain(lambda x: cs.sum(x * x), cs.ones(100)).splitlines()[0]
+        '1 kernel, no temporary arrays'
     """
     call = _Call(function, args, kwargs)
     return _core.explain_fused(call.trace, call.inputs)

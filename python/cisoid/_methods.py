@@ -1,5 +1,7 @@
 """The methods of Array that are calls of the package's functions."""
 
+from __future__ import annotations
+
 import builtins
 import functools
 import operator
@@ -79,19 +81,35 @@ def imag(self: Array) -> Array:
 
 @_method
 def view(self: Array, dtype: DTypeLike = None) -> Array:
-    """The same memory read as another type. If the sizes differ, the last axis changes length."""
+    """The same memory read as another type.
+
+    Args:
+        dtype: The type to read it as, by default the array's own. No other type goes to or from
+            bool.
+
+    Returns:
+        A view. If the item sizes differ, the last axis must be contiguous, and it changes length.
+    """
     return self[...] if dtype is None else _core.view_as(self, dtype)
 
 
 @_method
 def conj(self: Array) -> Array:
-    """The complex conjugate."""
+    """The complex conjugate.
+
+    Returns:
+        A new Array of the same shape and type.
+    """
     return _elementwise.conj(self)
 
 
 @_method
 def conjugate(self: Array) -> Array:
-    """The complex conjugate."""
+    """The complex conjugate.
+
+    Returns:
+        A new Array of the same shape and type.
+    """
     return _elementwise.conj(self)
 
 
@@ -102,13 +120,29 @@ def clip(
     max: ArrayLike | None = None,
     out: ArrayLike | None = None,
 ) -> Array:
-    """The elements limited to a range. A limit of None leaves that side open."""
+    """The elements limited to a range.
+
+    Args:
+        min: The lower limit, which broadcasts with the array, or None for no limit.
+        max: The upper limit, likewise.
+        out: An array of the result's shape that receives it and is returned.
+
+    Returns:
+        An Array of the broadcast shape.
+    """
     return _elementwise.clip(self, min, max, out)
 
 
 @_method
 def round(self: Array, decimals: int = 0) -> Array:
-    """The elements rounded to a number of decimal places, and halves to the even digit."""
+    """The elements rounded to a number of decimal places, and halves to the even digit.
+
+    Args:
+        decimals: The number of places after the point. -1 rounds to tens, and so on.
+
+    Returns:
+        A new Array of the same shape and type.
+    """
     if decimals >= 0 and self.dtype.kind in "biu":
         return self.copy()
     scale = 10.0 ** abs(operator.index(decimals))
@@ -119,25 +153,48 @@ def round(self: Array, decimals: int = 0) -> Array:
 
 @_method
 def reshape(self: Array, *shape: ShapeLike) -> Array:
-    """As `cisoid.reshape`, given a shape or its lengths."""
+    """The same elements, in row-major order, under another shape.
+
+    Args:
+        *shape: The new shape, or its lengths one by one. One length may be -1, for whatever is
+            left.
+
+    Returns:
+        A view if the strides allow one, otherwise a copy.
+    """
     return _core.reshape(self, shape[0] if len(shape) == 1 else shape)
 
 
 @_method
 def transpose(self: Array, *axes: AxesLike) -> Array:
-    """As `cisoid.transpose`, given the axes together or one by one."""
+    """The array with its axes permuted.
+
+    Args:
+        *axes: The axes in their new order, together or one by one. By default, they are reversed.
+
+    Returns:
+        A view.
+    """
     return _core.transpose(self, axes[0] if len(axes) == 1 else axes or None)
 
 
 @_method
 def flatten(self: Array) -> Array:
-    """A copy on one axis, in row-major order."""
+    """The elements on one axis, in row-major order.
+
+    Returns:
+        A new 1-D Array, which is never a view.
+    """
     return self.copy().ravel()
 
 
 @_method
 def fill(self: Array, value: complex) -> None:
-    """Sets every element."""
+    """Sets every element.
+
+    Args:
+        value: The number, which is converted to the array's type.
+    """
     self[...] = value
 
 
@@ -145,31 +202,65 @@ def fill(self: Array, value: complex) -> None:
 def sort(
     self: Array, axis: SupportsIndex = -1, kind: str | None = None, *, stable: bool | None = None
 ) -> None:
-    """Sorts along an axis, in place."""
+    """Sorts along an axis, in place. NaNs come last.
+
+    Args:
+        axis: The axis to sort along.
+        kind: "stable" and "mergesort" mean `stable=True`; "quicksort" and "heapsort" do not.
+        stable: Whether to keep the order of 0.0 and -0.0, which takes longer. Give this or `kind`.
+    """
     self[...] = _sorting.sort(self, operator.index(axis), kind, stable=stable)
 
 
 @_method
 def partition(self: Array, kth: ArrayLike, axis: SupportsIndex = -1) -> None:
-    """As `cisoid.partition`, in place."""
+    """Moves each `kth` value to its sorted place, with none greater before and none less after.
+
+    Args:
+        kth: One position or several. A negative one counts from the end.
+        axis: The axis to partition along.
+    """
     self[...] = _sorting.partition(self, kth, operator.index(axis))
 
 
 @_method
 def dot(self: Array, other: ArrayLike, /) -> Array:
-    """As `numpy.dot`: the matrix product, for one or two axes."""
+    """The matrix product, for one or two axes. With a number, the plain product.
+
+    Args:
+        other: An array whose last axis but one, or whose only axis, is summed with this one's last.
+
+    Returns:
+        An Array with this one's other axes, and then those of `other`.
+    """
     return _numpy_functions.dot(self, other)
 
 
 @_method
 def cumprod(self: Array, axis: int | None = None, dtype: DTypeLike = None) -> Array:
-    """The running product along an axis; with no axis, as if the array were flat."""
+    """The running product along an axis.
+
+    Args:
+        axis: The axis to multiply along. By default, the array is taken as flat.
+        dtype: The result's type. The default is as in `prod`.
+
+    Returns:
+        An Array of the same shape, or a 1-D one if `axis` is None.
+    """
     return _numpy_functions.cumprod(self, axis, dtype)
 
 
 @_method
 def to_device(self: Array, device: Device | str, /, *, stream: Stream | None = None) -> Array:
-    """`to`, under the array API standard's name. Any copy is queued on `stream`."""
+    """`to`, under the array API standard's name.
+
+    Args:
+        device: A Device or its name.
+        stream: The stream to queue any copy on. By default, the current one.
+
+    Returns:
+        These elements if they are on the device already, otherwise a copy there.
+    """
     if stream is None:
         return self.to(device)
     with stream:
@@ -178,19 +269,34 @@ def to_device(self: Array, device: Device | str, /, *, stream: Stream | None = N
 
 @_method
 def to(self: Array, device: Device | str) -> Array:
-    """These elements if they are on the device already, otherwise a copy there."""
+    """The array on a device.
+
+    Args:
+        device: A Device or its name, such as "cpu" or "cuda".
+
+    Returns:
+        These elements if they are on the device already, otherwise a copy there.
+    """
     return asarray(self, device=device)
 
 
 @_method
 def tolist(self: Array) -> Any:
-    """The values as nested lists of Python numbers. Waits for them."""
+    """The values as Python numbers. Waits for them.
+
+    Returns:
+        Lists nested as deep as there are axes, or one number for a 0-D array.
+    """
     return np.asarray(self).tolist()
 
 
 @_method
 def item(self: Array) -> Any:
-    """The only element, as a Python number. Waits for it."""
+    """The only element of an array of size 1. Waits for it.
+
+    Returns:
+        A Python bool, int, float or complex.
+    """
     if self.size != 1:
         raise ValueError(f"item: shape {self.shape} has {self.size} elements, not 1; index it")
     return np.asarray(self).item()

@@ -129,7 +129,7 @@ def call_function(
         return theirs(*args, **kwargs)
     ours, refusal = _OURS.get(function), None
     # The fifth argument of NumPy's transforms is `out`, and that of ours is not.
-    if ours is not None and (len(args) < 5 or ours.__module__ != fft.__name__):
+    if ours is not None and (len(args) < 5 or not ours.__module__.startswith(fft.__name__)):
         try:
             return ours(*args, **kwargs)
         except (TypeError, ValueError) as error:

@@ -8,6 +8,8 @@ Samples come as NumPy arrays, or as Arrays if a device is named. A file that can
 written raises FileError, and one that can only in part gives a FileWarning.
 """
 
+from __future__ import annotations
+
 import itertools
 import os
 import threading
@@ -19,6 +21,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from cisoid import _core
+from cisoid._docstrings import shared_arguments
 from cisoid._errors import FileError, FileWarning, PipeClosed
 from cisoid._typing import ArrayLike, DeviceLike, Result
 
@@ -38,6 +41,51 @@ __all__ = [
 _Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 _Tags: TypeAlias = Mapping[str, str | bytes | Sequence[str | bytes]]
 
+_reading = shared_arguments(
+    path='The file, whose extension gives its type, or "-" for standard input.',
+    raw_format=(
+        'How a raw file stores a sample, such as "cu8", "ci16" or "rf32_be". A raw file needs '
+        "it unless its extension is one."
+    ),
+    channels="How many channels a raw file interleaves. By default, 1.",
+    conjugate="Whether to negate Q, for receivers that invert it.",
+    iq="Whether to pair real channels as I and Q, so that two make one complex channel.",
+    even="Whether to interpolate a table with uneven times onto an even grid.",
+    device="The device to give Arrays on. By default, the samples are NumPy arrays.",
+)
+
+_writing = shared_arguments(
+    path='The file, whose extension gives its type, or "-" for standard output.',
+    rate="The sample rate in hertz. WAV and FLAC need it, and CSV and TSV get a column of times.",
+    format=(
+        'How an audio or IQ file stores a number: "int8", "int16", "int24", "int32", "uint8", '
+        '"uint16", "uint32", "float32" or "float64". By default, the nearest to the samples\' '
+        "type. Samples are rounded and clipped to an integer format."
+    ),
+    raw_format=(
+        'For SigMF and raw files, SigMF\'s name for a sample, such as "ci16", in place of '
+        "`format`. It must be complex if and only if the samples are."
+    ),
+    frequency="The centre frequency in hertz.",
+    start_time=(
+        "The first frame's time in seconds. For SigMF and sound, it counts from the start of "
+        "the recording that `sigmf_json` or `tags` come from."
+    ),
+    channel_names="For CSV and TSV, a name for each channel.",
+    sigmf_json=(
+        "That of the SigMF recording that the samples come from. Its descriptions are kept, and "
+        "its annotations are moved to suit the rates and `start_time`."
+    ),
+    tags=(
+        'A sound file\'s tags, such as "title", each with its text or several. Those that the '
+        "file cannot hold are named in a FileWarning."
+    ),
+    source_frames=(
+        "(first, step), where frame k lies at frame first + k * step of that SigMF recording. "
+        "It places the annotations, in place of the rates and `start_time`."
+    ),
+)
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class _Metadata:
@@ -51,13 +99,30 @@ class _Metadata:
     tags: dict[str, Any] = field(default_factory=dict, repr=False)
 
 
+_carried = shared_arguments(
+    rate="The sample rate in hertz.",
+    format='How a number is stored, such as "int16".',
+    raw_format='How a sample is stored, in the notation of SigMF, such as "ci16_le".',
+    frequency="The centre frequency in hertz.",
+    start_time="A table's first time in seconds.",
+    channel_names="The names in a table's header.",
+    sigmf_json="The text of a .sigmf-meta file.",
+    tags='The tags of a sound file, such as "title", each with its text or a tuple of texts.',
+)
+
+
+@_carried
 @dataclass(frozen=True)
 class FileInfo(_Metadata):
-    """What a file holds, apart from its samples.
+    """What a file holds, apart from its samples. What it does not carry is None or empty.
 
-    `type` is "wav", "flac", "aiff", "w64", "caf", "au", "ogg", "mp3", "sigmf", "raw", "npy", "csv",
-    "tsv" or "text". `frames` is None for a pipe. `frame_shape` is a block's shape after its first
-    axis. The other fields are as in Recording.
+    Args:
+        type: "wav", "flac", "aiff", "w64", "caf", "au", "ogg", "mp3", "sigmf", "raw", "npy", "csv",
+            "tsv" or "text".
+        frames: The length, or None for a pipe.
+        frame_shape: A block's shape after its first axis.
+        channels: The number of samples in a frame.
+        dtype: The type of the blocks that are read.
     """
 
     type: str
@@ -67,14 +132,14 @@ class FileInfo(_Metadata):
     dtype: np.dtype[Any]
 
 
+@_carried
 @dataclass(frozen=True, eq=False)
 class Recording(_Metadata):
-    """A whole file: `samples`, and those of these that it carries.
+    """A whole file. What it does not carry is None or empty.
 
-    `rate` and `frequency`, the centre frequency, are in hertz. `format` is how a number is stored,
-    such as "int16", and `raw_format` is SigMF's name for a sample, such as "ci16_le". A table may
-    give `start_time` in seconds and `channel_names`. `sigmf_json` is a .sigmf-meta file's text.
-    `tags` maps a sound file's tags, such as "title", to their text, or to a tuple of texts.
+    Args:
+        samples: An array of shape (frames, channels), or (frames,) for one channel. An NPY file
+            keeps its own shape.
     """
 
     samples: Result
@@ -82,7 +147,14 @@ class Recording(_Metadata):
 
 @dataclass(frozen=True)
 class WriteReport:
-    """How many frames were written, how many samples were clipped, and how they are stored."""
+    """What was written.
+
+    Args:
+        frames: The number of frames.
+        clipped: How many samples did not fit an integer format.
+        format: How a number is stored in a sound, SigMF or raw file, such as "int16".
+        raw_format: SigMF's name for a sample of a SigMF or raw file, such as "ci16_le".
+    """
 
     frames: int
     clipped: int
@@ -133,6 +205,7 @@ def _arguments(given: dict[str, Any]) -> dict[str, Any]:
     return arguments
 
 
+@_reading
 def read(
     path: _Path,
     *,
@@ -143,29 +216,33 @@ def read(
     even: bool = False,
     device: DeviceLike = None,
 ) -> Recording:
-    """A whole file, with samples of shape (frames, channels), or (frames,) for one channel.
+    """Reads a whole file.
 
-    A raw file needs `raw_format`, such as "cu8", "ci16" or "rf32_be", unless its extension is one.
-    It may interleave several `channels`. `iq` pairs real channels as I and Q, and `conjugate` is
-    for receivers that invert Q. `even` interpolates a table with uneven times onto an even grid. An
-    NPY file keeps its own shape.
+    Integers in audio and IQ files are scaled so that full scale is 1.
 
-    >>> np.array([0, 192, 128, 64], np.uint8).tofile("capture.bin")
-    >>> cs.io.read("capture.bin", raw_format="cu8").samples
-    array([-1.+0.5j,  0.-0.5j], dtype=complex64)
+    Returns:
+        A Recording, whose `samples` have shape (frames, channels), or (frames,) for one channel. An
+        NPY file keeps its own shape.
+
+    Examples:
+        >>> np.array([0, 192, 128, 64], np.uint8).tofile("capture.bin")
+        >>> cs.io.read("capture.bin", raw_format="cu8").samples
+        array([-1.+0.5j,  0.-0.5j], dtype=complex64)
     """
     samples, metadata = _core.io.read_file(**_arguments(locals()))
     return Recording(samples, **_metadata(metadata))
 
 
+@_reading
 class Reader:
-    """Reads a file block by block, in bounded memory. The arguments are those of `read`.
+    """Reads a file block by block, in bounded memory.
 
-    >>> _ = cs.io.write("ramp.npy", np.arange(5))
-    >>> with cs.io.Reader("ramp.npy") as reader:
-    ...     reader.seek(1)
-    ...     print(reader.info.frames, *reader.blocks(3))
-    5 [1 2 3] [4]
+    Examples:
+        >>> _ = cs.io.write("ramp.npy", np.arange(5))
+        >>> with cs.io.Reader("ramp.npy") as reader:
+        ...     reader.seek(1)
+        ...     print(reader.info.frames, *reader.blocks(3))
+        5 [1 2 3] [4]
     """
 
     def __init__(
@@ -196,18 +273,36 @@ class Reader:
             return _core.io.position(self._open_handle())
 
     def read(self, frames: int) -> Result:
-        """The next frames. It waits for a pipe, and gives fewer only at the end."""
+        """The next frames. It waits for a pipe.
+
+        Args:
+            frames: How many to read.
+
+        Returns:
+            An array with that many frames on its first axis. It has fewer only at the file's end.
+        """
         with self._lock:
             return _core.io.read(self._open_handle(), frames, self._device)
 
     def blocks(self, frames: int) -> Iterator[Result]:
-        """The rest of the file, in blocks of this many frames. The last may be shorter."""
+        """The rest of the file, block by block.
+
+        Args:
+            frames: The length of a block, at least 1.
+
+        Returns:
+            An iterator of arrays as `read` gives them. The last may be shorter, but is never empty.
+        """
         if frames < 1:
             raise ValueError(f"blocks: frames must be at least 1, not {frames}")
         return itertools.takewhile(len, map(self.read, itertools.repeat(frames)))
 
     def seek(self, frame: int) -> None:
-        """Goes to a frame, or to the end if that comes first. A pipe can only go forwards."""
+        """Goes to a frame, or to the end if that comes first.
+
+        Args:
+            frame: Its index from the file's start. A pipe can only go forwards.
+        """
         with self._lock:
             _core.io.seek(self._open_handle(), frame)
 
@@ -227,19 +322,23 @@ class Reader:
         return self._handle
 
 
+@_writing
 class Writer:
-    """Writes a file block by block. The arguments are those of `write`.
+    """Writes a file block by block, as `write` does at once.
 
     The file appears, whole, on `commit`, or when a `with` block ends with no exception. Until then
-    an existing file is untouched, so it may be the input. `max_frames` is a bound on the length,
-    which lets a WAV file have the plainest header.
+    an existing file is untouched, so it may be the input.
 
-    >>> with cs.io.Writer("burst.sigmf-meta", rate=2e6, frequency=1090e6) as writer:
-    ...     for _ in range(3):
-    ...         writer.write(np.zeros(100, np.complex64))
-    >>> info = cs.io.Reader("burst.sigmf-meta").info
-    >>> info.frames, info.raw_format, info.frequency
-    (300, 'cf32_le', 1090000000.0)
+    Args:
+        max_frames: A bound on the length, which lets a WAV file have the plainest header.
+
+    Examples:
+        >>> with cs.io.Writer("burst.sigmf-meta", rate=2e6, frequency=1090e6) as writer:
+        ...     for _ in range(3):
+        ...         writer.write(np.zeros(100, np.complex64))
+        >>> info = cs.io.Reader("burst.sigmf-meta").info
+        >>> info.frames, info.raw_format, info.frequency
+        (300, 'cf32_le', 1090000000.0)
     """
 
     def __init__(
@@ -261,12 +360,21 @@ class Writer:
         self._lock = threading.Lock()
 
     def write(self, block: ArrayLike) -> None:
-        """Appends frames. The first block fixes the dtype and the shape of a frame."""
+        """Appends frames.
+
+        Args:
+            block: Samples with time on the first axis. The first block fixes the dtype and the
+                shape of a frame.
+        """
         with self._lock:
             _core.io.write(self._open_handle(), block)
 
     def commit(self) -> WriteReport:
-        """Finishes the file and gives it its name."""
+        """Finishes the file and gives it its name.
+
+        Returns:
+            A WriteReport, with the number of frames and of clipped samples.
+        """
         return self._commit()
 
     def discard(self) -> None:
@@ -298,6 +406,7 @@ class Writer:
             return WriteReport(*_core.io.commit(handle))
 
 
+@_writing
 def write(
     path: _Path,
     samples: ArrayLike,
@@ -315,20 +424,24 @@ def write(
     """Writes a whole file, which appears whole or not at all.
 
     The keywords are the fields of a Recording, and each type of file ignores those that it has no
-    place for, but warns of `tags` that it drops. WAV and FLAC need `rate`. Audio and IQ files take
-    floats with full scale at 1, or integers with their type's, and round and clip them to an
-    integer `format` or `raw_format`. Given the `sigmf_json` of the samples' source, SigMF keeps its
-    descriptions and moves its annotations to suit the rates and `start_time`, or else
-    `source_frames`: (first, step), where frame k lies at the source's frame first + k * step.
+    place for.
 
-    >>> cs.io.write("tone.wav", np.sin(np.arange(800)) / 2, rate=8000, format="int16")
-    WriteReport(frames=800, clipped=0, format='int16', raw_format=None)
-    >>> _ = cs.io.write("scope.csv", [0.5, -0.25], rate=1000, channel_names=["probe"])
-    >>> with open("scope.csv") as table:
-    ...     print(table.read(), end="")
-    time_s,probe
-    0,0.5
-    0.001,-0.25
+    Args:
+        samples: An array with time on its first axis. Audio and IQ files take one or two axes, of
+            floats with full scale at 1, or of integers with their type's.
+
+    Returns:
+        A WriteReport, with the number of frames and of clipped samples.
+
+    Examples:
+        >>> cs.io.write("tone.wav", np.sin(np.arange(800)) / 2, rate=8000, format="int16")
+        WriteReport(frames=800, clipped=0, format='int16', raw_format=None)
+        >>> _ = cs.io.write("scope.csv", [0.5, -0.25], rate=1000, channel_names=["probe"])
+        >>> with open("scope.csv") as table:
+        ...     print(table.read(), end="")
+        time_s,probe
+        0,0.5
+        0.001,-0.25
     """
     options = dict(locals())
     del options["samples"]

@@ -18,7 +18,12 @@ def tally(name: str, column: Column, seconds: float) -> None:
 
 
 def report() -> str:
-    """A table of this process's calls that Cisoid and SciPy served, and of the trials, so far."""
+    """The calls of this process that Cisoid and SciPy have served so far.
+
+    Returns:
+        A table as text, with a row for each function: the count and the milliseconds of each side's
+        calls, and of the trials that compare the two.
+    """
     calls: dict[tuple[str, Column], int] = collections.defaultdict(int)
     seconds: dict[tuple[str, Column], float] = collections.defaultdict(float)
     names = set()

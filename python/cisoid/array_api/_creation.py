@@ -1,5 +1,7 @@
 """New arrays that the package has no function for."""
 
+from __future__ import annotations
+
 import operator
 from typing import Literal
 
@@ -26,10 +28,21 @@ def eye(
     dtype: DTypeLike = None,
     device: DeviceLike = None,
 ) -> Array:
-    """A matrix with ones on the diagonal that is `k` above the main one; float64 by default.
+    """A matrix with ones on one diagonal, and zeros elsewhere.
 
-    >>> print(cs.array_api.eye(1, 3, k=1))
-    [[0. 1. 0.]]
+    Args:
+        n_rows: The number of rows.
+        n_cols: The number of columns. By default, the matrix is square.
+        k: How far the diagonal is above the main one; negative for below.
+        dtype: The elements' type. By default, float64.
+        device: Where to make it. By default, on the default device.
+
+    Returns:
+        An Array of shape (n_rows, n_cols).
+
+    Examples:
+        >>> print(cs.array_api.eye(1, 3, k=1))
+        [[0. 1. 0.]]
     """
     shape = operator.index(n_rows), operator.index(n_rows if n_cols is None else n_cols)
     if min(shape) < 0:
@@ -51,8 +64,16 @@ def _triangle(function: str, x: Array, k: int, side: int) -> Array:
 def tril(x: Array, /, k: int = 0) -> Array:
     """Each matrix with zeros above diagonal `k`.
 
-    >>> print(cs.array_api.tril(cs.ones((1, 3)), k=1))
-    [[1. 1. 0.]]
+    Args:
+        x: Matrices on the last two axes.
+        k: How far the diagonal, which is kept, is above the main one; negative for below.
+
+    Returns:
+        A new Array of x's shape and type.
+
+    Examples:
+        >>> print(cs.array_api.tril(cs.ones((1, 3)), k=1))
+        [[1. 1. 0.]]
     """
     return _triangle("tril", x, k, -1)
 
@@ -60,8 +81,16 @@ def tril(x: Array, /, k: int = 0) -> Array:
 def triu(x: Array, /, k: int = 0) -> Array:
     """Each matrix with zeros below diagonal `k`.
 
-    >>> print(cs.array_api.triu(cs.ones((1, 3)), k=1))
-    [[0. 1. 1.]]
+    Args:
+        x: Matrices on the last two axes.
+        k: How far the diagonal, which is kept, is above the main one; negative for below.
+
+    Returns:
+        A new Array of x's shape and type.
+
+    Examples:
+        >>> print(cs.array_api.triu(cs.ones((1, 3)), k=1))
+        [[0. 1. 1.]]
     """
     return _triangle("triu", x, k, 1)
 
@@ -76,10 +105,22 @@ def linspace(
     device: DeviceLike = None,
     endpoint: bool = True,
 ) -> Array:
-    """`num` evenly spaced values from start to stop, which may be complex.
+    """Evenly spaced values from start to stop.
 
-    >>> print(cs.array_api.linspace(0, 2j, 3))
-    [0.+0.j 0.+1.j 0.+2.j]
+    Args:
+        start: The first value, real or complex.
+        stop: The end of the range, real or complex.
+        num: How many values there are.
+        dtype: The elements' type. By default float64, or complex128 if either end is complex.
+        device: Where to make it. By default, on the default device.
+        endpoint: Whether the last value is `stop`, or one step short of it.
+
+    Returns:
+        An Array of shape (num,).
+
+    Examples:
+        >>> print(cs.array_api.linspace(0, 2j, 3))
+        [0.+0.j 0.+1.j 0.+2.j]
     """
     if not isinstance(start, complex) and not isinstance(stop, complex):
         return _creation.linspace(start, stop, num, endpoint, dtype=dtype, device=device)
@@ -90,10 +131,19 @@ def linspace(
 
 
 def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> list[Array]:
-    """The coordinates of a grid's points. With "xy", the first two axes are exchanged.
+    """The coordinates of a grid's points.
 
-    >>> print(*cs.array_api.meshgrid(cs.arange(2), cs.asarray([7])))
-    [[0 1]] [[7 7]]
+    Args:
+        *arrays: The positions along each of the grid's axes.
+        indexing: With "ij" the axes are in the arrays' order, and with "xy" the first two are
+            exchanged.
+
+    Returns:
+        A list with a new Array of the grid's shape for each of `arrays`.
+
+    Examples:
+        >>> print(*cs.array_api.meshgrid(cs.arange(2), cs.asarray([7])))
+        [[0 1]] [[7 7]]
     """
     if indexing not in ("xy", "ij"):
         raise ValueError(f"meshgrid: indexing is {indexing!r}, but must be xy or ij")

@@ -1,5 +1,7 @@
 """Element-wise functions whose arguments or types are not those of the package's own."""
 
+from __future__ import annotations
+
 import numpy as np
 
 from cisoid import _creation, _elementwise, _manipulation
@@ -9,10 +11,20 @@ from cisoid._typing import DeviceLike, DTypeLike
 
 
 def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
-    """A converted copy; with `copy=False`, x itself if it has that type and is on that device.
+    """The values converted to another type, by the rules of `cisoid.astype`.
 
-    >>> print(cs.array_api.astype(cs.asarray([1.5]), cs.int8))
-    [1]
+    Args:
+        x: The array.
+        dtype: The type to convert to.
+        copy: If False, `x` itself is returned when it has that type and is on that device.
+        device: Where to put the result. By default, on x's device.
+
+    Returns:
+        An Array of x's shape.
+
+    Examples:
+        >>> print(cs.array_api.astype(cs.asarray([1.5]), cs.int8))
+        [1]
     """
     if device is None or x.device == device:
         return _manipulation.astype(x, dtype, copy=copy)
@@ -20,10 +32,19 @@ def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLi
 
 
 def clip(x: Array, /, min: Array | float | None = None, max: Array | float | None = None) -> Array:
-    """`x` limited to a range, in its own type.
+    """`x` limited to a range.
 
-    >>> print(cs.array_api.clip(cs.asarray([1, 9], "uint8"), -1, 5))
-    [1 5]
+    Args:
+        x: The values.
+        min: The lower limit, which broadcasts with `x`, or None for no limit.
+        max: The upper limit, likewise.
+
+    Returns:
+        An Array of the broadcast shape, in x's own type.
+
+    Examples:
+        >>> print(cs.array_api.clip(cs.asarray([1, 9], "uint8"), -1, 5))
+        [1 5]
     """
     if x.dtype.kind in "iu":  # An integer past the type's range limits nothing.
         limits = np.iinfo(x.dtype)
@@ -33,19 +54,33 @@ def clip(x: Array, /, min: Array | float | None = None, max: Array | float | Non
 
 
 def positive(x: Array, /) -> Array:
-    """A copy.
+    """+x.
 
-    >>> print(cs.array_api.positive(cs.asarray([-1])))
-    [-1]
+    Args:
+        x: The values.
+
+    Returns:
+        A copy.
+
+    Examples:
+        >>> print(cs.array_api.positive(cs.asarray([-1])))
+        [-1]
     """
     return _manipulation.copy(x)
 
 
 def round(x: Array, /) -> Array:
-    """The nearest whole numbers, and of two the even one, in x's own type.
+    """The nearest whole numbers, and of two the even one.
 
-    >>> print(cs.array_api.round(cs.asarray([0.5, 1.5])))
-    [0. 2.]
+    Args:
+        x: The values. Each part of a complex one is rounded.
+
+    Returns:
+        A new Array of x's shape and type.
+
+    Examples:
+        >>> print(cs.array_api.round(cs.asarray([0.5, 1.5])))
+        [0. 2.]
     """
     return _elementwise.rint(x) if x.dtype.kind in "fc" else _manipulation.copy(x)
 

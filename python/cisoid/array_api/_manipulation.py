@@ -1,5 +1,7 @@
 """Views and selections whose arguments are not those of the package's own."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
@@ -10,29 +12,51 @@ from cisoid._core import Array
 
 
 def broadcast_arrays(*arrays: Array) -> list[Array]:
-    """The arrays at their common shape. Those that it stretches are read-only views.
+    """The arrays at their common shape.
 
-    >>> print(*cs.array_api.broadcast_arrays(cs.asarray(7), cs.arange(2)))
-    [7 7] [0 1]
+    Args:
+        *arrays: Arrays whose shapes broadcast together.
+
+    Returns:
+        A list of them, with read-only views for those that are stretched.
+
+    Examples:
+        >>> print(*cs.array_api.broadcast_arrays(cs.asarray(7), cs.arange(2)))
+        [7 7] [0 1]
     """
     shape = _manipulation.broadcast_shapes(*(x.shape for x in arrays))
     return [x if x.shape == shape else _manipulation.broadcast_to(x, shape) for x in arrays]
 
 
 def expand_dims(x: Array, /, axis: int = 0) -> Array:
-    """A view with a new axis of length 1.
+    """The array with a new axis of length 1.
 
-    >>> cs.array_api.expand_dims(cs.ones(2)).shape
-    (1, 2)
+    Args:
+        x: The array.
+        axis: The new axis's position in the result.
+
+    Returns:
+        A view.
+
+    Examples:
+        >>> cs.array_api.expand_dims(cs.ones(2)).shape
+        (1, 2)
     """
     return _manipulation.expand_dims(x, axis)
 
 
 def matrix_transpose(x: Array, /) -> Array:
-    """A view with the last two axes exchanged.
+    """Each matrix transposed. Nothing is conjugated.
 
-    >>> cs.array_api.matrix_transpose(cs.ones((2, 3, 4))).shape
-    (2, 4, 3)
+    Args:
+        x: Matrices on the last two axes.
+
+    Returns:
+        A view with those axes exchanged.
+
+    Examples:
+        >>> cs.array_api.matrix_transpose(cs.ones((2, 3, 4))).shape
+        (2, 4, 3)
     """
     if x.ndim < 2:
         raise ValueError(f"matrix_transpose: shape {x.shape} has no matrices; it needs two axes")
@@ -40,10 +64,19 @@ def matrix_transpose(x: Array, /) -> Array:
 
 
 def moveaxis(x: Array, source: int | Sequence[int], destination: int | Sequence[int], /) -> Array:
-    """A view with some axes moved, and the others in their order.
+    """The array with some axes moved, and the others in their order.
 
-    >>> cs.array_api.moveaxis(cs.ones((2, 3, 4)), (0, 1), (2, 1)).shape
-    (4, 3, 2)
+    Args:
+        x: The array.
+        source: The axis or axes to move.
+        destination: The position of each in the result.
+
+    Returns:
+        A view.
+
+    Examples:
+        >>> cs.array_api.moveaxis(cs.ones((2, 3, 4)), (0, 1), (2, 1)).shape
+        (4, 3, 2)
     """
     sources = normalize_axis_tuple(source, x.ndim, "moveaxis: source")
     places = normalize_axis_tuple(destination, x.ndim, "moveaxis: destination")
@@ -56,10 +89,20 @@ def moveaxis(x: Array, source: int | Sequence[int], destination: int | Sequence[
 
 
 def reshape(x: Array, /, shape: Sequence[int], *, copy: bool | None = None) -> Array:
-    """A view if the strides allow one. `copy=True` always copies, and `copy=False` never does.
+    """The same elements, in row-major order, under another shape.
 
-    >>> cs.array_api.reshape(cs.ones(6), (2, -1), copy=False).shape
-    (2, 3)
+    Args:
+        x: The array.
+        shape: The new shape, of the same size. One length may be -1, for whatever is left.
+        copy: True always copies. False raises ValueError if a copy is needed, and None copies only
+            then.
+
+    Returns:
+        A view or a copy.
+
+    Examples:
+        >>> cs.array_api.reshape(cs.ones(6), (2, -1), copy=False).shape
+        (2, 3)
     """
     if copy is False and not x.is_contiguous:
         # A view of a read-only array is read-only, and a copy is not.
@@ -90,10 +133,18 @@ def take_along_axis(x: Array, indices: Array, /, axis: int = -1) -> Array:
 
 
 def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
-    """A view at each position along an axis.
+    """The array split into its layers along an axis.
 
-    >>> print(*cs.array_api.unstack(cs.asarray([[1, 2], [3, 4]]), axis=1))
-    [1 3] [2 4]
+    Args:
+        x: The array.
+        axis: The axis to split, which the layers lack.
+
+    Returns:
+        A tuple with a view for each position on the axis.
+
+    Examples:
+        >>> print(*cs.array_api.unstack(cs.asarray([[1, 2], [3, 4]]), axis=1))
+        [1 3] [2 4]
     """
     layers = _manipulation.moveaxis(x, normalize_axis_index(axis, x.ndim, "unstack"), 0)
     return tuple(layers[k, ...] for k in range(len(layers)))

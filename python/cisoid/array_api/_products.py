@@ -1,5 +1,7 @@
 """Sums of products along chosen axes. Either operand may be host data."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -14,10 +16,20 @@ from cisoid._fuse import fuse
 
 
 def tensordot(x1: Array, x2: Array, /, axes: int | Sequence[int | Sequence[int]] = 2) -> Array:
-    """The sum of products over pairs of axes: two lists, or x1's last `axes` and x2's first.
+    """The sum of products over pairs of axes. Nothing is conjugated.
 
-    >>> print(cs.array_api.tensordot(cs.asarray([[1, 2]]), cs.asarray([[3, 4]])))
-    11
+    Args:
+        x1: The first factor.
+        x2: The second factor.
+        axes: A count n, which pairs x1's last n axes with x2's first n; or a list of axes for each.
+            Paired axes must have equal lengths.
+
+    Returns:
+        An array with x1's other axes, and then x2's.
+
+    Examples:
+        >>> print(cs.array_api.tensordot(cs.asarray([[1, 2]]), cs.asarray([[3, 4]])))
+        11
     """
     shapes = np.shape(x1), np.shape(x2)
     pairs: Any = axes
@@ -41,10 +53,19 @@ def tensordot(x1: Array, x2: Array, /, axes: int | Sequence[int | Sequence[int]]
 
 
 def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
-    """The sum of conj(x1) * x2 along an axis. The other axes broadcast.
+    """The sum of conj(x1) * x2 along an axis.
 
-    >>> print(cs.array_api.vecdot(cs.asarray([1j, 2]), cs.asarray([1j, 1])))
-    (3+0j)
+    Args:
+        x1: The vectors that are conjugated.
+        x2: Vectors of the same length. The other axes broadcast with x1's.
+        axis: The axis along which the vectors lie, in each operand.
+
+    Returns:
+        An array of the other axes' broadcast shape, in the type of `x1 * x2`.
+
+    Examples:
+        >>> print(cs.array_api.vecdot(cs.asarray([1j, 2]), cs.asarray([1j, 1])))
+        (3+0j)
     """
 
     def product(x1: Array, x2: Array) -> Array:

@@ -1,5 +1,7 @@
 """Convolution and correlation, a box of the larger operand at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -10,28 +12,49 @@ import numpy as np
 import cisoid as cs
 from cisoid import signal
 from cisoid._binding import publish
+from cisoid._docstrings import shared_arguments
 from cisoid.dask._pieces import Span, as_dask, cut, edges, map_spans, stand_in
 from cisoid.signal._convolution import _Method, _Mode
 
+_convolving = shared_arguments(
+    in1="The first operand, as a Dask array or host data.",
+    in2="The second, with equally many axes.",
+    mode=(
+        '"full" for every output, "same" for the central ones in in1\'s shape, or "valid" for '
+        "those where the operands overlap wholly."
+    ),
+    method='How each task computes: "direct", "fft", or "auto" to let it choose.',
+)
 
+
+@_convolving
 def convolve(in1: Any, in2: Any, mode: _Mode = "full", method: _Method = "auto") -> da.Array:
     """`signal.convolve`. The smaller operand goes whole to every task.
 
-    >>> import dask.array as da
-    >>> print(convolve(da.arange(1, 4, chunks=1), [1, 10]).compute())
-    [ 1 12 23 30]
+    Returns:
+        A Dask array with the shape and type that the whole-array function gives.
+
+    Examples:
+        >>> import dask.array as da
+        >>> print(convolve(da.arange(1, 4, chunks=1), [1, 10]).compute())
+        [ 1 12 23 30]
     """
     a, b = _operands("convolve", in1, in2)
     dtype = signal.convolve(stand_in(a), stand_in(b), mode, method).dtype
     return _convolve("convolve", a, b, mode, method, dtype)
 
 
+@_convolving
 def correlate(in1: Any, in2: Any, mode: _Mode = "full", method: _Method = "auto") -> da.Array:
     """`signal.correlate`. The smaller operand goes whole to every task.
 
-    >>> import dask.array as da
-    >>> print(correlate(da.arange(1, 4, chunks=1), [1, 10], "valid").compute())
-    [21 32]
+    Returns:
+        A Dask array with the shape and type that the whole-array function gives.
+
+    Examples:
+        >>> import dask.array as da
+        >>> print(correlate(da.arange(1, 4, chunks=1), [1, 10], "valid").compute())
+        [21 32]
     """
     a, b = _operands("correlate", in1, in2)
     dtype = signal.correlate(stand_in(a), stand_in(b), mode, method).dtype

@@ -1,5 +1,7 @@
 """Recordings as Dask arrays, of which each task reads its own frames."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from functools import partial
@@ -11,8 +13,10 @@ from dask.base import tokenize
 
 from cisoid import io
 from cisoid._binding import publish
+from cisoid.io import _reading
 
 
+@_reading
 def read(
     path: str | os.PathLike[str],
     chunks: int | str | tuple[int, ...] = "auto",
@@ -25,13 +29,20 @@ def read(
 ) -> da.Array:
     """The samples that `io.read` gives, read only when they are computed.
 
-    `chunks` is Dask's, for the first axis: a number of frames, or a size such as "64 MiB". Every
-    worker must see the file at the same path. `io.Reader(path).info` has the rate.
+    `io.Reader(path).info` has the rate.
 
-    >>> _ = cs.io.write("ramp.npy", np.arange(5))
-    >>> ramp = read("ramp.npy", chunks=2)
-    >>> print(ramp.chunks, ramp.compute())
-    ((2, 2, 1),) [0 1 2 3 4]
+    Args:
+        path: A regular file, which every worker must see at the same path.
+        chunks: Dask's chunks for the first axis: a number of frames, or a size such as "64 MiB".
+
+    Returns:
+        A Dask array with time on its first axis, and its other axes in one chunk.
+
+    Examples:
+        >>> _ = cs.io.write("ramp.npy", np.arange(5))
+        >>> ramp = read("ramp.npy", chunks=2)
+        >>> print(ramp.chunks, ramp.compute())
+        ((2, 2, 1),) [0 1 2 3 4]
     """
     path = os.fsdecode(path)
     if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):

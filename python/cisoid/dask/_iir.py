@@ -1,5 +1,7 @@
 """Recursive filters. Each chunk is filtered from rest, and then again from its true state."""
 
+from __future__ import annotations
+
 import operator
 from functools import partial
 from typing import Any, SupportsIndex
@@ -12,20 +14,37 @@ from numpy.lib.array_utils import normalize_axis_index
 import cisoid as cs
 from cisoid import signal
 from cisoid._binding import publish
+from cisoid._docstrings import shared_arguments
 from cisoid._typing import DTypeLike
 from cisoid.dask._pieces import as_dask, stand_in
 from cisoid.dask._states import _Values, edge_states
 from cisoid.signal._iir import _PadType
 
+_filtering = shared_arguments(
+    sos="The sections, one row of b0, b1, b2, a0, a1, a2 for each.",
+    x="The signal, as a Dask array or host data.",
+    axis="The axis of time, which may be in any chunks.",
+    dtype="The result's type. By default, that of the whole-array function.",
+)
 
+
+@_filtering
 def sosfilt(
     sos: Any, x: Any, axis: SupportsIndex = -1, zi: Any = None, *, dtype: DTypeLike = None
 ) -> Any:
-    """`signal.sosfilt`. Given `zi`, it gives two Dask arrays: the output and the final state.
+    """`signal.sosfilt`: a recursive filter in second-order sections.
 
-    >>> import dask.array as da
-    >>> print(sosfilt([[1, 0, 0, 1, -0.5, 0]], da.from_array([4, 0, 0], chunks=1)).compute())
-    [4. 2. 1.]
+    Args:
+        zi: The state to start from, of x's shape with 2 on `axis`, after a first axis of sections.
+            By default, rest.
+
+    Returns:
+        The output, as a Dask array of x's shape. Given `zi`, a pair of it and the final state.
+
+    Examples:
+        >>> import dask.array as da
+        >>> print(sosfilt([[1, 0, 0, 1, -0.5, 0]], da.from_array([4, 0, 0], chunks=1)).compute())
+        [4. 2. 1.]
     """
     x, sos = as_dask("sosfilt", x), cs.array(sos, device="cpu")
     result = signal.sosfilt(sos, stand_in(x), axis, dtype=dtype).dtype
@@ -59,6 +78,7 @@ def sosfilt(
     return da.moveaxis(forwards.of(rows), -1, time), da.moveaxis(zf, -1, time + 1)
 
 
+@_filtering
 def sosfiltfilt(
     sos: Any,
     x: Any,
@@ -68,12 +88,24 @@ def sosfiltfilt(
     *,
     dtype: DTypeLike = None,
 ) -> da.Array:
-    """`signal.sosfiltfilt`. So that no more than a few chunks are held, `x` is computed twice.
+    """`signal.sosfiltfilt`: a recursive filter run forwards and then backwards, for zero phase.
 
-    >>> import dask.array as da
-    >>> x = da.from_array([0, 0, 4, 0, 0], chunks=2)
-    >>> print(sosfiltfilt([[0.5, 0.5, 0, 1, 0, 0]], x, padlen=1).compute())
-    [0. 1. 2. 1. 0.]
+    So that no more than a few chunks are held, `x` is computed twice.
+
+    Args:
+        padtype: How to extend the ends first: by an "odd" or an "even" mirror image, a "constant",
+            or with None not at all.
+        padlen: How many samples to add at each end, fewer than `x` has. By default, three times the
+            filter's order plus three.
+
+    Returns:
+        A Dask array of x's shape.
+
+    Examples:
+        >>> import dask.array as da
+        >>> x = da.from_array([0, 0, 4, 0, 0], chunks=2)
+        >>> print(sosfiltfilt([[0.5, 0.5, 0, 1, 0, 0]], x, padlen=1).compute())
+        [0. 1. 2. 1. 0.]
     """
     x, sos = as_dask("sosfiltfilt", x), cs.array(sos, device="cpu")
     result = signal.sosfiltfilt(sos, stand_in(x), axis, padtype, 0, dtype=dtype).dtype

@@ -1,5 +1,7 @@
 """Changes of rate, on stretches of time that start where input and output samples coincide."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from functools import partial
@@ -25,11 +27,25 @@ def upfirdn(
     mode: _Extension = "constant",
     cval: complex = 0,
 ) -> da.Array:
-    """`signal.upfirdn`. Modes "wrap" and "line" need the axis in one chunk.
+    """`signal.upfirdn`: upsamples, filters and downsamples.
 
-    >>> import dask.array as da
-    >>> print(upfirdn([1, 10], da.from_array([6, 4, 2], chunks=1), up=2).compute())
-    [ 6. 60.  4. 40.  2. 20.]
+    Args:
+        h: The 1-D taps, which go whole to every task.
+        x: The signal, as a Dask array or host data.
+        up: The factor to upsample by, with zeros between the samples.
+        down: Keep one output in this many.
+        axis: The axis of time.
+        mode: What `x` is beyond its ends, as in `signal.upfirdn`. "wrap" and "line" need the axis
+            in one chunk.
+        cval: The value beyond the ends in mode "constant".
+
+    Returns:
+        A Dask array with `ceil(((n - 1) * up + len(h)) / down)` samples on `axis`, for n in `x`.
+
+    Examples:
+        >>> import dask.array as da
+        >>> print(upfirdn([1, 10], da.from_array([6, 4, 2], chunks=1), up=2).compute())
+        [ 6. 60.  4. 40.  2. 20.]
     """
     taps, x = _as_taps("upfirdn", h), as_dask("upfirdn", x)
     dtype = signal.upfirdn(stand_in(taps), stand_in(x), up, down, axis, mode, cval).dtype
@@ -49,11 +65,25 @@ def resample_poly(
     padtype: _Extension | _Statistic = "constant",
     cval: complex | None = None,
 ) -> da.Array:
-    """`signal.resample_poly`. Padtypes "wrap" and "line", and statistics, need the axis whole.
+    """`signal.resample_poly`: resamples by `up / down`, through a low-pass filter.
 
-    >>> import dask.array as da
-    >>> print(resample_poly(da.from_array([10, 20, 30], chunks=1), 2, 1).compute().round(2))
-    [10.01 12.95 20.01 29.65 30.02 16.07]
+    Args:
+        x: The signal, as a Dask array or host data.
+        up: The numerator of the new rate over the old.
+        down: Its denominator.
+        axis: The axis of time.
+        window: The window to design the filter with, or a list or array of its taps.
+        padtype: What `x` is beyond its ends, as in `signal.resample_poly`. "wrap", "line" and the
+            statistics need the axis in one chunk.
+        cval: The value beyond the ends for padtype "constant". By default, 0.
+
+    Returns:
+        A Dask array with `ceil(n * up / down)` samples on `axis`, for n in `x`.
+
+    Examples:
+        >>> import dask.array as da
+        >>> print(resample_poly(da.from_array([10, 20, 30], chunks=1), 2, 1).compute().round(2))
+        [10.01 12.95 20.01 29.65 30.02 16.07]
     """
     x = as_dask("resample_poly", x)
     has_taps = isinstance(window, list) or getattr(window, "ndim", 0) > 0

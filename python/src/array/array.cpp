@@ -45,13 +45,15 @@ nb::class_<Array> array_class(nb::module_& module) {
                           R"(An N-dimensional array on the CPU or a GPU, used as NumPy's is.
 
 Make one with `asarray`, `zeros` and the like. `numpy.asarray` and `float` fetch its values.
+Methods such as `sum` are the package's functions, with the array as their first argument.
 
->>> x = cs.arange(6.0, device="cpu").reshape(2, 3)
->>> x[0] = 9
->>> x.T * 2
-Array([[18.,  6.],
-       [18.,  8.],
-       [18., 10.]], dtype=float64, device='cpu')
+Examples:
+    >>> x = cs.arange(6.0, device="cpu").reshape(2, 3)
+    >>> x[0] = 9
+    >>> x.T * 2
+    Array([[18.,  6.],
+           [18.,  8.],
+           [18., 10.]], dtype=float64, device='cpu')
 )");
   array.attr("__module__") = "cisoid";
   return array;

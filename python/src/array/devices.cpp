@@ -28,12 +28,14 @@ nb::object equals(Device self, nb::handle other) {
 void bind_device(nb::module_& module) {
   nb::class_<Device>(module, "Device", nb::is_final(), R"(The CPU, or one CUDA GPU.
 
-Its name, "cpu", "cuda" or "cuda:N", may be given wherever a device is asked for.
+Args:
+    name: "cpu", "cuda" or "cuda:N". The name alone will do wherever a device is asked for.
 
->>> cs.Device("cuda")
-Device('cuda:0')
->>> cs.zeros(3, device="cpu").device == "cpu"
-True
+Examples:
+    >>> cs.Device("cuda")
+    Device('cuda:0')
+    >>> cs.zeros(3, device="cpu").device == "cpu"
+    True
 )")
       .def(
           "__init__",
@@ -86,9 +88,13 @@ void bind_stream(nb::module_& module) {
 Inside `with stream:` this thread's calls go to it. Arrays move freely between streams. On the CPU,
 where calls finish before they return, it does nothing.
 
->>> with cs.Stream() as stream:
-...     y = cs.ones(3) * 2
->>> stream.synchronize()
+Args:
+    device: A Device or its name. By default, `default_device()`.
+
+Examples:
+    >>> with cs.Stream() as stream:
+    ...     y = cs.ones(3) * 2
+    >>> stream.synchronize()
 )")
       .def(
           "__init__",
@@ -106,7 +112,15 @@ where calls finish before they return, it does nothing.
           },
           nb::arg("handle"), nb::arg("device").none() = nb::none(),
           nb::sig("def from_handle(handle: int, device: DeviceLike = None) -> Stream"),
-          "Refers to another library's cudaStream_t, which must outlive each `with` block.")
+          R"(Refers to another library's stream.
+
+Args:
+    handle: Its cudaStream_t, as an integer. The stream must outlive each `with` block.
+    device: The device that it belongs to. By default, `default_device()`.
+
+Returns:
+    A Stream that does not own the handle.
+)")
       .def_prop_ro("device", &Stream::device, "The device whose work it queues.")
       .def_prop_ro("handle", handle_of, "The cudaStream_t as an integer; 0 for the default stream.")
       .def("synchronize", &Stream::synchronize, nb::call_guard<WithoutGil>(),
