@@ -17,7 +17,7 @@ HEAD = """\
 # Written by the build, with write_stub.py.
 # mypy: disable-error-code="assignment, override, type-arg"
 from collections.abc import Iterator
-from typing import Any, ClassVar, Literal, Self, SupportsIndex, final
+from typing import Any, ClassVar, Literal, NoReturn, Self, SupportsIndex, final
 
 import numpy as np
 import numpy.typing as npt

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Sequence
 from typing import Literal, SupportsIndex
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
 
 from cisoid import _core
 from cisoid._binding import compiled, publish
+from cisoid._core import Array
+from cisoid._creation import arange
+from cisoid._foreign import is_array
+from cisoid._fuse import fuse
 from cisoid._typing import ArrayLike, AxesLike, DTypeLike, Result, ShapeLike
 
 
@@ -259,7 +265,7 @@ def astype(x: ArrayLike, dtype: DTypeLike, /, *, copy: bool = True) -> Result:
         >>> cs.astype([1.7, 300.0], cs.int8)
         array([  1, 127], dtype=int8)
     """
-    if not copy and isinstance(x, _core.Array | np.ndarray) and x.dtype == np.dtype(dtype):
+    if not copy and isinstance(x, Array | np.ndarray) and x.dtype == np.dtype(dtype):
         return x
     return _core.astype(x, dtype)
 
@@ -373,6 +379,44 @@ def take(
         >>> cs.take([10, 20, 30], [2, 4], mode="wrap")
         array([30, 20])
     """
+
+
+def take_along_axis(arr: ArrayLike, indices: ArrayLike, axis: SupportsIndex | None = -1) -> Result:
+    """From each row along an axis, the elements at that row's own indices.
+
+    Args:
+        arr: The array.
+        indices: Integers with as many axes as `arr`, such as `argsort` gives. The other axes
+            broadcast with arr's. Negative ones count from the end, and one past either end raises
+            IndexError.
+        axis: The axis that they index. With None, `arr` is taken as flat.
+
+    Returns:
+        A new array of arr's type, as long on `axis` as `indices` is.
+
+    Examples:
+        >>> cs.take_along_axis([[5, 6], [7, 8]], [[1, 1, 0], [0, 0, -1]])
+        array([[6, 6, 5],
+               [7, 7, 8]])
+    """
+
+    def picked(x: Array, indices: Array) -> Array:
+        x = x.ravel() if axis is None else x
+        if indices.ndim != x.ndim or indices.dtype.kind not in "iu":
+            raise ValueError(
+                f"take_along_axis: the indices are {indices.ndim}-D {indices.dtype}, but must be "
+                f"{x.ndim}-D integers"
+            )
+        along = normalize_axis_index(operator.index(axis or 0), x.ndim, "take_along_axis")
+        key = [
+            indices
+            if k == along
+            else arange(n, device=x.device).reshape(n, *[1] * (x.ndim - 1 - k))
+            for k, n in enumerate(x.shape)
+        ]
+        return x[tuple(key)]
+
+    return fuse(picked)(*(x if is_array(x) else np.asarray(x) for x in (arr, indices)))
 
 
 @compiled

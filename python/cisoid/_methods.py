@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import builtins
 import functools
+import math
 import operator
 from collections.abc import Callable, Iterator
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, NoReturn, SupportsIndex, TypeVar
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from cisoid import (
 )
 from cisoid._core import Array, Device, Stream
 from cisoid._creation import array, asarray
+from cisoid._fuse import fuse
 from cisoid._typing import ArrayLike, AxesLike, DTypeLike, ShapeLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -59,6 +61,15 @@ def T(self: Array) -> Array:
 def mT(self: Array) -> Array:
     """A view with the last two axes exchanged."""
     return array_api.matrix_transpose(self)
+
+
+@_property
+def flat(self: Array) -> NoReturn:
+    """Raises AttributeError, since there is no flat iterator. Use `ravel`."""
+    raise AttributeError(
+        "flat: an Array has no flat iterator; read x.ravel()[k], and write to "
+        "x[numpy.unravel_index(k, x.shape)]"
+    )
 
 
 def _owner_of_parts(x: Array) -> Array:
@@ -133,6 +144,20 @@ def clip(
     return _elementwise.clip(self, min, max, out)
 
 
+def _rounded(x: Array, decimals: int) -> Array:
+    if x.dtype.kind == "c":
+        return _elementwise.make_complex(_rounded(x.real, decimals), _rounded(x.imag, decimals))
+    limits = np.finfo(x.dtype if x.dtype.kind == "f" else np.float64)
+    # 10**decimals may be past the type's range, so it is two factors. `rest` is usually 1.
+    most = int(math.log10(limits.max))
+    scale, rest = (10.0 ** min(max(abs(decimals) - k, 0), most) for k in (0, most))
+    if decimals < 0:
+        return (_elementwise.rint(x / scale / rest) * rest * scale).astype(x.dtype, copy=False)
+    scaled = x * scale * rest
+    has_digits_to_drop = abs(scaled) < 2.0 ** (limits.nmant + 1)
+    return _elementwise.where(has_digits_to_drop, _elementwise.rint(scaled) / rest / scale, x)
+
+
 @_method
 def round(self: Array, decimals: int = 0) -> Array:
     """The elements rounded to a number of decimal places, and halves to the even digit.
@@ -141,14 +166,11 @@ def round(self: Array, decimals: int = 0) -> Array:
         decimals: The number of places after the point. -1 rounds to tens, and so on.
 
     Returns:
-        A new Array of the same shape and type.
+        A new Array of the same shape and type. An element with no digits that far is unchanged.
     """
     if decimals >= 0 and self.dtype.kind in "biu":
         return self.copy()
-    scale = 10.0 ** abs(operator.index(decimals))
-    if decimals >= 0:
-        return _elementwise.rint(self * scale) / scale
-    return (_elementwise.rint(self / scale) * scale).astype(self.dtype, copy=False)
+    return fuse(_rounded)(self, operator.index(decimals))
 
 
 @_method

@@ -47,14 +47,6 @@ def cumprod(a: Array, axis: int | None = None, dtype: DTypeLike = None) -> Array
     return array_api.cumulative_prod(a.ravel() if axis is None else a, axis=axis, dtype=dtype)
 
 
-def _take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
-    device = (arr if type(arr) is Array else indices).device
-    x, indices = (
-        y if type(y) is Array else _creation.asarray(y, device=device) for y in (arr, indices)
-    )
-    return array_api.take_along_axis(x.ravel() if axis is None else x, indices, axis or 0)
-
-
 _OURS = _namesakes(np, _elementwise, _manipulation, _products, _reduction, _search, _sorting)
 _OURS |= _namesakes(np.fft, fft)
 # The standard's functions that the package lacks, and that mean the same to NumPy.
@@ -64,7 +56,7 @@ _OURS |= {
     unique_all unique_counts unique_inverse unique_values unstack""".split()
     if hasattr(np, name)
 }
-_OURS |= {np.dot: dot, np.cumprod: cumprod, np.take_along_axis: _take_along_axis}
+_OURS |= {np.dot: dot, np.cumprod: cumprod}
 _OURS[np.vecdot] = lambda x1, x2, out=None: fuse(array_api.vecdot)(x1, x2, out=out)
 _OURS |= {key: ours for key, ours in _namesakes(np, _creation).items() if "_like" in ours.__name__}
 _OURS[np.round] = _OURS[np.around] = lambda a, decimals=0: a.round(decimals)

@@ -89,6 +89,7 @@ roll = _manipulation.roll
 squeeze = _manipulation.squeeze
 stack = _manipulation.stack
 take = _manipulation.take
+take_along_axis = _manipulation.take_along_axis
 tile = _manipulation.tile
 
 matmul = _products.matmul

@@ -1,4 +1,4 @@
-"""Views and selections whose arguments are not those of the package's own."""
+"""Views whose arguments are not those of the package's own."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
-from cisoid import _creation, _manipulation
+from cisoid import _manipulation
 from cisoid._binding import publish
 from cisoid._core import Array
 
@@ -109,27 +109,6 @@ def reshape(x: Array, /, shape: Sequence[int], *, copy: bool | None = None) -> A
         if _manipulation.broadcast_to(x, x.shape).reshape(shape).is_writable:
             raise ValueError(f"reshape: strides {x.strides} need a copy for {shape}; allow one")
     return _manipulation.reshape(x.copy() if copy else x, shape)
-
-
-def take_along_axis(x: Array, indices: Array, /, axis: int = -1) -> Array:
-    """From each row along `axis`, the elements at that row's indices. Other axes broadcast.
-
-    >>> print(cs.array_api.take_along_axis(cs.asarray([[5, 6]]), cs.asarray([[1, 1, 0]])))
-    [[6 6 5]]
-    """
-    if indices.ndim != x.ndim or indices.dtype.kind not in "iu":
-        raise ValueError(
-            f"take_along_axis: the indices are {indices.ndim}-D {indices.dtype}, but must be "
-            f"{x.ndim}-D integers"
-        )
-    axis = normalize_axis_index(axis, x.ndim, "take_along_axis")
-    key = [
-        indices
-        if k == axis
-        else _creation.arange(n, device=x.device).reshape(n, *[1] * (x.ndim - 1 - k))
-        for k, n in enumerate(x.shape)
-    ]
-    return x[tuple(key)]
 
 
 def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:

@@ -288,6 +288,33 @@ def test_round_is_numpys(dtype, decimals):
     assert_matches(cs.asarray(values).round(decimals), values.round(decimals))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("decimals", [-1000, -310, -39, 20, 39, 42, 300, 310, 1000])
+def test_round_does_not_overflow(device, dtype, decimals):
+    """NumPy's gives NaNs and infinities here, so the oracle is Python's, which is exact."""
+    limits = np.finfo(dtype)
+    values = np.array([0, 1.2345, -155.5, limits.max / 7, limits.tiny / 777, np.inf, np.nan], dtype)
+    expected = np.array([round(float(value), decimals) for value in values], dtype)
+    close = {"rtol": 2 * limits.eps, "atol": limits.smallest_subnormal}
+    np.testing.assert_allclose(np.round(cs.asarray(values), decimals), expected, **close)
+    z = cs.make_complex(cs.asarray(values), cs.asarray(values[::-1])).round(decimals)
+    np.testing.assert_allclose([z.real, z.imag[::-1]], [expected, expected], **close)
+    if decimals > 0:
+        assert_array(cs.asarray(values[:4]).round(decimals), values[:4], device)
+
+
+def test_integers_round_to_zero_far_before_the_point(device):
+    assert_array(cs.asarray([7, -(2**62)]).round(-310), [0, 0], device)
+
+
+def test_flat_says_what_to_write_instead(device):
+    x, expected = cs.zeros((2, 3)).T, np.zeros((2, 3)).T
+    with pytest.raises(AttributeError, match=r"^flat: .*ravel.*unravel_index"):
+        x.flat[3] = 7
+    x[np.unravel_index(3, x.shape)] = expected.flat[3] = 7
+    assert_array(x.ravel(), list(expected.flat), device)
+
+
 def test_pythons_round_and_divmod(device):
     total = cs.asarray([1.234, 1.5]).sum()
     assert float(round(total, 2)) == 2.73

@@ -44,6 +44,33 @@ def test_they_run_here_in_and_out_of_fuse(device, x):
             assert_matches(got, formula(x))
 
 
+@pytest.mark.parametrize(
+    ("shape", "axis"),
+    [((3, 4, 7), -1), ((1, 4, 2), 2), ((6, 1, 5), 0), ((3, 0, 5), 1), ((9,), None)],
+)
+def test_take_along_axis_is_numpys(device, shape, axis):
+    x = noise((5, 4, 3), "complex64").T
+    indices = np.random.default_rng(0).integers(-3, 3, shape)
+    expected = np.take_along_axis(x, indices, axis)
+    got = cs.take_along_axis(x, indices, axis)
+    assert type(got) is np.ndarray
+    np.testing.assert_array_equal(got, expected, strict=True)
+    for function in cs.take_along_axis, np.take_along_axis, cs.fuse(cs.take_along_axis):
+        assert_array(function(cs.asarray(x), indices, axis), expected, device)
+        assert_array(function(x, cs.asarray(indices), axis), expected, device)
+
+
+def test_take_along_axis_refuses_bad_indices(device):
+    x = cs.ones((2, 3))
+    for indices in [0, 1], [[0.0]]:
+        with pytest.raises(ValueError, match="^take_along_axis: .* must be 2-D integers"):
+            cs.take_along_axis(x, indices)
+    with pytest.raises(IndexError):
+        cs.take_along_axis(x, [[0], [3]])
+    with pytest.raises(np.exceptions.AxisError):
+        cs.take_along_axis(x, [[0]], 2)
+
+
 LACKING = {
     "numpy.sort_complex": lambda x: np.sort_complex(x),
     "numpy.linalg.norm": lambda x: np.linalg.norm(x),
