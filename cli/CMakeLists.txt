@@ -5,9 +5,13 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(pictures IMPORTED_TARGET cairo>=1.16 libjpeg libpng libtiff-4)
 if(NOT CLI11_FOUND OR NOT pictures_FOUND)
-  message(FATAL_ERROR "The tool needs CLI11 2.1, Cairo 1.16, libjpeg, libpng and libtiff; see "
-    "docs/installing.md. To leave it out, give CMake -DCISOID_TOOL=OFF, or pip "
-    "--config-settings=cmake.define.CISOID_TOOL=OFF.")
+  set(needs "The tool needs CLI11 2.1, Cairo 1.16, libjpeg, libpng and libtiff; see docs/installing.md.")
+  if(NOT SKBUILD)
+    message(FATAL_ERROR "${needs} To leave it out, give CMake -DCISOID_TOOL=OFF.")
+  endif()
+  message(WARNING "${needs} The Python package is built without it.")
+  set(CISOID_TOOL OFF PARENT_SCOPE)
+  return()
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

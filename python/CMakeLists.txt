@@ -1,4 +1,5 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+# pip asks for the stable ABI from Python 3.12 on. Without that, nanobind builds for one version.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 
 # Sets `result` to what a line of Python prints.
 function(ask_python result code)
@@ -14,7 +15,7 @@ ask_python(numpy_headers "import numpy; print(numpy.get_include())")
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-nanobind_add_module(cisoid_extension NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sources})
+nanobind_add_module(cisoid_extension STABLE_ABI NB_DOMAIN cisoid NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(cisoid_extension SYSTEM PRIVATE ${numpy_headers})
 target_include_directories(cisoid_extension PRIVATE src)
 target_link_libraries(cisoid_extension PRIVATE cisoid cisoid_io cisoid_platform fmt::fmt)
@@ -31,9 +32,12 @@ list(FILTER entries EXCLUDE REGEX __pycache__)
 file(GLOB old_links ${CMAKE_CURRENT_BINARY_DIR}/cisoid/*.py)
 file(REMOVE ${old_links} ${CMAKE_CURRENT_BINARY_DIR}/cisoid/py.typed)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cisoid)
-foreach(entry ${entries})
+foreach(entry ${entries} _cisoid_tool.py)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${entry} ${CMAKE_CURRENT_BINARY_DIR}/${entry} SYMBOLIC)
 endforeach()
+if(CISOID_TOOL)
+  file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/cisoid ${CMAKE_CURRENT_BINARY_DIR}/cisoid/cisoid SYMBOLIC)
+endif()
 
 # The stub of the compiled module is written from the package as it imports.
 set(stub ${CMAKE_CURRENT_BINARY_DIR}/cisoid/_core.pyi)
@@ -52,4 +56,14 @@ if(SKBUILD)
     install(PROGRAMS $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}>
       DESTINATION cisoid COMPONENT python)
   endforeach()
+
+  install(FILES _cisoid_tool.py DESTINATION . COMPONENT python)
+  if(CISOID_TOOL)
+    set_target_properties(cisoid_tool PROPERTIES INSTALL_RPATH $ORIGIN)
+    install(TARGETS cisoid_tool RUNTIME DESTINATION cisoid COMPONENT python)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/share DESTINATION ${SKBUILD_DATA_DIR} OPTIONAL COMPONENT python)
+  endif()
+  if(CISOID_WHEEL_FONT)
+    install(FILES ${CISOID_WHEEL_FONT} fonts.conf DESTINATION cisoid/fonts COMPONENT python)
+  endif()
 endif()

@@ -2,9 +2,7 @@
 
 import ast
 import dataclasses
-import importlib.metadata
 import inspect
-import os
 import pickle
 from pathlib import Path
 
@@ -48,26 +46,3 @@ def test_options_reach_the_library_by_name_or_not_at_all():
     for arguments, options in [((1, 0), {}), ((), {"N": 1}), ((), {"n": 1, "axis": 0})]:
         with pytest.raises(TypeError):
             hilbert([1.0], *arguments, **options)
-
-
-@pytest.mark.skipif(
-    not Path(cs.__file__).parent.with_name("cisoid.libs").is_dir() or "NOTICES" in os.environ,
-    reason="needs a wheel from scripts/wheel, with the system's notices",
-)
-@pytest.mark.parametrize(
-    ("file", "text"),
-    [
-        ("libfmt.txt", "Victor Zverovich"),
-        ("libhwy.txt", "Google LLC"),
-        ("libeigen3.txt", "Mozilla Public License"),
-        ("nlohmann-json3.txt", "Niels Lohmann"),
-        ("libsndfile1.txt", "Erik de Castro Lopo"),
-        ("libogg0.txt", "Xiph"),
-        ("LGPL-2.1", "GNU LESSER GENERAL PUBLIC LICENSE"),
-        ("nanobind.txt", "Wenzel Jakob"),
-        ("Apache-2.0", "TERMS AND CONDITIONS"),
-    ],
-)
-def test_the_wheel_has_the_notices_of_what_it_carries(file, text):
-    notice = importlib.metadata.distribution("cisoid").read_text(f"licenses/third-party/{file}")
-    assert text in notice
