@@ -141,8 +141,8 @@ class Fused:
         """This call, traced once and with its memory set aside, for loops that repeat it.
 
         Args:
-            *args: The function's arguments. Arrays among them must be `Array`s, and numbers keep
-                the values that they have now.
+            *args: The function's arguments. An array among them must be an `Array`, and numbers
+                keep the values that they have now.
             **kwargs: Its keyword arguments, likewise.
 
         Returns:
