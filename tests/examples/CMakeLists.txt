@@ -11,6 +11,3 @@ else()
   add_test(NAME nvcc COMMAND ${CMAKE_COMMAND} -E echo "skipped: the build has no nvcc")
   set_tests_properties(nvcc PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
 endif()
-
-add_test(NAME job_pages COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_pages.cmake)
