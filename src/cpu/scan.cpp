@@ -1,9 +1,9 @@
 // Running sums. Each row is summed in order by one thread, a block of several rows at a time.
 //
 // Where rows are few and long, they are cut into pieces, which threads take in order. A thread
-// loads its piece into the cache and adds it up, waits for the sum of the pieces before, hands the
-// new sum on, and only then runs along its piece. So memory is read once, and the bits depend on
-// the shape alone.
+// loads its piece into the cache, publishes its total, adds those of the pieces before in order,
+// and only then runs along its piece. So memory is read once, and the bits depend on the shape
+// alone. A total that is late, since its thread has lost its core, is computed again.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -79,7 +79,7 @@ class ScanPass final : public backend::Executable {
       return team.for_each(grid_.cells(),
                            [&](Worker& worker, int64_t cell) { scan_rows(worker, cell); });
     }
-    Relay relay;
+    Relay relay{.pieces = std::vector<Published>(grid_.cells() * pieces_)};
     team.for_each(grid_.cells() * pieces_,
                   [&](Worker& worker, int64_t /*task*/) { scan_piece(worker, relay); });
   }
@@ -93,14 +93,6 @@ class ScanPass final : public backend::Executable {
   }
 
  private:
-  struct Worker {
-    Evaluator load;
-    Evaluator store;
-    std::vector<int64_t> origin;
-    ComplexArrays<double> arrays;  // The accumulators, then the sums.
-    ComplexArrays<double> piece;
-  };
-
   // One accumulator.
   struct Total {
     double numbers[4] = {};
@@ -110,41 +102,74 @@ class ScanPass final : public backend::Executable {
     }
   };
 
-  struct Relay {
-    std::atomic<int64_t> taken = 0;
-    std::atomic<int64_t> added = 0;  // Only the thread with this piece touches the total.
-    Total total;
+  struct Worker {
+    Evaluator load;
+    Evaluator store;
+    std::vector<int64_t> origin;
+    ComplexArrays<double> arrays;  // The accumulators, then the sums.
+    ComplexArrays<double> piece;
+    int64_t next_piece = 0;
+    Total before{};  // Of the pieces before that one in its row.
   };
 
-  // Nothing may throw between taking a piece and adding it, or the next would wait for ever.
-  void scan_piece(Worker& worker, Relay& relay) const {
-    const Shape& shape = load_.program().shape;
+  // Two threads may write the same total at once.
+  struct alignas(64) Published {
+    std::atomic<double> numbers[4];
+    std::atomic<bool> is_ready;
+  };
+
+  struct Relay {
+    std::atomic<int64_t> taken = 0;
+    std::vector<Published> pieces;
+  };
+
+  // Loads a piece into the worker, publishes its total, and gives its length.
+  int64_t load_piece(Worker& worker, Relay& relay, int64_t number) const {
     std::vector<int64_t>& origin = worker.origin;
-    const int64_t number = relay.taken++;
     grid_.locate(number / pieces_, origin);
     origin.back() = number % pieces_ * piece_points;
-    const Sweep piece = clipped({blocking_.along.axis, piece_points}, shape, origin);
+    const Sweep piece =
+        clipped({blocking_.along.axis, piece_points}, load_.program().shape, origin);
     const AnyParts values = worker.piece[0];
     worker.load.run({origin.data(), {}, piece}, {}, values);
-    Total own;
-    sum_.fold(own.parts(), 0, {values, piece.count});
+    Total total;
+    sum_.fold(total.parts(), 0, {values, piece.count});
+    Published& published = relay.pieces[number];
+    for (int k = 0; k < 4; ++k)
+      published.numbers[k].store(total.numbers[k], std::memory_order_relaxed);
+    published.is_ready.store(true, std::memory_order_release);
+    return piece.count;
+  }
 
-    // The wait is usually far shorter than a sleep.
-    int spins_left = 1 << 15;
-    for (int64_t added = relay.added; added != number; added = relay.added) {
-      if (spins_left == 0) relay.added.wait(added);
-      spins_left = std::max(spins_left - 1, 0);
+  void scan_piece(Worker& worker, Relay& relay) const {
+    const int64_t number = relay.taken++;
+    const int64_t count = load_piece(worker, relay, number);
+    if (const int64_t row_start = number - number % pieces_; worker.next_piece <= row_start) {
+      worker.next_piece = row_start;
+      worker.before = {};
     }
-    if (origin.back() == 0) relay.total = {};
-    Total before = relay.total;
-    sum_.merge(relay.total.parts(), own.parts(), 1);
-    ++relay.added;
-    relay.added.notify_all();
+    bool is_loaded = true;
+    for (; worker.next_piece < number; ++worker.next_piece) {
+      const Published& published = relay.pieces[worker.next_piece];
+      int spins_left = 1 << 15;
+      while (!published.is_ready && spins_left > 0) --spins_left;
+      if (spins_left == 0) {
+        load_piece(worker, relay, worker.next_piece);
+        is_loaded = false;
+      }
+      Total total;
+      std::ranges::copy(published.numbers, total.numbers);
+      sum_.merge(worker.before.parts(), total.parts(), 1);
+    }
+    if (!is_loaded) load_piece(worker, relay, number);
 
+    const Shape& shape = load_.program().shape;
+    std::vector<int64_t>& origin = worker.origin;
+    const AnyParts values = worker.piece[0];
+    Total before = worker.before;
     const AnyParts sums = worker.arrays[2];
     const int bytes = part_bytes(result_dtype(load_.program()));
-    for (int64_t first = 0; first < piece.count;
-         first += block_points, origin.back() += block_points) {
+    for (int64_t first = 0; first < count; first += block_points, origin.back() += block_points) {
       const Sweep along = clipped(blocking_.along, shape, origin);
       scan_(before.parts(), values.after_bytes(first * bytes), sums, {1, along.count, 0, 0, 1});
       worker.store.run_block({origin.data(), {}, along}, {&sums, 1});

@@ -42,6 +42,16 @@ TEST_F(Threads, TheirNumberChangesNoBit) {
   for (const int threads : {2, 3, 7}) EXPECT_TRUE(results_on(threads) == alone) << threads;
 }
 
+// So many threads lose their cores in the middle of a piece, which the others then add up again.
+TEST_F(Threads, ARunningSumOutlastsThoseThatLoseTheirCores) {
+  const Array x = noise({2, 1 << 21}, float64, cpu);
+  const auto running = fuse([](const Array& x) { return cumsum(sin(x), {.axis = 1}); });
+  set_num_threads(1);
+  const Array alone = running(x);
+  set_num_threads(128);
+  for (int call = 0; call < 10; ++call) EXPECT_TRUE(all(running(x) == alone).item<bool>());
+}
+
 // The rounding mode lies in the same register as the flushing of subnormals.
 TEST_F(Threads, TheyComputeInTheirCallersMode) {
   set_num_threads(4);
