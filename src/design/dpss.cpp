@@ -38,7 +38,7 @@ class SlepianMatrix {
     while (high - low > resolution_) {
       core::poll_interrupt();
       const Real middle = (low + high) / 2;
-      (count_above(middle) > order ? low : high) = middle;
+      (count_above(middle, order % 2 == 1) > order / 2 ? low : high) = middle;
     }
     return (low + high) / 2;
   }
@@ -77,14 +77,18 @@ class SlepianMatrix {
     return pivot == 0 ? resolution_ : pivot;
   }
 
-  // Sturm's count of the eigenvalues above a number.
-  [[nodiscard]] std::int64_t count_above(Real shift) const {
+  // Sturm's count of the eigenvalues above a number, among those of even or of odd vectors. Half of
+  // such a vector gives the rest, so the last row takes in its mirror image.
+  [[nodiscard]] std::int64_t count_above(Real shift, bool is_odd) const {
+    const std::int64_t half = n_ / 2;
     std::int64_t count = 0;
     Real pivot = 1;
-    for (std::int64_t k = 0; k < n_; ++k) {
+    for (std::int64_t k = 0; k < half; ++k) {
       pivot = next_pivot(pivot, k, shift);
+      if (2 * k + 2 == n_) pivot += is_odd ? -beside(half) : beside(half);
       count += pivot > 0 ? 1 : 0;
     }
+    if (n_ % 2 == 1 && !is_odd) count += next_pivot(pivot / 2, half, shift) > 0 ? 1 : 0;
     return count;
   }
 

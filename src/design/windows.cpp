@@ -41,7 +41,8 @@ void general_cosine(Samples w, Parameters weights) {
     double sum = 0;
     double harmonic = 0;
     for (const double weight : weights) {
-      sum += weight * cos_pi(harmonic++ * (middle_of(w) - k) / middle_of(w));
+      sum += harmonic == 0 ? weight : weight * cos_pi(harmonic * (middle_of(w) - k) / middle_of(w));
+      ++harmonic;
     }
     return sum;
   });

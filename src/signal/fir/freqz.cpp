@@ -13,7 +13,8 @@
 #include "core/dtypes.hpp"
 #include "core/layout.hpp"
 #include "design/windows.hpp"
-#include "graph/trace/formula.hpp"
+#include "graph/run/prepared.hpp"
+#include "ops/axes.hpp"
 
 namespace cisoid {
 namespace {
@@ -52,14 +53,22 @@ Array polynomial_on_grid(Array rows, std::int64_t count, std::int64_t period) {
 Array phasor(const Array& phase) { return make_complex(cos(phase), -sin(phase)); }
 
 // The sum of c[k] exp(-i omega k), for coefficients on the last axis. It plans to one reduction, so
-// the terms are never stored.
+// the terms are never stored. Each term is a few coefficients by Horner's rule, which is quicker
+// than a phasor for each but would drift if it went on.
 Array polynomial_at(const Array& rows, const Array& omega) {
-  const Array k = arange(rows.shape().back(), {.dtype = float64, .device = rows.device()});
+  const std::int64_t run = std::min<std::int64_t>(rows.shape().back(), 8);
+  const std::int64_t length = core::ceil_div(rows.shape().back(), run) * run;
+  const Array padded = ops::extend(rows, rows.ndim() - 1, length);
+  const Array column = expand_dims(omega, -1);
+  const Array delay = phasor(column);
+  Array runs = slice(padded, {run - 1, {}, run}, -1);
+  for (std::int64_t i = run - 1; i-- > 0;) runs = runs * delay + slice(padded, {i, {}, run}, -1);
+
+  const Array k = arange(0, length, run, {.dtype = float64, .device = rows.device()});
   // The leading 24 bits of omega times k are exact, so the phase does not drift along a long
   // filter.
-  const Array column = expand_dims(omega, -1);
   const Array leading = astype(astype(column, float32), float64);
-  return sum(rows * phasor(leading * k) * phasor((column - leading) * k), {.axis = -1});
+  return sum(runs * phasor(leading * k) * phasor((column - leading) * k), {.axis = -1});
 }
 
 }  // namespace
@@ -91,8 +100,12 @@ FrequencyResponse freqz(const Array& b, const FreqzOptions& options) {
   const bool single =
       core::is_single(b.dtype()) && (!denominator || core::is_single(denominator->dtype()));
 
-  const std::vector<Array> results = graph::formulas([&] {
-    const Array w = given != nullptr ? astype(at_least_1d(*given), float64)
+  std::vector<Array> operands = {numerator};
+  if (denominator) operands.push_back(*denominator);
+  if (given != nullptr) operands.push_back(at_least_1d(*given));
+  const core::Key key(std::string_view("freqz"), count, period, options.fs, given != nullptr);
+  const std::vector<Array> results = graph::run_prepared(key, operands, [&](graph::Inputs inputs) {
+    const Array w = given != nullptr ? astype(inputs.back(), float64)
                                      : arange(count, {.dtype = float64, .device = b.device()}) /
                                            period * options.fs;
     const auto polynomial = [&](const Array& coefficients) {
@@ -105,7 +118,7 @@ FrequencyResponse freqz(const Array& b, const FreqzOptions& options) {
       return polynomial_at(rows, w * (2 * std::numbers::pi / options.fs));
     };
     const Array h =
-        denominator ? polynomial(numerator) / polynomial(*denominator) : polynomial(numerator);
+        denominator ? polynomial(inputs[0]) / polynomial(inputs[1]) : polynomial(inputs[0]);
     return std::vector<Array>{w, astype(h, single ? complex64 : complex128)};
   });
   return {results[0], results[1]};
