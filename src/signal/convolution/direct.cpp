@@ -40,8 +40,12 @@ bool suits_row_filters(const Array& taps, const Extents& extents, std::int64_t o
     return row_taps < fewest_outputs ||
            outputs >= graph::backend_for(taps.device()).fewest_filter_outputs();
   }
-  return outputs >= 4 * fewest_outputs && extents.back().length >= shortest_row &&
-         taps.size() / row_taps <= most_passes;
+  // A term of a sum over windows takes as long as this many additions, with its mask and gather.
+  constexpr double term_work = 64;
+  const double row_work = term_work * static_cast<double>(outputs) * static_cast<double>(row_taps);
+  const bool pays = outputs >= 4 * fewest_outputs ||
+                    row_work >= planning_of(graph::backend_for(taps.device())).costs().step;
+  return pays && extents.back().length >= shortest_row && taps.size() / row_taps <= most_passes;
 }
 
 Array sum_of_row_filters(std::string_view function, const Array& x, const Array& taps,
