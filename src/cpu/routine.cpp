@@ -175,7 +175,7 @@ void Routine::fuse_arithmetic(const std::vector<int>& readers) {
   }
 }
 
-// As in a correlation, x * (conj(y) * scale).
+// As in a correlation, x * (conj(y) * scale), and in a filter bank, x * tap + y.
 void Routine::fuse_complex_products(const std::vector<int>& readers) {
   std::vector<Instruction>& code = program_.code;
   const auto is_varying = [&](Value value) {
@@ -192,9 +192,22 @@ void Routine::fuse_complex_products(const std::vector<int>& readers) {
     const Value factor = code[value].operands[1];
     return steps_[factor].level != Level::varying && !is_complex(code[factor].dtype);
   };
+  const auto weights = [&](Value value) {
+    if (!applies(value, Op::multiply) || readers[value] != 1) return false;
+    const auto [z, weight, none] = code[value].operands;
+    return is_varying(z) && steps_[weight].level == Level::varying && !is_varying(weight);
+  };
 
   for (Value value = 0; value < std::ssize(code); ++value) {
     auto& [x, y, factor] = code[value].operands;
+    if (applies(value, Op::add) && is_varying(x) && is_varying(y) && (weights(x) || weights(y))) {
+      if (weights(y)) std::swap(x, y);
+      const Instruction term = absorb(x);
+      x = term.operands[0];
+      factor = term.operands[1];
+      steps_[value].compute = weighted_sum_kernel(code[value].dtype);
+      steps_[value].is_arithmetic = true;
+    }
     if (!applies(value, Op::multiply) || !is_varying(x) || !is_varying(y)) continue;
     if (!conjugates(y) && !scales(y)) {
       if (!conjugates(x) && !scales(x)) continue;

@@ -101,6 +101,25 @@ ComputeKernel find_product(DType dtype, bool is_conjugated, bool is_scaled) {
   return (dtype == complex64 ? product_of<float> : product_of<double>)(is_conjugated, is_scaled);
 }
 
+template <typename T>
+void weighted_sum(AnyParts result, const AnyParts* operands, int64_t count) {
+  using Z = math::Complex<T>;
+  const AnyParts xs = operands[0];
+  const AnyParts ys = operands[1];
+  const AnyParts factors = operands[2];
+  for (int64_t first = 0; first < count; first += max_lanes) {
+    CISOID_INDEPENDENT
+    for (int64_t i = first; i < first + max_lanes; ++i) {
+      const Z term = Function<Op::multiply>::call(get<Z>(xs, i), get<T>(factors, i));
+      put(result, i, Function<Op::add>::call(term, get<Z>(ys, i)));
+    }
+  }
+}
+
+ComputeKernel find_weighted_sum(DType dtype) {
+  return dtype == complex64 ? weighted_sum<float> : weighted_sum<double>;
+}
+
 }  // namespace
 }  // namespace cisoid::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -110,6 +129,7 @@ namespace cisoid::cpu {
 
 HWY_EXPORT(find_arithmetic);
 HWY_EXPORT(find_product);
+HWY_EXPORT(find_weighted_sum);
 
 ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic) {
   return HWY_DYNAMIC_DISPATCH(find_arithmetic)(arithmetic);
@@ -117,6 +137,10 @@ ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic) {
 
 ComputeKernel product_kernel(DType dtype, bool is_conjugated, bool is_scaled) {
   return HWY_DYNAMIC_DISPATCH(find_product)(dtype, is_conjugated, is_scaled);
+}
+
+ComputeKernel weighted_sum_kernel(DType dtype) {
+  return HWY_DYNAMIC_DISPATCH(find_weighted_sum)(dtype);
 }
 
 }  // namespace cisoid::cpu

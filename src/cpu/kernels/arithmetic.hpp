@@ -23,4 +23,7 @@ ComputeKernel arithmetic_kernel(const Arithmetic& arithmetic);
 // One of the two flags must be set.
 ComputeKernel product_kernel(DType dtype, bool is_conjugated, bool is_scaled);
 
+// x * factor + y, where only the factor is real.
+ComputeKernel weighted_sum_kernel(DType dtype);
+
 }  // namespace cisoid::cpu
