@@ -34,6 +34,11 @@ class Planning {
   [[nodiscard]] virtual bool takes(const RowGroup& group) const = 0;
   virtual std::unique_ptr<Executable> prepare_group(const RowGroup& group) = 0;
 
+  // Whether a Spectral of this complex type and length may have two operands and no middle.
+  [[nodiscard]] virtual bool joins_transforms(DType /*dtype*/, std::int64_t /*n*/) const {
+    return true;
+  }
+
   // Whether a Reduce does such a filter faster than transforms would.
   [[nodiscard]] virtual bool sums_windows(const WindowSum& /*sum*/) const { return false; }
 };

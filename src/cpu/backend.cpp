@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "cpu/primitives.hpp"
 #include "cpu/row_group.hpp"
 #include "cpu/spectral/overlap_add.hpp"
+#include "cpu/spectral/routes.hpp"
 #include "cpu/tile.hpp"
 #include "platform/resources.hpp"
 
@@ -62,9 +64,12 @@ class CpuBackend final : public backend::Backend, public backend::Planning {
   [[nodiscard]] bool adds_overlaps(DType dtype, int64_t /*rows*/, int64_t n) const override {
     return cpu::adds_overlaps(dtype, n);
   }
+  [[nodiscard]] bool joins_transforms(DType dtype, int64_t n) const override {
+    return cpu::joins_transforms(dtype, n);
+  }
   [[nodiscard]] int64_t fewest_filter_outputs() const override { return 8; }
-  [[nodiscard]] std::optional<int64_t> partial_sums(int64_t /*row_points*/) const override {
-    return 1 << 19;
+  [[nodiscard]] std::optional<int64_t> partial_sums(int64_t row_points) const override {
+    return std::clamp<int64_t>(128 * row_points, 1 << 16, 1 << 19);
   }
 
   // An addition in the first-level cache takes about 0.08 ns.

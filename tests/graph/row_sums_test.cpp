@@ -49,6 +49,43 @@ TEST_P(RowSums, TakeAnyShapeAxesAndView) {
   }
 }
 
+TEST_P(RowSums, OfTwoTransformsNeverStoreTheSpectra) {
+  const Array x = noise({2, 1 << 19}, float32, device());
+  reset_peak_bytes(device());
+  const std::int64_t before = device_info(device()).in_use_bytes;
+  const Array result = coherence(x[0], x[0], {.nperseg = 512}).values;
+  EXPECT_LT(device_info(device()).peak_bytes - before, x.size() * 5);
+  EXPECT_LT(max(abs(result - 1)).item<double>(), 1e-5);
+}
+
+TEST_P(RowSums, TakeTwoTransformsOfAnyKind) {
+  for (const Shape& shape : {Shape{37, 6}, {21, 100}, {9, 1024}, {512, 19}, {5, 1 << 17}}) {
+    const int along = shape[0] == 512 ? 0 : 1;
+    for (const int kind : {0, 1, 2, 3}) {
+      SCOPED_TRACE(testing::Message() << shape[along] << " points, kind " << kind);
+      const auto products = [&](const Array& z) {
+        const auto transform = kind == 0 ? rfft : kind == 3 ? ifft : fft;
+        const Array a = transform(kind == 3 ? z : real(z), {.axis = along});
+        const Array b = transform(kind >= 2 ? z * z : imag(z), {.axis = along});
+        return std::pair(conj(a) * b, square(abs(b)));
+      };
+      const Array z = noise(shape, kind == 1 ? complex128 : complex64, device());
+      expect_as_unfused([&](const Array& a) { return products(a).first; }, z);
+      expect_as_unfused(
+          [&](const Array& a) {
+            const auto [cross, power] = products(a);
+            return sum(cross, {.axis = 1 - along}) + sum(power, {.axis = 1 - along});
+          },
+          z);
+    }
+  }
+}
+
+TEST_P(RowSums, TellApartRealLengthsThatHaveTheSameBins) {
+  expect_as_unfused([](const Array& a) { return sum(rfft(a, {.n = 8}) * rfft(a), {.axis = 0}); },
+                    noise({12, 9}, float64, device()));
+}
+
 TEST_P(RowSums, TakeLongRows) {
   for (const std::int64_t n : {1 << 18, 100003}) {
     expect_as_unfused([](const Array& a) { return sum(fft(a), {.axis = 0}); },

@@ -223,6 +223,10 @@ class AcrossPass final : public SpectralPass<T> {
       from = staged(middle, combined);
       inverse = !inverse;
     } else {
+      if (this->operands_ == 2) {
+        worker.inputs[1] = worker.staging[1];
+        transform(task, load(task, 1), staged(end, worker.staging[1]), inverse, 1);
+      }
       from = load(task, 0);
     }
     if (end.weighted) {
@@ -267,6 +271,7 @@ Route across_rows(const Spectral& original, int axis) {
   }
   const bool stores_samples = spectral.is_real && (spectral.inverse || spectral.middle);
   ends.push_back(end_of(spectral.store, stores_samples, axis, contiguous_store));
+  if (is_joined(spectral)) ends.back().direct.reset();
   if (spectral.overlap) {
     ends.back().is_along = true;
   } else if (!stores_samples && line != Line::mirrored &&

@@ -32,7 +32,7 @@ class AlongPass final : public SpectralPass<T> {
         grid_(this->shape_, 0, this->last_),
         fft_(cached_fft<RowFft<T>>(core::Key(this->n_, line), this->n_, line)),
         folded_(folded_load(spectral.loads.front())),
-        contiguous_store_(contiguous_store(spectral.store)),
+        contiguous_store_(is_joined(spectral) ? std::nullopt : contiguous_store(spectral.store)),
         weighted_(std::move(weighted)),
         writes_vectors_(
             weighted_ ? this->n_ % (2 * max_lanes) == 0
@@ -101,12 +101,13 @@ class AlongPass final : public SpectralPass<T> {
     if (to) to->is_streamed = streams;
     Points<T> from;
     bool inverse = this->inverse_;
-    if (this->middle_ && worker.middle) {
+    if (worker.middle || this->operands_ == 2) {
       for (int k = 0; k < this->operands_; ++k) {
         worker.inputs[k] = worker.staging[k];
         fft_->transform(load(worker, k, bindings), Points<T>::deinterleaved(worker.staging[k]),
                         inverse, worker.work());
       }
+      if (!worker.middle) return this->store_rows(worker, tile_of(this->store_, worker.origin));
       const Parts<T> combined = worker.staging[this->operands_];
       worker.middle->run({worker.origin.data(), {}, {this->last_, middle_points_}}, worker.inputs,
                          combined);

@@ -155,7 +155,7 @@ struct InGroups {
 
 template <typename T>
 Route contiguous_rows(const backend::Spectral& spectral, bool is_dense) {
-  if (spectral.middle || spectral.store.shape.size() != 2) return nullptr;
+  if (spectral.middle || is_joined(spectral) || spectral.store.shape.size() != 2) return nullptr;
   const Line line = line_of(spectral);
   const std::optional<ContiguousAccess> from = contiguous_load(for_line(spectral, line).loads[0]);
   const std::optional<ContiguousAccess> to = contiguous_store(spectral.store);

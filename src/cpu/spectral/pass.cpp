@@ -64,7 +64,8 @@ double transform_cost(const backend::Spectral& spectral) {
 
 Line line_of(const backend::Spectral& spectral) {
   if (spectral.is_real) return Line::real;
-  const bool is_mirrored = !spectral.middle && !is_complex(result_dtype(spectral.loads.front()));
+  const auto is_real = [](const Program& load) { return !is_complex(result_dtype(load)); };
+  const bool is_mirrored = !spectral.middle && std::ranges::all_of(spectral.loads, is_real);
   return is_mirrored ? Line::mirrored : Line::complex;
 }
 
@@ -82,25 +83,24 @@ backend::Spectral for_line(backend::Spectral spectral, Line line) {
 
 std::optional<WeightedStore> weighted_store(const backend::Spectral& spectral) {
   const int64_t n = backend::transform_length(spectral);
-  const bool suits =
-      line_of(spectral) == Line::mirrored && !spectral.inverse && n % 2 == 0 && n >= 2 * max_lanes;
+  const bool suits = line_of(spectral) == Line::mirrored && !spectral.inverse &&
+                     !is_joined(spectral) && n % 2 == 0 && n >= 2 * max_lanes;
   return suits ? weighted_store(spectral.store) : std::nullopt;
 }
 
 backend::Program running_store(const backend::Spectral& spectral) {
   backend::Program program = spectral.store;
   if (!backend::sums_rows(spectral)) return program;
-  backend::Store& store = program.stores.front();
-  const DType dtype = program.code[store.value].dtype;
-  backend::Access earlier = store.access;
   backend::Bound after_first{{-1, Strides(program.shape.size())}, program.shape.front()};
   after_first.index.strides.front() = 1;
-  earlier.bounds.push_back(after_first);
-  const backend::Value so_far =
-      append(program, {.opcode = backend::Opcode::load, .dtype = dtype, .access = earlier});
-  store.value = append(
-      program,
-      {backend::Opcode::apply, dtype, backend::Op::add, {so_far, store.value, backend::no_value}});
+  for (backend::Store& store : program.stores) {
+    const DType dtype = program.code[store.value].dtype;
+    backend::Access earlier = store.access;
+    earlier.bounds.push_back(after_first);
+    const Value so_far =
+        append(program, {.opcode = Opcode::load, .dtype = dtype, .access = earlier});
+    store.value = append(program, {Opcode::apply, dtype, Op::add, {so_far, store.value, no_value}});
+  }
   return program;
 }
 

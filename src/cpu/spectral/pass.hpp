@@ -34,6 +34,11 @@ std::shared_ptr<const Fft> cached_fft(core::Key key, const Arguments&... argumen
 // The work of one of a spectral's transforms at each sample, in the unit of threads_for.
 double transform_cost(const backend::Spectral& spectral);
 
+// Whether the store takes the spectra of two operands.
+inline bool is_joined(const backend::Spectral& spectral) {
+  return spectral.loads.size() == 2 && !spectral.middle;
+}
+
 // What the spectral's rows are to its first transforms.
 Line line_of(const backend::Spectral& spectral);
 

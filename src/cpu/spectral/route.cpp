@@ -105,7 +105,8 @@ Route route_for_rows(const Spectral& spectral) {
                             : rows >= 2 * lanes && points <= most_uneven_points_across));
   constexpr int64_t shortest_split = 2048;
   const std::optional<Split> split =
-      is_cached && (spectral.overlap || n < shortest_split || (is_smooth(n) && n % 2 == 0))
+      is_cached && (spectral.overlap || is_joined(spectral) || n < shortest_split ||
+                    (is_smooth(n) && n % 2 == 0))
           ? std::nullopt
           : choose_split(n, line != Line::complex, lanes);
   const bool prefers_split = split && (!is_cached || suits_split<T>(*split, points));
@@ -150,6 +151,8 @@ bool adds_overlaps(DType dtype, int64_t n) {
   return dtype == complex64 ? fits_cache<float>(n, Line::complex, 1)
                             : fits_cache<double>(n, Line::complex, 1);
 }
+
+bool joins_transforms(DType dtype, int64_t n) { return is_smooth(n) && adds_overlaps(dtype, n); }
 
 std::optional<double> filter_cost(int64_t length, int64_t width) {
   const double points = static_cast<double>(length) * static_cast<double>(width);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "backend/planning.hpp"
 #include "backend/rewrite.hpp"
 #include "graph/plan/planner.hpp"
 #include "graph/run/memory.hpp"
@@ -49,8 +50,8 @@ bool is_sum_along_rows(const Graph& graph, const Node& node, const Node& transfo
 }
 
 // The sum and all that depends on it before the transform, or nothing if anything else needs them.
-std::set<NodeId> path_to_load(const Graph& graph, const std::vector<std::vector<NodeId>>& users,
-                              const Partition& partition, NodeId sum, NodeId transform) {
+std::set<NodeId> path_to_load(const Graph& graph, const Partition& partition, NodeId sum,
+                              NodeId transform) {
   std::set<NodeId> path = {sum};
   for (auto next = path.begin(); next != path.end(); ++next) {
     const NodeId id = *next;
@@ -59,7 +60,7 @@ std::set<NodeId> path_to_load(const Graph& graph, const std::vector<std::vector<
         (id != sum && !keeps_rows(graph, graph[id], graph[transform]))) {
       return {};
     }
-    for (const NodeId user : users[id]) {
+    for (const NodeId user : partition.users[id]) {
       if (user != transform) path.insert(user);
     }
   }
@@ -80,20 +81,25 @@ std::vector<NodeId> sources_of(const Graph& graph, const Partition& partition, N
   return sources;
 }
 
-}  // namespace
-
-bool takes_companions(const Node& node) {
-  const auto* transform = node.as<kind::Transform>();
-  return transform != nullptr && transform->axes.size() == 1 && !transform->is_real &&
-         backend_for(node.device).fuses_around_transforms();
+bool may_be_joined(const Graph& graph, const Node& node) {
+  const auto& transform = std::get<kind::Transform>(node.kind);
+  return transform.axes.size() == 1 && is_complex(node.dtype) &&
+         planning_of(backend_for(node.device))
+             .joins_transforms(node.dtype, graph[node.inputs.front()].shape[axis_of(node)]);
 }
 
-void absorb_load_sum(const Graph& graph, const std::vector<std::vector<NodeId>>& users,
-                     NodeId transform, Partition& partition) {
-  if (partition.middles.contains(transform)) return;  // It has no load.
+}  // namespace
+
+void absorb_load_sum(const Graph& graph, NodeId transform, Partition& partition) {
+  const auto& kind = std::get<kind::Transform>(graph[transform].kind);
+  // One that ends a middle has no load.
+  if (kind.axes.size() != 1 || kind.is_real || partition.middles.contains(transform) ||
+      !backend_for(graph[transform].device).fuses_around_transforms()) {
+    return;
+  }
   for (const NodeId source : sources_of(graph, partition, graph[transform].inputs.front())) {
     if (!is_sum_along_rows(graph, graph[source], graph[transform])) continue;
-    const std::set<NodeId> path = path_to_load(graph, users, partition, source, transform);
+    const std::set<NodeId> path = path_to_load(graph, partition, source, transform);
     for (const NodeId id : path) partition.owner[id] = transform;
     if (!path.empty()) return;
   }
@@ -104,12 +110,13 @@ NodeId like_transform_before(const Graph& graph, const Partition& partition, Nod
     return partition.owner[id] == no_node && !partition.middles.contains(id);
   };
   const Node& second = graph[transform];
+  if (!may_be_joined(graph, second)) return no_node;
   NodeId first = transform - 1;
   while (first >= 0 && !(partition.live[first] && graph[first].is<kind::Transform>())) --first;
   if (first < 0 || !is_free(first) || !is_free(transform) ||
       *graph[first].as<kind::Transform>() != *second.as<kind::Transform>() ||
-      graph[first].shape != second.shape || graph[first].dtype != second.dtype ||
-      graph[first].device != second.device) {
+      graph[graph[first].inputs.front()].shape != graph[second.inputs.front()].shape ||
+      graph[first].dtype != second.dtype || graph[first].device != second.device) {
     return no_node;
   }
   std::set<NodeId> dependents = {first};

@@ -13,11 +13,8 @@ namespace cisoid::graph {
 
 class Planner;
 
-bool takes_companions(const Node& node);
-
 // Makes the transform the owner of such a sum, and of the nodes that lead from it to the load.
-void absorb_load_sum(const Graph& graph, const std::vector<std::vector<NodeId>>& users,
-                     NodeId transform, Partition& partition);
+void absorb_load_sum(const Graph& graph, NodeId transform, Partition& partition);
 
 // The transform before this one, if it is alike, both are free, and it can wait. Else no_node.
 NodeId like_transform_before(const Graph& graph, const Partition& partition, NodeId transform);

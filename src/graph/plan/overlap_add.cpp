@@ -22,13 +22,8 @@ constexpr std::int64_t rows_for_each_layer = 1024;
 NodeId only_user(const Graph& graph, const Partition& partition, NodeId used) {
   if (partition.stored[used] || std::ranges::count(graph.outputs, used, &Output::node) > 0)
     return no_node;
-  NodeId found = no_node;
-  for (NodeId id = used + 1; id < graph.size(); ++id) {
-    if (!partition.live[id] || std::ranges::count(graph[id].inputs, used) == 0) continue;
-    if (found != no_node) return no_node;
-    found = id;
-  }
-  return found;
+  const std::vector<NodeId>& users = partition.users[used];
+  return !users.empty() && users.front() == users.back() ? users.front() : no_node;
 }
 
 // Whether a place is the start of each of the transform's rows.

@@ -12,30 +12,28 @@ namespace {
 class Partitioner {
  public:
   explicit Partitioner(const Graph& graph)
-      : graph_(graph),
-        users_(graph.size()),
-        is_output_(graph.size()),
-        newest_primitive_(graph.size(), no_node) {
+      : graph_(graph), is_output_(graph.size()), newest_primitive_(graph.size(), no_node) {
     result_.live = graph.live_nodes();
+    result_.users.resize(graph.size());
     result_.stored.resize(graph.size());
     result_.owner.resize(graph.size(), no_node);
     for (const Output& output : graph.outputs) is_output_[output.node] = true;
     for (NodeId id = 0; id < graph.size(); ++id) {
       if (!result_.live[id]) continue;
       live_.push_back(id);
-      for (const NodeId input : graph[id].inputs) users_[input].push_back(id);
+      for (const NodeId input : graph[id].inputs) result_.users[input].push_back(id);
     }
   }
 
   Partition run() && {
     store_what_must_be();
-    recomputation_.emplace(graph_, users_, result_);
+    recomputation_.emplace(graph_, result_);
     for (const NodeId id : live_) {
       if (graph_[id].is<kind::Transform>()) absorb_transforms(id);
     }
     for (const NodeId id : live_) {
-      if (!takes_companions(graph_[id])) continue;
-      absorb_load_sum(graph_, users_, id, result_);
+      if (!graph_[id].is<kind::Transform>()) continue;
+      absorb_load_sum(graph_, id, result_);
       join_transforms(id);
     }
     for (const NodeId id : live_) {
@@ -112,7 +110,7 @@ class Partitioner {
     int program_nodes = 0;
     const auto join = [&](NodeId id, Place place) {
       region.places.emplace(id, std::move(place));
-      pending.insert(users_[id].begin(), users_[id].end());
+      pending.insert(result_.users[id].begin(), result_.users[id].end());
     };
     for (const NodeId root : region.roots) join(root, identity_place(graph_[root].shape));
     while (!pending.empty() && program_nodes < max_program_nodes) {
@@ -135,7 +133,7 @@ class Partitioner {
     Region region = grow(std::move(firsts), [&](const Region&, NodeId id) { return id < last; });
     for (const auto& [id, place] : region.places) {
       if (is_output_[id] || result_.stored[id]) return std::nullopt;
-      for (const NodeId user : users_[id]) {
+      for (const NodeId user : result_.users[id]) {
         const bool inside = region.contains(user) && graph_[user].is_pointwise();
         if (user != last && !inside) return std::nullopt;
       }
@@ -191,11 +189,12 @@ class Partitioner {
   void grow_epilogues(NodeId primitive) {
     std::map<Shape, std::vector<NodeId>> results = {{graph_[primitive].shape, {primitive}}};
     if (partners_.contains(primitive)) results.begin()->second.push_back(partners_.at(primitive));
-    for (const NodeId user : users_[primitive]) {
+    for (const NodeId user : result_.users[primitive]) {
       if (graph_[user].is<kind::Result>()) results[graph_[user].shape].push_back(user);
     }
     // The further results come from the primitive, not from its first.
-    std::erase_if(users_[primitive], [&](NodeId user) { return graph_[user].is<kind::Result>(); });
+    std::erase_if(result_.users[primitive],
+                  [&](NodeId user) { return graph_[user].is<kind::Result>(); });
     for (auto& [shape, roots] : results) grow_epilogue(primitive, std::move(roots));
   }
 
@@ -218,8 +217,8 @@ class Partitioner {
           graph_[id].is_pointwise() && std::ranges::all_of(graph_[id].inputs, [&](NodeId input) {
             return !region.contains(input) || in_memory.contains(input);
           });
-      const bool used_outside =
-          std::ranges::any_of(users_[id], [&](NodeId user) { return !region.contains(user); });
+      const bool used_outside = std::ranges::any_of(
+          result_.users[id], [&](NodeId user) { return !region.contains(user); });
       if (is_output_[id] || (used_outside && !follows)) result_.stored[id] = true;
       if (follows || result_.stored[id]) in_memory.insert(id);
     }
@@ -228,7 +227,6 @@ class Partitioner {
 
   const Graph& graph_;
   std::vector<NodeId> live_;
-  std::vector<std::vector<NodeId>> users_;
   std::vector<bool> is_output_;
   std::optional<Recomputation> recomputation_;
   std::vector<NodeId> newest_primitive_;  // Among a node and all that it depends on.

@@ -7,7 +7,7 @@
 // 2. A transform absorbs up to two opposite transforms whose spectra reach only it, bin for bin.
 // 3. A primitive goes on to compute every user that takes its results one for one, or one
 //    for two.
-// companions.hpp has two more, for a back end that fuses around its transforms.
+// companions.hpp has two more.
 #pragma once
 
 #include <map>
@@ -29,6 +29,8 @@ struct Region {
 
 struct Partition {
   std::vector<bool> live;
+  // The live ones, ascending, once for each operand. A primitive's further results are left out.
+  std::vector<std::vector<NodeId>> users;
   // Whether its users load it. Leaves are, and outputs need not be.
   std::vector<bool> stored;
   // The primitive whose middle or epilogue has it, or no_node.

@@ -73,14 +73,14 @@ void Recomputation::Expense::operator+=(const Expense& other) {
   nodes = std::min(nodes + other.nodes, 2 * max_program_nodes);
   work = std::min(work + other.work, most_work);
   loads = std::min(loads + other.loads, most_work);
+  checks = std::min(checks + other.checks, most_work);
   bytes = std::min(bytes + other.bytes, most_work);
   needs_coordinates |= other.needs_coordinates;
   is_strided |= other.is_strided;
 }
 
-Recomputation::Recomputation(const Graph& graph, const Users& users, Partition& partition)
+Recomputation::Recomputation(const Graph& graph, Partition& partition)
     : graph_(graph),
-      users_(users),
       partition_(partition),
       is_output_(graph.size()),
       must_store_(partition.stored),
@@ -120,13 +120,19 @@ Recomputation::Expense Recomputation::measure(NodeId id) const {
     if (reading.pattern == Pattern::scattered || (reading.is_flat && expense.needs_coordinates))
       expense.loads = 0;  // They can get no slower.
     expense.work -= expense.loads;
+    if (reading.pattern == Pattern::scattered) expense.checks = std::min(expense.checks, 1.0);
     expense.is_strided |= reading.pattern == Pattern::strided;
     expense.bytes *= std::min(1.0, static_cast<double>(graph_[base].size()) / root.size());
     const auto* view = root.as<kind::View>();
     expense += {.nodes = view != nullptr ? 0 : 1,
                 .work = view != nullptr ? 0.0 : 1.0,
                 .needs_coordinates = view == nullptr || !core::is_contiguous(view->layout)};
-    if (root.is<kind::Gather>()) expense += expense_of_operand(root.inputs[1]);
+    if (root.is<kind::Gather>()) {
+      expense += expense_of_operand(root.inputs[1]);
+      ++expense.checks;
+    }
+    for (std::size_t axis = 0; root.is<kind::Pad>() && axis < root.shape.size(); ++axis)
+      expense.checks += root.shape[axis] != graph_[base].shape[axis] ? 1 : 0;
     return expense;
   }
   Expense expense;
@@ -162,14 +168,18 @@ double Recomputation::work_of(NodeId id, const Expense& expense, const Reading& 
   const backend::Costs& costs = costs_of(graph_[id]);
   const Shape& shape = graph_[id].shape;
   const bool follows_period = reading.is_filtered && long_axes(shape) > 1 && shape.back() > 1 &&
-                              shape.back() <= costs.longest_filter_period;
+                              shape.back() <= costs.longest_filter_period && !expense.is_strided;
   const int divisions = reading.is_flat && expense.needs_coordinates
                             ? long_axes(shape) - (follows_period ? 2 : 1)
                             : 0;
   const double load = divisions > 0 || reading.pattern == Pattern::scattered ? costs.scattered_load
                       : reading.pattern == Pattern::strided                  ? costs.strided_load
                                                                              : 1;
-  return expense.work + expense.loads * load + std::max(divisions, 0) * integer_division_work;
+  // At computed positions, a back end can follow one check for a whole run of points.
+  const double checks =
+      reading.pattern == Pattern::scattered ? std::max(expense.checks - 1, 0.0) : 0;
+  return expense.work + expense.loads * load + checks * 2 * costs.scattered_load +
+         std::max(divisions, 0) * integer_division_work;
 }
 
 bool Recomputation::is_worth_storing(NodeId id, const std::vector<Reading>& readings) const {
@@ -274,7 +284,7 @@ void Recomputation::store_common_source(const Region& region) {
   std::set<NodeId> optional;
   for (const auto& [id, place] : region.places) {
     // A sum may begin in the epilogue, and what is broadcast should not be computed again.
-    const bool is_read_once = std::ranges::none_of(users_[id], [&, id = id](NodeId user) {
+    const bool is_read_once = std::ranges::none_of(partition_.users[id], [&, id = id](NodeId user) {
       return graph_[user].is<kind::Reduce>() || graph_[user].size() > 2 * graph_[id].size();
     });
     if (partition_.stored[id] && !must_store_[id] && !is_output_[id] && is_read_once)
@@ -311,20 +321,20 @@ void Recomputation::store_before_overwrite(NodeId overwrite) {
 
   // For each node that reads the old values, whether it reads just those that it would replace.
   std::map<NodeId, bool> is_aligned;
-  for (const NodeId user : users_[old]) {
+  for (const NodeId user : partition_.users[old]) {
     const auto* view = graph_[user].as<kind::View>();
     is_aligned[user] = view != nullptr && view->layout == target;
   }
   for (const auto& [id, aligned] : is_aligned) {
     if (id >= overwrite) break;
     if (!is_inlined(id) || partition_.owner[id] != no_node) continue;
-    const bool is_wanted_later =
-        is_output_[id] || (!users_[id].empty() && users_[id].back() > overwrite);
+    const bool is_wanted_later = is_output_[id] || (!partition_.users[id].empty() &&
+                                                    partition_.users[id].back() > overwrite);
     if ((is_wanted_later || (id == piece && !aligned)) && graph_[id].size() < graph_[old].size()) {
       partition_.stored[id] = true;
       continue;
     }
-    for (const NodeId user : users_[id]) {
+    for (const NodeId user : partition_.users[id]) {
       bool& also = is_aligned.try_emplace(user, true).first->second;
       also = also && aligned && graph_[user].role() == Role::elementwise;
     }
@@ -396,8 +406,8 @@ void Recomputation::choose() {
     const Node& node = graph_[id];
     if (node.role() == Role::indexing && partition_.owner[id] == no_node) {
       NodeId base = node.inputs.front();
-      const bool is_filtered =
-          users_[id].size() == 1 && graph_[users_[id].front()].is<kind::Polyphase>();
+      const bool is_filtered = partition_.users[id].size() == 1 &&
+                               graph_[partition_.users[id].front()].is<kind::Polyphase>();
       Reading reading = passed_through(id, {.number = 0,
                                             .step = id,
                                             .points = static_cast<double>(node.size()),

@@ -16,11 +16,9 @@ inline constexpr int max_program_nodes = 160;
 
 class Recomputation {
  public:
-  using Users = std::vector<std::vector<NodeId>>;
-
   // The partition has, so far, only the nodes that must be stored. This adds, until choose() knows
   // better, those that are too large for one program.
-  Recomputation(const Graph& graph, const Users& users, Partition& partition);
+  Recomputation(const Graph& graph, Partition& partition);
 
   // How many instructions one element of a pointwise node takes.
   [[nodiscard]] int program_nodes(NodeId id) const { return expenses_[id].nodes; }
@@ -34,6 +32,7 @@ class Recomputation {
     int nodes = 0;
     double work = 0;
     double loads = 0;                // Whose cost depends on how the node is read.
+    double checks = 0;               // Of an index against an axis, by pads and gathers.
     double bytes = 0;                // From memory, on average.
     bool needs_coordinates = false;  // Whether a row-major position will not do.
 
@@ -73,7 +72,6 @@ class Recomputation {
   void store_what_is_read_often();
 
   const Graph& graph_;
-  const Users& users_;
   Partition& partition_;
   std::vector<bool> is_output_;
   std::vector<bool> must_store_;

@@ -57,9 +57,7 @@ std::optional<Terms> terms_along(const Graph& graph, const Region& region, NodeI
 std::optional<RowSums> find_row_sums(const Planner& planner, const TransformStep& step) {
   const Node& node = planner.graph[step.id];
   const std::vector<NodeId> users = users_of_epilogue(planner.graph, planner.partition, step.id);
-  const int most =
-      backend_for(node.device).fuses_around_transforms() ? backend::most_reductions : 1;
-  if (users.empty() || std::ssize(users) > most) return std::nullopt;
+  if (users.empty() || std::ssize(users) > backend::most_reductions) return std::nullopt;
 
   std::optional<RowSums> best;
   for (int axis = 0; axis < std::ssize(node.shape); ++axis) {

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "backend/all_primitives.hpp"
 #include "backend/rewrite.hpp"
@@ -21,12 +23,10 @@ std::vector<NodeId> users_of_epilogue(const Graph& graph, const Partition& parti
   const Region& region = partition.epilogues.at(transform);
   const auto is_member = [&](NodeId id) { return region.contains(id); };
   if (std::ranges::any_of(graph.outputs, is_member, &Output::node)) return {};
-  std::vector<NodeId> users;
-  for (NodeId id = region.places.begin()->first; id < graph.size(); ++id) {
-    if (partition.live[id] && !is_member(id) && std::ranges::any_of(graph[id].inputs, is_member))
-      users.push_back(id);
-  }
-  return users;
+  std::set<NodeId> users;
+  for (const auto& [id, place] : region.places)
+    std::ranges::remove_copy_if(partition.users[id], std::inserter(users, users.end()), is_member);
+  return {users.begin(), users.end()};
 }
 
 TransformStep::TransformStep(Planner& planner, NodeId transform) : id(transform) {
