@@ -18,6 +18,15 @@ namespace {
 
 using signal::Coefficients;
 
+// The numerator of 1 / divisor. As a table, it checks a divisor that is traced too.
+graph::Numbers inverse_numerator(const graph::TableRequest& request,
+                                 const std::vector<graph::Numbers>& divisor) {
+  if (divisor[0][0] == 0.0) {
+    core::fail(request.function, "divisor[0] is 0; remove the divisor's leading zeros");
+  }
+  return {1};
+}
+
 Array steady_state(const Coefficients& coefficients, const StateOptions& options) {
   const DType dtype = coefficients.result_type({}, options.dtype);
   const Array states = coefficients.steady_state(coefficients.device());
@@ -119,7 +128,10 @@ Deconvolved deconvolve(const Array& signal, const Array& divisor,
 
   const std::vector<Array> results = graph::formulas([&] {
     // Terms of the divisor past the quotient's length never reach it.
-    const Coefficients reaching(function, one, ravel(inverse.a())[Slice{0, terms}]);
+    const Array a = ravel(inverse.a())[Slice{0, terms}];
+    const Array b = graph::host_table(inverse_numerator, {std::string(function), {1}, float64}, {a},
+                                      Device::cpu());
+    const Coefficients reaching(function, b, a);
     const Array quotient =
         signal::filter_forwards(reaching, x[Slice{0, terms}], {}, {.dtype = dtype}).y;
     const Array taps = signal::at_precision(ravel(divisor).to(x.device()), dtype);

@@ -162,8 +162,9 @@ Array resample(const Array& x, Count num, const ResampleOptions& options) {
 TimedSamples resample(const Array& x, Count num, const Array& t, const ResampleOptions& options) {
   core::check_real("resample", t);
   if (t.ndim() != 1 || t.size() < 2) {
-    core::fail("resample", "t has shape {}, but must be 1-D with two times or more",
-               core::format_shape(t.shape()));
+    core::fail("resample", "t has shape {}, but must be 1-D with two times or more{}",
+               core::format_shape(t.shape()),
+               t.ndim() == 0 ? "; for a ratio p / q, use resample_poly, or MATLAB's resample" : "");
   }
   core::check_can_join("resample", x, t);
   const std::int64_t n = x.shape()[core::check_axis("resample", x, options.axis)];

@@ -294,6 +294,9 @@ TEST_P(Iir, NamesWhatIsWrong) {
     EXPECT_ERROR(sosfilt(gentle().to(device()), one), invalid_argument, "sosfilt");
   }
   EXPECT_ERROR(deconvolve(x, one), invalid_argument, "signal has shape (3, 12)");
+  const auto divide = [](const Array& u, const Array& v) { return deconvolve(u, v).quotient; };
+  EXPECT_ERROR(divide(x[0], host({0, 1})), invalid_argument, "deconvolve: divisor[0] is 0");
+  EXPECT_ERROR(fuse(divide)(x[0], host({0, 1})), invalid_argument, "deconvolve: divisor[0] is 0");
 }
 
 TEST_P(ZeroPhase, MatchesTheRecursionOnThePaddedSignal) {

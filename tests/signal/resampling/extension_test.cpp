@@ -133,6 +133,7 @@ TEST_P(ResampleTimes, SpanTheSamePeriod) {
   expect_values(t, {10, 11.5, 13, 14.5});
   EXPECT_EQ(t.device(), device());
   EXPECT_ERROR(resample(x, 4, x[Slice{1}]), std::invalid_argument, "t has shape (1,)");
+  EXPECT_ERROR(resample(x, 3, x[0]), std::invalid_argument, "for a ratio p / q, use resample_poly");
 }
 
 }  // namespace
