@@ -13,6 +13,7 @@ from __future__ import annotations
 import itertools
 import os
 import threading
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import TracebackType
@@ -327,7 +328,8 @@ class Writer:
     """Writes a file block by block, as `write` does at once.
 
     The file appears, whole, on `commit`, or when a `with` block ends with no exception. Until then
-    an existing file is untouched, so it may be the input.
+    an existing file is untouched, so it may be the input. A Writer that is dropped after a `write`,
+    with neither `commit` nor `discard`, gives a FileWarning.
 
     Args:
         max_frames: A bound on the length, which lets a WAV file have the plainest header.
@@ -340,6 +342,8 @@ class Writer:
         >>> info.frames, info.raw_format, info.frequency
         (300, 'cf32_le', 1090000000.0)
     """
+
+    _has_written = False
 
     def __init__(
         self,
@@ -357,6 +361,7 @@ class Writer:
         source_frames: tuple[float, float] | None = None,
     ) -> None:
         self._handle = _core.io.Writer(**_arguments(locals()))
+        self._name = os.fsdecode(path)
         self._lock = threading.Lock()
 
     def write(self, block: ArrayLike) -> None:
@@ -368,6 +373,7 @@ class Writer:
         """
         with self._lock:
             _core.io.write(self._open_handle(), block)
+            self._has_written = True
 
     def commit(self) -> WriteReport:
         """Finishes the file and gives it its name.
@@ -393,6 +399,15 @@ class Writer:
         if exception is None and self._handle is not None:
             self._commit()
         self.discard()
+
+    def __del__(self) -> None:
+        if self._has_written and self._handle is not None:
+            warnings.warn(
+                f"{self._name}: the Writer was never committed, so its output is dropped; "
+                "call commit() after the last block, or use it in a with block",
+                FileWarning,
+                stacklevel=2,
+            )
 
     def _open_handle(self) -> Any:
         if self._handle is None:

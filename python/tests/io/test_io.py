@@ -151,6 +151,19 @@ def test_a_warning_comes_once_and_points_at_the_caller(tmp_path):
     assert "cut.iq: the last frame is cut short" in str(caught[0].message)
 
 
+def test_only_a_forgotten_commit_gives_a_warning(tmp_path):
+    with pytest.warns(cs.io.FileWarning, match="x.npy: the Writer was never committed") as caught:
+        cs.io.Writer(tmp_path / "unused.npy")
+        for end in (cs.io.Writer.commit, cs.io.Writer.discard):
+            writer = cs.io.Writer(tmp_path / f"{end.__name__}.npy")
+            writer.write([1, 2])
+            end(writer)
+            del writer
+        cs.io.Writer(tmp_path / "x.npy").write([1, 2])
+    assert len(caught) == 1
+    assert [p.name for p in tmp_path.iterdir()] == ["commit.npy"]
+
+
 def test_an_exception_discards_the_output(tmp_path):
     (tmp_path / "x.npy").write_text("old")
     with pytest.raises(KeyboardInterrupt), cs.io.Writer(tmp_path / "x.npy") as writer:
