@@ -52,8 +52,8 @@ void run_piv(Run& run) {
   Array b = load_image(run, 1, OnNan::warn);
   check_same_size(run, a, b);
   if (options.window > std::ranges::min(a.shape())) {
-    fail("{}: a --window of {} px does not fit in {} pixels", run.paths(), options.window,
-         size_of(a));
+    fail("{}: a --window of {} px does not fit in {} pixels", run.paths(),
+         std::int64_t{options.window}, size_of(a));
   }
   if (pixels_correlated(a, options) >= pixels_worth_a_gpu) run.prefer_gpu();
   a = a.to(run.device);
