@@ -31,7 +31,12 @@ ramped(x), ramped.explain(x), ramped(x, out=x)
 with tempfile.TemporaryDirectory() as folder:
     cs.io.write(folder + "/x.npy", x), cs.io.read(folder + "/x.npy")
 try:
-    import dask.array as da
+    # Dask would import CuPy, which looks for the driver itself.
+    sys.modules["cupy"] = None
+    try:
+        import dask.array as da
+    finally:
+        del sys.modules["cupy"]
     import cisoid.dask
 except ImportError:
     pass
