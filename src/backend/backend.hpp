@@ -45,6 +45,23 @@ class Executable {
   [[nodiscard]] virtual std::int64_t footprint_bytes() const = 0;
 };
 
+// The unit is one addition of single-precision numbers that are at hand.
+struct Costs {
+  double byte;            // To read it from memory.
+  double strided_load;    // Of an element whose neighbour in the kernel is not next to it.
+  double scattered_load;  // Of an element at a computed position.
+  double hidden_work;     // What a load can do on top while it waits for memory.
+  double step;            // To start one, whatever its size.
+  double instruction;     // To have one in a program, whatever the number of points.
+  // Steps gain by running as a RowGroup if they have so much memory in common.
+  std::int64_t bytes_worth_grouping;
+  // A filter loads a flattened matrix with no divisions, if its rows are no longer than this.
+  std::int64_t longest_filter_period = 0;
+};
+
+struct RowGroup;
+struct WindowSum;
+
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -60,6 +77,10 @@ class Backend {
   virtual void download(void* host, const void* source, std::int64_t bytes) = 0;
 
   virtual std::unique_ptr<Executable> prepare(const Primitive& primitive) = 0;
+  [[nodiscard]] virtual bool takes(const RowGroup& group) const = 0;
+  virtual std::unique_ptr<Executable> prepare_group(const RowGroup& group) = 0;
+
+  [[nodiscard]] virtual const Costs& costs() const = 0;
 
   // The time to transform many rows, multiply them and transform them back, as a multiple of that
   // to copy them. A width above 1 asks about matrices, and gives nothing unless a Spectral may take
@@ -83,9 +104,13 @@ class Backend {
     return std::nullopt;
   }
 
-  // Whether a Spectral may have sums in its loads, folds, several sums over rows, and two operands
-  // with no middle.
+  // Whether a Spectral may have sums in its loads, and folds.
   [[nodiscard]] virtual bool fuses_around_transforms() const { return false; }
+
+  // Whether a Spectral of this complex type and length may have two operands and no middle.
+  [[nodiscard]] virtual bool joins_transforms(DType /*dtype*/, std::int64_t /*n*/) const {
+    return true;
+  }
 
   // Whether a Spectral of so many rows of length n may end in an overlap-add.
   [[nodiscard]] virtual bool adds_overlaps(DType /*dtype*/, std::int64_t /*rows*/,
@@ -95,6 +120,9 @@ class Backend {
 
   // A Polyphase shares out its outputs, and not the terms of one. So many keep the device busy.
   [[nodiscard]] virtual std::int64_t fewest_filter_outputs() const = 0;
+
+  // Whether a Reduce does such a filter faster than transforms would.
+  [[nodiscard]] virtual bool sums_windows(const WindowSum& /*sum*/) const { return false; }
 
   virtual void synchronize() = 0;
   // Hands pooled memory that is not in use back to the system.

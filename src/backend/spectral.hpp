@@ -43,7 +43,7 @@ struct Spectral {
   DType dtype = complex64;  // Or complex128: the type of the points that programs are handed.
   bool inverse = false;     // Whether the first transform's exponent is positive.
   // (rows..., n). Each result is of dtype or of its real type. Two need `middle`, or else
-  // Backend::fuses_around_transforms.
+  // Backend::joins_transforms.
   std::vector<Program> loads;
   // (rows..., n), in natural order. Input k is the spectrum of loads[k]; the result is of dtype.
   std::optional<Program> middle;
@@ -56,7 +56,7 @@ struct Spectral {
   // has no `middle`.
   bool is_real = false;
 
-  // Where Backend::fuses_around_transforms. So may several stores sum rows, if all of them do.
+  // Where Backend::fuses_around_transforms.
   std::array<std::optional<LoadSum>, 2> load_sums{};  // By operand, for one axis.
   std::vector<Fold> folds{};                          // If there are any, every store is in one.
   std::optional<OverlapAdd> overlap{};                // Where Backend::adds_overlaps.
@@ -66,7 +66,8 @@ inline std::int64_t transform_length(const Spectral& spectral) {
   return (spectral.inverse ? spectral.store : spectral.loads.front()).shape.back();
 }
 
-// Whether the first axis is summed. There is then at least one other row axis.
+// Whether the first axis is summed, which all the stores do or none. There is then at least one
+// other row axis.
 inline bool sums_rows(const Spectral& spectral) {
   return !spectral.store.stores.empty() && spectral.store.stores.front().is_sum;
 }

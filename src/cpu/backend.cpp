@@ -6,14 +6,12 @@
 
 #include "backend/all_primitives.hpp"
 #include "backend/host.hpp"
-#include "backend/planning.hpp"
 #include "cpu/kernels.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/parallel.hpp"
 #include "cpu/primitives.hpp"
 #include "cpu/row_group.hpp"
 #include "cpu/spectral/overlap_add.hpp"
-#include "cpu/spectral/routes.hpp"
 #include "cpu/tile.hpp"
 #include "platform/resources.hpp"
 
@@ -30,7 +28,7 @@ class HostBuffer final : public core::Buffer {
   Owner owner_;
 };
 
-class CpuBackend final : public backend::Backend, public backend::Planning {
+class CpuBackend final : public backend::Backend {
  public:
   std::shared_ptr<core::Buffer> allocate(int64_t bytes) override {
     Block block(bytes, &memory_use);

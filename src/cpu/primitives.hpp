@@ -17,6 +17,7 @@ std::unique_ptr<backend::Executable> prepare(const backend::Matmul& matmul);
 
 // As in backend::Backend.
 bool takes_real_transform(DType dtype, std::int64_t n);
+bool joins_transforms(DType dtype, std::int64_t n);
 std::optional<double> filter_cost(std::int64_t length, std::int64_t width);
 
 }  // namespace cisoid::cpu

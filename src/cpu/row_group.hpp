@@ -1,10 +1,10 @@
 #pragma once
 
-#include "backend/planning.hpp"
+#include "backend/backend.hpp"
 
 namespace cisoid::cpu {
 
-// As in backend::Planning.
+// As in backend::Backend.
 bool takes(const backend::RowGroup& group);
 std::unique_ptr<backend::Executable> prepare_group(const backend::RowGroup& group);
 

@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "backend/all_primitives.hpp"
-#include "backend/planning.hpp"
 #include "core/cache.hpp"
 #include "core/check.hpp"
 #include "core/layout.hpp"
@@ -18,7 +17,7 @@
 namespace cisoid::cuda {
 namespace {
 
-class GpuBackend final : public backend::Backend, public backend::Planning {
+class GpuBackend final : public backend::Backend {
  public:
   explicit GpuBackend(int index) : gpu(index), memory(gpu, memory_use) {}
 

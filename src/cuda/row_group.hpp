@@ -1,11 +1,11 @@
 #pragma once
 
-#include "backend/planning.hpp"
+#include "backend/backend.hpp"
 #include "cuda/kernel.hpp"
 
 namespace cisoid::cuda {
 
-// As in backend::Planning.
+// As in backend::Backend.
 bool takes(const Gpu& gpu, const backend::RowGroup& group);
 Prepared prepare_group(Memory& memory, const backend::RowGroup& group);
 

@@ -10,7 +10,7 @@ namespace cisoid::cuda {
 // kernel.
 Prepared prepare_window_sum(Memory& memory, const backend::Reduce& reduce);
 
-// Planning::sums_windows.
+// Backend::sums_windows.
 bool suits_window_sum(const backend::WindowSum& sum);
 
 }  // namespace cisoid::cuda

@@ -9,6 +9,8 @@
 
 #include "cisoid/array.hpp"
 #include "cisoid/elementwise.hpp"
+#include "graph/run/prepared.hpp"
+#include "graph/trace/formula.hpp"
 #include "graph/trace/nodes.hpp"
 
 namespace cisoid::ops {
@@ -48,6 +50,14 @@ Array stretch(std::string_view function, const Array& x, const Shape& shape);
 // Runs a formula into options.out if there is one, or else into a new array.
 Array deliver(std::string_view function, const OutOptions& options,
               const std::function<Array()>& body);
+
+// The same for body(parameters, x). A new array comes from graph::prepared.
+template <typename Body, typename Parameters>
+Array deliver(std::string_view function, const OutOptions& options, const Body& body,
+              const Parameters& parameters, const Array& x) {
+  if (!options.out && !graph::is_tracing()) return graph::prepared(body, parameters, x);
+  return deliver(function, options, [&] { return body(parameters, x); });
+}
 
 // The shape and the device on which the operands of one element-wise call meet.
 class Domain {

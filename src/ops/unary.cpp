@@ -1,8 +1,6 @@
 // Element-wise functions of one array.
 #include "cisoid/elementwise.hpp"
 #include "core/dtypes.hpp"
-#include "graph/run/prepared.hpp"
-#include "graph/trace/formula.hpp"
 #include "ops/operands.hpp"
 
 namespace cisoid {
@@ -27,9 +25,7 @@ Array unary(Op op, DType dtype, const Array& x, const OutOptions& options) {
   const DType result = op == Op::isnan || op == Op::isinf                  ? bool_
                        : op == Op::abs || op == Op::real || op == Op::imag ? core::real_type(dtype)
                                                                            : dtype;
-  const Unary whole{op, dtype, result};
-  if (!options.out && !graph::is_tracing()) return graph::prepared(applied, whole, x);
-  return ops::deliver(function, options, [&] { return applied(whole, x); });
+  return ops::deliver(function, options, applied, Unary{op, dtype, result}, x);
 }
 
 Array floating(Op op, const Array& x, const OutOptions& options) {
@@ -117,8 +113,7 @@ Array logical_not(const Array& x, const OutOptions& options) {
 
 Array angle(const Array& x, const OutOptions& options) {
   const auto phase = [](const bool& /*none*/, const Array& z) { return arctan2(imag(z), real(z)); };
-  if (!options.out) return graph::prepared(phase, false, x);
-  return ops::deliver("angle", options, [&] { return phase(false, x); });
+  return ops::deliver("angle", options, phase, false, x);
 }
 
 Array square(const Array& x, const OutOptions& options) {

@@ -152,6 +152,7 @@ bool adds_overlaps(DType dtype, int64_t n) {
                             : fits_cache<double>(n, Line::complex, 1);
 }
 
+// Only the routes along and across rows hold two spectra.
 bool joins_transforms(DType dtype, int64_t n) { return is_smooth(n) && adds_overlaps(dtype, n); }
 
 std::optional<double> filter_cost(int64_t length, int64_t width) {

@@ -11,9 +11,6 @@ namespace cisoid::cpu {
 
 using Route = std::unique_ptr<backend::Executable>;
 
-// As in backend::Planning. Only the first two routes take such spectrals.
-bool joins_transforms(DType dtype, int64_t n);
-
 // Short or strided rows, with neighbours along an axis in the lanes.
 template <typename T>
 Route across_rows(const backend::Spectral& spectral, int axis);

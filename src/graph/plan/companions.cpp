@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "backend/planning.hpp"
 #include "backend/rewrite.hpp"
 #include "graph/plan/planner.hpp"
 #include "graph/run/memory.hpp"
@@ -84,7 +83,7 @@ std::vector<NodeId> sources_of(const Graph& graph, const Partition& partition, N
 bool may_be_joined(const Graph& graph, const Node& node) {
   const auto& transform = std::get<kind::Transform>(node.kind);
   return transform.axes.size() == 1 && is_complex(node.dtype) &&
-         planning_of(backend_for(node.device))
+         backend_for(node.device)
              .joins_transforms(node.dtype, graph[node.inputs.front()].shape[axis_of(node)]);
 }
 

@@ -6,7 +6,6 @@
 #include <ranges>
 #include <set>
 
-#include "backend/planning.hpp"
 #include "graph/run/memory.hpp"
 
 namespace cisoid::graph {
@@ -19,9 +18,7 @@ constexpr double function_work = 16;
 constexpr double cost_of_write = 1.5;  // As a multiple of a read's.
 constexpr double most_work = 1e6;      // A stencil's would grow until it overflowed.
 
-const backend::Costs& costs_of(const Node& node) {
-  return planning_of(backend_for(node.device)).costs();
-}
+const backend::Costs& costs_of(const Node& node) { return backend_for(node.device).costs(); }
 
 double bytes_of(const Node& node) {
   return static_cast<double>(node.size()) * itemsize(node.dtype);

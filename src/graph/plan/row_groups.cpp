@@ -13,7 +13,6 @@
 #include <set>
 
 #include "backend/each_program.hpp"
-#include "backend/planning.hpp"
 #include "backend/row_group.hpp"
 #include "graph/plan/draft.hpp"
 #include "graph/run/memory.hpp"
@@ -117,11 +116,11 @@ class Candidate {
     const auto is_shared = [&](const RowGroup::Walk& walk) {
       return walk.bytes.front() != 0 && users_.at(walk.buffer) > 1;
     };
-    return std::ranges::any_of(group_.steps.back().walks, is_shared) && planning().takes(group_);
+    return std::ranges::any_of(group_.steps.back().walks, is_shared) && device().takes(group_);
   }
 
   [[nodiscard]] bool is_worthwhile() const {
-    return shared_bytes_ >= planning().costs().bytes_worth_grouping;
+    return shared_bytes_ >= device().costs().bytes_worth_grouping;
   }
 
   // `all_users` counts the steps of the whole plan that use each buffer.
@@ -133,7 +132,7 @@ class Candidate {
       local.insert(buffer);
       group_.temporaries.push_back({buffer, std::exchange(use.bytes, 0)});
     }
-    Plan::Step step{"row by row: ", drafts_.front()->step.device, planning().prepare_group(group_)};
+    Plan::Step step{"row by row: ", drafts_.front()->step.device, device().prepare_group(group_)};
     const auto is_outside = [&](int buffer) { return !local.contains(buffer); };
     for (const Draft* draft : drafts_) {
       step.title += fmt::format("{}{}", draft == drafts_.front() ? "" : "; ", draft->step.title);
@@ -144,8 +143,8 @@ class Candidate {
   }
 
  private:
-  [[nodiscard]] backend::Planning& planning() const {
-    return planning_of(backend_for(drafts_.front()->step.device));
+  [[nodiscard]] backend::Backend& device() const {
+    return backend_for(drafts_.front()->step.device);
   }
 
   // Cuts the rows once more, into as many as every step allows.

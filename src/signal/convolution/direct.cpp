@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "backend/planning.hpp"
 #include "backend/window_sum.hpp"
 #include "cisoid/elementwise.hpp"
 #include "cisoid/manipulation.hpp"
@@ -43,8 +42,8 @@ bool suits_row_filters(const Array& taps, const Extents& extents, std::int64_t o
   // A term of a sum over windows takes as long as this many additions, with its mask and gather.
   constexpr double term_work = 64;
   const double row_work = term_work * static_cast<double>(outputs) * static_cast<double>(row_taps);
-  const bool pays = outputs >= 4 * fewest_outputs ||
-                    row_work >= planning_of(graph::backend_for(taps.device())).costs().step;
+  const bool pays =
+      outputs >= 4 * fewest_outputs || row_work >= graph::backend_for(taps.device()).costs().step;
   return pays && extents.back().length >= shortest_row && taps.size() / row_taps <= most_passes;
 }
 
@@ -115,8 +114,7 @@ std::optional<Array> convolve_windows(const Array& a, const Array& b, const Exte
                                  down.length,
                                  across.length,
                                  core::element_count(shape)};
-  if (!backend::planning_of(graph::backend_for(a.device())).sums_windows(sizes))
-    return std::nullopt;
+  if (!graph::backend_for(a.device()).sums_windows(sizes)) return std::nullopt;
   return sum(factors(a, extents, false) * factors(b, extents, true), {.axis = {-2, -1}});
 }
 
