@@ -87,7 +87,7 @@ class alignas(64) Region {
     } while (!state_.compare_exchange_weak(state, state - 1 + one_working));
     std::fesetenv(&arithmetic_);
     (*work_)(threads_ - static_cast<int>(state & vacancy_bits));
-    if ((state_ -= one_working) == caller_sleeps) wake(state_, 1);
+    if (state_.fetch_sub(one_working) == caller_sleeps + one_working) wake(state_, 1);
   }
 
   // Waits for those that have joined.
