@@ -66,6 +66,20 @@ TEST_P(Recomputation, AFilterWritesAlongTheAxisThatItReads) {
   EXPECT_LT(error_of_fusing(turned, x), 1e-6);
 }
 
+TEST(RecomputationOnTheCpu, AFilterReadsInterleavedSamplesFlatButNotTransposedOnes) {
+  const Array taps = noise({9}, float32, Device::cpu());
+  const Array turns = noise({4}, float32, Device::cpu());
+  const Array x = noise({1 << 18, 2}, float32, Device::cpu());
+  const auto mixed = [&](const Array& a) {
+    return upfirdn(taps, ravel(reshape(a(ellipsis, 0), {-1, 4}) * turns), 1, 2);
+  };
+  const auto turned = [&](const Array& a) {
+    return upfirdn(taps, ravel(transpose(reshape(a, {512, -1})) * 2), 1, 2);
+  };
+  EXPECT_EQ(kernels_of(mixed, x), 1);
+  EXPECT_EQ(kernels_of(turned, x), 2);
+}
+
 TEST_P(Recomputation, RepeatedResultsAreArraysOfTheirOwn) {
   const auto twice = fuse([](const Array& a) { return std::pair(sum(a * a), sum(a * a)); });
   auto [first, second] = twice(make({1, 2, 3}, float64, device()));

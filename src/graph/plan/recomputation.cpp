@@ -57,6 +57,17 @@ bool is_strided(const core::Layout& layout) {
   return false;
 }
 
+// Whether an earlier axis lies more closely in memory than the last.
+bool is_transposed(const core::Layout& layout) {
+  std::int64_t last = 0;
+  for (std::size_t axis = layout.shape.size(); axis-- > 0;) {
+    const std::int64_t stride = layout.shape[axis] > 1 ? std::abs(layout.strides[axis]) : 0;
+    if (stride != 0 && stride < last) return true;
+    if (last == 0) last = stride;
+  }
+  return false;
+}
+
 // Whether the node is its first input, with one part replaced by its second.
 bool is_overwrite(const Graph& graph, const Node& node) {
   const auto* assemble = node.as<kind::Assemble>();
@@ -74,6 +85,7 @@ void Recomputation::Expense::operator+=(const Expense& other) {
   bytes = std::min(bytes + other.bytes, most_work);
   needs_coordinates |= other.needs_coordinates;
   is_strided |= other.is_strided;
+  is_transposed |= other.is_transposed;
 }
 
 Recomputation::Recomputation(const Graph& graph, Partition& partition)
@@ -100,6 +112,7 @@ Recomputation::Expense Recomputation::expense_of_operand(NodeId id) const {
     load.bytes *= std::min(1.0, static_cast<double>(high - low + 1) / node.size());
     load.needs_coordinates = !core::is_contiguous(layout);
     load.is_strided = is_strided(layout);
+    load.is_transposed = is_transposed(layout);
     if (load.is_strided) load.work = costs_of(node).strided_load - 1;
   }
   return load;
@@ -123,7 +136,8 @@ Recomputation::Expense Recomputation::measure(NodeId id) const {
     const auto* view = root.as<kind::View>();
     expense += {.nodes = view != nullptr ? 0 : 1,
                 .work = view != nullptr ? 0.0 : 1.0,
-                .needs_coordinates = view == nullptr || !core::is_contiguous(view->layout)};
+                .needs_coordinates = view == nullptr || !core::is_contiguous(view->layout),
+                .is_transposed = view != nullptr && is_transposed(view->layout)};
     if (root.is<kind::Gather>()) {
       expense += expense_of_operand(root.inputs[1]);
       ++expense.checks;
@@ -165,7 +179,7 @@ double Recomputation::work_of(NodeId id, const Expense& expense, const Reading& 
   const backend::Costs& costs = costs_of(graph_[id]);
   const Shape& shape = graph_[id].shape;
   const bool follows_period = reading.is_filtered && long_axes(shape) > 1 && shape.back() > 1 &&
-                              shape.back() <= costs.longest_filter_period && !expense.is_strided;
+                              shape.back() <= costs.longest_filter_period && !expense.is_transposed;
   const int divisions = reading.is_flat && expense.needs_coordinates
                             ? long_axes(shape) - (follows_period ? 2 : 1)
                             : 0;

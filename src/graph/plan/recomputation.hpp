@@ -37,6 +37,7 @@ class Recomputation {
     bool needs_coordinates = false;  // Whether a row-major position will not do.
 
     bool is_strided = false;
+    bool is_transposed = false;
 
     void operator+=(const Expense& other);
   };
