@@ -117,17 +117,19 @@ def _(lib: Library, x: Any) -> Any:
     return lib.signal.savgol_filter(lib.signal.detrend(x), 21, 2)
 
 
+BAND_PASS = scipy.signal.butter(2, [0.05, 0.4], "band", output="sos").astype("float32")
+LOW_PASS = scipy.signal.butter(8, 0.2, output="sos").astype("float32")
+
+
 @job("Band-pass, less the channels' median", (200_000, 256), "int16")
 def _(lib: Library, x: Any) -> Any:
-    sos = lib.coefficients(scipy.signal.butter(2, [0.05, 0.4], "band", output="sos").astype("f4"))
-    y = lib.signal.sosfiltfilt(sos, x.astype("float32"), axis=0)
+    y = lib.signal.sosfiltfilt(lib.coefficients(BAND_PASS), x.astype("float32"), axis=0)
     return y - lib.xp.median(y, axis=1, keepdims=True)
 
 
 @job("Low-pass of order 8", (64 * MILLION,), "float32")
 def _(lib: Library, x: Any) -> Any:
-    sos = scipy.signal.butter(8, 0.2, output="sos").astype("f4")
-    return lib.signal.sosfilt(lib.coefficients(sos), x)
+    return lib.signal.sosfilt(lib.coefficients(LOW_PASS), x)
 
 
 @job("Median filter, 5 × 5", (4096, 4096), "float32")

@@ -3,10 +3,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
 #include "core/layout.hpp"
+#include "cuda/kernels/divisor.hpp"
+#include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
 
@@ -129,7 +132,10 @@ class KernelWriter::ProgramWriter {
     std::string stride;
     for (std::size_t axis = 0; axis < index.strides.size(); ++axis) {
       const std::int64_t step = index.strides[axis];
-      stride = std::abs(step) <= 1 ? std::to_string(step) : writer_.unnamed_index(step);
+      // Along the lanes, 2 is the step of interleaved parts. Known steps take no arithmetic.
+      const int greatest_known = axis + 1 == index.strides.size() ? 2 : 1;
+      stride =
+          std::abs(step) <= greatest_known ? std::to_string(step) : writer_.unnamed_index(step);
       sum += term(stride, fmt::format("p[{}]", axis));
     }
     const Line result{fmt::format("i{}", lines_.size()), term(stride, "d")};
@@ -332,11 +338,13 @@ std::string KernelWriter::unnamed_index(std::int64_t value) {
 }
 
 std::string KernelWriter::unnamed_divisor(std::int64_t value) {
+  const auto divisor = static_cast<unsigned>(value);
+  // Lanes lie whole warps apart, so the compiler can find that they share such a remainder.
+  if (warp_size % divisor == 0) return fmt::format("PowerOfTwo<{}>()", std::countr_zero(divisor));
   const std::string name = fmt::format("divisor{}", arguments_.words.size());
-  const std::int64_t shift = 31 + std::bit_width(static_cast<std::uint64_t>(value - 1));
-  const Word first = structure(name, "Divisor", 16);
-  arguments_.words[first] = value | shift << 32;
-  arguments_.words[first + 1] = core::ceil_div(std::int64_t{1} << shift, value);
+  const Word first = structure(name, "Divisor", sizeof(kernels::Divisor));
+  std::ranges::copy(std::bit_cast<std::array<std::int64_t, 2>>(kernels::Divisor::of(divisor)),
+                    arguments_.words.begin() + first);
   return name;
 }
 

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "kernels/reference.hpp"
 
 namespace cisoid::test {
@@ -9,7 +11,8 @@ CISOID_DEVICE_SUITE(ClusterKernel);
 template <typename Function, typename... Arrays>
 void expect_cluster(const Function& function, const Array& x, const Arrays&... others) {
   EXPECT_TRUE(matches_reference(function, x, others...));
-  if (device_info(x.device()).description.ends_with("(sm_90)")) {
+  if (device_info(x.device()).description.ends_with("(sm_90)") &&
+      std::getenv("CISOID_SHARED_KIB") == nullptr) {
     EXPECT_THAT(explain(fuse(function), x, others...), testing::HasSubstr("a cluster of"));
   }
 }

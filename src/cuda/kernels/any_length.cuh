@@ -159,7 +159,7 @@ class AnyLengthBlock {
 
   template <int Radix>
   CISOID_INLINE void run_stage(const AnyLengthPass::Stage& stage) const {
-    const SmallDivisor done = stage.done;
+    const Divisor done = stage.done;
     constexpr int count = (AnyLengthPass::most_points / Radix - 1) / Params::threads + 1;
     const unsigned butterflies = points_ / Radix;
     Lanes<Point, Radix> x[count];

@@ -1,29 +1,9 @@
 // What the host tells one launch of any_length.cuh.
 #pragma once
 
-#include "math/numbers.hpp"
+#include "cuda/kernels/divisor.hpp"
 
 namespace cisoid::kernels {
-
-// Divides numbers under 2^26 with one multiplication.
-struct SmallDivisor {
-  unsigned value;
-  unsigned multiplier;
-  unsigned shift;
-
-  static constexpr SmallDivisor of(unsigned value) {
-    unsigned shift = 26;
-    while ((1U << (shift - 26)) < value) ++shift;
-    return {value, static_cast<unsigned>((math::UInt64{1} << shift) / value + 1), shift};
-  }
-
-  // Divides a count in place, and returns the remainder.
-  constexpr unsigned take_remainder(unsigned& count) const {
-    const unsigned whole = count;
-    count = static_cast<unsigned>(math::UInt64{whole} * multiplier >> shift);
-    return whole - count * value;
-  }
-};
 
 // Each row is cut into lines, and a pass transforms every line.
 struct alignas(16) AnyLengthPass {
@@ -40,16 +20,16 @@ struct alignas(16) AnyLengthPass {
   };
 
   struct Stage {
+    Divisor done;  // lines_per_block times the earlier radices.
     unsigned radix;
-    SmallDivisor done;            // lines_per_block times the earlier radices.
     double half_turns_per_point;  // Of its first twiddle, within those.
   };
 
-  SmallDivisor length;  // Of a line.
-  SmallDivisor lines_per_block;
-  unsigned lines;  // Of all the rows.
+  Divisor length;  // Of a line.
+  Divisor lines_per_block;
   // Lines are numbered row by row, or if rows_are_inner across the rows. This is the inner count.
-  SmallDivisor inner;
+  Divisor inner;
+  unsigned lines;  // Of all the rows.
   bool rows_are_inner;
   // Transforms, multiplies by the filter's spectrum, conjugates and transforms again.
   bool filters;

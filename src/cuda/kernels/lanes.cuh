@@ -4,6 +4,7 @@
 // All the lanes' loads are issued before any is used, which is what hides the latency of memory.
 #pragma once
 
+#include "cuda/kernels/divisor.hpp"
 #include "cuda/kernels/intrinsics.cuh"
 #include "math/functions.hpp"
 
@@ -68,21 +69,6 @@ CISOID_INLINE Index take_remainder(Index& count, Index divisor) {
                              static_cast<Unsigned<Index>>(divisor));
   return whole - count * divisor;
 }
-
-// Divides by a positive number with a product and a shift, where a division takes some twenty
-// steps.
-struct alignas(16) Divisor {
-  int value;
-  int shift;            // 31 + ceil(log2(value))
-  unsigned reciprocal;  // ceil(2^shift / value)
-
-  CISOID_INLINE int floor_divide(int n) const {
-    const int sign = n >> 31;
-    return sign ^ static_cast<int>(
-                      static_cast<UInt64>(static_cast<unsigned>(n ^ sign)) * reciprocal >> shift);
-  }
-  CISOID_INLINE int remainder(int n) const { return n - floor_divide(n) * value; }
-};
 
 // The bytes of a T, in the widest words that an alignment allows. The compiler moves them in as few
 // instructions as it can: 16 bytes at a time at best.

@@ -10,6 +10,7 @@
 #include "cuda/kernels/half_length.cuh"
 #include "cuda/kernels/overlap_add.cuh"
 #include "cuda/kernels/row_reductions.cuh"
+#include "cuda/kernels/twiddles.cuh"
 
 namespace cisoid::kernels {
 
@@ -36,29 +37,17 @@ struct Layouts {
 };
 
 // The twiddles between the columns and the rows of a long transform: point k of column c is
-// multiplied by exp(i pi c k half_turns_per_step). A table would be as large as the data.
+// multiplied by exp(i pi c k half_turns_per_step).
 template <typename Params, typename F>
 CISOID_INLINE void twiddle_column(const Params& params, const RowShare<Params>& share, F& x) {
   using Real = typename Params::Real;
-  using Point = Complex<Real>;
   const double half_turns = params.half_turns_per_step * share.point[Params::column_axis];
   const auto root = [&](unsigned k) { return unit_phasor(static_cast<Real>(half_turns * k)); };
-  Point w[twiddle_rows(F::radix)];
-  CISOID_UNROLL
-  for (int row = 0; row < twiddle_rows(F::radix); ++row) {
-    const int first = row < 3 ? 0 : 3;
-    w[row] = row == first ? root(twiddle_power(row) * F::in_row) : w[row - 1] * w[first];
-  }
+  const LineTwiddles<Complex<Real>, F::radix, F::in_row> twiddles(root);
   CISOID_UNROLL
   for (int b = 0; b < F::count; ++b) {
-    Lanes<Point, F::radix>& points = x.butterflies[b];
-    Point lead[4] = {root(F::number(share.thread, b))};
-    CISOID_UNROLL
-    for (int r = 0; r < F::radix; ++r) {
-      if (r > 0 && r < 4) lead[r] = lead[0] * w[r - 1];
-      const Point factor = r < 4 ? lead[r] : lead[r % 4] * w[2 + r / 4];
-      points[r] = twiddled < Params::inverse != 0 > (points[r], factor);
-    }
+    twiddles.template multiply<Params::inverse != 0>(x.butterflies[b].lane,
+                                                     root(F::number(share.thread, b)));
   }
 }
 

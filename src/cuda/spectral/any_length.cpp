@@ -20,7 +20,7 @@ namespace {
 using backend::Program;
 using backend::Spectral;
 using core::ceil_div;
-using kernels::SmallDivisor;
+using kernels::Divisor;
 using Pass = kernels::AnyLengthPass;
 using Side = Pass::Side;
 
@@ -103,10 +103,10 @@ class Schedule {
          std::max(fewest, ceil_div(lines, std::int64_t{2} * gpu_.multiprocessors))}));
     if (per_block > 4 && per_block < lines) per_block -= per_block % 4;
 
-    Pass pass{.length = SmallDivisor::of(length),
-              .lines_per_block = SmallDivisor::of(per_block),
+    Pass pass{.length = Divisor::of(length),
+              .lines_per_block = Divisor::of(per_block),
+              .inner = Divisor::of(loads_across_ ? rows_ : row_points / length),
               .lines = lines,
-              .inner = SmallDivisor::of(loads_across_ ? rows_ : row_points / length),
               .rows_are_inner = loads_across_,
               .filters = filters,
               .source = source,
@@ -125,7 +125,7 @@ class Schedule {
     }
     unsigned done = per_block;
     for (const unsigned radix : factors | std::views::reverse) {
-      pass.stages[pass.stage_count++] = {radix, SmallDivisor::of(done), -2.0 / (done * radix)};
+      pass.stages[pass.stage_count++] = {Divisor::of(done), radix, -2.0 / (done * radix)};
       done *= radix;
     }
     return pass;
