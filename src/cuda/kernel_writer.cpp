@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "core/layout.hpp"
 #include "cuda/kernels/divisor.hpp"
@@ -369,15 +370,18 @@ void KernelWriter::method(std::string_view signature, std::span<const std::strin
 }
 
 void KernelWriter::locator(std::string_view name, std::span<const std::int64_t> lengths,
-                           int first_axis) {
+                           int first_axis, std::optional<int> fastest_axis) {
   methods_ += fmt::format(
       "\n  template <typename Point>\n  CISOID_INLINE void {}(Index flat, Point& p) const {{\n",
       name);
-  for (std::size_t axis = lengths.size() - 1; axis > 0; --axis) {
-    methods_ += fmt::format("    p[{}] = take_remainder(flat, {});\n", first_axis + axis,
-                            unnamed_index(lengths[axis]));
+  std::vector<int> axes(lengths.size());  // From the slowest.
+  std::iota(axes.begin(), axes.end(), first_axis);
+  std::ranges::stable_partition(axes, [&](int axis) { return axis != fastest_axis; });
+  for (std::size_t k = axes.size() - 1; k > 0; --k) {
+    methods_ += fmt::format("    p[{}] = take_remainder(flat, {});\n", axes[k],
+                            unnamed_index(lengths[axes[k] - first_axis]));
   }
-  methods_ += fmt::format("    p[{}] = flat;\n  }}\n", first_axis);
+  methods_ += fmt::format("    p[{}] = flat;\n  }}\n", axes[0]);
 }
 
 void KernelWriter::program(std::string_view name, const Program& program, int inputs, int run) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,7 +51,9 @@ class KernelWriter {
   void method(std::string_view signature, std::span<const std::string> statements);
 
   // A method (flat, point) that sets point[first_axis...] from a row-major count over some lengths.
-  void locator(std::string_view name, std::span<const std::int64_t> lengths, int first_axis = 0);
+  // One of the point's axes may count fastest, in place of the last.
+  void locator(std::string_view name, std::span<const std::int64_t> lengths, int first_axis = 0,
+               std::optional<int> fastest_axis = std::nullopt);
 
   // A method (spread, point, mask, inputs...) that runs a program on a thread's lanes and returns
   // its result. With a run above 1, every first lane lies at a multiple of it.

@@ -73,6 +73,10 @@ Prepared prepare(Memory& memory, const backend::Reduce& reduce) {
   write_reducer(writer, reduce);
   writer.constant("kept_rank", kept_rank);
   write_tiling(writer, tiling, load, kept_rank);
+  // In short rows most warps reach a row's end.
+  const std::int64_t length = load.shape.back();
+  const bool has_short_rows = outputs > 1 && tiling.tiles_per_row <= 4;
+  writer.constant("has_whole_runs", has_short_rows && length % tiling.run == 0 ? 1 : 0);
   writer.index("tiles_per_row", tiling.tiles_per_row);
   writer.index("outputs", outputs);
   writer.index("interleaved", interleaved ? 1 : 0);

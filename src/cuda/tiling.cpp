@@ -55,11 +55,12 @@ Tiling choose_tiling(const Program& program, int first_axis, int widest, int byt
       std::bit_floor(static_cast<unsigned>(std::clamp(256 / weight_of(program), 1, 16))));
   Tiling tiling;
   tiling.lanes = std::clamp(bytes_in_flight / element_bytes, 1, most_lanes);
+  const std::int64_t length = program.shape.back();
+  const std::int64_t rows = core::element_count(program.shape) / length;
+  if (rows > 1) tiling.lanes = power_of_two_up_to(length, tiling.lanes);
   tiling.run = vectors ? std::min(run, tiling.lanes) : 1;
 
   // Few widths, so that few kernels serve all lengths.
-  const std::int64_t length = program.shape.back();
-  const std::int64_t rows = core::element_count(program.shape) / length;
   for (const int width : {4, 32, block_threads}) {
     if (width <= widest && (rows == 1 || width * tiling.lanes < 2 * length)) tiling.width = width;
   }
@@ -78,7 +79,7 @@ void write_tiling(KernelWriter& writer, const Tiling& tiling, const Program& pro
   writer.index("length", program.shape.back());
   Shape tiles(program.shape.begin() + first_axis, program.shape.end());
   tiles.back() = tiling.tiles_per_row;
-  writer.locator("locate_tile", tiles, first_axis);
+  writer.locator("locate_tile", tiles, first_axis, tiling.fastest_axis);
 }
 
 void write_rows(KernelWriter& writer, const Program& load, const Program& store, int load_run,
@@ -98,7 +99,8 @@ int choose_team_size(const Gpu& gpu, std::int64_t teams, std::int64_t useful, bo
 }
 
 std::int64_t choose_splits(const Gpu& gpu, std::int64_t blocks, std::int64_t steps) {
-  constexpr int blocks_per_multiprocessor = 32;
+  // On an H200, the product of 2^27 complex64 takes 0.261 ms at 8, 0.250 at 16 and 0.255 at 32.
+  constexpr int blocks_per_multiprocessor = 16;
   constexpr int least_steps = 8;  // Less is not worth a second launch.
   return std::max<std::int64_t>(
       1, std::min(blocks_per_multiprocessor * gpu.multiprocessors / blocks, steps / least_steps));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "backend/program.hpp"
@@ -22,6 +23,7 @@ struct Tiling {
   int width = 1;
   std::int64_t tiles_per_row = 0;
   std::int64_t tiles = 0;
+  std::optional<int> fastest_axis;  // Along which neighbouring tiles lie, if it is not the last.
 
   [[nodiscard]] int points() const { return width * lanes; }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
@@ -38,11 +39,13 @@ Array at(const Array& table, const Array& positions) { return ops::select(table,
 // it, or 0 if none does. Every value takes the same steps.
 Array bisect(const Array& table, std::int64_t n, std::int64_t count,
              const std::function<Array(const Array&)>& precedes) {
+  const DType kept = std::in_range<std::int32_t>(n) ? int32 : int64;
   Array found = graph::constant(0, int64, {count}, table.device());
   for (int step = 1; n > 1; n -= n / 2, ++step) {
     const Array probe = found + n / 2;
     found = where(precedes(at(table, probe)), probe, found);
-    if (step % steps_per_pass == 0) found = graph::stored(found);
+    if (step % steps_per_pass == 0)
+      found = ops::as_type(graph::stored(ops::as_type(found, kept)), int64);
   }
   return found;
 }

@@ -37,6 +37,12 @@ TEST_P(MapKernel, FollowsPadsGathersAndReshapes) {
   EXPECT_TRUE(matches_reference(shuffled, noise({33, 50}, float32, device())));
 }
 
+TEST_P(MapKernel, Transposes) {
+  const auto turned = [](const Array& x) { return copy(flip(moveaxis(x, -1, 0), 0)); };
+  for (const Shape& shape : {Shape{76, 67}, Shape{3, 35, 9}})
+    EXPECT_TRUE(matches_reference(turned, noise(shape, float32, device())));
+}
+
 TEST_P(MapKernel, PadsAColumnThatIsBroadcast) {
   const auto shifted = [](const Array& x) {
     return x - pad(x(Slice{2, -1}, Slice{0, 1}), {{1, 2}, {0, 0}});

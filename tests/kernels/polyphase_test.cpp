@@ -53,6 +53,16 @@ TEST_P(PolyphaseKernel, FiltersShortRowsDirectly) {
   EXPECT_TRUE(matches_reference(resampled(3, 2), noise({41, 50}, float32, device())));
 }
 
+TEST_P(PolyphaseKernel, TakesManyShortRowsInSmallBlocks) {
+  const Array h = noise({41}, float32, device());
+  const Array x = noise({257, 130}, float32, device(), 2);
+  EXPECT_TRUE(matches_reference(filtered(1, 1), h, x));
+  EXPECT_TRUE(matches_reference(resampled(2, 3), noise({256, 700}, complex64, device())));
+  if (!device().is_cpu()) {
+    EXPECT_THAT(explain(fuse(filtered(1, 1)), h, x), testing::HasSubstr("; 32 threads a block"));
+  }
+}
+
 TEST_P(PolyphaseKernel, FiltersLongTapsDirectly) {
   EXPECT_TRUE(matches_reference(resampled(1, 300), noise({2, 9001}, complex64, device())));
 }

@@ -10,7 +10,7 @@ CISOID_DEVICE_SUITE(ReduceKernel);
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): that would fail the tests.
 const std::vector<std::pair<Shape, std::vector<int>>> geometries = {
     {{100}, {0}},     {{70001}, {0}},   {{5, 3000}, {1}},      {{2500, 6}, {1}},
-    {{9000, 2}, {0}}, {{40, 301}, {0}}, {{30, 7, 50}, {0, 2}},
+    {{9000, 2}, {0}}, {{40, 301}, {0}}, {{30, 7, 50}, {0, 2}}, {{9, 500}, {1}},
 };
 
 TEST_P(ReduceKernel, SumsInEachGeometry) {

@@ -23,7 +23,13 @@ CISOID_INLINE T sum_in_pairs(const Lanes<T, L::count>& values, Mask mask, auto a
   return sums[0];
 }
 
-// `position` is the first lane's. Squares cannot cancel, so their roundings need no making up.
+template <typename Reducer>
+inline constexpr bool is_extreme = false;
+template <typename T, bool Greatest>
+inline constexpr bool is_extreme<math::Extreme<T, Greatest>> = true;
+
+// The first lane must be in the mask, and `position` is its.
+// Squares cannot cancel, so their roundings need no making up.
 template <typename L, bool AreSquares, typename Reducer, typename T, typename Mask>
 CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& values, Mask mask,
                               Int64 position) {
@@ -44,7 +50,12 @@ CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& va
       return;
     }
   }
-  if constexpr (is_long_sum && AreSquares && !is_single) {
+  if constexpr (is_extreme<Reducer>) {
+    // Among the lanes the compiler knows the positions' order, and need not compare them.
+    Reducer best = {values[0], 0};
+    CISOID_EACH_LANE(if (l > 0 && mask(d)) best.push(values[l], d));
+    accumulator.push(best.value, position + best.position);
+  } else if constexpr (is_long_sum && AreSquares && !is_single) {
     accumulator.push(sum_in_pairs<L>(values, mask, [](T& a, T b) { a = a + b; }), position);
   } else {
     CISOID_EACH_LANE(if (mask(d)) accumulator.push(values[l], position + d);

@@ -166,6 +166,42 @@ CISOID_INLINE void store_runs(T* first, L /*spread*/, Mask mask, const Lanes<T, 
   }
 }
 
+// The mask of lanes in a row whose length is a multiple of their runs, which so stay vectors.
+struct RunsWithin {
+  int end;
+
+  CISOID_INLINE bool operator()(int distance) const { return distance < end; }
+};
+
+template <int Direction, typename T, typename L>
+CISOID_INLINE Lanes<T, L::count> load_runs(const T* first, L /*spread*/, RunsWithin mask) {
+  Lanes<T, L::count> values;
+  CISOID_UNROLL
+  for (int start = 0; start < L::count; start += L::run) {
+    const int distance = L::distance(start);
+    Lanes<T, L::run> run = {};
+    if (mask(distance))
+      run = load_runs<Direction>(first + Direction * distance, Spread<L::run, L::run, 0>(),
+                                 AllLanes());
+    CISOID_UNROLL
+    for (int k = 0; k < L::run; ++k) values[start + k] = run[k];
+  }
+  return values;
+}
+
+template <typename T, typename L>
+CISOID_INLINE void store_runs(T* first, L /*spread*/, RunsWithin mask,
+                              const Lanes<T, L::count>& values) {
+  CISOID_UNROLL
+  for (int start = 0; start < L::count; start += L::run) {
+    const int distance = L::distance(start);
+    Lanes<T, L::run> run;
+    CISOID_UNROLL
+    for (int k = 0; k < L::run; ++k) run[k] = values[start + k];
+    if (mask(distance)) store_runs(first + distance, Spread<L::run, L::run, 0>(), AllLanes(), run);
+  }
+}
+
 }  // namespace cisoid::kernels
 
 // A statement for each lane `l` of the spread L, at distance `d`.

@@ -1,7 +1,8 @@
 // Runs a program at every point.
 //
 // A tile is width * lanes neighbouring points on the last axis, and `width` neighbouring threads
-// take one. Short rows get narrow tiles, so that a block spans many rows.
+// take one. Short rows get narrow tiles, so that a block spans many rows. So do transpositions,
+// whose neighbouring tiles lie in neighbouring rows.
 #pragma once
 
 #include "cuda/kernels/lanes.cuh"

@@ -44,7 +44,9 @@ CISOID_INLINE void reduce(const Params& params) {
         push_lanes<L, Params::sums_squares>(accumulator, params.load(L(), point, mask), mask,
                                             position);
       };
-      if (remaining > L::distance(L::count - 1)) {
+      if constexpr (Params::has_whole_runs) {
+        if (remaining > 0) push(RunsWithin{static_cast<int>(remaining)});
+      } else if (remaining > L::distance(L::count - 1)) {
         push(AllLanes());
       } else if (remaining > 0) {
         push(LanesWithin<Index>{0, remaining});
