@@ -9,8 +9,6 @@
 namespace cisoid::cuda {
 namespace {
 
-constexpr int sector_bytes = 32;  // The least that a load takes from the cache.
-
 // An axis along which an operand is dense that has a sector for each point of the last axis.
 std::optional<int> transposed_axis(const backend::Program& program) {
   for (const backend::Instruction& load : program.code) {

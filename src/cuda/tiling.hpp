@@ -13,6 +13,7 @@ namespace cisoid::cuda {
 inline constexpr int warp_size = 32;
 inline constexpr int registers_per_multiprocessor = 65536;
 inline constexpr int block_threads = 256;
+inline constexpr int sector_bytes = 32;  // The least that a load takes from the cache.
 // The largest accumulator of math/reducers.hpp.
 inline constexpr std::int64_t accumulator_bytes = 32;
 

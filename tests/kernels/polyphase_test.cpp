@@ -63,6 +63,20 @@ TEST_P(PolyphaseKernel, TakesManyShortRowsInSmallBlocks) {
   }
 }
 
+TEST_P(PolyphaseKernel, GoesDownColumns) {
+  const Array frames = noise({2, 333, 9}, complex64, device());
+  EXPECT_TRUE(matches_reference(resampled(3, 2, 1), frames));
+  if (!device().is_cpu()) {
+    EXPECT_THAT(explain(fuse(resampled(3, 2, 1)), frames), testing::HasSubstr("of a column"));
+  }
+
+  const Array x = ones({200, 37}, {float32, device()});
+  x(100, 5).assign(std::numeric_limits<float>::quiet_NaN());
+  const Array y = upfirdn(ones({31}, {float32, device()}), x, 1, 1, {.axis = 0});
+  EXPECT_EQ(sum(isnan(y(Slice{100, 131}, 5))).item<int>(), 31);
+  EXPECT_EQ(sum(y == 31).item<int>(), 37 * (200 - 30) - 31);
+}
+
 TEST_P(PolyphaseKernel, FiltersLongTapsDirectly) {
   EXPECT_TRUE(matches_reference(resampled(1, 300), noise({2, 9001}, complex64, device())));
 }

@@ -1,16 +1,13 @@
-// Upsample, filter and downsample, for ratios of small numbers.
+// The filter of phase_bank.cuh along rows.
 //
-// A period is `outputs_in_period` outputs and `phases` samples. The samples are split by their
-// place in a period, which leaves one short convolution for each phase and output, and
-// every thread uses the same taps. A thread takes `depth` neighbouring periods, so each sample and
-// each tap that it reads serves that many sums. Where a period has many samples, `slices` groups of
-// warps share out the phases, and their sums are added on the way out.
+// A block owns a stretch of one row. Where a period has many samples, `slices` groups of warps
+// share out the phases, and their sums are added on the way out.
 //
-// Shared memory holds the taps, and then a line of samples for each phase. `depth` is odd, so a
-// warp reading along a line meets no bank twice. The sums later take the samples' place.
+// After the taps, shared memory holds a line of samples for each phase. The sums later take the
+// samples' place.
 #pragma once
 
-#include "cuda/kernels/lanes.cuh"
+#include "cuda/kernels/phase_bank.cuh"
 #include "cuda/kernels/polyphase_mend.cuh"
 
 namespace cisoid::kernels {
@@ -22,7 +19,8 @@ class SmallPolyphase {
   using T = typename Params::Sample;
   using Tap = typename Params::Tap;
   using Point = Lanes<Index, Params::rank>;
-  using Sums = Lanes<T, Params::depth * Params::outputs_in_period>;
+  using Bank = PhaseBank<Params>;
+  using Sums = typename Bank::Sums;
 
   static constexpr int slice_threads = Params::threads / Params::slices;
   static constexpr int periods = slice_threads * Params::depth;
@@ -43,7 +41,7 @@ class SmallPolyphase {
       values = params_.load(L(), point, mask);
       CISOID_EACH_LANE(if (!mask(d)) values[l] = T{});
     }
-    stage_taps();
+    Bank::stage(params_);
     CISOID_EACH_LANE(const unsigned at = thread_ + d;
                      if (at < count)
                          lines()[at % Params::phases * Params::pitch + at / Params::phases] =
@@ -57,15 +55,7 @@ class SmallPolyphase {
       for (int chunk = 0; chunk < Params::chunks; ++chunk) {
         const T* line = lines() + phase * Params::pitch + thread_ % slice_threads * Params::depth +
                         chunk * Params::chunk;
-        const auto taps = read<16>(shared_memory<Chunk>() + phase * Params::chunks + chunk);
-        CISOID_UNROLL
-        for (int k = 0; k < Params::chunk; ++k) {
-          CISOID_UNROLL
-          for (int s = 0; s < Params::depth * Params::outputs_in_period; ++s) {
-            const Tap tap = taps[k * Params::outputs_in_period + s % Params::outputs_in_period];
-            sums[s] = sums[s] + line[k + s / Params::outputs_in_period] * tap;
-          }
-        }
+        Bank::add_terms(sums, phase, chunk, line);
       }
     }
     return sums;
@@ -73,7 +63,7 @@ class SmallPolyphase {
 
   // Through shared memory, so that neighbouring threads store neighbouring outputs.
   CISOID_INLINE void store(Point point, Index first_period, const Sums& sums) const {
-    constexpr int each = Params::depth * Params::outputs_in_period;
+    constexpr int each = Bank::sum_count;
     constexpr int pitch = each | 1;
     constexpr int count = slice_threads * each;
     CISOID_UNROLL
@@ -103,23 +93,8 @@ class SmallPolyphase {
   }
 
  private:
-  using Chunk = Lanes<Tap, Params::chunk_entries>;
-  static constexpr int entries = Params::phases * Params::chunks * Params::chunk_entries;
-
-  static CISOID_INLINE T* lines() { return reinterpret_cast<T*>(shared_memory<Tap>() + entries); }
-
-  CISOID_INLINE void stage_taps() const {
-    for (unsigned entry = thread_; entry < entries; entry += Params::threads) {
-      const unsigned within = entry % Params::chunk_entries;
-      const unsigned chunk = entry / Params::chunk_entries;
-      const unsigned k =
-          chunk % Params::chunks * Params::chunk + within / Params::outputs_in_period;
-      const Index sample = k * Params::phases + chunk / Params::chunks;
-      const Index tap = params_.first_tap +
-                        static_cast<Index>(within % Params::outputs_in_period) * params_.down -
-                        sample * params_.up;
-      shared_memory<Tap>()[entry] = inside(tap, params_.tap_count) ? params_.taps[tap] : Tap{};
-    }
+  static CISOID_INLINE T* lines() {
+    return reinterpret_cast<T*>(shared_memory<Tap>() + Bank::entries);
   }
 
   const Params& params_;

@@ -29,6 +29,7 @@ std::int64_t start_sample(const Polyphase& filter) {
 }
 
 Prepared prepare(Memory& memory, const Polyphase& filter) {
+  if (Prepared columns = prepare_columns(memory, filter)) return columns;
   if (Prepared small = prepare_small(memory, filter)) return small;
   if (Prepared tiled = prepare_tiled(memory, filter)) return tiled;
   return prepare_direct(memory, filter);

@@ -7,6 +7,7 @@
 
 namespace cisoid::cuda {
 
+Prepared prepare_columns(Memory& memory, const backend::Polyphase& filter);
 Prepared prepare_small(Memory& memory, const backend::Polyphase& filter);
 Prepared prepare_tiled(Memory& memory, const backend::Polyphase& filter);
 Prepared prepare_direct(Memory& memory, const backend::Polyphase& filter);
