@@ -14,7 +14,8 @@ struct WindowSum {
   std::int64_t window_columns;
   std::int64_t rows;  // Of one matrix of outputs.
   std::int64_t columns;
-  std::int64_t outputs;  // In all.
+  std::int64_t outputs;        // In all.
+  bool may_transform = false;  // Whether transforms would do in its place.
 };
 
 }  // namespace cisoid::backend

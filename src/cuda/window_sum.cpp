@@ -7,6 +7,7 @@
 #include "backend/matmul.hpp"
 #include "backend/rewrite.hpp"
 #include "core/layout.hpp"
+#include "cuda/kernels/long_sums.hpp"
 #include "cuda/tiling.hpp"
 
 namespace cisoid::cuda {
@@ -92,7 +93,7 @@ Prepared prepare_tiles(Memory& memory, const backend::WindowSum& sum, const Prog
 
   // A strip's sums and samples, the rest of a window's samples, and its weights.
   const std::int64_t registers =
-      2 * strip_bytes / 4 +
+      (kernels::is_long_sum(sum.window_rows * sum.window_columns) ? 3 : 2) * strip_bytes / 4 +
       sum.window_columns * (itemsize(sum.samples) + itemsize(sum.weights)) / 8 + 16;
   const auto resident = static_cast<int>(std::clamp<std::int64_t>(256 / registers, 1, 4));
   const BlockShape block{warps * warp_size, sum.window_rows * weight_row_bytes + tile_bytes,
@@ -117,10 +118,11 @@ bool suits_window_sum(const backend::WindowSum& sum) {
     return static_cast<double>(core::ceil_div(length, tile) * tile) / static_cast<double>(length);
   };
   const double waste = covered(sum.rows, warp_size) * covered(sum.columns, warps * strip_of(sum));
+  const bool beats_transforms =
+      products <= most_products &&
+      waste * static_cast<double>(products) <= 1.2 * static_cast<double>(most_products);
   return is_inexact(sum.samples) && std::max(sum.window_rows, sum.window_columns) <= longest_side &&
-         sum.outputs >= fewest_outputs && waste <= 2.5 &&
-         waste * static_cast<double>(products) <= 1.2 * static_cast<double>(most_products) &&
-         products <= most_products;
+         sum.outputs >= fewest_outputs && waste <= 2.5 && (beats_transforms || !sum.may_transform);
 }
 
 Prepared prepare_window_sum(Memory& memory, const backend::Reduce& reduce) {

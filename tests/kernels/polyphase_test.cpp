@@ -77,6 +77,20 @@ TEST_P(PolyphaseKernel, GoesDownColumns) {
   EXPECT_EQ(sum(y == 31).item<int>(), 37 * (200 - 30) - 31);
 }
 
+TEST_P(PolyphaseKernel, AveragesAConstantWithoutDrift) {
+  const auto average = [&](const Shape& shape, const Shape& window) {
+    const Array box = ones(window, {float32, device()});
+    const Array y = convolve(full(shape, 0.7, {float32, device()}), box / box.size(),
+                             {.mode = "valid", .method = "direct"});
+    return max(abs(y - 0.7)).item<double>() / 0.7;
+  };
+  // On a GPU: along a row, in tiles, down columns, and in a sliding window.
+  EXPECT_LT(average({9000}, {2000}), epsilon(float32));
+  EXPECT_LT(average({2, 1900}, {1, 470}), epsilon(float32));
+  EXPECT_LT(average({2100, 16}, {2000, 1}), epsilon(float32));
+  EXPECT_LT(average({213, 394}, {24, 17}), epsilon(float32));
+}
+
 TEST_P(PolyphaseKernel, FiltersLongTapsDirectly) {
   EXPECT_TRUE(matches_reference(resampled(1, 300), noise({2, 9001}, complex64, device())));
 }

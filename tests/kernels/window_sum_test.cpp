@@ -33,6 +33,15 @@ TEST_P(WindowSum, FiltersABatchAndGoesOnInItsStores) {
   expect_window_sum(gated, x, h, x.to(Device::cpu()) * direct(x, h, Mode::same));
 }
 
+TEST_P(WindowSum, TakesALargeWindowAndItsPaddingWhereSumsMustBeDirect) {
+  const Array x = noise({190, 371}, float32, device());
+  const Array h = noise({24, 17}, float32, device(), 2);
+  const auto same = [](const Array& a, const Array& b) {
+    return convolve2d(a, b, {.mode = "same"});
+  };
+  expect_window_sum(same, x, h, direct(x, h, Mode::same));
+}
+
 TEST_P(WindowSum, TakesTheTapsFirstAndATransposedImage) {
   const Array h = noise({2, 7}, complex128, device());
   const Array x = transpose(noise({300, 230}, float64, device(), 2));

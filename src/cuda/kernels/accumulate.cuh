@@ -33,9 +33,9 @@ inline constexpr bool is_extreme<math::Extreme<T, Greatest>> = true;
 template <typename L, bool AreSquares, typename Reducer, typename T, typename Mask>
 CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& values, Mask mask,
                               Int64 position) {
-  constexpr bool is_long_sum = math::is_same<Reducer, math::Sum<T>> && L::count >= 4;
+  constexpr bool sums_many = math::is_same<Reducer, math::Sum<T>> && L::count >= 4;
   constexpr bool is_single = math::is_same<math::RealOf<T>, float>;
-  if constexpr (is_long_sum && is_single) {
+  if constexpr (sums_many && is_single) {
     T lost = {};
     const T sum = sum_in_pairs<L>(values, mask, [&](T& a, T b) {
       const T both = a + b;
@@ -55,7 +55,7 @@ CISOID_INLINE void push_lanes(Reducer& accumulator, const Lanes<T, L::count>& va
     Reducer best = {values[0], 0};
     CISOID_EACH_LANE(if (l > 0 && mask(d)) best.push(values[l], d));
     accumulator.push(best.value, position + best.position);
-  } else if constexpr (is_long_sum && AreSquares && !is_single) {
+  } else if constexpr (sums_many && AreSquares && !is_single) {
     accumulator.push(sum_in_pairs<L>(values, mask, [](T& a, T b) { a = a + b; }), position);
   } else {
     CISOID_EACH_LANE(if (mask(d)) accumulator.push(values[l], position + d);

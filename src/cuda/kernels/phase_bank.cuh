@@ -6,7 +6,7 @@
 // each sample and each tap that it reads serves that many sums.
 #pragma once
 
-#include "cuda/kernels/lanes.cuh"
+#include "cuda/kernels/filter_sums.cuh"
 
 namespace cisoid::kernels {
 
@@ -18,7 +18,7 @@ struct PhaseBank {
 
   static constexpr int entries = Params::phases * Params::chunks * Params::chunk_entries;
   static constexpr int sum_count = Params::depth * Params::outputs_in_period;
-  using Sums = Lanes<T, sum_count>;
+  using Sums = FilterSums<T, sum_count, Params::chunk, Params::is_long != 0>;
 
   static CISOID_INLINE void stage(const Params& params) {
     for (unsigned entry = thread_index(); entry < entries; entry += Params::threads) {
@@ -43,9 +43,10 @@ struct PhaseBank {
       CISOID_UNROLL
       for (int s = 0; s < sum_count; ++s) {
         const Tap tap = taps[k * Params::outputs_in_period + s % Params::outputs_in_period];
-        sums[s] = sums[s] + line[k + s / Params::outputs_in_period] * tap;
+        sums.recent[s] = sums.recent[s] + line[k + s / Params::outputs_in_period] * tap;
       }
     }
+    sums.end_step();
   }
 };
 

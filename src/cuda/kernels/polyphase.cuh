@@ -16,7 +16,7 @@
 // bank twice.
 #pragma once
 
-#include "cuda/kernels/lanes.cuh"
+#include "cuda/kernels/filter_sums.cuh"
 #include "cuda/kernels/polyphase_mend.cuh"
 
 namespace cisoid::kernels {
@@ -119,7 +119,7 @@ CISOID_INLINE void polyphase(const Params& params) {
   }
   barrier();
 
-  T sums[Params::depth][Params::group] = {};
+  FilterSums<T, Params::depth * Params::group, Params::window_step, Params::is_long != 0> running;
   const Index group = first_group + warp;
   const int pitch = static_cast<int>(params.pitch);
   const T* samples = shared_memory<T>() + lane * pitch +
@@ -132,20 +132,25 @@ CISOID_INLINE void polyphase(const Params& params) {
       for (int c = 0; c < Params::depth; ++c) {
         const T sample = samples[c * warp_size * pitch + w];
         CISOID_UNROLL
-        for (int r = 0; r < Params::group; ++r) sums[c][r] = sums[c][r] + sample * taps[r];
+        for (int r = 0; r < Params::group; ++r) {
+          T& sum = running.recent[c * Params::group + r];
+          sum = sum + sample * taps[r];
+        }
       }
     }
+    running.end_step();
   }
+  const auto sums = running.total();
   barrier();
 
   CISOID_UNROLL
   for (int c = 0; c < Params::depth; ++c) {
     T* outputs = shared_memory<T>() + (c * warp_size + lane) * output_pitch + warp * Params::group;
     CISOID_UNROLL
-    for (int r = 0; r < Params::group; ++r) outputs[r] = sums[c][r];
+    for (int r = 0; r < Params::group; ++r) outputs[r] = sums[c * Params::group + r];
     if constexpr (Params::is_convolution) {
       const Int64 period = first_period + c * warp_size + lane;
-      if (!all_finite<Params::group>(sums[c])) {
+      if (!all_finite<Params::group>(&sums[c * Params::group])) {
         mend(params, point, period * params.period_outputs + group * Params::group, outputs,
              Params::group);
       }

@@ -26,7 +26,7 @@ CISOID_INLINE void polyphase_columns(const Params& params) {
   Lanes<Index, Params::rank> point;
   params.locate_row(matrix * params.columns + column, point);
 
-  typename Bank::Sums sums = {};
+  typename Bank::Sums running;
   CISOID_UNROLL_BY(1)
   for (int piece = 0; piece < Params::phases * Params::chunks; ++piece) {
     using L = Spread<Params::depth + Params::chunk - 1, 1, Params::phases>;
@@ -37,9 +37,10 @@ CISOID_INLINE void polyphase_columns(const Params& params) {
     const LanesWithin<Index> mask{-first, params.samples - first};
     auto line = params.load(L(), point, mask);
     CISOID_EACH_LANE(if (!mask(d)) line[l] = T{});
-    Bank::add_terms(sums, phase, chunk, line.lane);
+    Bank::add_terms(running, phase, chunk, line.lane);
   }
 
+  auto sums = running.total();
   if constexpr (Params::is_convolution) {
     if (!all_finite<Bank::sum_count>(sums.lane)) {
       auto mended = sums;  // Which a loop indexes, so that it cannot stay in registers.

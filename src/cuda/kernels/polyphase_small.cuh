@@ -20,7 +20,7 @@ class SmallPolyphase {
   using Tap = typename Params::Tap;
   using Point = Lanes<Index, Params::rank>;
   using Bank = PhaseBank<Params>;
-  using Sums = typename Bank::Sums;
+  using Sums = Lanes<T, Bank::sum_count>;
 
   static constexpr int slice_threads = Params::threads / Params::slices;
   static constexpr int periods = slice_threads * Params::depth;
@@ -49,7 +49,7 @@ class SmallPolyphase {
   }
 
   CISOID_INLINE Sums filter() const {
-    Sums sums = {};
+    typename Bank::Sums sums;
     for (unsigned phase = thread_ / slice_threads; phase < Params::phases;
          phase += Params::slices) {
       for (int chunk = 0; chunk < Params::chunks; ++chunk) {
@@ -58,7 +58,7 @@ class SmallPolyphase {
         Bank::add_terms(sums, phase, chunk, line);
       }
     }
-    return sums;
+    return sums.total();
   }
 
   // Through shared memory, so that neighbouring threads store neighbouring outputs.

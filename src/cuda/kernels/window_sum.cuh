@@ -7,6 +7,7 @@
 // through shared memory, so that neighbouring threads store neighbouring outputs.
 #pragma once
 
+#include "cuda/kernels/filter_sums.cuh"
 #include "cuda/kernels/multiply_add.cuh"
 
 namespace cisoid::kernels {
@@ -69,7 +70,10 @@ CISOID_INLINE void window_sum(const Params& params) {
   }
   barrier();
 
-  Lanes<Sum, strip> sums = {};
+  FilterSums<Sum, strip, Params::window_columns,
+             is_long_sum(Params::window_rows * Params::window_columns)>
+      running;
+  auto& sums = running.recent;
   CISOID_UNROLL_BY(1)
   for (int r = 0; r < Params::window_rows; ++r) {
     constexpr int reach =
@@ -89,13 +93,14 @@ CISOID_INLINE void window_sum(const Params& params) {
         }
       }
     }
+    running.end_step();
   }
 
   constexpr int sum_pitch = width + sum_run;
   auto* const outputs = reinterpret_cast<Sum*>(tile);
   barrier();
   store_runs(outputs + lane * sum_pitch + warp * strip, Spread<strip, sum_run, sum_run>(),
-             AllLanes(), sums);
+             AllLanes(), running.total());
   barrier();
   using L = Spread<width / warp_size, 1, warp_size>;
   point[across] = corner[across] + lane;

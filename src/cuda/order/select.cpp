@@ -38,7 +38,6 @@ std::int64_t team_bytes(int threads, int spacing) {
 }
 
 Prepared in_registers(Memory& memory, const backend::Order& order, const backend::Select& select) {
-  constexpr int sector_bytes = 32;
   const std::int64_t length = order.load.shape.back();
   const std::int64_t rows = core::element_count(row_axes(order.load));
   const auto team =

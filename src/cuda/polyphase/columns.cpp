@@ -24,10 +24,11 @@ Prepared prepare_columns(Memory& memory, const backend::Polyphase& filter) {
   const std::int64_t rows = core::element_count(row_axes(filter.load));
 
   KernelWriter writer = bank->writer(filter, depth, depth, block_threads);
+  writer.constant("is_long", bank->is_long(1) ? 1 : 0);
   writer.index("columns", columns);
   writer.index("stretches", stretches);
   writer.index("matrices", rows / columns);
-  const int resident = bank->sample_bytes > 8 ? 1 : 2;
+  const int resident = bank->sample_bytes > (bank->is_long(1) ? 4 : 8) ? 1 : 2;
   return executable(std::move(writer).build(memory, "polyphase_columns",
                                             {block_threads, bank->bytes(), resident}),
                     core::ceil_div(rows * stretches, block_threads),

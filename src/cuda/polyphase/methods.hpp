@@ -1,4 +1,4 @@
-// The polyphase kernels, fastest first. The first two give null for a filter that does not suit
+// The polyphase kernels, fastest first. All but the last give null for a filter that does not suit
 // them.
 #pragma once
 

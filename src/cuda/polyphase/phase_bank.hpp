@@ -5,7 +5,9 @@
 #include <optional>
 
 #include "backend/primitives.hpp"
+#include "core/layout.hpp"
 #include "cuda/kernel_writer.hpp"
+#include "cuda/kernels/long_sums.hpp"
 
 namespace cisoid::cuda {
 
@@ -29,6 +31,9 @@ struct PhaseBank {
   [[nodiscard]] std::int64_t reach() const { return chunks * chunk; }  // In periods.
   [[nodiscard]] std::int64_t sum_bytes(std::int64_t depth) const {
     return depth * outputs * sample_bytes;
+  }
+  [[nodiscard]] bool is_long(std::int64_t slices) const {
+    return kernels::is_long_sum(core::ceil_div(phases, slices) * reach());
   }
 
   // For a kernel whose threads take `depth` periods, of tiles of so many periods and threads.

@@ -15,7 +15,7 @@ using core::ceil_div;
 
 constexpr std::int64_t many_rows = 256;
 // A multiprocessor has room for this many blocks, within the limits on their lines and sums, and
-// for one more if they have half the sums.
+// for one more if they have half the sums. Long sums take twice the registers.
 constexpr int resident_blocks = 3;
 constexpr int most_line_bytes = 40 << 10;
 
@@ -95,6 +95,8 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
   const auto threads = static_cast<int>(tile->threads());
   const std::int64_t tiles_per_row = ceil_div(row_periods, tile->periods());
   KernelWriter writer = bank->writer(filter, tile->depth, tile->periods(), threads);
+  const bool is_long = bank->is_long(tile->slices);
+  writer.constant("is_long", is_long ? 1 : 0);
   writer.constant("slices", tile->slices);
   writer.constant("pitch", tile->pitch);
   writer.index("tiles_per_row", tiles_per_row);
@@ -103,9 +105,9 @@ Prepared prepare_small(Memory& memory, const backend::Polyphase& filter) {
       std::max(bank->phases * tile->pitch, threads * (tile->depth * bank->outputs | 1));
   constexpr int most_resident_blocks = 16;  // On sm_75.
   const bool has_few_sums = 2 * bank->sum_bytes(tile->depth) <= PhaseBank::most_sum_bytes;
-  const int resident =
-      std::min((resident_blocks + (has_few_sums ? 1 : 0)) * std::max(1, block_threads / threads),
-               most_resident_blocks);
+  const int resident = std::min((resident_blocks + (has_few_sums ? 1 : 0) - (is_long ? 1 : 0)) *
+                                    std::max(1, block_threads / threads),
+                                most_resident_blocks);
   return executable(
       std::move(writer).build(memory, "polyphase_small",
                               {threads, bank->bytes() + slots * bank->sample_bytes, resident}),

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/layout.hpp"
+#include "cuda/kernels/long_sums.hpp"
 #include "cuda/polyphase/methods.hpp"
 #include "cuda/tiling.hpp"
 
@@ -126,6 +127,8 @@ Prepared prepare_tiles(Memory& memory, const Polyphase& filter, const Tiles& til
   const std::int64_t rows_per_warp = ceil_div(tiles.periods(), tiles.warps);
   writer.constant("depth", tiles.depth);
   writer.constant("warps", tiles.warps);
+  const bool is_long = kernels::is_long_sum(ceil_div(filter.taps, filter.up));
+  writer.constant("is_long", is_long ? 1 : 0);
   writer.constant("window_step", window_step);
   writer.constant("load_lanes", load_lanes);
   writer.constant("rows_in_flight",
@@ -140,8 +143,8 @@ Prepared prepare_tiles(Memory& memory, const Polyphase& filter, const Tiles& til
   writer.index("pitch", tiles.segment | 1);
   write_signals(writer, filter);
   // As many blocks as shared memory allows, if each thread keeps room for its sums.
-  const int registers =
-      32 + tiles.depth * tiles.group * itemsize(backend::result_dtype(filter.load)) / 4;
+  const int registers = 32 + (is_long ? 2 : 1) * tiles.depth * tiles.group *
+                                 itemsize(backend::result_dtype(filter.load)) / 4;
   const auto resident = static_cast<int>(std::max<std::int64_t>(
       1, std::min<std::int64_t>(
              memory.gpu().shared_bytes_per_block / tiles.shared_bytes(),

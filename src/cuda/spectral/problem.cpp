@@ -17,7 +17,6 @@ using backend::Program;
 using backend::Spectral;
 
 constexpr std::int64_t far = std::numeric_limits<std::int64_t>::max();
-constexpr int sector_bytes = 32;
 
 // Calls visit(strides, dtype) for each large access that moves along the transformed axes, with the
 // strides of the row axes and then the least of the others. A broadcast axis is infinitely far.

@@ -97,7 +97,8 @@ Array factors(const Array& x, const Extents& extents, bool is_b) {
 
 }  // namespace
 
-std::optional<Array> convolve_windows(const Array& a, const Array& b, const Extents& extents) {
+std::optional<Array> convolve_windows(const Array& a, const Array& b, const Extents& extents,
+                                      Method method) {
   // The samples of a row must lie together, as they usually do along the last axis.
   if (extents.size() != 2 || extents[1].axis + 1 != a.ndim() || a.ndim() + 2 > max_ndim ||
       extents[0].b_is_taps() != extents[1].b_is_taps()) {
@@ -113,7 +114,8 @@ std::optional<Array> convolve_windows(const Array& a, const Array& b, const Exte
                                  across.taps(),
                                  down.length,
                                  across.length,
-                                 core::element_count(shape)};
+                                 core::element_count(shape),
+                                 method != Method::direct};
   if (!graph::backend_for(a.device()).sums_windows(sizes)) return std::nullopt;
   return sum(factors(a, extents, false) * factors(b, extents, true), {.axis = {-2, -1}});
 }
@@ -130,9 +132,7 @@ Array convolve_direct(std::string_view function, const Array& a, const Array& b,
     core::fail(function, "operands of shapes {} and {} are too large for direct sums; use \"fft\"",
                core::format_shape(a.shape()), core::format_shape(b.shape()));
   }
-  if (std::ranges::none_of(extents, needs_padding)) {
-    if (std::optional<Array> y = convolve_windows(a, b, extents)) return *y;
-  }
+  if (std::optional<Array> y = convolve_windows(a, b, extents, Method::direct)) return *y;
   const bool b_is_taps = b.size() <= a.size();
   const Extents ordered = in_filtering_order(extents);
   if (suits_row_filters(b_is_taps ? b : a, ordered, output_count)) {

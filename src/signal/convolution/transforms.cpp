@@ -41,7 +41,7 @@ Array framed(const Array& x, const Extents& extents, const std::vector<Framing>&
 }  // namespace
 
 Array convolve_fft(const Array& a, const Array& b, const Extents& extents) {
-  if (std::optional<Array> y = convolve_windows(a, b, extents)) return *y;
+  if (std::optional<Array> y = convolve_windows(a, b, extents, Method::fft)) return *y;
   const std::vector<Framing> framings = choose_framings(extents, a.dtype(), a.device());
   std::vector<ops::Period> periods;
   std::vector<Span> kept;    // Of each transform.

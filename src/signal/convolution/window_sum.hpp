@@ -7,7 +7,8 @@
 namespace cisoid::signal {
 
 // A small filter over two axes as one sum over sliding windows, if the back end has a kernel for it
-// that beats transforms. As through those, an infinite tap times the padding gives NaN.
-std::optional<Array> convolve_windows(const Array& a, const Array& b, const Extents& extents);
+// that beats the method's other ways. An infinite tap times the padding gives NaN, as in SciPy.
+std::optional<Array> convolve_windows(const Array& a, const Array& b, const Extents& extents,
+                                      Method method);
 
 }  // namespace cisoid::signal
