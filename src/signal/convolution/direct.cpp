@@ -54,6 +54,9 @@ Array sum_of_row_filters(std::string_view function, const Array& x, const Array&
   if (extents.size() == 1) {
     return polyphase_filter(function, x, ravel(taps), axis, {1, 1, extent.start, extent.length});
   }
+  // The roundings of like terms do not cancel, so rows are added in groups, and then the groups.
+  constexpr std::int64_t rows_in_group = 32;
+  Array group;
   Array total;
   for (std::int64_t k = 0; k < extent.taps(); ++k) {
     const std::int64_t first = extent.start - k;
@@ -64,7 +67,9 @@ Array sum_of_row_filters(std::string_view function, const Array& x, const Array&
       const Array row = ops::along(ops::positions(extent.length, x.device()), axis, x.ndim());
       term = where(row >= -first && row < extent.samples() - first, term, 0);
     }
-    total = k == 0 ? term : total + term;
+    group = k % rows_in_group == 0 ? term : group + term;
+    if ((k + 1) % rows_in_group == 0 || k + 1 == extent.taps())
+      total = k < rows_in_group ? group : total + group;
   }
   return total;
 }

@@ -100,6 +100,12 @@ TEST_P(DirectConvolution, KeepsAnImagesNaNsAndInfiniteTapsLocal) {
   expect_as_defined(convolve2d(image, taps), reference::convolve(Grid(image), Grid(taps)));
 }
 
+TEST_P(DirectConvolution, AveragesAConstantImageOverManyRowsWithoutDrift) {
+  const Array box = full({400, 100}, 1.0 / 40000, {float32, device()});
+  const Array y = convolve2d(full({463, 164}, 0.7, {float32, device()}), box, {.mode = "valid"});
+  EXPECT_LT(max(abs(y / 0.7 - 1)).item<double>(), epsilon(float32));
+}
+
 TEST_P(DirectConvolution, GivesTheSameIntegersWhetherOrNotItSeesTheirValues) {
   Draws draws(3);
   for (const int shift : {0, 20, 45}) {
