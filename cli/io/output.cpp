@@ -84,6 +84,7 @@ Output::Output(const CommandLine& given)
 
 Output::~Output() {
   const auto lock = guard();
+  if (writer_) writer_->discard();
   writer_.reset();
 }
 

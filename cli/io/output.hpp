@@ -60,7 +60,7 @@ class Output {
   FileFacts facts_;
   std::optional<io::Writer> writer_;
   platform::InterruptCleanup cleanup_{[this] {
-    if (!is_pipe_) writer_.reset();
+    if (writer_ && !is_pipe_) writer_->discard();
   }};
 };
 

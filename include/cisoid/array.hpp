@@ -67,8 +67,10 @@ class Array {
   Array(const Array&) = default;
   ~Array() = default;
 
-  /// Rebinds the handle and writes no element; see assign. It does not compile on a temporary.
+  /// Rebinds the handle and writes no element; see assign.
   Array& operator=(const Array&) & = default;
+  // The compiler quotes the next line when it refuses x[i] = value.
+  Array& operator=(const Operand&) && = delete;  // To write elements, use x[i].assign(value).
 
   [[nodiscard]] const Shape& shape() const;
   /// In elements, not bytes.

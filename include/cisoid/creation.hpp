@@ -1,6 +1,7 @@
 // New arrays, and arrays over memory that you already have.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
@@ -35,7 +36,12 @@ template <typename Range>
   return array(std::data(values), dtype_of<T>, {std::ssize(values)}, options);
 }
 
-[[nodiscard]] Array array(const std::vector<bool>& values, const ArrayOptions& options = {});
+/// A template, so that no braced list becomes bools by way of it.
+template <std::same_as<bool> T>
+[[nodiscard]] Array array(const std::vector<T>& values, const ArrayOptions& options = {}) {
+  const std::vector<std::uint8_t> bytes(values.begin(), values.end());
+  return array(bytes.data(), bool_, {std::ssize(bytes)}, options);
+}
 
 ///     array({2, 5, 3})  // int32
 template <Element T>
@@ -56,6 +62,14 @@ template <Element T>
   }
   return array(values.get(), dtype_of<T>, {std::ssize(rows), width}, options);
 }
+
+/// Numbers of several C++ types give the first of int64, float64 and complex128 that suits them
+/// all.
+///
+///     array({1, -0.5})  // float64
+[[nodiscard]] Array array(std::initializer_list<Scalar> values, const ArrayOptions& options = {});
+[[nodiscard]] Array array(std::initializer_list<std::initializer_list<Scalar>> rows,
+                          const ArrayOptions& options = {});
 
 struct WrapOptions {
   std::optional<Strides> strides{};  ///< In elements. Default: row-major with no gaps.

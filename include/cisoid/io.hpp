@@ -257,7 +257,8 @@ class Writer {
   explicit Writer(const std::string& path, const WriteOptions& options = {});
   Writer(Writer&&) noexcept;
   Writer& operator=(Writer&&) noexcept;
-  /// Without a commit, nothing is left of the file.
+  /// Without a commit, nothing is left of the file. If a block was written, that gives a warning,
+  /// unless discard was called or an exception is on its way.
   ~Writer();
 
   /// Appends any view, from any device. The first block, which may have no frames, fixes the dtype
@@ -267,6 +268,9 @@ class Writer {
 
   /// Finishes the file and gives it its name.
   WriteReport commit();
+
+  /// Drops all that was written, unless it has been committed.
+  void discard();
 
  private:
   struct State;

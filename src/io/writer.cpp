@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 #include <set>
 
 #include "cisoid/manipulation.hpp"
@@ -84,6 +85,17 @@ struct Writer::State {
   std::unique_ptr<Sink> sink;
   BlockLayout layout_if_no_block;
   std::optional<BlockLayout> layout{};
+  int exceptions_at_start = std::uncaught_exceptions();
+
+  ~State() {
+    if (!sink || !layout || std::uncaught_exceptions() > exceptions_at_start) return;
+    try {
+      warn({name + ": the Writer was never committed, so its output is dropped; call commit() "
+                   "after the last block, or discard()",
+            Warning::Subject::file});
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a handler may throw, but a destructor may not.
+    }
+  }
 
   // Whoever takes the sink gives it back only on success, so that a failure discards the file.
   std::unique_ptr<Sink> take_sink() {
@@ -93,8 +105,8 @@ struct Writer::State {
 };
 
 Writer::Writer(const std::string& path, const WriteOptions& options)
-    : state_(std::make_unique<State>(State{output_name(path), create_sink(path, options),
-                                           layout_with_no_block(path, options)})) {}
+    : state_(new State{output_name(path), create_sink(path, options),
+                       layout_with_no_block(path, options)}) {}
 Writer::Writer(Writer&&) noexcept = default;
 Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
@@ -121,6 +133,8 @@ WriteReport Writer::commit() {
   for (const std::string& message : sink->report.warnings) warn({message, Warning::Subject::file});
   return sink->report;
 }
+
+void Writer::discard() { state_->sink.reset(); }
 
 WriteReport write(const std::string& path, const Array& samples, const WriteOptions& options) {
   WriteOptions bounded = options;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <span>
 
 #include "cisoid/elementwise.hpp"
 #include "core/check.hpp"
@@ -116,6 +117,20 @@ Array real_range(double start, double stop, double step, DType dtype, Device dev
       [&] { return ops::as_type(ops::positions(length, device) * step + start, dtype); });
 }
 
+Array mixed_array(std::span<const Scalar> numbers, const Shape& shape,
+                  const ArrayOptions& options) {
+  DType common = int64;
+  for (const Scalar& number : numbers) common = result_type(common, number.dtype());
+  const auto gather = [&](auto value_of) {
+    std::vector<decltype(value_of(numbers[0]))> values(numbers.size());
+    std::ranges::transform(numbers, values.begin(), value_of);
+    return array(values.data(), common, shape, options);
+  };
+  if (common == int64) return gather([](const Scalar& number) { return number.integer(); });
+  if (common == float64) return gather([](const Scalar& number) { return number.value().real(); });
+  return gather([](const Scalar& number) { return number.value(); });
+}
+
 }  // namespace
 
 Array array(const void* values, DType dtype, const ShapeLike& shape, const ArrayOptions& options) {
@@ -125,9 +140,19 @@ Array array(const void* values, DType dtype, const ShapeLike& shape, const Array
   return ops::as_type(graph::upload(values, dtype, shape, chosen(options.device)), target);
 }
 
-Array array(const std::vector<bool>& values, const ArrayOptions& options) {
-  const std::vector<std::uint8_t> bytes(values.begin(), values.end());
-  return array(bytes.data(), bool_, {std::ssize(bytes)}, options);
+Array array(std::initializer_list<Scalar> values, const ArrayOptions& options) {
+  return mixed_array(values, {std::ssize(values)}, options);
+}
+
+Array array(std::initializer_list<std::initializer_list<Scalar>> rows,
+            const ArrayOptions& options) {
+  const std::int64_t width = rows.size() == 0 ? 0 : std::ssize(*rows.begin());
+  std::vector<Scalar> values;
+  for (const auto& row : rows) {
+    if (std::ssize(row) != width) core::fail("array", "the rows differ in length");
+    values.insert(values.end(), row);
+  }
+  return mixed_array(values, {std::ssize(rows), width}, options);
 }
 
 Array wrap(void* data, DType dtype, const ShapeLike& shape, const WrapOptions& options) {

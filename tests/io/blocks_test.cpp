@@ -14,6 +14,7 @@
 #include "io/fuzz/check.hpp"
 #include "io/scratch.hpp"
 #include "support/support.hpp"
+#include "support/warnings.hpp"
 
 namespace cisoid::test {
 namespace {
@@ -110,8 +111,37 @@ TEST_F(Outputs, TheInputMayBeTheOutput) {
 }
 
 TEST_F(Outputs, NothingIsLeftWithoutACommit) {
+  const CaughtWarnings warnings;
   for (const std::string& name : every_type) io::Writer(scratch / name, sixteen_bits).write(x);
   EXPECT_THAT(scratch.names(), IsEmpty());
+  EXPECT_EQ(warnings.messages.size(), every_type.size());
+  EXPECT_THAT(warnings.messages, testing::Each(HasSubstr("the Writer was never committed")));
+}
+
+TEST_F(Outputs, OnlyAForgottenCommitGivesAWarning) {
+  const CaughtWarnings warnings;
+  {
+    const io::Writer unused(scratch / "unused.npy");
+    io::Writer committed(scratch / "committed.npy");
+    committed.write(x);
+    committed.commit();
+    committed.discard();
+    io::Writer discarded(scratch / "discarded.npy");
+    discarded.write(x);
+    discarded.discard();
+    EXPECT_THROW(discarded.commit(), io::FileError);
+  }
+  const auto fail_midway = [&] {
+    io::Writer writer(scratch / "failed.npy");
+    writer.write(x);
+    throw std::runtime_error("midway");
+  };
+  EXPECT_THROW(fail_midway(), std::runtime_error);
+  EXPECT_THAT(warnings.messages, IsEmpty());
+  EXPECT_THAT(scratch.names(), ElementsAre("committed.npy"));
+
+  set_warning_handler([](const Warning& warning) { throw std::runtime_error(warning.message); });
+  EXPECT_NO_THROW(io::Writer(scratch / "forgotten.npy").write(x));
 }
 
 TEST_F(Outputs, NothingIsLeftAfterAKill) {

@@ -21,6 +21,23 @@ TEST_P(Creation, CopiesHostValues) {
   EXPECT_EQ(array(std::vector<double>(), here()).shape(), Shape{0});
 }
 
+TEST_P(Creation, ABracedListMayMixTypes) {
+  const double pole = 0.75;
+  const int64_t big = std::numeric_limits<int64_t>::max();
+  EXPECT_EQ(typed(array({1, -pole}, here())), "float64 [1, -0.75]");
+  EXPECT_EQ(typed(array({1, 0.5F}, here(float32))), "float32 [1, 0.5]");
+  EXPECT_EQ(typed(array({true, -2, big}, here())), "int64 [1, -2, 9223372036854775807]");
+  EXPECT_EQ(typed(array({-1, std::uint64_t{1} << 63}, here()) > 0), "bool [false, true]");
+  EXPECT_EQ(typed(array({1, 2i, pole}, here())), "complex128 [1+0i, 0+2i, 0.75+0i]");
+  EXPECT_EQ(typed(array({{1, -pole, 0}}, here())), "float64 [[1, -0.75, 0]]");
+  EXPECT_EQ(typed(array({{1, 2}, {0.5, pole}}, here())), "float64 [[1, 2], [0.5, 0.75]]");
+  EXPECT_ERROR(array({{1, pole}, {1, 2, pole}}), std::invalid_argument, "rows differ in length");
+
+  EXPECT_EQ(typed(array({true, false}, here())), "bool [true, false]");
+  EXPECT_EQ(typed(array({{1.0F}, {2.0F}}, here())), "float32 [[1], [2]]");
+  static_assert(!std::is_assignable_v<Array, Array> && !std::is_assignable_v<Array, int>);
+}
+
 TEST_P(Creation, FillsEveryType) {
   for (const DType dtype : every_dtype) {
     SCOPED_TRACE(name(dtype));

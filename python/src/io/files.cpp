@@ -67,7 +67,11 @@ void bind_reading(nb::module_& module) {
 void bind_writing(nb::module_& module) {
   const nb::class_<io::Writer> handle(module, "WriterHandle");
   def(module, "Writer", "path", [](const Bytes& path, const io::WriteOptions& options) {
-    return std::make_shared<io::Writer>(path.text, options);
+    // The Python class gives the warning for a forgotten commit itself.
+    return std::shared_ptr<io::Writer>(new io::Writer(path.text, options), [](io::Writer* writer) {
+      writer->discard();
+      delete writer;
+    });
   });
   const auto write = [](io::Writer* writer, const Array& block) { writer->write(block); };
   def(module, "write", "writer samples", write, {.unmoved = "samples"});
