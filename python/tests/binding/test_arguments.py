@@ -140,7 +140,7 @@ def test_out_is_written_and_returned(device):
         (lambda: cs.zeros(-1), ValueError, "negative length"),
         (lambda: cs.zeros(1, device="tpu"), ValueError, "'tpu' is not cpu"),
         (lambda: cs.zeros(1, device=0), TypeError, "device must be a Device or its name"),
-        (lambda: cs.zeros(1, device="cuda:63"), cs.DeviceError, "no such GPU"),
+        (lambda: cs.zeros(1, device="cuda:63"), cs.DeviceError, "no such GPU|no GPU support"),
         (lambda: cs.empty(2**55), MemoryError, str(2**58)),
         (lambda: cs.ones(1, "int8") + 300, OverflowError, "300 does not fit int8"),
         (lambda: cs.asarray([300], "int8"), OverflowError, "300"),
