@@ -144,8 +144,8 @@ Array phase_only(const Array& x) {
       slice(is_complex(x.dtype()) ? ifft(bins) : real(ifft(bins)), {0, x.shape()[1]}));
 }
 
-// The signals as they are, and then ever more levelled.
-std::vector<Version> versions_of(const Array& a, const Array& b) {
+// The signals as they are, and then, unless the weighting is plain, ever more levelled.
+std::vector<Version> versions_of(const Array& a, const Array& b, Weighting weighting) {
   constexpr std::int64_t least_taps = 8;
   constexpr std::int64_t most_taps = 4096;  // Enough to part the harmonics of mains hum at 48 kHz.
   constexpr std::int64_t loudness_span = 9;
@@ -155,7 +155,7 @@ std::vector<Version> versions_of(const Array& a, const Array& b) {
   const auto add = [&](int from, double doubt, double most_claim, const auto& step) {
     versions.push_back({step(versions[from].a), step(versions[from].b), doubt, most_claim});
   };
-  if (taps < least_taps) return versions;
+  if (weighting == Weighting::plain || taps < least_taps) return versions;
   // A pulse or a narrow band outlasts the first step, but hum and drift do not. The second removes
   // clicks, and the steps that the first made clicks of. The third brings up weak bands.
   const auto limit = [](const Array& x) { return limited(x, 1, loudness_span); };
@@ -192,8 +192,7 @@ struct Wanted {
 // The delays and the confidences.
 std::vector<Array> measure(const Array& a, const Array& b, std::int64_t max_lag,
                            Weighting weighting) {
-  const std::vector<Version> versions =
-      weighting == Weighting::plain ? std::vector<Version>{{a, b}} : versions_of(a, b);
+  const std::vector<Version> versions = versions_of(a, b, weighting);
   const Search raw = search_lags(a, b, max_lag, 0);
   std::vector<Verdict> verdicts;
   for (const auto& [x, y, doubt, most_claim, most_margin] : versions) {

@@ -42,7 +42,7 @@ Array polynomial_on_grid(Array rows, std::int64_t count, std::int64_t period) {
     std::vector<PadWidth> padding(rows.ndim(), {0, 0});
     padding.back().after = turns * period - length;
     Shape folded = rows.shape();
-    folded.back() = turns;
+    folded.at(rows.ndim() - 1) = turns;
     folded.push_back(period);
     rows = sum(reshape(pad(rows, padding), folded), {.axis = -2});
   }

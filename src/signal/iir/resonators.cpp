@@ -61,7 +61,7 @@ Form resonator(std::string_view function, CombType type, double w0, double q,
   } else if constexpr (std::is_same_v<Form, Zpk>) {
     return writer.zpk({find_roots(function, b), find_roots(function, a), b.values[0]});
   } else {
-    b.values.insert(b.values.end(), a.values.begin(), a.values.end());
+    for (const auto& value : a.values) b.values.push_back(value);
     return {writer.numbers(b, {1, 6})};
   }
 }

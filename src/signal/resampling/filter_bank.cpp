@@ -69,7 +69,7 @@ Array channelize_frames(const FilterBank& bank, const Array& x, const Array& h, 
     const Array weights =
         graph::stored(flip(ops::extend(at_precision(h.to(x.device()), dtype), 0, bank.frame)));
     Shape branches = frames.shape();
-    branches.back() = bank.frame / bank.channels;
+    branches.at(frames.ndim() - 1) = bank.frame / bank.channels;
     branches.push_back(bank.channels);
     const Array spectra = fft(sum(reshape(frames * weights, branches), {.axis = -2}));
     return spectra * carriers(bank, first, frames.shape().end()[-2], dtype, x.device());
