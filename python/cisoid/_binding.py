@@ -21,14 +21,20 @@ def publish(namespace: dict[str, Any]) -> None:
 
     Type checkers see the same names by their own rules. They would see none if `__all__` were
     assigned anything but a literal.
+
+    The functions take the name of the public package in place of their module's, so that their
+    pickles outlive a move to another module. A class that is pickled does so for itself.
     """
-    # A class that is pickled has the name of the public package in place of its module's.
-    homes = namespace["__name__"], namespace["__name__"].partition("._")[0]
+    package = namespace["__name__"].partition("._")[0]
+    homes = namespace["__name__"], package
     namespace["__all__"] = sorted(
         name
         for name, value in namespace.items()
         if not name.startswith("_") and getattr(value, "__module__", None) in homes
     )
+    for name in namespace["__all__"]:
+        if inspect.isfunction(namespace[name]):
+            namespace[name].__module__ = package
 
 
 def compiled(function: _Function) -> _Function:

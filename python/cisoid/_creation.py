@@ -74,10 +74,6 @@ def array(a: ArrayLike, dtype: DTypeLike = None, *, device: DeviceLike = None) -
     return asarray(a, dtype, device=device, copy=True)
 
 
-# Pickles of Arrays name this function, and must not depend on a private module.
-array.__module__ = "cisoid"
-
-
 def from_dlpack(
     x: SupportsDLPack, /, *, device: DeviceLike = None, copy: bool | None = None
 ) -> Array:

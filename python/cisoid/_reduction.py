@@ -414,7 +414,7 @@ def unwrap(
 
 @compiled
 def nonzero(a: ArrayLike) -> tuple[Result, ...]:
-    """The indices of the elements that are not zero.
+    """Where an array is not zero, as indices.
 
     Their number depends on the data, so this waits for the device, and cannot be fused.
 

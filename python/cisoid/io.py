@@ -99,6 +99,9 @@ class _Metadata:
     sigmf_json: str = field(repr=False)
     tags: dict[str, Any] = field(default_factory=dict, repr=False)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"tags": {}} | state)  # The first release's pickles have no tags.
+
 
 _carried = shared_arguments(
     rate="The sample rate in hertz.",

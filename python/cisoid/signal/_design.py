@@ -8,6 +8,7 @@ from typing import Literal
 from cisoid import _core
 from cisoid._binding import compiled, publish
 from cisoid._typing import ArrayLike, DeviceLike, DTypeLike, Result
+from cisoid.signal._responses import freqz  # noqa: F401 (stored pickles name it here)
 from cisoid.signal.windows import _WindowLike
 
 
@@ -242,7 +243,7 @@ def kaiserord(ripple: float, width: float) -> tuple[int, float]:
 
     Args:
         ripple: How far under a gain of 1 the ripple must stay in every band, in dB, 8 or more.
-        width: The transition's width, as a fraction of the Nyquist frequency.
+        width: The transition's width, in units where half the sample rate is 1.
 
     Returns:
         `(numtaps, beta)`: the filter's length, and the parameter for the window `("kaiser", beta)`.
@@ -276,7 +277,7 @@ def kaiser_atten(numtaps: int, width: float) -> float:
 
     Args:
         numtaps: The number of taps, which is the order plus 1.
-        width: The transition's width, as a fraction of the Nyquist frequency.
+        width: The transition's width, in units where half the sample rate is 1.
 
     Returns:
         The attenuation in the stop band, in dB.

@@ -9,6 +9,7 @@ from cisoid import _core
 from cisoid._binding import publish
 from cisoid._manipulation import stack
 from cisoid._typing import ArrayLike, Result
+from cisoid.signal._contours import czt, zoom_fft  # noqa: F401 (stored pickles name them here)
 
 _Window: TypeAlias = str | tuple[Any, ...] | ArrayLike
 _Detrend: TypeAlias = Literal["constant", "linear", False] | Callable[[Any], Any] | None
