@@ -25,7 +25,7 @@ stage() (
 # The least versions that the project builds with.
 declare -A least_versions=([cmake]=3.22 [g++]=12 [libcairo2-dev]=1.16 [libcli11-dev]=2.1
   [libeigen3-dev]=3.3 [libfmt-dev]=9 [libhwy-dev]=1.0.3 [libmpg123-dev]=1.27
-  [nlohmann-json3-dev]=3.9)
+  [nlohmann-json3-dev]=3.9 [python3]=3.11)
 
 refuse_as_too_old() {
   printf '%s\n' "This system is too old for Cisoid:" "${@/#/  }" \
@@ -57,6 +57,7 @@ check_versions() {
 }
 
 check_python() {
+  [[ $python != python3 ]] || command -v python3 >/dev/null || install_packages python3
   "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     refuse_as_too_old "$python is not Python 3.11 or later; PYTHON may name another"
 }

@@ -36,3 +36,7 @@ expect_among "libhwy-dev is 0.16.0-2, and 1.0.3 or later is needed" "$root/scrip
 expect_among "environment.yml" "$root/scripts/demo"
 PYTHON=old-python expect_among "is not Python 3.11 or later" "$root/scripts/test"
 [[ ! -e installed ]] || fail "a script installed packages before it refused"
+
+# A system with no Python at all is given one, and is not too old.
+ln -s $(type -P awk bash dirname dpkg env touch) bin
+PATH=$PWD/bin PYTHON= expect_among "Installing python3" "$root/scripts/test"
