@@ -148,7 +148,7 @@ void run_delay(Run& run) {
 
 Command delay_command() {
   return {.name = "delay",
-          .purpose = "How much later B is than A, to a part of a sample",
+          .purpose = "How much later B is than A, to a fraction of a sample",
           .examples = R"(  cisoid delay near.wav far.wav
   cisoid delay source.wav room.wav --weighting phat --max-lag 4800 --json
 

@@ -57,7 +57,7 @@ void run_register(Run& run) {
 
 Command register_command() {
   return {.name = "register",
-          .purpose = "How far down and right image B lies from A, to a part of a pixel",
+          .purpose = "How far down and right image B lies from A, to a fraction of a pixel",
           .examples = R"(  cisoid register before.png after.png
   cisoid register a.tif b.tif --json --plot peak.png)",
           .options = {image_file("A"), image_file("B"), search_size_option, fit_pixels_option,
