@@ -36,7 +36,8 @@ def python_pages() -> dict[str, str]:
     """Each public module's functions and classes, but for NumPy's and those of an earlier page."""
     found = [info.name for info in pkgutil.walk_packages(cisoid.__path__, "cisoid.")]
     names = ["cisoid", *(name for name in found if "._" not in name)]
-    pages, seen = {}, set()
+    pages = {}
+    seen: set[int] = set()
     for name in sorted(names, key=lambda name: "array_api" in name):
         module = importlib.import_module(name)
         members = {key: getattr(module, key) for key in module.__all__}
