@@ -58,7 +58,8 @@ HWY_NOINLINE void fold_floats(Accumulators accumulators, int64_t number, const R
   // Enough chains of additions to keep the processor busy.
   constexpr bool compensated = math::Sum<T>::compensated;
   constexpr int chains = compensated ? 2 : 4;
-  Sums<compensated> sums[chains];
+  // With braces, since g++ does not compile an implicit constructor for NEON.
+  Sums<compensated> sums[chains] = {};
   CISOID_UNROLL
   for (int k = 0; k < chains; ++k) sums[k] = {hn::Zero(d), hn::Zero(d)};
   int64_t i = 0;
