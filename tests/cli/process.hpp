@@ -33,7 +33,8 @@ inline Outcome run_process(std::vector<std::string> words, const std::string& fo
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  // glibc 2.28 has no file action that changes the folder.
+  words.insert(words.begin(), {"env", "--chdir", folder});
   std::vector<char*> argv(words.size() + 1);
   for (std::size_t k = 0; k < words.size(); ++k) argv[k] = words[k].data();
   pid_t child = 0;

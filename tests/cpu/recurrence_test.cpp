@@ -132,7 +132,7 @@ TEST_P(VectorSet, EveryOrderFollowsTheRecursion) {
 }
 
 TEST(Recurrence, CarriesStatesOfAnyOrderAndType) {
-  const Section turning = {{1, 0.5}, {1, std::polar(-0.9999, 1.0)}};
+  const Section turning = {{1, 0.5}, {1, -std::polar(0.9999, 1.0)}};
   const Section third = {{1, 0, 0, 0.5}, {1, 0, 0, -0.9999}};
   const Section integrator = {{1, 0}, {1, -1}};
   for (const Section& section : {turning, third, integrator}) {

@@ -29,10 +29,12 @@ fi
 "$cmake" --build by-cmake
 [[ -z $nvcc ]] || expect "[1, 1]" by-cmake/kernel
 
-# pkg-config puts a backslash before each space in a path.
+# pkgconf puts a backslash before each space in a path. The older pkg-config 0.29 splits it there.
+packages=$prefix
+[[ $(pkg-config --version) != 0.* ]] || { ln -s "$prefix" unspaced && packages=$PWD/unspaced; }
 mkdir by-hand
 for program in core:cisoid files:cisoid-io; do
-  eval "flags=($(PKG_CONFIG_PATH="$prefix/$libdir/pkgconfig" pkg-config --cflags --libs "${program#*:}"))"
+  eval "flags=($(PKG_CONFIG_PATH="$packages/$libdir/pkgconfig" pkg-config --cflags --libs "${program#*:}"))"
   "$compiler" -std=c++20 -Wall -Wextra -Werror "consumer/${program%:*}.cpp" "${flags[@]}" \
     -Wl,-rpath,"$prefix/$libdir" -o "by-hand/${program%:*}"
 done

@@ -25,5 +25,6 @@ for folder in "cu$major" cuda_nvrtc; do
   mkdir -p "site/nvidia/$folder"
   cp -r lib "site/nvidia/$folder"
   CISOID_EMULATOR_DIR=$PWD/kernels expect_among "[libnvrtc-builtins.so.$major.0][libnvrtc.so.$major]" \
-    "$emulator/emulate" "$loader" --inhibit-cache --library-path "$PWD/site/cisoid:$PWD/driver" "$program"
+    "$emulator/emulate" "$loader" --inhibit-cache --library-path "$PWD/driver" \
+    --preload "$PWD/site/cisoid/${library##*/}" "$program"
 done

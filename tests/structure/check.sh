@@ -57,6 +57,12 @@ exports() {
       }
       {
         name = $0
+        # GNU nm cannot demangle the constraints that clang writes into the name of a template.
+        sub(/^_ZN6cisoid[a-z][a-zA-Z]I.*/, "cisoid::operator", name)
+        if (match(name, /^_ZN6cisoid[0-9]+/)) {
+          size = substr(name, 11, RLENGTH - 10)
+          if (substr(name, RLENGTH + size + 1, 1) == "I") name = "cisoid::" substr(name, RLENGTH + 1, size)
+        }
         if (sub(/^(typeinfo|typeinfo name|vtable) for /, "", name)) name = name "::class"
         sub(/operator.*/, "operator", name)
         while (gsub(/<[^<>]*>/, "", name)) {}
