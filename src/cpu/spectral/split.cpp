@@ -140,6 +140,25 @@ class SplitPass final : public LongPass<T> {
           points * strip.pitch);
   }
 
+  // Stores each bin once, since the store may be adding to a sum. The first band is its own mirror
+  // image, but for bin n / 2, and so is the middle one of an even height.
+  void store_bins(Worker<T>& worker, const Strip& strip) const {
+    const Split& split = this->split_;
+    const int64_t points = unmirrored_points();
+    for_each_bands_tile(worker, strip, [&](const Tile& tile, int64_t offset) {
+      const Parts<T> bins = worker.staging[0] + offset;
+      if (offset == 0) return this->store(worker, tile, bins);
+      if (strip.first == 0 && 2 * points == split.width)
+        this->store(worker, {tile.origin, {across_, 1}, {down_, 1}, strip.pitch}, bins);
+      const int64_t skipped = strip.first == 0 ? 1 : 0;
+      const int64_t count = std::min(strip.count, (split.height + 1) / 2 - strip.first) - skipped;
+      if (count < 1) return;
+      worker.origin[down_] -= skipped;
+      this->store(worker, {tile.origin, tile.outer, {down_, count, -1}, strip.pitch},
+                  bins + skipped);
+    });
+  }
+
   // Turns those points into their mirror images or back, and keeps bins 0 and n / 2 real.
   void mirror(Parts<T> staged, const Strip& strip) const {
     const Split& split = this->split_;
@@ -203,14 +222,17 @@ class SplitPass final : public LongPass<T> {
       });
       mirror(worker.staging[k], task.strip);
     }
+    if (!worker.middle) {
+      store_bins(worker, task.strip);
+      if (is_mirrored()) store_images(task);
+      return;
+    }
     for_each_bands_tile(worker, task.strip, [&](const Tile& tile, int64_t offset) {
       const AnyParts spectra[] = {worker.staging[0] + offset,
                                   worker.staging[this->operands_ - 1] + offset};
-      if (!worker.middle) return this->store(worker, tile, spectra[0]);
       worker.middle->run(tile, spectra, worker.staging[this->operands_] + offset);
     });
-    if (worker.middle) start_back(task, worker.staging[this->operands_]);
-    if (is_mirrored()) store_images(task);
+    start_back(task, worker.staging[this->operands_]);
   }
 
   // Where real samples are to give all their bins, those of the rows that no band has.

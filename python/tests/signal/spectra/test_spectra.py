@@ -165,3 +165,14 @@ def test_a_warning_points_at_the_callers_line():
     with pytest.warns(UserWarning, match="nperseg=256 is greater than signal length 2") as caught:
         cs.signal.welch(np.ones((1000, 2)))
     assert [warning.filename for warning in caught] == [__file__]
+
+
+# The CPU splits such rows into matrices, with odd and even sides.
+@pytest.mark.parametrize("n", [101 * 101, 131 * 64, 63 * 175, 300000])
+def test_a_sum_of_long_real_spectra_counts_each_bin_once(n):
+    x = noise((5, n), np.float64)
+    power = cs.fuse(lambda x: cs.sum(cs.abs(cs.fft.rfft(x)) ** 2, axis=0))
+    np.testing.assert_allclose(power(x), (abs(np.fft.rfft(x)) ** 2).sum(axis=0), rtol=1e-10)
+    a, b = x.ravel(), x.ravel()[::-1]
+    expected = scipy.signal.csd(a, b, nperseg=n)[1]
+    np.testing.assert_allclose(cs.signal.csd(a, b, nperseg=n)[1], expected, atol=1e-11)
