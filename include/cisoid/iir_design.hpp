@@ -72,22 +72,25 @@ struct IirOptions {
   std::optional<Device> device{};  ///< Default: the CPU.
 };
 
+// Form is a FilterForm. It is not declared so, because clang and g++ would then give these
+// functions different symbols, and a program could not link a library that the other had built.
+
 /// The flattest pass band. The gain at Wn is -3 dB.
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form butter(Count N, const OptionalList<double>& Wn, const IirOptions& options = {});
 
 /// The pass band ripples between 0 and -rp dB, and ends at Wn.
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form cheby1(Count N, double rp, const OptionalList<double>& Wn,
                           const IirOptions& options = {});
 
 /// The stop band starts at Wn, and ripples up to -rs dB.
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form cheby2(Count N, double rs, const OptionalList<double>& Wn,
                           const IirOptions& options = {});
 
 /// The narrowest transition: both bands ripple, and the pass band ends at Wn.
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form ellip(Count N, double rp, double rs, const OptionalList<double>& Wn,
                          const IirOptions& options = {});
 
@@ -101,7 +104,7 @@ struct BesselOptions {
 };
 
 /// The flattest group delay. A digital filter keeps that only well below fs / 4.
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form bessel(Count N, const OptionalList<double>& Wn,
                           const BesselOptions& options = {});
 
@@ -118,7 +121,7 @@ struct IirfilterOptions {
 };
 
 /// Any of the five families, chosen at run time. Note that it is band-pass by default.
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form iirfilter(Count N, const OptionalList<double>& Wn,
                              const IirfilterOptions& options = {});
 
@@ -135,7 +138,7 @@ struct IirdesignOptions {
 ///
 ///     iirdesign(0.2, 0.3, 1, 60);                // low-pass
 ///     iirdesign({0.2, 0.5}, {0.1, 0.6}, 1, 60);  // band-pass
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form iirdesign(const OptionalList<double>& wp, const OptionalList<double>& ws,
                              double gpass, double gstop, const IirdesignOptions& options = {});
 
@@ -178,9 +181,9 @@ struct NotchOptions {
 /// apart.
 ///
 ///     iirnotch(50, 30, {.fs = 1000})
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form iirnotch(double w0, double Q, const NotchOptions& options = {});
-template <FilterForm Form = Sos>
+template <typename Form = Sos>
 [[nodiscard]] Form iirpeak(double w0, double Q, const NotchOptions& options = {});
 
 enum class CombType { notch, peak };

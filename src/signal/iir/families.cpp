@@ -113,40 +113,40 @@ BandType Btype::parse(std::string_view text) {
 
 // A template's definition does not inherit its declaration's visibility.
 #pragma GCC visibility push(default)
-template <FilterForm Form>
+template <typename Form>
 Form butter(Count N, const OptionalList<double>& Wn, const IirOptions& options) {
   return design_family<Form>("butter", N, Wn, {.ftype = IirFamily::butter}, options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form cheby1(Count N, double rp, const OptionalList<double>& Wn, const IirOptions& options) {
   return design_family<Form>("cheby1", N, Wn, {.rp = rp, .ftype = IirFamily::cheby1}, options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form cheby2(Count N, double rs, const OptionalList<double>& Wn, const IirOptions& options) {
   return design_family<Form>("cheby2", N, Wn, {.rs = rs, .ftype = IirFamily::cheby2}, options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form ellip(Count N, double rp, double rs, const OptionalList<double>& Wn,
            const IirOptions& options) {
   return design_family<Form>("ellip", N, Wn, {.rp = rp, .rs = rs, .ftype = IirFamily::ellip},
                              options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form bessel(Count N, const OptionalList<double>& Wn, const BesselOptions& options) {
   return design_family<Form>("bessel", N, Wn, {.ftype = IirFamily::bessel, .norm = options.norm},
                              options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form iirfilter(Count N, const OptionalList<double>& Wn, const IirfilterOptions& options) {
   return design_family<Form>("iirfilter", N, Wn, options, options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form iirdesign(const OptionalList<double>& wp, const OptionalList<double>& ws, double gpass,
                double gstop, const IirdesignOptions& options) {
   if (options.ftype == IirFamily::bessel) {

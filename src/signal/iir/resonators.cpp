@@ -103,12 +103,12 @@ design::Rational recursive_gammatone(Extended angle, Extended decay) {
 
 // A template's definition does not inherit its declaration's visibility.
 #pragma GCC visibility push(default)
-template <FilterForm Form>
+template <typename Form>
 Form iirnotch(double w0, double Q, const NotchOptions& options) {
   return resonator<Form>("iirnotch", CombType::notch, w0, Q, options);
 }
 
-template <FilterForm Form>
+template <typename Form>
 Form iirpeak(double w0, double Q, const NotchOptions& options) {
   return resonator<Form>("iirpeak", CombType::peak, w0, Q, options);
 }
