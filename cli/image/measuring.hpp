@@ -1,6 +1,8 @@
 // What the commands share that measure two images.
 #pragma once
 
+#include <fmt/ranges.h>
+
 #include "plot/image_figures.hpp"
 #include "run.hpp"
 
