@@ -133,6 +133,17 @@ CASES = [
     resample((64 * MILLION,), "complex64", 1, 8),
     resample((32 * MILLION,), "float64", 3, 2),
     Case(
+        "resample_poly 3/2, down columns",
+        lambda lib, x: lib.signal.resample_poly(x, 3, 2, axis=0),
+        [((100_000, 384), "float32")],
+    ),
+    Case(
+        "convolve2d, 5 × 5 taps",
+        lambda lib, x, h: lib.signal.convolve2d(x, h, "same"),
+        [((8192, 8192), "float32"), ((5, 5), "float32")],
+    ),
+    Case("x.T + 1", lambda lib, x: x.T + 1, [((8000, 8000), "float32")]),
+    Case(
         "welch, segments of 1024",
         lambda lib, x: lib.signal.welch(x, nperseg=1024)[1],
         [((64, MILLION), "float32")],

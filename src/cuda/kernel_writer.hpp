@@ -2,7 +2,8 @@
 //
 // A template in kernels/ takes it as its argument. Its constants specialise the template,
 // its fields carry the lengths, strides, addresses and scalars, and its methods are the programs.
-// Only strides of 0, 1 and -1 are written into the text, so a kernel serves arrays of any length.
+// Only the smallest strides and divisors are written into the text, so a kernel serves arrays of
+// any length.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,6 @@
 #include "cuda/spectral/chirp.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -130,7 +131,9 @@ ChirpTables chirp_tables(Memory& memory, DType dtype, std::int64_t length, std::
       memory.check_not_captured("the making of a table");
       const Table table = memory.allocate(bytes);
       maker->fill(table->data());
-      return core::Sized<Table>{std::make_shared<Table>(table), bytes};
+      // The smallest are quick to make again, so only a few are kept.
+      return core::Sized<Table>{std::make_shared<Table>(table),
+                                std::max<std::int64_t>(bytes, 1 << 20)};
     });
     tables->acquire(core::Use::read);
     return tables;
