@@ -2,6 +2,7 @@
 // peak is kept, its crest is checked against its neighbours, and Newton's method refines it.
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 #include "cisoid/creation.hpp"
 #include "cisoid/elementwise.hpp"
@@ -30,8 +31,12 @@ using namespace signal;
 
 constexpr std::string_view function = "estimate_delay";
 constexpr std::int64_t interpolator_reach = 32;  // In lags. It serves up to 0.45 cycles a sample.
-// Interpolation is no more exact than this. Closer matches tie, and the fullest overlap wins.
+// Closer matches tie, and the fullest overlap wins.
 constexpr double closest_match = 0.999;
+// Between lags, an exact match can seem as low as this, if its band is wide or an end cuts a pulse.
+constexpr double lowest_exact = 0.95;
+// A strong second or third harmonic puts up to two high crests before the exact one.
+constexpr int high_crests = 3;
 
 // The band-limited values at every half lag, from the first lag to the last.
 Array at_half_lags(const Array& x) {
@@ -47,8 +52,10 @@ Array at_half_lags(const Array& x) {
 
 struct Search {
   Verdict verdict;
-  Array exact;    // The lag of the fullest exact match, or NaN.
-  Array repeats;  // Whether one far from the winner is exact.
+  Array envelope;  // Lags that are further from the winner than this are other peaks.
+  Array highs;     // The fullest crests that could be exact matches, in that order, or NaN.
+  Array closest;   // The lag of the fullest crest over closest_match, or NaN.
+  Array repeats;   // Whether such a crest is far from the winner.
 };
 
 // For signals of shape (rows, samples) with little mean. `doubt` is as for fisher_z. Crests under
@@ -113,21 +120,55 @@ Search search_lags(const Array& a, const Array& b, std::int64_t max_lag, double 
   const Array freedom = graph::gather(match.freedom, best % count + 1, 1);
   const Array top = score + graph::gather(match.chance, best % count + 1, 1);
   const Array error = standard_error(top, freedom);
-  const Array is_exact = is_crest && polarity > 0 && crest > closest_match &&
-                         of_lag(match.count) >= std::min(shortest / 2, 128.0);
-  const Array fullness = where(is_allowed, flat(where(is_exact, of_lag(match.count), 0)), 0);
   Array margin = maximum(score - max(where(is_allowed && is_far, scores, 0), in_rows), 0) / error;
   if (max_lag < std::max(a.shape()[1], b.shape()[1])) {
     margin = margin * clip(1 - (max(scores, in_rows) - score) / (2 * error), 0, 1);
   }
-  const Array exact =
-      where(max(fullness, in_rows) > 0, lag_of(argmax(fullness, {1, true})), not_a_number);
+
+  const Array is_match =
+      is_crest && polarity > 0 && of_lag(match.count) >= std::min(shortest / 2, 128.0);
+  const Array matches = where(is_allowed, flat(where(is_match, crest, 0)), 0);
+  // Crests rank by the samples that their overlap lacks of the fullest, and then by their lag.
+  const std::int64_t excess = b.shape()[1] - a.shape()[1];
+  const Array place = (half_lags + flat(vertex(before, height, after))) / 2;
+  const Array lack = abs(
+      place - clip(place, std::min<std::int64_t>(excess, 0), std::max<std::int64_t>(excess, 0)));
+  const Array rank = where(lack > 0, lack + std::abs(excess), abs(place));
+  const auto fullest_over = [&](double least, int wanted) {
+    Array is_left = matches > least;
+    std::vector<Array> indices;
+    for (int k = 0; k < wanted; ++k) {
+      indices.push_back(argmin(where(is_left, rank, infinity), {1, true}));
+      is_left = is_left && arange(2 * count, {int64, a.device()}) != indices.back();
+    }
+    const Array index = graph::stored(concatenate(indices, {1}));
+    return graph::stored(
+        where(graph::gather(matches, index, 1) > least, lag_of(index), not_a_number));
+  };
   // Limiting loses most, so a version that is sure without it is the one to measure in.
   const Array evidence =
       where(margin > 2 && doubt == 0, infinity, freedom * square(maximum(top, 0)));
   return {{lag, margin, evidence, [=](const Array& x) { return abs(height_at(x)); }},
-          exact,
-          max(where(is_far, fullness, 0), in_rows) > 0};
+          envelope,
+          fullest_over(lowest_exact, high_crests),
+          fullest_over(closest_match, 1),
+          max(where(is_far, matches, 0), in_rows) > closest_match};
+}
+
+struct ExactMatch {
+  Array lag;      // Of the fullest, or NaN.
+  Array is_tied;  // Whether the winner is exact, and so is another peak.
+};
+
+// Interpolated heights cannot tell which crests are exact matches, so fits do. With a little noise
+// none is, and the closest stands in.
+ExactMatch exact_match(const DelayProblem& problem, const Search& search, const Array& winner) {
+  const Array lags = graph::stored(concatenate({search.highs, winner}, {1}));
+  const Array is_exact = graph::stored(!isnan(lags) && fits_exactly(problem, lags));
+  const ReduceOptions in_rows = {.axis = 1, .keepdims = true};
+  const Array fullest = graph::gather(lags, argmax(where(is_exact, 1, 0), {1, true}), 1);
+  return {where(any(is_exact, in_rows), fullest, search.closest),
+          slice(is_exact, {-1}) && any(is_exact && abs(lags - winner) > search.envelope, in_rows)};
 }
 
 struct Version {
@@ -203,14 +244,16 @@ std::vector<Array> measure(const Array& a, const Array& b, std::int64_t max_lag,
     verdicts.push_back(v);
   }
   auto [version, lag, margin] = decide(verdicts);
+  const DelayProblem unweighted = {a, b, zeros({a.shape()[0], 1}, {int64, a.device()}), max_lag};
   // Where no peak stands out, as in a tone or a few samples, the fullest exact match will serve.
-  version = where(margin > 2 || isnan(raw.exact), version, 0);
-  lag = where(margin > 2 || isnan(raw.exact), lag, raw.exact);
+  const ExactMatch exact = exact_match(unweighted, raw, lag);
+  margin = where(exact.is_tied, 0, margin);
+  version = where(margin > 2 || isnan(exact.lag), version, 0);
+  lag = where(margin > 2 || isnan(exact.lag), lag, exact.lag);
   // Limiting gives a ring-down a knee, which must not single out one of its periods.
   const Array repeats = raw.repeats && raw.verdict.coefficient_at(lag) > 0.98;
   if (verdicts.size() > 1) margin = where(repeats, minimum(margin, verdicts[1].margin), margin);
 
-  const DelayProblem unweighted = {a, b, zeros({a.shape()[0], 1}, {int64, a.device()}), max_lag};
   const DelayProblem problem = problem_in(versions, version, unweighted);
   const auto [crest, lead] =
       is_complex(a.dtype()) ? std::pair(lag, margin) : best_crest(problem, lag);

@@ -20,6 +20,8 @@ namespace {
 
 constexpr int refining_rounds = 4;
 constexpr double usual_ramp = 64;  // Of a taper, in samples.
+// Of 1 - r^2. Rounding leaves less than this, so closer fits count as exact, and alike.
+constexpr double least_mismatch = 4e-6;
 constexpr std::complex<double> i(0, 1);
 
 // A smooth step from 0 to 1.
@@ -181,8 +183,7 @@ Preview preview(const DelayProblem& problem, const Array& delays) {
 }  // namespace
 
 std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& delay) {
-  constexpr double least_mismatch = 1e-6;  // Closer fits count as exact, and alike.
-  constexpr double least_rival = 0.8;      // Of the best coefficient.
+  constexpr double least_rival = 0.8;  // Of the best coefficient.
   // The candidates are this crest, the two beside it, and the three around the envelope's peak.
   const Preview first = preview(problem, delay);
   const Array index = arange(6, {float64, delay.device()});
@@ -196,7 +197,7 @@ std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& del
       graph::stored(where(isfinite(crests.coefficient), minimum(abs(crests.coefficient), 1), 0));
   const auto lead_of = [&](const Array& k) {
     const auto its = [&](const Array& x) { return graph::gather(x, k, 1); };
-    const Array misfit = log(1 + least_mismatch - square(height));
+    const Array misfit = log(maximum(1 - square(height), least_mismatch));
     const Array gap = misfit - its(misfit);
     const Array lead =
         sign(gap) * maximum(abs(gap) - 4 * abs(log(crests.at.norm / its(crests.at.norm))), 0);
@@ -211,6 +212,15 @@ std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& del
                          height > least_rival * graph::gather(height, best, 1);
   const Array lead = min(where(is_rival, lead_of(best), infinity), {.axis = 1, .keepdims = true});
   return {found, sqrt(maximum(lead, 0))};
+}
+
+Array fits_exactly(const DelayProblem& problem, const Array& delays) {
+  const Array whole = whole_lags(problem, delays);
+  const Array start = allowed(problem, whole, clip(delays - whole, -1, 1));
+  const Correlation at = correlation_at(overlap_at(problem, whole), start, false, false);
+  constexpr double leeway = 1.02;  // What a step would gain is known to about this factor.
+  const Array growth = real(at.slope / at.r) * clip(newton_step(at), -0.1, 0.1) * (leeway / 2);
+  return 1 - square(abs(at.r) * exp(growth) / at.norm) < least_mismatch;
 }
 
 DelayFit refine_delay(const DelayProblem& problem, const Array& delay, bool is_phat) {

@@ -22,6 +22,10 @@ struct DelayProblem {
 // others in standard errors. Each of these is (rows, 1), in float64.
 std::pair<Array, Array> best_crest(const DelayProblem& problem, const Array& delay);
 
+// Whether the signals match exactly, as far as a fit can tell, within a tenth of a sample of each
+// of `delays`, which are (rows, candidates).
+Array fits_exactly(const DelayProblem& problem, const Array& delays);
+
 struct DelayFit {
   Array delay;
   Array coefficient;  // From 0 to 1, and 0 where the overlap is constant or not finite.

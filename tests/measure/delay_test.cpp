@@ -123,17 +123,56 @@ TEST_P(EstimateDelay, FindsTheDelayOfASmoothPulse) {
   for (const double sigma : {80, 150}) expect_delay(pulse(sigma, 480), pulse(sigma, 506.7), 26.7);
 }
 
-TEST_P(EstimateDelay, GivesAPeriodicSignalItsSmallestLag) {
-  Uniform draw(5);
-  for (int k = 0; k < 12; ++k) {
-    const double frequency = draw(0.02, 0.14);
-    const double delay = draw(-0.2, 0.2) / frequency;
-    const auto wave = [&](double by) {
-      const Array turns = frequency * places(1000, by);
-      return on(device(), float32, phasor(turns) + (k % 2) * phasor(3 * turns + 0.1));
-    };
-    expect_delay(wave(0), wave(delay), delay);
+// Rows of a tone, two harmonics, a pulse train, and a weak fundamental under a second or a third
+// harmonic. Each has its own frequency, phase and delay, and no harmonic passes 0.44.
+struct PeriodicWaves {
+  static constexpr std::int64_t rows = 120;
+  Uniform draw{5};
+  Array frequency = draw.column(rows, 0.02, 0.14);
+  Array phase = draw.column(rows, 0, 1);
+  Array delay = draw.column(rows, -0.24, 0.24) / frequency;
+
+  [[nodiscard]] Array at(std::int64_t length, const Array& by) const {
+    const std::vector<std::vector<double>> kinds = {
+        {1}, {1, 0, 1}, std::vector<double>(8, 1), {0.05, 1}, {0.1, 0, 1}};
+    const Array turns = frequency * (places(length, 0) - by) + phase;
+    std::vector<Array> waves;
+    for (const std::vector<double>& amplitudes : kinds) {
+      Array wave = phasor(turns) * amplitudes[0];
+      for (int k = 2; k <= std::ssize(amplitudes); ++k) {
+        wave = wave + where(k * frequency < 0.44, amplitudes[k - 1] * phasor(k * turns), 0);
+      }
+      waves.push_back(wave);
+    }
+    return stack(waves);
   }
+};
+
+TEST_P(EstimateDelay, GivesAPeriodicSignalItsSmallestLag) {
+  const PeriodicWaves waves;
+  const auto check = [&](DType dtype, std::int64_t length, Weighting weighting) {
+    SCOPED_TRACE(testing::Message() << name(dtype) << " " << length);
+    // A complex tone matches at every lag, so it is left out.
+    const Slice kinds{is_complex(dtype) ? 1 : 0};
+    const Array a = on(device(), dtype, waves.at(length, 0 * waves.delay)[kinds]);
+    const Array b = on(device(), dtype, waves.at(length, waves.delay)[kinds]);
+    const DelayEstimate estimate = estimate_delay(a, b, {weighting});
+    EXPECT_LT(largest_miss(estimate.delay, ravel(waves.delay)), 0.01)
+        << Choice<Weighting>(weighting).name();
+    EXPECT_LT(max(estimate.confidence).item<double>(), 0.5);
+  };
+  check(float32, 1000, Weighting::automatic);
+  for (const Weighting weighting : weightings) check(float32, 250, weighting);
+  check(complex64, 250, Weighting::plain);
+}
+
+TEST_P(EstimateDelay, GivesAPeriodicSignalTheSmallestOfItsFullestOverlaps) {
+  const PeriodicWaves waves;
+  const Array delay = abs(waves.delay);
+  const Array a = on(device(), float32, waves.at(250, 0 * delay));
+  const Array b = on(device(), float32, waves.at(400, delay));
+  EXPECT_LT(largest_miss(estimate_delay(a, b, {Weighting::plain}).delay, ravel(delay)), 0.01);
+  EXPECT_LT(largest_miss(estimate_delay(b, a, {Weighting::plain}).delay, -ravel(delay)), 0.01);
 }
 
 TEST_P(EstimateDelay, FindsAnImpulseAmongAFewSamples) {
