@@ -17,7 +17,9 @@ def median_ms(*calls: Callable[[], Any], drain: Callable[[], None] = lambda: Non
         drain()
         return (time.perf_counter() - start) * 1e3 / count
 
-    counts = [max(1, min(100, round(5 / batch(call, 1)))) for call in calls]
+    # A first call may allocate memory, and one slow call would make its batches short.
+    once = [min(batch(call, 1) for _ in range(3)) for call in calls]
+    counts = [max(1, min(100, round(5 / ms))) for ms in once]
     rounds = [list(map(batch, calls, counts)) for _ in range(7)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
