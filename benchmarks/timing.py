@@ -10,6 +10,7 @@ def median_ms(*calls: Callable[[], Any], drain: Callable[[], None] = lambda: Non
     """The time of each call. They take turns, in batches of about 5 ms that end with `drain`."""
 
     def batch(call: Callable[[], Any], count: int) -> float:
+        call()  # Untimed, since the first after another contestant's turn is slower.
         drain()
         start = time.perf_counter()
         for _ in range(count):
@@ -17,9 +18,7 @@ def median_ms(*calls: Callable[[], Any], drain: Callable[[], None] = lambda: Non
         drain()
         return (time.perf_counter() - start) * 1e3 / count
 
-    # A first call may allocate memory, and one slow call would make its batches short.
-    once = [min(batch(call, 1) for _ in range(3)) for call in calls]
-    counts = [max(1, min(100, round(5 / ms))) for ms in once]
+    counts = [max(1, min(100, round(5 / batch(call, 1)))) for call in calls]
     rounds = [list(map(batch, calls, counts)) for _ in range(7)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
